@@ -1,0 +1,1 @@
+"""Statistics and Plotly figures: arrays in, numbers and figures out. No Django."""

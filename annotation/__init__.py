@@ -1,0 +1,1 @@
+"""Studies, task types, items, the queue, onboarding, votes, files and recruiting."""

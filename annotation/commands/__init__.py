@@ -1,0 +1,1 @@
+"""Commands on studies, one module a command."""

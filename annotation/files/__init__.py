@@ -1,0 +1,1 @@
+"""Files in and out: readers, known formats and writers. No Django."""

@@ -1,0 +1,1 @@
+"""Measurements, one module a benchmark: python -m benchmarks.NAME --help."""

@@ -1,0 +1,1 @@
+"""Bots, graders, topic and distinct-answer models, calibrators and control."""

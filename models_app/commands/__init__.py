@@ -1,0 +1,1 @@
+"""Commands that run a model on a study, one module a command."""

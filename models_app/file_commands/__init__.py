@@ -1,0 +1,1 @@
+"""Commands that run a model on a file, with no study and no database."""

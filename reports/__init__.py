@@ -1,0 +1,1 @@
+"""Researchers' dashboards, downloadable reports and the audit."""

@@ -1,0 +1,1 @@
+"""Commands that report on a study, one module a command."""

@@ -1,0 +1,1 @@
+"""Commands that compute figures from a file, with no study and no database."""
