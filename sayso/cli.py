@@ -1,0 +1,97 @@
+"""The `sayso` entry point.
+
+`sayso NAME` runs `command` from the module NAME.py in an app's `commands/` (Django and the
+database are ready before it is imported) or `file_commands/` (Django is never set up). Help is
+read from the modules' source, so it imports none of them.
+"""
+
+import ast
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from analysis.errors import InputError
+
+ROOT = Path(__file__).resolve().parent.parent
+APPS = ("sayso", "reports", "models_app", "annotation")
+SECTIONS = {"commands": "Commands", "file_commands": "Commands on a file, with no study"}
+# Django's commands that must see the database as it is, or that need none.
+UNPREPARED = {"check", "collectstatic", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+
+
+def command_files(folder: str) -> dict[str, Path]:
+    files = (file for app in APPS for file in (ROOT / app / folder).glob("[!_]*.py"))
+    return dict(sorted((file.stem.replace("_", "-"), file) for file in files))
+
+
+def summary(file: Path) -> str:
+    return (ast.get_docstring(ast.parse(file.read_bytes())) or "").partition("\n")[0]
+
+
+def load(file: Path) -> click.Command:
+    module = import_module(".".join(file.relative_to(ROOT).with_suffix("").parts))
+    command: click.Command = module.command
+    command.help = command.help or module.__doc__
+    return command
+
+
+def django_command(name: str) -> click.Command | None:
+    from django.core.management import execute_from_command_line, get_commands
+
+    from sayso import startup
+
+    startup.start_django()
+    if name not in get_commands():
+        return None
+
+    @click.command(name, add_help_option=False, context_settings={"ignore_unknown_options": True})
+    @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+    def command(arguments: tuple[str, ...]) -> None:
+        if name not in UNPREPARED:
+            startup.prepare_database()
+        execute_from_command_line(["sayso", name, *arguments])
+
+    return command
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for folder in SECTIONS for name in command_files(folder)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if file := command_files("file_commands").get(cmd_name):
+            return load(file)
+        if file := command_files("commands").get(cmd_name):
+            from sayso import startup
+
+            startup.start_django()
+            if "--help" not in sys.argv:
+                startup.prepare_database()
+            return load(file)
+        return django_command(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for folder, title in SECTIONS.items():
+            if files := command_files(folder):
+                with formatter.section(title):
+                    formatter.write_dl([(name, summary(file)) for name, file in files.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    "sayso",
+    cls=Commands,
+    epilog="Django's own commands work too: check, migrate, createsuperuser, changepassword.",
+)
+@click.version_option(package_name="sayso")
+def main() -> None:
+    """Find out whether a chatbot can be trusted."""

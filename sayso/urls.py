@@ -1,0 +1,18 @@
+"""The site's addresses. Each app lists its own."""
+
+from importlib.util import find_spec
+
+from django.contrib import admin
+from django.urls import include, path
+
+from sayso import health
+
+urlpatterns = [
+    *(
+        path("", include(f"{app}.urls"))
+        for app in ("annotation", "models_app", "reports")
+        if find_spec(f"{app}.urls")
+    ),
+    path("healthz", health.healthz, name="healthz"),
+    path("django-admin/", admin.site.urls),
+]
