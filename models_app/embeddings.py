@@ -1,0 +1,87 @@
+"""Texts as unit vectors, from any sentence-transformers model or anything else shaped like one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.progress import Progress, silent
+from models_app.pretrained import MAX_CHARACTERS, loading
+
+Vectors = NDArray[np.float32]
+
+DEFAULT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class Encoder(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def encode(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
+        """One row of length 1 for each text, in order, so that a dot product is a cosine."""
+        ...
+
+
+@dataclass(frozen=True, eq=False)
+class SentenceEncoder:
+    name: str
+    model: Any
+
+    def encode(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
+        clipped = [text[:MAX_CHARACTERS] for text in texts]
+        distinct = list(dict.fromkeys(clipped))
+        vectors = np.zeros((len(distinct), self.model.get_embedding_dimension()), np.float32)
+        done = 0
+        for batch in batches_by_length(self._lengths(distinct), self.model.device.type):
+            vectors[batch] = self.model.encode(
+                [distinct[index] for index in batch],
+                batch_size=len(batch),
+                normalize_embeddings=True,
+                show_progress_bar=False,
+            )
+            done += len(batch)
+            progress(done, len(distinct), "Embedding")
+        row = {text: index for index, text in enumerate(distinct)}
+        return vectors[[row[text] for text in clipped]]
+
+    def _lengths(self, texts: list[str]) -> list[int]:
+        if not callable(self.model.tokenizer):  # Static embeddings: no padding to save.
+            return [1] * len(texts)
+        return [
+            len(ids)
+            for start in range(0, len(texts), 1024)
+            for ids in self.model.tokenizer(
+                texts[start : start + 1024], truncation=True, max_length=self.model.max_seq_length
+            )["input_ids"]
+        ]
+
+
+@lru_cache(maxsize=2)
+def load_encoder(name: str = DEFAULT_ENCODER) -> SentenceEncoder:
+    """Load a model from the Hugging Face hub or a folder, and keep it loaded."""
+    with loading(name, "a sentence-transformers model"):
+        from sentence_transformers import SentenceTransformer
+
+        return SentenceEncoder(name, SentenceTransformer(name, trust_remote_code=False))
+
+
+def batches_by_length(lengths: Sequence[int], device: str) -> list[list[int]]:
+    """Indexes in batches of like length, longest first, so that little of a batch is padding."""
+    tokens = 1024 if device == "cpu" else 16_384
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    batches, start = [], 0
+    while start < len(order):
+        size = max(1, tokens // max(1, lengths[order[start]]))
+        batches.append(order[start : start + size])
+        start += size
+    return batches
+
+
+def unit(vectors: NDArray[Any]) -> Vectors:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)

@@ -1,0 +1,35 @@
+"""What loading any pretrained model shares: a quiet library and one clear error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from analysis.errors import InputError
+
+MAX_CHARACTERS = 20_000
+"""Far more than a model's window holds. Cutting here spares tokenising a pasted book."""
+
+
+@contextmanager
+def loading(name: str, kind: str) -> Iterator[None]:
+    """Turn a failure to import the model libraries, or to load `name`, into an InputError."""
+    if not name.strip():
+        raise InputError(f"Give the name or folder of {kind}.")
+    try:
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"The model “{name}” needs {error.name}. Run: pip install 'sayso[models]'"
+        ) from error
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"Could not load “{name}” as {kind}. Give a Hugging Face name that this machine can "
+            f"reach, or a folder that holds the model. Models that need their own code are "
+            f"refused. The library said: {cause}"
+        ) from error
