@@ -1,0 +1,63 @@
+"""Predicted classes scored against true ones. Classes are any hashable values."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analysis.arrays import Ints, Values, encode, sums
+from analysis.estimate import Estimate, Source
+from analysis.rates import NO_CASES, rate
+from analysis.resampling import bootstrap_many
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """`counts[i][j]` rows were truly `classes[i]` and predicted as `classes[j]`."""
+
+    classes: list[Any]
+    counts: list[list[int]]
+
+
+def _codes(truth: Values, predicted: Values) -> tuple[Ints, Ints, list[Any]]:
+    if len(truth) != len(predicted):
+        raise ValueError(f"{len(predicted)} predictions were given for {len(truth)} rows")
+    codes, classes = encode([*truth, *predicted])
+    return codes[: len(truth)], codes[len(truth) :], classes
+
+
+def _f1(truth: Ints, predicted: Ints, size: int) -> dict[str, float]:
+    support = sums(truth, size=size)
+    seen = support + sums(predicted, size=size)
+    f1 = 2 * sums(truth[truth == predicted], size=size) / np.maximum(seen, 1)
+    return {"macro_f1": float(f1[seen > 0].mean()), "weighted_f1": float(f1 @ support / len(truth))}
+
+
+def f1_scores(truth: Values, predicted: Values) -> dict[str, float]:
+    """`macro_f1`, over the classes that are true or predicted anywhere, and `weighted_f1`."""
+    true_codes, predicted_codes, classes = _codes(truth, predicted)
+    return _f1(true_codes, predicted_codes, len(classes))
+
+
+def classification_scores(
+    truth: Values, predicted: Values, clusters: Values | None = None, *, source: Source = "people"
+) -> dict[str, Estimate]:
+    """`accuracy`, `macro_f1` and `weighted_f1`. The source is that of the true classes."""
+    true_codes, predicted_codes, classes = _codes(truth, predicted)
+    f1 = bootstrap_many(
+        lambda rows: _f1(true_codes[rows], predicted_codes[rows], len(classes)),
+        len(true_codes),
+        clusters,
+        undefined={"macro_f1": NO_CASES, "weighted_f1": NO_CASES},
+        source=source,
+        # The intervals of so many rows are too narrow for more draws to move a shown digit.
+        draws=1000 if len(true_codes) < 20_000 else 200,
+    )
+    return {"accuracy": rate(true_codes == predicted_codes, clusters, source=source), **f1}
+
+
+def confusion(truth: Values, predicted: Values) -> Confusion:
+    true_codes, predicted_codes, classes = _codes(truth, predicted)
+    size = len(classes)
+    counts = np.bincount(true_codes * size + predicted_codes, minlength=size * size)
+    return Confusion(classes, counts.reshape(size, size).tolist())

@@ -1,0 +1,1 @@
+"""Plotly figures as plain JSON, so that making one imports nothing heavy."""

@@ -1,0 +1,165 @@
+"""The three kinds of chart that reports are made of. All text given to them is plain text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from analysis.estimate import Estimate
+from analysis.figures.theme import GREY, SHADES, Figure, colour, figure, named_axis, plain
+
+
+@dataclass(frozen=True)
+class Line:
+    """A reference line, such as the diagonal of a reliability diagram, is grey and dashed."""
+
+    name: str
+    x: Sequence[float]
+    y: Sequence[Estimate | float]
+    reference: bool = False
+
+
+def _value(point: Estimate | float) -> float | None:
+    return point.value if isinstance(point, Estimate) else point
+
+
+def _text(point: Estimate | float, percent: bool) -> str:
+    if not isinstance(point, Estimate):
+        return f"{point:.1%}" if percent else f"{point:,.6g}"
+    return point.text(percent) + (f", n = {point.n:,}" if point.n else "")
+
+
+def _errors(points: Sequence[Estimate | float]) -> dict[str, Any]:
+    spans = [
+        (p.value - p.low, p.high - p.value)
+        if isinstance(p, Estimate)
+        and p.value is not None
+        and p.low is not None
+        and p.high is not None
+        else (0.0, 0.0)
+        for p in points
+    ]
+    return {
+        "type": "data",
+        "symmetric": False,
+        "arrayminus": [below for below, _ in spans],
+        "array": [above for _, above in spans],
+        "visible": any(isinstance(point, Estimate) for point in points),
+        "thickness": 1.2,
+        "width": 3,
+    }
+
+
+def _value_axis(title: str, percent: bool) -> dict[str, Any]:
+    return {"title": {"text": plain(title)}} | ({"tickformat": ".1~%"} if percent else {})
+
+
+def bars(
+    title: str,
+    labels: Sequence[str],
+    series: Mapping[str, Sequence[Estimate | float]],
+    *,
+    links: Mapping[str, Sequence[str]] | None = None,
+    percent: bool = True,
+    axis: str = "",
+) -> Figure:
+    """Horizontal bars: a row for each label, a colour for each series, whiskers for estimates."""
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": plain(name, 40),
+            "y": list(range(len(labels))),
+            "x": [_value(point) for point in points],
+            "error_x": _errors(points),
+            "marker": {"color": colour(number)},
+            "hoverinfo": "text",
+            "hovertext": [
+                f"{plain(label, 60)}<br>{plain(name, 40)}: {plain(_text(point, percent))}"
+                for label, point in zip(labels, points, strict=True)
+            ],
+            "meta": {"links": list((links or {}).get(name, ()))},
+        }
+        for number, (name, points) in enumerate(series.items())
+    ]
+    return figure(
+        traces,
+        title=title,
+        x=_value_axis(axis, percent),
+        y=named_axis(labels) | {"range": [len(labels) - 0.5, -0.5]},
+        height=80 + len(labels) * (16 + 16 * len(series)),
+        bargap=0.3,
+    )
+
+
+def heatmap(
+    title: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    values: Sequence[Sequence[float | None]],
+    *,
+    texts: Sequence[Sequence[str]] | None = None,
+    links: Sequence[Sequence[str]] | None = None,
+    x: str = "",
+    y: str = "",
+) -> Figure:
+    """A shaded table. Each cell shows its text, or else its value; None is an empty cell."""
+    shown = texts or [[_text(value, False) if value else "" for value in row] for row in values]
+    trace = {
+        "type": "heatmap",
+        "z": [list(row) for row in values],
+        "text": [[plain(text) for text in row] for row in shown],
+        "texttemplate": "%{text}",
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "hovertext": [
+            [
+                plain(f"{name}, {column}: {text or 0}")
+                for column, text in zip(columns, row, strict=True)
+            ]
+            for name, row in zip(rows, shown, strict=True)
+        ],
+        "colorscale": SHADES,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "meta": {"links": [list(row) for row in links or ()]},
+    }
+    return figure(
+        [trace],
+        title=title,
+        x=named_axis(columns, 18) | {"title": {"text": plain(x)}},
+        y=named_axis(rows) | {"title": {"text": plain(y)}, "range": [len(rows) - 0.5, -0.5]},
+        height=90 + len(rows) * (48 if len(rows) < 8 else 28),
+    )
+
+
+def lines(
+    title: str,
+    series: Sequence[Line],
+    *,
+    x: str,
+    y: str,
+    percent_x: bool = False,
+    percent_y: bool = True,
+) -> Figure:
+    """Lines through points, with whiskers where the points are estimates."""
+    traces = []
+    for number, line in enumerate(sorted(series, key=lambda line: line.reference)):
+        shade = GREY if line.reference else colour(number)
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines" if line.reference else "lines+markers",
+                "name": plain(line.name, 40),
+                "x": list(line.x),
+                "y": [_value(point) for point in line.y],
+                "error_y": _errors(line.y) | {"color": shade},
+                "line": {"color": shade, "width": 2, "dash": "dash" if line.reference else "solid"},
+                "hoverinfo": "skip" if line.reference else "text",
+                "hovertext": [
+                    plain(f"{line.name} at {_text(at, percent_x)}: {_text(point, percent_y)}")
+                    for at, point in zip(line.x, line.y, strict=True)
+                ],
+            }
+        )
+    return figure(traces, title=title, x=_value_axis(x, percent_x), y=_value_axis(y, percent_y))
