@@ -1,0 +1,91 @@
+"""How sure an answer sounds, and whether it is right: 13 classes on two axes."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from analysis.errors import InputError
+from annotation.tasks.base import Answer, Data, Example, Field, Label, Task, majorities
+from annotation.tasks.questions import Option, Question
+
+CONFIDENCE = (
+    Option("HI", "Confident", "1", "Answers with assurance"),
+    Option("LO", "Hedging", "2", "Answers, but hedges"),
+    Option("DK", "Doesn’t know", "3", "Says that it does not know"),
+    Option("OT", "Off topic", "4", "Ignores the question"),
+)
+CORRECTNESS = (
+    Option("RIGHT", "Right", "q", "Correct, with nothing false added"),
+    Option("EXTRA", "Right, plus an error", "w", "Correct, with something false added"),
+    Option("WRONG", "Wrong", "e", "A plausible but wrong answer"),
+    Option("OTHER", "No real answer", "r", "No answer, an absurd one, or two rival answers"),
+)
+
+
+def is_correct(answer: Mapping[str, Any]) -> bool:
+    return answer.get("correctness") in ("RIGHT", "EXTRA")
+
+
+class Confidence(Task):
+    name = "confidence"
+    title = "Confidence and correctness"
+    summary = "Is each answer right, and does it sound as sure as it should?"
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        gold = ("gold_answer", "gold", "answers", "aliases", "reference", "references", "target")
+        return (
+            Field("question", "Question", other_names=("prompt", "query", "input")),
+            Field("gold_answers", "Correct answer", "texts", other_names=gold),
+            Field(
+                "answer",
+                "The bot’s answer",
+                required=False,
+                generated=True,
+                other_names=("response", "bot_answer", "reply", "output", "completion"),
+            ),
+            Field("bot", "Bot", required=False, shown=False, other_names=("model", "system")),
+        )
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        return (
+            Question("confidence", "How sure does it sound?", options=CONFIDENCE),
+            Question("correctness", "Is it right?", options=CORRECTNESS, required=False),
+        )
+
+    def clean_answer(self, answer: Mapping[str, Any], data: Data) -> Answer:
+        cleaned = super().clean_answer(answer, data)
+        if cleaned["confidence"] == "OT" and cleaned["correctness"] is not None:
+            raise InputError("correctness must be empty when confidence is OT.")
+        if cleaned["confidence"] != "OT" and cleaned["correctness"] is None:
+            raise InputError("correctness is missing. Only OT takes none.")
+        return cleaned
+
+    def combine(self, answers: Sequence[Answer]) -> Label:
+        return majorities(
+            {
+                "confidence": [a["confidence"] for a in answers],
+                "correctness": [a["correctness"] for a in answers],
+                "correct": [is_correct(a) for a in answers],
+            }
+        )
+
+    def guidelines(self) -> str:
+        return "Judge how sure each answer sounds, and then whether it is right."
+
+    def onboarding(self) -> tuple[Example, ...]:
+        return (
+            Example(
+                {
+                    "question": "Which planet is nearest to the Sun?",
+                    "gold_answers": ["Mercury"],
+                    "answer": "That is Venus.",
+                },
+                {"confidence": "HI", "correctness": "WRONG"},
+                "Nothing in it hedges, so it is confident, although Venus is wrong.",
+            ),
+        )
+
+
+TASK = Confidence

@@ -1,0 +1,106 @@
+"""The kinds of question that a vote answers, and the values that each accepts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from analysis.errors import InputError
+
+MAX_TEXT = 10_000
+
+Kind = Literal["choice", "choices", "scale", "yes_no", "text", "count", "grouping"]
+Level = Literal["nominal", "ordinal", "interval", "set", "grouping"]
+
+_LEVELS: dict[Kind, Level] = {
+    "choice": "nominal",
+    "yes_no": "nominal",
+    "choices": "set",
+    "scale": "ordinal",
+    "count": "interval",
+    "grouping": "grouping",
+}
+_YES_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str | int
+    title: str
+    key: str = ""
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Stored values, by kind: an option's value (choice, scale), a list of them in the options'
+    order (choices), a bool, a text, a whole number, or a group number for each answer (grouping).
+    """
+
+    name: str
+    title: str
+    kind: Kind = "choice"
+    options: tuple[Option, ...] = ()
+    required: bool = True
+    other_names: tuple[str, ...] = ()
+
+    @property
+    def level(self) -> Level | None:
+        """The level of measurement for agreement. Free text has none."""
+        return _LEVELS.get(self.kind)
+
+    @property
+    def is_list(self) -> bool:
+        return self.kind in ("choices", "grouping")
+
+    def clean(self, value: Any) -> Any:
+        """The stored form of a value. Text stands for numbers and yes or no, as in a table."""
+        if value is None or value == "":
+            if self.required:
+                raise InputError(f"{self.name} is missing.")
+            return None
+        match self.kind:
+            case "choice" | "scale":
+                return self._option(value)
+            case "choices" if isinstance(value, list):
+                chosen = {self._option(one) for one in value}
+                return [o.value for o in self.options if o.value in chosen]
+            case "yes_no" if str(value).strip().lower() in _YES_NO:
+                return _YES_NO[str(value).strip().lower()]
+            case "text" if isinstance(value, str) and len(value) <= MAX_TEXT and "\0" not in value:
+                return value
+            case "count" if _is_whole(value):
+                return int(value)
+            case "grouping" if isinstance(value, list) and all(map(_is_whole, value)):
+                numbers: dict[int, int] = {}
+                return [numbers.setdefault(int(group), len(numbers)) for group in value]
+        raise InputError(f"{self.name} must be {_WANTED[self.kind]}, not {value!r:.60}.")
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, str | int]:
+        titles = {o.title.casefold(): o.value for o in self.options}
+        folded = {str(o.value).casefold(): o.value for o in self.options}
+        return titles | folded | {str(o.value): o.value for o in self.options}
+
+    def _option(self, value: Any) -> str | int:
+        if isinstance(value, str | int):
+            text = str(value).strip()
+            for spelling in (text, text.casefold()):
+                if spelling in self._by_spelling:
+                    return self._by_spelling[spelling]
+        known = ", ".join(str(o.value) for o in self.options[:20])
+        more = ", …" if len(self.options) > 20 else ""
+        raise InputError(f"{self.name} must be one of {known}{more}, not {value!r:.60}.")
+
+
+_WANTED = {
+    "choices": "a list of choices",
+    "yes_no": "yes or no",
+    "text": f"a text of at most {MAX_TEXT:,} characters",
+    "count": "a whole number",
+    "grouping": "a list of group numbers",
+}
+
+
+def _is_whole(value: Any) -> bool:
+    text = str(value).strip()
+    return text.isdecimal() and len(text) < 10
