@@ -1,0 +1,108 @@
+"""What commands share: results to standard output or a file, progress to standard error."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import click
+import orjson
+
+from analysis.errors import InputError
+from analysis.progress import Progress
+from annotation.files.rows import to_json
+
+
+def _parse_mapping(
+    context: click.Context, option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, str]:
+    mapping = {}
+    for pair in pairs:
+        field, equals, column = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{pair!r} is not FIELD=COLUMN.")
+        mapping[field.strip()] = column.strip()
+    return mapping
+
+
+file_argument = click.argument("file", type=click.Path(path_type=Path))
+out_option = click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the result to this file, not to standard output.",
+)
+map_option = click.option(
+    "--map",
+    "mapping",
+    multiple=True,
+    metavar="FIELD=COLUMN",
+    callback=_parse_mapping,
+    help="Read a field from this column. May be repeated.",
+)
+
+
+@contextmanager
+def output(out: Path | None) -> Iterator[IO[bytes]]:
+    """Standard output, or a file that replaces `out` only once it is whole."""
+    if out is None or str(out) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    # A device or a pipe is written to, never replaced.
+    in_place = out.exists() and not out.is_file()
+    target = out if in_place else out.resolve()
+    draft = target if in_place else target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        file = draft.open("wb")
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
+    try:
+        with file:
+            yield file
+        if not in_place:
+            draft.replace(target)
+    finally:
+        if not in_place:
+            draft.unlink(missing_ok=True)
+
+
+def print_json(value: object, out: Path | None = None) -> None:
+    with output(out) as file:
+        file.write(to_json(value, orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS) + b"\n")
+
+
+def print_rows(rows: Iterable[Mapping[str, Any]], out: Path | None = None) -> None:
+    """Prints each row as a line of JSON."""
+    with output(out) as file:
+        for row in rows:
+            file.write(to_json(row, orjson.OPT_NON_STR_KEYS) + b"\n")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A Progress drawn on standard error: a bar on a terminal, a line a stage in a log."""
+    bar: Any = None
+    current = None
+
+    def show(done: int, total: int, stage: str) -> None:
+        nonlocal bar, current
+        if sys.stderr.isatty():
+            if stage != current:
+                from tqdm import tqdm
+
+                if bar is not None:
+                    bar.close()
+                bar = tqdm(desc=stage, total=total or None, leave=False, unit="")
+            bar.total = total or None
+            bar.update(done - bar.n)
+        elif stage != current:
+            click.echo(stage, err=True)
+        current = stage
+
+    try:
+        yield show
+    finally:
+        if bar is not None:
+            bar.close()

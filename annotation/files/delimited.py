@@ -1,0 +1,79 @@
+"""Reads CSV and TSV files, whatever their separator."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from annotation.files import limits
+from annotation.files.formulas import unguard
+from annotation.files.rows import Row, error_at
+from annotation.files.source import Text, bounded_lines
+from annotation.files.tables import HEAD_ROWS, find_header, table_rows
+
+SEPARATORS = ",;\t|"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
+
+# The standard limit of 131,072 refuses real cells; ours is checked where the column is known.
+csv.field_size_limit(limits.ROW_CHARACTERS)
+
+
+def read_delimited(text: Text, head: str, expected: Collection[str]) -> Iterator[Row]:
+    text.check_rows(text.lines - 1, "lines")
+    hint = _EXCEL_HINT.match(head)
+    separators = hint[1] if hint else SEPARATORS
+    heads = {separator: _head(head, separator, bool(hint)) for separator in separators}
+    headers = {separator: find_header(heads[separator], expected) for separator in separators}
+    separator = max(separators, key=headers.__getitem__)
+    header = headers[separator]
+    if not header.width:
+        return
+    names = heads[separator][header.index]
+    # A header typed as "a, b, c" shows that the space belongs to the separator.
+    spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    quoted = separator != "\t" or not _is_unquoted_tsv(text, header.width)
+    grid = _grid(text, separator, spaced=spaced, quoted=quoted)
+    yield from table_rows(text.source.label, grid, header.index)
+
+
+def _head(head: str, separator: str, hinted: bool) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows += islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), HEAD_ROWS)
+    return [[], *rows[1:]] if hinted else rows
+
+
+def _is_unquoted_tsv(text: Text, width: int) -> bool:
+    """Scripts write TSV with no quoting, where a quote that opens a cell is part of its text."""
+    with text.open() as stream, suppress(csv.Error):
+        for _ in csv.reader(bounded_lines(stream, text.source), delimiter="\t", strict=True):
+            pass
+        return False
+    with text.open() as stream:
+        lines = bounded_lines(stream, text.source)
+        return all(line.count("\t") in (0, width - 1) for line in lines)
+
+
+def _grid(text: Text, separator: str, *, spaced: bool, quoted: bool) -> Iterator[list[str]]:
+    done = 0
+    with text.open() as stream:
+        reader = csv.reader(
+            bounded_lines(stream, text.source),
+            delimiter=separator,
+            skipinitialspace=spaced,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            strict=True,
+        )
+        try:
+            for cells in reader:
+                done += 1
+                yield [unguard(c) for c in cells] if "\0'" in "\0".join(["", *cells]) else cells
+        except csv.Error as error:
+            raise error_at(
+                text.source.label,
+                done + 1,
+                "a cell opens with a quote that does not close at its end. "
+                'Put quotes around the whole cell, and write each quote inside it as "".',
+            ) from error

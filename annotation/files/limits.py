@@ -1,0 +1,17 @@
+"""The stated limits of a file. docs/files.md lists them."""
+
+MEGABYTE = 1_000_000
+
+FILE_BYTES = 500 * MEGABYTE
+"""The size of a file, or of what a gzip file or a workbook unpacks to."""
+
+ROWS = 5_000_000
+"""Lines of a text file, or objects of a JSON document: both are counted without parsing."""
+
+COLUMNS = 2_000
+CELL_CHARACTERS = 1_000_000
+ROW_CHARACTERS = 10_000_000
+NESTING = 32
+
+WORKBOOK_MEMORY = 700 * MEGABYTE
+"""What the process that opens a workbook may use."""

@@ -1,0 +1,89 @@
+"""The one way into a file: CSV, TSV, JSON, JSON Lines or a workbook, a row at a time."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from analysis.progress import Progress, silent
+from annotation.files.delimited import read_delimited
+from annotation.files.names import Wanted, all_names, match_columns, require_columns, usual
+from annotation.files.records import read_json
+from annotation.files.rows import Row, as_text
+from annotation.files.source import Source, measure
+from annotation.files.workbook import SIGNATURES, read_workbook
+
+File = Source | Path | str
+
+_JSON_START = re.compile(r'\s*(\{\s*["}\']|\[\s*[{\["\]])')
+
+
+def as_source(file: File) -> Source:
+    return file if isinstance(file, Source) else Source(Path(file))
+
+
+def read_rows(
+    file: File, expected: Collection[str] = (), progress: Progress = silent
+) -> Iterator[Row]:
+    """Yields a file's rows. The format is told from the content, not from the name.
+
+    `expected` holds folded column names, which help to find a header below a title.
+    Raises InputError for a file that is damaged, ambiguous, past a limit or without rows.
+    """
+    source = as_source(file)
+    total = 0
+    if source.signature().startswith(SIGNATURES):
+        rows = read_workbook(source, expected)
+    else:
+        text = measure(source)
+        with text.open() as stream:
+            head = stream.read(1 << 18)
+        total = text.lines
+        is_json = _JSON_START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson")
+        rows = read_json(text, head) if is_json else read_delimited(text, head, expected)
+    count = 0
+    for count, row in enumerate(rows, 1):
+        if not count % 5000:
+            progress(count, max(total, count), "Reading")
+        yield row
+    if not count:
+        raise source.error("the file has no rows. It needs a header and a row below it.")
+
+
+def locate(
+    rows: Iterable[Row], wanted: Sequence[Wanted], mapping: Mapping[str, str] | None = None
+) -> Iterator[tuple[Row, dict[str, str]]]:
+    """Each row with the column of each wanted name. JSON records may differ in their keys."""
+    known: dict[tuple[str, ...], dict[str, str]] = {}
+    for row in rows:
+        columns = tuple(row.values)
+        if (found := known.get(columns)) is None:
+            place = f"{row.file}, row {row.number}" if known else row.file
+            found = match_columns(place, columns, wanted, mapping)
+            require_columns(place, columns, wanted, found, None if known else mapping)
+            if len(known) < 1000:
+                known[columns] = found
+        yield row, found
+
+
+def read_columns(
+    file: File,
+    names: Sequence[str],
+    *,
+    may_be_empty: Collection[str] = (),
+    mapping: Mapping[str, str] | None = None,
+) -> Iterator[tuple[Row, dict[str, str]]]:
+    """Each row with the stripped text of the named columns, found by their usual names too.
+
+    An empty cell is an error unless its column is in `may_be_empty`; a JSON record may then
+    leave the key out, so long as some record has it.
+    """
+    wanted = [usual(name, name not in may_be_empty) for name in names]
+    seen: dict[str, str] = {}
+    for row, found in locate(read_rows(file, all_names(wanted, mapping)), wanted, mapping):
+        seen |= found
+        cells = {name: as_text(row.values.get(found.get(name, ""))).strip() for name in names}
+        for name, cell in cells.items():
+            if not cell and name not in may_be_empty:
+                raise row.error("is empty.", found[name])
+        yield row, cells
+    require_columns(row.file, list(row.values), [usual(name) for name in names], seen, mapping)

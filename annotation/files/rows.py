@@ -1,0 +1,62 @@
+"""A row of a file that knows its place, and the text of its cells."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from analysis.errors import InputError
+
+
+@dataclass(slots=True)
+class Row:
+    """Cells by column name. A table's cells are text; a JSON record's keep their types.
+
+    `number` is the row that a spreadsheet shows, the line of a JSON Lines file, or the
+    position in a JSON list, from 1.
+    """
+
+    values: dict[str, Any]
+    number: int
+    file: str
+
+    def error(self, cause: str, column: str | None = None) -> InputError:
+        """The error to raise for this row: it names the file, row, column and cause."""
+        return error_at(self.file, self.number, cause, column)
+
+
+def error_at(file: str, number: int, cause: str, column: str | None = None) -> InputError:
+    place = f"{file}, row {number}" + (f", column {quote(column)}" if column else "")
+    return InputError(f"{place}: {cause}")
+
+
+def quote(value: object) -> str:
+    """A user's value, short and on one line, for a message."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+class Written(float):
+    """A JSON number that Python would spell another way, such as 1e3 or 1.10."""
+
+    __slots__ = ("text",)
+    text: str
+
+
+def as_text(value: object) -> str:
+    """A cell as the text that its author wrote; empty for null."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    return value.text if isinstance(value, Written) else to_json(value).decode()
+
+
+def to_json(value: object, option: int = 0) -> bytes:
+    return orjson.dumps(value, default=_plain, option=option | orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _plain(value: object) -> float:
+    if isinstance(value, float):
+        return float(value)
+    raise TypeError(f"{type(value).__name__} has no JSON form")
