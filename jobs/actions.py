@@ -1,0 +1,102 @@
+"""Starting, cancelling and resuming jobs: what pages, the API and commands call."""
+
+import hashlib
+import json
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from jobs import broker, states
+from jobs.models import Job, Status, Worker
+from jobs.registry import Queue, Work
+from jobs.runner import Runner
+
+
+def start(
+    work: Work,
+    params: dict[str, Any],
+    *,
+    title: str,
+    scope: str = "",
+    user: User | AnonymousUser | None = None,
+    once: bool = False,
+) -> Job:
+    """Queues a job. With `once`, an unfinished job with the same params is returned instead."""
+    job = _new(work, params, title, scope, user)
+    if once:
+        same = json.dumps([work.kind, scope, params], sort_keys=True, cls=DjangoJSONEncoder)
+        job.key = hashlib.sha256(same.encode()).hexdigest()
+    try:
+        with transaction.atomic():
+            job.save()
+    except IntegrityError:
+        if not once:
+            raise
+        return Job.objects.filter(key=job.key).latest("pk")
+    broker.send([job])
+    return job
+
+
+def run_here(
+    work: Work,
+    params: dict[str, Any],
+    *,
+    title: str,
+    scope: str = "",
+    user: User | AnonymousUser | None = None,
+    progress: Progress = silent,
+) -> Job:
+    """Runs a job and its chunks in this process. Returns it done, or raises what it raised."""
+    job = _new(work, params, title, scope, user)
+    job.in_command = True
+    runner = Runner()
+    with runner.present():
+        job.save()
+        family = Job.objects.filter(Q(pk=job.pk) | Q(parent=job))
+        while step := family.filter(status=Status.QUEUED).order_by("pk").first():
+            runner.run(step.pk, _within_parent(step, progress) if step.parent_id else progress)
+    job.refresh_from_db()
+    if job.status != Status.DONE:
+        raise InputError(job.error or f"{title}: the job was cancelled.")
+    return job
+
+
+def cancel(job: Job) -> None:
+    """Stops a job at its next step, keeping what it has saved. Does nothing to an ended job."""
+    states.cancel(job)
+    job.refresh_from_db()
+
+
+def resume(job: Job) -> None:
+    """Queues a failed or cancelled job again, from its checkpoint. Does nothing to any other."""
+    try:
+        states.resume(job)
+    except IntegrityError as error:
+        raise InputError("The same work has been started again and is still running.") from error
+    job.refresh_from_db()
+
+
+def worker_running(queue: Queue = "default") -> bool:
+    return Worker.objects.alive().filter(queue=queue).exists()
+
+
+def _new(
+    work: Work, params: dict[str, Any], title: str, scope: str, user: User | AnonymousUser | None
+) -> Job:
+    owner = user if user and user.is_authenticated else None
+    return Job(
+        kind=work.kind, queue=work.queue, params=params, title=title, scope=scope, user=owner
+    )
+
+
+def _within_parent(chunk: Job, progress: Progress) -> Progress:
+    assert chunk.parent is not None
+    before, whole = chunk.parent.done, chunk.parent.total
+    return lambda done, total, stage: progress(
+        before + chunk.size * done // max(total, 1), whole, stage
+    )

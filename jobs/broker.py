@@ -1,0 +1,87 @@
+"""The Celery app, on Redis or on a SQLite file. A message is only a hint to look at a job's row."""
+
+import logging
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.db import connection, transaction
+from filelock import FileLock
+
+from jobs.models import Job
+from jobs.registry import QUEUES
+
+TASK = "sayso.run"
+log = logging.getLogger(__name__)
+
+
+@cache
+def celery_app() -> Any:
+    # Imported late: a web process that starts no job is spared Celery and SQLAlchemy.
+    from celery import Celery
+
+    app = Celery("sayso", fixups=[], set_as_current=False)
+    app.conf.update(
+        task_ignore_result=True,
+        # Together these keep a busy worker from holding a message that an idle one could take.
+        task_acks_late=True,
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+    )
+    if settings.REDIS_URL:
+        app.conf.broker_url = settings.REDIS_URL
+        app.conf.broker_transport_options = {
+            # Installations that share a Redis do not take each other's messages.
+            "global_keyprefix": f"sayso:{connection.settings_dict['NAME']}:",
+            "socket_connect_timeout": 2,
+            "socket_timeout": 5,
+        }
+    else:
+        _use_embedded_broker(app)
+    return app
+
+
+def _use_embedded_broker(app: Any) -> None:
+    from kombu.transport.sqlalchemy import Transport
+
+    # As a transport option this would be handed on to SQLAlchemy, which refuses it.
+    Transport.polling_interval = 0.1
+    app.conf.broker_url = f"sqla+sqlite:///{settings.SAYSO_HOME / 'broker.sqlite3'}"
+    # Kombu makes its tables and queues on first use, with no guard against other processes.
+    with FileLock(settings.SAYSO_HOME / "broker.lock"), app.connection_for_write() as broker:
+        for queue in QUEUES:
+            broker.default_channel.queue_declare(queue)
+
+
+def _connect() -> Any:
+    return celery_app().connection_for_write().ensure_connection(max_retries=0)
+
+
+def send(jobs: Iterable[Job]) -> None:
+    """Tells the workers about queued jobs, once the present transaction has committed."""
+    if messages := [(job.pk, job.queue) for job in jobs if not job.in_command]:
+        transaction.on_commit(lambda: _publish(messages))
+
+
+def _publish(messages: list[tuple[int, str]]) -> None:
+    try:
+        with _connect() as broker:
+            for pk, queue in messages:
+                celery_app().send_task(TASK, [pk], queue=queue, connection=broker, retry=False)
+    except Exception as error:
+        # The rows are safe, and an idle worker sends for queued jobs again.
+        log.warning("The broker did not take %d job(s): %s", len(messages), error)
+
+
+def reachable() -> bool:
+    try:
+        with _connect() as broker:
+            broker.default_channel.queue_declare(QUEUES[0])
+    except Exception:
+        return False
+    return True

@@ -1,0 +1,62 @@
+"""The kinds of job. Any module named work.py declares some with `@job`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from django.apps import apps
+
+from analysis.errors import InputError
+
+if TYPE_CHECKING:
+    from jobs.context import JobContext
+
+Queue = Literal["default", "models"]
+QUEUES: tuple[Queue, ...] = ("default", "models")
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Work:
+    kind: str
+    queue: Queue
+    run: Callable[["JobContext"], Result]
+
+
+_kinds: dict[str, Work] = {}
+
+
+def job(kind: str, queue: Queue = "default") -> Callable[[Callable[["JobContext"], Result]], Work]:
+    """Declares a kind of job.
+
+    After a crash the function runs again from the top, with `ctx.checkpoint` as last saved. Its
+    result is JSON, and a job's page shows the keys "message" and "url".
+    """
+
+    def declare(run: Callable[["JobContext"], Result]) -> Work:
+        if kind in _kinds and _kinds[kind].run.__module__ != run.__module__:
+            raise ValueError(f"Two modules declare the job {kind!r}.")
+        _kinds[kind] = Work(kind, queue, run)
+        return _kinds[kind]
+
+    return declare
+
+
+def work_for(kind: str) -> Work:
+    if kind not in _kinds:
+        _import_work_modules()
+    if kind not in _kinds:
+        raise InputError(f"This worker knows no job {kind!r}. Run the same version as the site.")
+    return _kinds[kind]
+
+
+@cache
+def _import_work_modules() -> None:
+    root = Path(__file__).resolve().parent.parent
+    for app in apps.get_app_configs():
+        if "." not in app.name:
+            for file in sorted((root / app.name).rglob("work.py")):
+                import_module(".".join(file.relative_to(root).with_suffix("").parts))
