@@ -1,0 +1,1 @@
+"""Questions that ship with Sayso, for the demo and the audit."""
