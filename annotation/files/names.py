@@ -93,12 +93,15 @@ def require_columns(
 ) -> None:
     for column in wanted:
         asked = (mapping or {}).get(column.name)
-        if column.name in found or not (column.required or asked):
-            continue
-        raise InputError(
-            f"{file}: no column {quote(asked or column.name)}. The file has {list_names(columns)}. "
-            f"Name the one that holds {column.name} with --map {column.name}=COLUMN."
-        )
+        if column.name not in found and (column.required or asked):
+            raise no_column(file, columns, column.name, asked)
+
+
+def no_column(place: str, columns: Sequence[str], field: str, asked: str | None = "") -> InputError:
+    return InputError(
+        f"{place}: no column {quote(asked or field)}. The file has {list_names(columns)}. "
+        f"Name the one that holds {field} with --map {field}=COLUMN."
+    )
 
 
 def list_names(names: Sequence[str]) -> str:

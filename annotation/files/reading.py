@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from analysis.progress import Progress, silent
+from annotation.files import parlai
 from annotation.files.delimited import read_delimited
 from annotation.files.names import Wanted, all_names, match_columns, require_columns, usual
 from annotation.files.records import read_json
@@ -38,8 +39,12 @@ def read_rows(
         with text.open() as stream:
             head = stream.read(1 << 18)
         total = text.lines
-        is_json = _JSON_START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson")
-        rows = read_json(text, head) if is_json else read_delimited(text, head, expected)
+        if _JSON_START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
+            rows = read_json(text, head)
+        elif parlai.START.match(head):
+            rows = parlai.read_parlai(text)
+        else:
+            rows = read_delimited(text, head, expected)
     count = 0
     for count, row in enumerate(rows, 1):
         if not count % 5000:

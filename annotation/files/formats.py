@@ -1,0 +1,88 @@
+"""Recognises the formats of other tools and data sets, and lays their records out as plain rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from analysis.progress import Progress, silent
+from annotation.files import chats, label_studio, mturk
+from annotation.files.names import Wanted, all_names, fold, match_columns
+from annotation.files.options import Options
+from annotation.files.reading import File, as_source, read_rows
+from annotation.files.rows import Row
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file's rows, and what its format says about them."""
+
+    rows: Iterator[Row]
+    format: str = "table"
+    repeats_items: bool = False
+    """An item comes once for each of its votes."""
+    annotator: str = ""
+
+
+def open_table(
+    file: File,
+    fields: Sequence[Wanted],
+    options: Options,
+    *,
+    votes: Sequence[Wanted] = (),
+    progress: Progress = silent,
+) -> Table:
+    """`fields` are the task's, and `votes` the columns of a vote when votes are being read."""
+    source = as_source(file)
+    expected = all_names([*fields, *votes, Wanted("HITId", ("WorkerId",))], options.mapping)
+    rows = read_rows(source, expected, progress)
+    first = next(rows)
+    rows = chain([first], rows)
+
+    def missing(columns: Iterable[str]) -> tuple[int, int]:
+        """How many required fields, and how many in all, these columns leave out."""
+        mapping = {f.name: options.mapping[f.name] for f in fields if f.name in options.mapping}
+        found = match_columns(first.file, list(columns), fields, mapping)
+        absent = [field for field in fields if field.name not in found]
+        return sum(field.required for field in absent), len(absent)
+
+    def chat(rows: Iterator[Row], column: str, name: str) -> Table:
+        shape = options.chat or min(chats.COLUMNS, key=lambda s: missing(chats.COLUMNS[s]))
+        return Table(chats.chat_rows(rows, column, shape), f"{name}, as {shape}")
+
+    if label_studio.is_task(first):
+        return Table(label_studio.task_rows(rows), "Label Studio")
+    if mturk.is_batch(first):
+        wants_chat = options.chat or missing(mturk.inputs(first))[0]
+        if not votes and wants_chat and mturk.written_turns(first):
+            return chat(mturk.dialogue_rows(rows), "turns", "MTurk dialogues")
+        return Table(mturk.hit_rows(rows), "MTurk results", repeats_items=True)
+    if _trivia_answer(first):
+        return Table(map(_trivia_row, rows), "TriviaQA")
+    if (column := chats.chat_column(first)) and (options.chat or missing(first.values)[0]):
+        return chat(rows, column, "chat log")
+    labels = first.values.get("label", first.values.get("labels"))
+    if isinstance(labels, list) and "text" in first.values:
+        # doccano writes a file for each annotator, under that annotator's name.
+        return Table(rows, "doccano", annotator=Path(source.label.removesuffix(".gz")).stem)
+    return Table(rows)
+
+
+def _trivia_answer(row: Row) -> list[object]:
+    """The main answer and its aliases, in TriviaQA's own layout or the Hugging Face copy's."""
+    answer = row.values.get("Answer", row.values.get("answer"))
+    parts = {fold(key): part for key, part in answer.items()} if isinstance(answer, dict) else {}
+    if not isinstance(aliases := parts.get("aliases"), list):
+        return []
+    main = [parts["value"]] if parts.get("value") else []
+    return main + [alias for alias in aliases if alias not in main]
+
+
+def _trivia_row(row: Row) -> Row:
+    """Leaves out the evidence documents, which are most of the file."""
+    values = {
+        "id" if fold(name) == "questionid" else name: cell
+        for name, cell in row.values.items()
+        if not isinstance(cell, list | dict)
+    }
+    return Row(values | {"gold_answers": _trivia_answer(row)}, row.number, row.file)

@@ -1,0 +1,240 @@
+"""Reads a file's rows as a task's items. The task's fields alone say what an item is."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from annotation.files import limits
+from annotation.files.cells import parse_list
+from annotation.files.chats import CONVERSATION, message_text
+from annotation.files.formats import Table, open_table
+from annotation.files.masking import mask, mask_name
+from annotation.files.names import Wanted, no_column
+from annotation.files.options import Options
+from annotation.files.reading import File, locate
+from annotation.files.records import check_value
+from annotation.files.rows import Row, as_text, quote, to_json
+from annotation.tasks.base import Field, Task
+from annotation.tasks.registry import get_task
+
+ID = Wanted("id", ("item_id", "item"), required=False)
+CLUSTER = Wanted("cluster", (CONVERSATION, "dialogue_id", "dialog_id"), required=False)
+GROUP = Wanted("group", ("group_id", "question_group"), required=False)
+
+
+@dataclass(slots=True)
+class ReadItem:
+    """An item with the row that it came from."""
+
+    row: Row
+    id: str
+    """The user's own id, or else one made from the fields, the same each time."""
+    fields: dict[str, Any]
+    extra: dict[str, Any]
+    cluster: str
+    gathered: tuple[Row, ...] = ()
+    """Where a file has one row an answer: all of the item's rows, in the order of its lists."""
+
+
+def read_items(
+    file: File,
+    task: Task | str,
+    mapping: Mapping[str, str] | None = None,
+    *,
+    options: Options | None = None,
+    progress: Progress = silent,
+) -> Iterator[ReadItem]:
+    """Yields a file's items. Raises InputError with the file, row, column and cause."""
+    task = get_task(task) if isinstance(task, str) else task
+    options = options or Options(mapping or {})
+    table = open_table(file, field_columns(task), options, progress=progress)
+    yield from ItemReader(task, options).read(table)
+
+
+def field_columns(task: Task) -> list[Wanted]:
+    def other_names(field: Field) -> tuple[str, ...]:
+        one = (field.name.removesuffix("s"),) if field.kind == "texts" else ()
+        return (*one, *field.other_names)
+
+    return [Wanted(f.name, other_names(f), f.required) for f in task.fields]
+
+
+def item_columns(task: Task) -> list[Wanted]:
+    """Every column that an item may be read from."""
+    fields = field_columns(task)
+    common = [ID, CLUSTER, GROUP] if task.fields[0].kind == "texts" else [ID, CLUSTER]
+    return [*fields, *(c for c in common if c.name not in {f.name for f in fields})]
+
+
+def read_name(row: Row, column: str | None, options: Options) -> str:
+    """An id or an annotator's name: text, without the spaces around it."""
+    cell = row.values.get(column or "")
+    if isinstance(cell, list | dict):
+        raise row.error(f"must be a text, not {quote(as_text(cell))}.", column)
+    name = as_text(cell).strip()
+    if len(name) > limits.NAME_CHARACTERS:
+        raise row.error(f"over the limit of {limits.NAME_CHARACTERS} characters.", column)
+    return mask_name(name) if options.mask else name
+
+
+def column_of(error: InputError, found: Mapping[str, str]) -> str | None:
+    """The column that a task's message is about: they open with a field's or question's name."""
+    return next((c for name, c in found.items() if str(error).startswith(f"{name} ")), None)
+
+
+class ItemReader:
+    def __init__(self, task: Task, options: Options) -> None:
+        self.task, self.options = task, options
+        self.wanted = item_columns(task)
+        self.reserved = {"id", *(field.name for field in task.fields)}
+        self.occurrences: dict[tuple[str, str] | str, int] = {}
+
+    def read(self, table: Table) -> Iterator[ReadItem]:
+        groups: dict[bytes, list[tuple[Row, dict[str, str]]]] = {}
+        for row, found in self.locate(table.rows):
+            if key := self.group_key(row, found):
+                groups.setdefault(key, []).append((row, found))
+            else:
+                item = self.item(row, found)
+                if table.repeats_items:
+                    del item.extra["annotations"]
+                yield item
+        yield from map(self.gather, groups.values())
+
+    def locate(self, rows: Iterable[Row]) -> Iterator[tuple[Row, dict[str, str]]]:
+        # Which fields a row must have depends on the row, so `item` checks them.
+        lenient = [replace(column, required=False) for column in self.wanted]
+        return locate(rows, lenient, self.options.mapping)
+
+    def item(
+        self, row: Row, found: Mapping[str, str], *, key: str = "", annotator: str = ""
+    ) -> ReadItem:
+        """`annotator` is set for a file with a row a vote, where an item's row comes repeatedly."""
+        values = row.values
+        fields = {}
+        for field in self.task.fields:
+            column = found.get(field.name)
+            read = self.texts if field.kind == "texts" else self.text
+            value = None if column is None else read(row, column)
+            if value and (field.kind == "texts" or not value.isspace()):
+                fields[field.name] = value
+            elif field.required:
+                fields[field.name] = self.lacking(row, found, field)
+            elif value is not None and self.empty_is_meant(row, found, field):
+                fields[field.name] = value
+        taken = {column for name, column in found.items() if name in self.reserved}
+        extra = {
+            f"{name} (file)" if name in self.reserved else name: _unix_lines(cell)
+            for name, cell in values.items()
+            if name not in taken
+        }
+        if self.options.mask:
+            fields, extra = mask(fields), mask(extra)
+        try:
+            fields = self.task.clean_item(fields)
+        except InputError as error:
+            raise row.error(str(error), column_of(error, found)) from error
+        cluster = read_name(row, found["cluster"], self.options) if "cluster" in found else ""
+        key = key or read_name(row, found.get("id"), self.options)
+        key = key or self.made_id(fields, cluster, annotator)
+        return ReadItem(row, key, fields, extra, cluster or self.task.cluster(fields))
+
+    def text(self, row: Row, column: str) -> str | None:
+        cell = row.values[column]
+        if isinstance(cell, str):
+            return cell.replace("\r\n", "\n")
+        if isinstance(cell, list | dict):
+            raise row.error(f"must be a text, not {quote(as_text(cell))}.", column)
+        return None if cell is None else as_text(cell)
+
+    def texts(self, row: Row, column: str) -> list[str] | None:
+        cell = row.values[column]
+        if isinstance(cell, dict):  # SQuAD keeps its answers under "text".
+            cell = cell.get("text", cell)
+        if not isinstance(cell, list | dict):
+            cell = as_text(cell).replace("\r\n", "\n")
+            if not cell.strip():
+                return None
+            if (members := parse_list(cell)) is None:
+                if not self.options.split:
+                    return [cell]
+                return [part.strip() for part in cell.split(self.options.split) if part.strip()]
+            check_value(row, column, cell := members)
+        texts = [message_text(member) for member in cell] if isinstance(cell, list) else [None]
+        if None in texts:
+            raise row.error(f"must be a list of texts, not {quote(as_text(cell))}.", column)
+        return [(text or "").replace("\r\n", "\n") for text in texts]
+
+    def lacking(self, row: Row, found: Mapping[str, str], field: Field) -> list[str]:
+        """A required field is empty. That is an error, but for a list in a chat log's row."""
+        if (
+            field.kind == "texts"
+            and CONVERSATION in row.values
+            and field is not self.task.fields[0]
+        ):
+            return []
+        if field.name in found:
+            raise row.error("is empty.", found[field.name])
+        raise no_column(f"{row.file}, row {row.number}", list(row.values), field.name)
+
+    def empty_is_meant(self, row: Row, found: Mapping[str, str], field: Field) -> bool:
+        """An empty list is a value. So is an empty answer, if the row says which bot gave it."""
+        named = "bot" in found and as_text(row.values[found["bot"]]).strip()
+        return field.kind == "texts" or bool(field.generated and named)
+
+    def made_id(self, fields: Mapping[str, Any], cluster: str, annotator: str) -> str:
+        """Rows that say the same are separate items, numbered in the order that they come."""
+        filled = sorted(pair for pair in fields.items() if pair[1])
+        key = hashlib.blake2b(to_json([filled, cluster]), digest_size=8).hexdigest()
+        counted = (key, annotator) if annotator else key
+        count = self.occurrences[counted] = self.occurrences.get(counted, 0) + 1
+        return key if count == 1 else f"{key}-{count}"
+
+    def group_key(self, row: Row, found: Mapping[str, str]) -> bytes | None:
+        """For a row that holds one member of each list: what the rows of its item share."""
+        if "group" not in found or "group" in self.reserved:
+            return None
+        first = row.values.get(found.get(self.task.fields[0].name, ""))
+        if isinstance(first, list) or parse_list(as_text(first)) is not None:
+            return None
+        if not (group := read_name(row, found["group"], self.options)):
+            raise row.error("is empty.", found["group"])
+        shared = [found[f.name] for f in self.task.fields if f.kind == "text" and f.name in found]
+        return to_json([group, *(read_name(row, column, self.options) for column in shared)])
+
+    def gather(self, located: list[tuple[Row, dict[str, str]]]) -> ReadItem:
+        first, found = located[0]
+        rows = tuple(row for row, _ in located)
+        values: dict[str, Any] = {}
+        for column in dict.fromkeys(column for row in rows for column in row.values):
+            cells = [row.values.get(column) for row in rows]
+            values[column] = cells[0] if cells.count(cells[0]) == len(cells) else cells
+        names = [read_name(first, found["group"], self.options)]
+        for field in self.task.fields:
+            if field.name not in found:
+                continue
+            if field.kind == "text":
+                names.append(read_name(first, found[field.name], self.options))
+                values[found[field.name]] = first.values[found[field.name]]
+                continue
+            texts = [self.text(r, f[field.name]) if field.name in f else None for r, f in located]
+            filled = [bool(text and text.strip()) for text in texts]
+            if field.required and not field.generated and not all(filled):
+                raise rows[filled.index(False)].error("is empty.", found[field.name])
+            values[found[field.name]] = [text or "" for text in texts] if any(filled) else None
+        # The rows' own ids and clusters are about single answers, so they stay as extra columns.
+        found = {name: c for name, c in found.items() if name not in ("id", "cluster")}
+        if "cluster" in values:
+            values["cluster (file)"] = values.pop("cluster")
+        values["cluster"] = names[0]
+        key = "/".join(filter(None, names))
+        item = self.item(Row(values, first.number, first.file), found, key=key)
+        item.cluster, item.gathered = names[0], rows
+        return item
+
+
+def _unix_lines(cell: Any) -> Any:
+    return cell.replace("\r\n", "\n") if isinstance(cell, str) else cell

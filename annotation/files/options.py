@@ -1,0 +1,21 @@
+"""What a user may say about a file, the same on the page, in the API and in the command."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Options:
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    """The column to read each field from. An empty name leaves the field without one."""
+    mask: bool = False
+    """Mask e-mail addresses and phone numbers."""
+    split: str = ""
+    """What separates the members of a list that is written in one cell."""
+    chat: Literal["", "turns", "pairs"] = ""
+    """What a chat log becomes. By default, whichever fits the task."""
+    annotator: str = ""
+    """Who cast the votes, for a file that does not say."""
+    repeats: Literal["refuse", "first", "last"] = "refuse"
+    """Which to keep of one annotator's differing votes on one item."""
