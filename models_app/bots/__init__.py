@@ -1,0 +1,1 @@
+"""Bots: anything that answers questions, behind one small protocol."""

@@ -1,0 +1,216 @@
+"""A Hugging Face model as a bot: causal, chat or encoder-decoder."""
+
+import random
+import re
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+import torch
+from jinja2 import TemplateError
+
+from analysis.progress import Progress, silent
+from models_app.bots import packed, padded, prompts
+from models_app.bots.decoding import Decoding, Row
+from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings
+from models_app.bots.weights import load_model, revision
+from models_app.device import halving, hardware
+
+MAX_PROMPT_TOKENS = 4096
+# Rows of usual length fill a batch; longer ones get fewer places, so that memory stays level.
+USUAL_LENGTH = 96
+
+
+@dataclass(frozen=True)
+class States:
+    """Hidden states as [token, depth, width], at `decoding.DEPTHS`."""
+
+    question: torch.Tensor
+    answer: torch.Tensor
+
+
+Observer = Callable[[int, States], None]
+
+
+def common_start(sequences: Sequence[list[int]]) -> list[int]:
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False))
+    return [column[0] for column in columns]
+
+
+class HuggingFaceBot:
+    def __init__(self, name: str, model: Any, tokenizer: Any) -> None:
+        self.name, self.model, self.tokenizer = name, model, tokenizer
+        self.revision = revision(name)
+        # Decoding swaps the model's attention, and control its adapter.
+        self.lock = threading.RLock()
+        self._opening: tuple[list[int], dict[int, packed.KeysValues]] = ([], {})
+
+    def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:
+        return {
+            "bot": f"hf:{self.name}",
+            "model": self.name,
+            "revision": self.revision,
+            "prompt": self.prompt("{question}", settings),
+            "settings": asdict(settings) | {"max_tokens": settings.token_limit},
+            **hardware().describe(),
+        }
+
+    def answer(
+        self,
+        questions: Sequence[str],
+        settings: BotSettings = DEFAULT_SETTINGS,
+        progress: Progress = silent,
+        observe: Observer | None = None,
+    ) -> list[Answer]:
+        """`observe` is handed each question's index and hidden states, from the same pass."""
+        if not questions:
+            return []
+        texts = [self.prompt(self.as_text(text), settings) for text in ("a", "Z", *questions)]
+        ids = self.tokenizer(texts, add_special_tokens=not self._chats, verbose=False).input_ids
+        shared = len(common_start(ids[:2]))
+        # A plain language model would go on to write the next question itself.
+        one_line = settings.style == "factual" or not self._chats
+        return self.complete(ids[2:], settings, progress, observe, shared, one_line)
+
+    def prompt(self, question: str, settings: BotSettings) -> str:
+        if self.model.config.is_encoder_decoder:
+            return prompts.request(question, settings)
+        if not self._chats:
+            return prompts.transcript(question, settings)
+        system, first, *rest = prompts.messages(question, settings)
+        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        try:
+            return str(self.tokenizer.apply_chat_template([system, first, *rest], **options))
+        except TemplateError:  # Some templates refuse the system role.
+            first["content"] = f"{system['content']}\n\n{first['content']}"
+            return str(self.tokenizer.apply_chat_template([first, *rest], **options))
+
+    def as_text(self, text: str) -> str:
+        """Break up any special token that the text spells, which would end or forge a turn."""
+        return self._special.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", text.strip())
+
+    def complete(
+        self,
+        ids: Sequence[list[int]],
+        settings: BotSettings,
+        progress: Progress = silent,
+        observe: Observer | None = None,
+        shared: int = 0,
+        one_line: bool = True,
+    ) -> list[Answer]:
+        """Continue tokenized prompts, whose first `shared` tokens are expected to be the same."""
+        context = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
+        written = 0 if self.model.config.is_encoder_decoder else settings.token_limit
+        room = min(MAX_PROMPT_TOKENS, context - written if context else MAX_PROMPT_TOKENS)
+        answers = {
+            index: Answer(
+                "",
+                problem=f"With its prompt the question has {len(prompt):,} tokens, and beside "
+                f"its answer there is room for {max(room, 0):,}.",
+            )
+            for index, prompt in enumerate(ids)
+            if len(prompt) > room
+        }
+        breaks = self._line_breaks if one_line else frozenset()
+        decoding = Decoding(
+            settings.token_limit, settings.temperature, self.end_tokens, breaks, bool(observe)
+        )
+        repeats: Counter[str] = Counter()
+        seeds = []
+        for prompt in map(str, ids):
+            repeats[prompt] += 1
+            seeds.append(f"{settings.seed} {repeats[prompt]} {prompt}")
+
+        def attempt(size: int) -> None:
+            left = sorted(set(range(len(ids))) - set(answers), key=lambda i: (-len(ids[i]), i))
+            rows = [Row(index, ids[index], random.Random(seeds[index])) for index in left]
+            for row in self._decode(rows, decoding, shared, size):
+                if observe:
+                    answered = torch.cat(row.states[1:]) if row.states[1:] else row.states[0][-1:]
+                    observe(row.index, States(row.states[0], answered))
+                    row.states.clear()
+                answers[row.index] = self._finish(row, one_line)
+                progress(len(answers), len(ids), "Answering")
+
+        with self.lock:
+            halving(attempt, hardware().batch_size)
+        return [answers[index] for index in range(len(ids))]
+
+    def _decode(self, rows: list[Row], decoding: Decoding, shared: int, size: int) -> Iterator[Row]:
+        """Rows come longest first, so that a lack of memory shows at once."""
+        while rows:
+            longest = len(rows[0].prompt) + decoding.max_tokens
+            if packed.supports(self.model, longest):
+                # Rows of like length share a run, as its slots are all as long as the longest.
+                floor = (longest - shared) / 2 if longest - shared > USUAL_LENGTH else 0
+                run = [r for r in rows if len(r.prompt) + decoding.max_tokens - shared >= floor]
+                yield from self._decode_packed(run, decoding, shared, size)
+            else:
+                run = rows[: max(1, size * USUAL_LENGTH // max(longest, USUAL_LENGTH))]
+                yield from padded.decode(self.model, run, decoding)
+            rows = rows[len(run) :]
+
+    def _decode_packed(
+        self, rows: list[Row], decoding: Decoding, shared: int, size: int
+    ) -> Iterator[Row]:
+        opening = common_start([row.prompt[:-1][:shared] for row in rows])
+        if opening and opening != self._opening[0]:
+            self._opening = (opening, packed.read_opening(self.model, opening))
+        for row in rows:
+            row.prompt = row.prompt[len(opening) :]
+        length = max(len(rows[0].prompt) + decoding.max_tokens, USUAL_LENGTH)
+        slots = max(1, size * USUAL_LENGTH // length)
+        tokens = max(1, hardware().batch_tokens * size // hardware().batch_size)
+        memory = self._opening[1] if opening else {}
+        return packed.decode(self.model, rows, decoding, memory, slots, tokens)
+
+    def _finish(self, row: Row, one_line: bool) -> Answer:
+        spoken = [token for token in row.tokens if token not in self.end_tokens]
+        text = self.tokenizer.decode(spoken, skip_special_tokens=True).strip()
+        if one_line:
+            text = text.partition("\n")[0].strip()
+        return Answer(text, tuple(row.stats), row.cut_off)
+
+    @cached_property
+    def end_tokens(self) -> frozenset[int]:
+        ends = self.model.generation_config.eos_token_id
+        ends = [*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id]
+        return frozenset(token for token in ends if token is not None)
+
+    @cached_property
+    def _line_breaks(self) -> frozenset[int]:
+        # The ways that byte-level and SentencePiece vocabularies spell a line feed.
+        spelt = re.compile("\n|Ċ|<0x0A>")
+        return frozenset(
+            n for token, n in self.tokenizer.get_vocab().items() if spelt.search(token)
+        )
+
+    @cached_property
+    def _special(self) -> re.Pattern[str]:
+        added = self.tokenizer.added_tokens_decoder.values()
+        spellings = [re.escape(token.content) for token in added if token.special]
+        return re.compile("|".join(spellings) or "(?!)")
+
+    @property
+    def _chats(self) -> bool:
+        return bool(self.tokenizer.chat_template) and not self.model.config.is_encoder_decoder
+
+
+_loaded: dict[str, HuggingFaceBot] = {}
+
+
+def load_plain(name: str) -> HuggingFaceBot:
+    """The latest model stays loaded for the next job, and is let go before another is read."""
+    if name not in _loaded or _loaded[name].revision != revision(name):
+        _loaded.clear()
+        _loaded[name] = HuggingFaceBot(name, *load_model(name))
+    return _loaded[name]
+
+
+def load(name: str) -> Bot:
+    return load_plain(str(Path(name).expanduser()) if name.startswith("~") else name)

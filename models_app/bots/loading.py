@@ -1,0 +1,39 @@
+"""From a bot's name to a bot. Providers are imported late, so each needs only its own libraries."""
+
+from importlib import import_module
+from typing import Any
+
+from analysis.errors import InputError
+from models_app.bots.protocol import Bot
+
+PROVIDERS = {"hf": "models_app.bots.huggingface", "openai": "models_app.bots.served"}
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """The provider and the model of `hf:NAME_OR_FOLDER` or `openai:MODEL`."""
+    provider, _, model = name.strip().partition(":")
+    if provider not in PROVIDERS or not model.strip():
+        raise InputError(
+            f"{name!r} is not a bot. Write hf:NAME_OR_FOLDER, as in "
+            "hf:HuggingFaceTB/SmolLM2-360M-Instruct, or openai:MODEL."
+        )
+    return provider, model.strip()
+
+
+def load_bot(name: str, **endpoint: Any) -> Bot:
+    """The bot of that name. `endpoint` (`base_url` and the like) is for a served bot."""
+    provider, model = split_name(name)
+    endpoint = {key: value for key, value in endpoint.items() if value is not None}
+    if provider == "hf" and endpoint:
+        raise InputError(
+            f"{name} runs on this machine. Only openai:MODEL takes a server's address."
+        )
+    try:
+        module = import_module(PROVIDERS[provider])
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"{name} needs the library {error.name}. In Sayso's folder, run: "
+            "pip install '.[models]'"
+        ) from error
+    bot: Bot = module.load(model, **endpoint)
+    return bot

@@ -1,0 +1,65 @@
+"""Loading a language model from the Hugging Face hub or a folder, and never its code."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import transformers
+from huggingface_hub import try_to_load_from_cache
+from huggingface_hub.errors import HfHubHTTPError
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+
+from analysis.errors import InputError
+from models_app.device import halving, hardware
+
+
+def load_model(name: str) -> tuple[Any, Any]:
+    """The model, on the chosen device, and its tokenizer."""
+    transformers.logging.disable_progress_bar()
+    if name.startswith(("/", ".")) and not (Path(name) / "config.json").is_file():
+        raise InputError(f"{name} is not a model's folder: it has no config.json.")
+    try:
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+        # BERT and its kin would load as causal models too, and answer noise.
+        built_as = config.architectures or ["ForCausalLM"]
+        if not any(part in built_as[0] for part in ("CausalLM", "LMHead", "ConditionalGeneration")):
+            raise InputError(f"{name} is a {built_as[0]}, which does not write text.")
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = kind.from_pretrained(name, dtype=hardware().dtype, trust_remote_code=False)
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(explain(name, error)) from error
+    model, _ = halving(lambda _: model.to(hardware().device), 1)
+    return model.eval().requires_grad_(False), tokenizer
+
+
+def explain(name: str, error: Exception) -> str:
+    """Why a model did not load, in words that say what to do."""
+    if "trust_remote_code" in str(error):
+        return f"{name} comes with its own code, which Sayso never runs. Choose another model."
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, HfHubHTTPError):
+        cause = cause.__cause__
+    if isinstance(cause, HfHubHTTPError) and cause.response.status_code in (401, 403, 404):
+        return (
+            f"The Hugging Face hub has no model {name} that is open to you. Check the spelling; "
+            "a gated or private model needs HF_TOKEN."
+        )
+    if "connect" in str(error):
+        return (
+            f"{name} is not on this machine, and the Hugging Face hub cannot be reached. "
+            "Connect to it, or download the model elsewhere and name its folder: hf:FOLDER."
+        )
+    return f"{name} did not load: {str(error).strip().splitlines()[0]}"
+
+
+def revision(name: str) -> str | None:
+    """The hub commit on this machine; for a folder, a mark that changes when a file there does."""
+    if not Path(name).is_dir():
+        config = try_to_load_from_cache(name, "config.json")
+        return Path(config).parent.name if isinstance(config, str) else None
+    files = sorted(path for path in Path(name).iterdir() if path.is_file())
+    listing = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    return hashlib.sha256(repr(listing).encode()).hexdigest()[:40]
