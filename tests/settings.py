@@ -21,6 +21,11 @@ else:
     # A name of its own, so that several runs can share one server.
     _database["TEST"] = {"NAME": f"test_sayso_{os.getpid()}"}
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = ["tests.hashers.QuickHasher"]
 STATIC_ROOT = None
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
+
+# A child process reaches these services only through the `site_env` fixture, which names the
+# test database. Any other gets SQLite in its own data folder.
+DATABASE_URL = os.environ.pop("DATABASE_URL", "")
+os.environ.pop("REDIS_URL", None)

@@ -1,0 +1,26 @@
+"""Run the site and, on SQLite, the job workers."""
+
+import click
+
+from sayso.first_admin import create_first_admin
+from sayso.server import serve, site_url
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, type=click.IntRange(1, 65535), show_default=True)
+@click.option(
+    "--workers", type=click.IntRange(1), help="Web processes. By default one a core, up to four."
+)
+@click.option(
+    "--jobs/--no-jobs",
+    default=None,
+    help="Run job workers too. On by default, unless DATABASE_URL and REDIS_URL are both set.",
+)
+def command(host: str, port: int, workers: int | None, jobs: bool | None) -> None:
+    def greet() -> None:
+        click.echo(f"Sayso is at {site_url(host, port)}")
+        if sign_in := create_first_admin():
+            click.echo(sign_in)
+
+    serve(host, port, processes=workers, jobs=jobs, on_start=greet)

@@ -1,0 +1,37 @@
+"""Run background jobs, in one process for each queue."""
+
+import signal
+import sys
+import threading
+
+import click
+
+from analysis.errors import InputError
+from jobs.registry import QUEUES
+from sayso.processes import exit_with_parent, job_workers
+
+
+@click.command()
+@click.option(
+    "--queues",
+    default=",".join(QUEUES),
+    show_default=True,
+    help="`models` runs bots and other models, `default` everything else. "
+    "Name a queue twice for two processes.",
+)
+@click.option("--supervised", is_flag=True, hidden=True)
+def command(queues: str, supervised: bool) -> None:
+    names = [name.strip() for name in queues.split(",")]
+    if unknown := [name for name in names if name not in QUEUES]:
+        raise InputError(f"--queues: {unknown[0]!r} is not one of {', '.join(QUEUES)}.")
+    if supervised:
+        exit_with_parent()
+    if len(names) == 1:
+        from jobs.worker import work
+
+        sys.exit(work(names[0]))
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    with job_workers(names):
+        stop.wait()

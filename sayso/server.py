@@ -1,0 +1,79 @@
+"""Serves the site with granian, and runs job workers beside it."""
+
+import ipaddress
+import os
+import socket
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import connection
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from analysis.errors import InputError
+from jobs.registry import QUEUES
+from sayso.processes import GRACE_SECONDS, job_workers, load_site
+from sayso.startup import collect_static
+
+# Each thread holds a database connection.
+THREADS = 4
+
+
+def check_address(host: str, port: int) -> str:
+    """Returns the host's IP address, if the port is free there.
+
+    Granian shares a port with any other server that allows it, another Sayso included, and
+    requests would then reach either one.
+    """
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        socket.create_server((str(address[0]), port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise InputError(f"Cannot listen on {host}:{port}: {cause}.") from error
+    return str(address[0])
+
+
+def site_url(host: str, port: int) -> str:
+    return settings.SAYSO_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def serve(
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    *,
+    processes: int | None = None,
+    jobs: bool | None = None,
+    on_start: Callable[[], object] = lambda: None,
+) -> None:
+    """Runs until SIGINT or SIGTERM. Job workers run too, unless PostgreSQL and Redis are set."""
+    address = check_address(host, port)
+    if jobs is None:
+        jobs = connection.vendor == "sqlite" or not settings.REDIS_URL
+    if not settings.SAYSO_URL:
+        # Opened to a network with no address named, the site answers to any name it has there.
+        hosts = host if ipaddress.ip_address(address).is_loopback else "*"
+        os.environ.setdefault("SAYSO_ALLOWED_HOSTS", hosts)
+    collect_static()
+    server = Granian(
+        "sayso.wsgi",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        websockets=False,
+        workers=processes or min(4, os.cpu_count() or 1),
+        blocking_threads=THREADS,
+        blocking_threads_idle_timeout=600,
+        backpressure=1024,
+        backpressure_timeout=10_000,
+        respawn_failed_workers=True,
+        respawn_interval=0.5,
+        workers_kill_timeout=GRACE_SECONDS,
+        log_level=LogLevels.warning,
+        log_dictconfig=settings.LOGGING,
+    )
+    server.on_startup(on_start)
+    server.on_startup(connection.close)
+    with job_workers(QUEUES if jobs else ()):
+        server.serve(target_loader=load_site)
