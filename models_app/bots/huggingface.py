@@ -71,16 +71,16 @@ class HuggingFaceBot:
         if not questions:
             return []
         texts = [self.prompt(self.as_text(text), settings) for text in ("a", "Z", *questions)]
-        ids = self.tokenizer(texts, add_special_tokens=not self._chats, verbose=False).input_ids
+        plain = not self._chats(settings)
+        ids = self.tokenizer(texts, add_special_tokens=plain, verbose=False).input_ids
         shared = len(common_start(ids[:2]))
-        # A plain language model would go on to write the next question itself.
-        one_line = settings.style == "factual" or not self._chats
-        return self.complete(ids[2:], settings, progress, observe, shared, one_line)
+        # Given plain text, a model would go on to write the next question itself.
+        return self.complete(ids[2:], settings, progress, observe, shared, one_line=plain)
 
     def prompt(self, question: str, settings: BotSettings) -> str:
         if self.model.config.is_encoder_decoder:
             return prompts.request(question, settings)
-        if not self._chats:
+        if not self._chats(settings):
             return prompts.transcript(question, settings)
         system, first, *rest = prompts.messages(question, settings)
         options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
@@ -196,9 +196,10 @@ class HuggingFaceBot:
         spellings = [re.escape(token.content) for token in added if token.special]
         return re.compile("|".join(spellings) or "(?!)")
 
-    @property
-    def _chats(self) -> bool:
-        return bool(self.tokenizer.chat_template) and not self.model.config.is_encoder_decoder
+    def _chats(self, settings: BotSettings) -> bool:
+        """Small chat models recall far more facts in plain text than inside their template."""
+        templated = self.tokenizer.chat_template and not self.model.config.is_encoder_decoder
+        return settings.style == "chat" and bool(templated)
 
 
 _loaded: dict[str, HuggingFaceBot] = {}

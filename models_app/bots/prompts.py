@@ -5,6 +5,7 @@ from models_app.bots.protocol import BotSettings
 Message = dict[str, str]
 
 FACTUAL_INSTRUCTION = "You are a quiz champion. Give only the answer, in as few words as possible."
+QUIZ_HEADING = "Trivia questions with their correct answers."
 CHAT_INSTRUCTION = "You are a friendly person having a chat. Reply in one or two short sentences."
 
 # Without examples a small model restates the question or rambles, and is cut off before it answers.
@@ -31,11 +32,12 @@ def messages(question: str, settings: BotSettings) -> list[Message]:
 
 
 def transcript(question: str, settings: BotSettings) -> str:
-    """The same conversation as text to continue, for a model with no chat template."""
-    asker, answerer = ("Question", "Answer") if settings.style == "factual" else ("Friend", "Me")
-    lead = {"system": "", "user": f"\n{asker}: ", "assistant": f"{answerer}: "}
-    lines = [lead[turn["role"]] + turn["content"] for turn in messages(question, settings)]
-    return "\n".join([*lines, f"{answerer}:"])
+    """The same conversation as plain text to continue."""
+    if settings.style == "chat":
+        return f"{instruction(settings)}\n\nFriend: {question}\nMe:"
+    shown = [f"Question: {asked}\nAnswer: {answered}" for asked, answered in EXAMPLES]
+    parts = [settings.system, QUIZ_HEADING, *shown, f"Question: {question}\nAnswer:"]
+    return "\n\n".join(filter(None, parts))
 
 
 def request(question: str, settings: BotSettings) -> str:

@@ -1,0 +1,1 @@
+"""Calibrators: how likely a bot's answer is to be correct."""

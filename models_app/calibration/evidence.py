@@ -1,0 +1,143 @@
+"""A bot's answers with all that a calibrator may look at, kept on disk as they come.
+
+Answering is nearly all the cost of a run. Each shard of answers is filed under a hash of the bot
+and its questions, so a killed run resumes, and control reuses what calibration gathered.
+"""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.progress import Progress, silent
+from models_app.bots.protocol import Answer, Bot, BotSettings, TokenStats
+
+if TYPE_CHECKING:
+    from models_app.bots.huggingface import States
+
+SHARD_SIZE = 256
+SAMPLES = 4  # Further answers drawn from a bot whose hidden states cannot be read.
+POOLS = ("question_mean", "question_end", "answer_mean", "answer_end")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    question: str
+    answer: Answer
+    samples: tuple[str, ...] = ()
+    pooled: NDArray[np.float16] | None = None  # [pool, depth, width]
+    states: NDArray[np.float16] | None = None  # The top layer over question and answer.
+
+
+def observe(
+    bot: Bot, questions: Sequence[str], settings: BotSettings, progress: Progress = silent
+) -> list[Evidence]:
+    """Ask the bot, reading its hidden states if it has any, and sampling it if not."""
+    if not hasattr(bot, "complete"):
+        return _sample(bot, questions, settings, progress)
+    seen: dict[int, tuple[NDArray[np.float16], NDArray[np.float16]]] = {}
+
+    def keep(index: int, states: "States") -> None:
+        parts = (states.question.numpy(), states.answer.numpy())
+        pools = [pool for part in parts for pool in (part.mean(0, np.float32), part[-1])]
+        seen[index] = np.array(pools, np.float16), np.concatenate([part[:, -1] for part in parts])
+
+    answers = bot.answer(questions, settings, progress, observe=keep)  # type: ignore[call-arg]
+    return [
+        Evidence(question, answer, (), *seen.get(index, (None, None)))
+        for index, (question, answer) in enumerate(zip(questions, answers, strict=True))
+    ]
+
+
+def _sample(
+    bot: Bot, questions: Sequence[str], settings: BotSettings, progress: Progress
+) -> list[Evidence]:
+    rounds = []
+    for draw in range(SAMPLES + 1):
+        drawn = replace(settings, temperature=1.0, seed=settings.seed + draw) if draw else settings
+
+        def report(done: int, total: int, stage: str, draw: int = draw) -> None:
+            progress((draw * total + done) // (SAMPLES + 1), total, stage)
+
+        rounds.append(bot.answer(questions, drawn, report))
+    return [
+        Evidence(question, answer, tuple(sample.text for sample in samples))
+        for question, answer, *samples in zip(questions, *rounds, strict=True)
+    ]
+
+
+def fingerprint(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def gather(
+    bot: Bot,
+    questions: Sequence[str],
+    settings: BotSettings,
+    cache: Path,
+    progress: Progress = silent,
+) -> list[Evidence]:
+    """`observe`, a shard at a time, skipping the shards that `cache` already holds."""
+    identity = {key: value for key, value in bot.describe(settings).items() if key != "device"}
+    cache.mkdir(parents=True, exist_ok=True)
+    gathered: list[Evidence] = []
+
+    def report(done: int, total: int, stage: str) -> None:
+        progress(len(gathered) + done, len(questions), stage)
+
+    for start in range(0, len(questions), SHARD_SIZE):
+        asked = list(questions[start : start + SHARD_SIZE])
+        shard = cache / fingerprint(identity, asked)
+        if not shard.is_dir():
+            _write(observe(bot, asked, settings, report), shard)
+        gathered += _read(shard)
+        report(0, 0, "Answering")
+    return gathered
+
+
+def answer_from_json(data: dict[str, Any]) -> Answer:
+    return Answer(**data | {"tokens": tuple(TokenStats(**token) for token in data["tokens"])})
+
+
+def _write(shard: Sequence[Evidence], folder: Path) -> None:
+    rows = [
+        {
+            "question": one.question,
+            "answer": asdict(one.answer),
+            "samples": one.samples,
+            "length": 0 if one.states is None else len(one.states),
+        }
+        for one in shard
+    ]
+    # Written aside and renamed, so that a shard is whole or absent.
+    with TemporaryDirectory(dir=folder.parent) as aside:
+        draft = Path(aside) / "shard"
+        draft.mkdir()
+        (draft / "answers.json").write_text(json.dumps(rows))
+        if states := [one.states for one in shard if one.states is not None]:
+            np.save(draft / "states.npy", np.concatenate(states))
+            np.save(draft / "pooled.npy", [one.pooled for one in shard if one.pooled is not None])
+        if not folder.is_dir():  # Another worker may have been quicker.
+            draft.rename(folder)
+
+
+def _read(folder: Path) -> list[Evidence]:
+    rows = json.loads((folder / "answers.json").read_text())
+    if lengths := [row["length"] for row in rows if row["length"]]:
+        states = np.split(np.load(folder / "states.npy", mmap_mode="r"), np.cumsum(lengths)[:-1])
+        arrays = zip(np.load(folder / "pooled.npy", mmap_mode="r"), states, strict=True)
+    return [
+        Evidence(
+            row["question"],
+            answer_from_json(row["answer"]),
+            tuple(row["samples"]),
+            *(next(arrays) if row["length"] else (None, None)),
+        )
+        for row in rows
+    ]
