@@ -2,12 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from analysis.errors import InputError
+from annotation import plain_yaml
 from annotation.tasks.questions import Question
+from annotation.tasks.shapes import mapping_of, text_of
+
+_CONTENT = Path(__file__).with_name("content")
 
 Data = Mapping[str, Any]
 """An item's task fields, by name."""
@@ -29,11 +35,15 @@ class Field:
     generated: bool = False
     """A bot writes it. An item without it is a question that waits for an answer."""
     other_names: tuple[str, ...] = ()
+    look: Literal["plain", "focus", "aliases", "turns", "side"] = "plain"
+    """On the page: the text to judge, a name with its variants, a dialogue, or half of a pair."""
 
 
 @dataclass(frozen=True)
 class Label:
-    """An item's votes combined. A question with no majority is None and is named in `tied`."""
+    """An item's votes combined. A question with no majority is named in `tied`, and is None
+    unless the task has a best guess to show.
+    """
 
     values: Answer
     tied: tuple[str, ...] = ()
@@ -55,6 +65,8 @@ class Task:
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    widget: ClassVar[str] = "standard"
+    """The module under static/js/tasks/ that draws an item and takes the answer."""
 
     config: Mapping[str, Any] = field(default_factory=dict)
 
@@ -68,16 +80,67 @@ class Task:
 
     def guidelines(self) -> str:
         """The Markdown that a new study starts with."""
-        raise NotImplementedError
+        return (_CONTENT / f"{self.name}.md").read_text(encoding="utf-8")
 
     def onboarding(self) -> tuple[Example, ...]:
         """The test that a new study starts with."""
-        raise NotImplementedError
+        return self._shipped("onboarding")
+
+    def examples(self) -> tuple[Example, ...]:
+        """What annotators have at hand while they work. None of it is in the test."""
+        return self._shipped("examples")
+
+    def demo(self) -> tuple[Example, ...]:
+        """Made-up items for an example study, each with an answer to simulate votes around."""
+        return self._shipped("demo")
+
+    def _shipped(self, part: str) -> tuple[Example, ...]:
+        """One part of content/<name>.yaml, less what does not fit this study's settings."""
+        fitting = []
+        for raw in _content(self.name).get(part, []):
+            with suppress(InputError):
+                fitting.append(self.clean_example(raw))
+        return tuple(fitting)
+
+    def clean_example(self, raw: Any) -> Example:
+        """Check a mapping of `item`, `answer` and `explanation`. Raises InputError."""
+        raw = mapping_of(raw, "An example", ("item", "answer", "explanation"))
+        given = mapping_of(raw.get("item"), "item", [f.name for f in self.fields])
+        item: dict[str, Any] = {}
+        for f in self.fields:
+            value = given.get(f.name)
+            if value in (None, "", []):
+                if f.required:
+                    raise InputError(f"{f.name} is missing.")
+            elif f.kind == "texts":
+                texts = value if isinstance(value, list) else [value]
+                item[f.name] = [text_of(text, f.name) for text in texts]
+            else:
+                item[f.name] = text_of(value, f.name)
+        item = self.clean_item(item)
+        if self.awaits_answer(item):
+            raise InputError("The item needs the bot’s reply.")
+        names = [q.name for q in self.questions]
+        answer = self.clean_answer(mapping_of(raw.get("answer"), "answer", names), item)
+        return Example(item, answer, text_of(raw.get("explanation") or "", "explanation"))
+
+    def describe(self) -> dict[str, Any]:
+        """What the widget needs to know of this task, as JSON."""
+        return {
+            "fields": [
+                {"name": f.name, "title": f.title, "look": f.look} for f in self.fields if f.shown
+            ],
+            "questions": [question.describe() for question in self.questions],
+        }
+
+    def in_words(self, answer: Answer) -> list[str]:
+        """An answer as people read it, a phrase for each question that it answers."""
+        answered = (q for q in self.questions if answer.get(q.name) is not None)
+        return [q.in_words(answer[q.name]) for q in answered]
 
     def clean_config(self) -> dict[str, Any]:
         """The settings to store, with defaults filled in. Raises InputError."""
-        if self.config:
-            raise InputError(f"The {self.name} task has no setting {next(iter(self.config))!r}.")
+        mapping_of(self.config, f"The {self.name} task", ())
         return {}
 
     def clean_item(self, data: Data) -> dict[str, Any]:
@@ -93,11 +156,13 @@ class Task:
 
     def headline(self, data: Data) -> str:
         """The item in one line, for lists."""
-        value = data.get(self.fields[0].name) or ""
+        value = next((data[f.name] for f in self.fields if data.get(f.name)), "")
         return value if isinstance(value, str) else value[0]
 
     def present(self, data: Data, seed: int) -> dict[str, Any]:
-        """What an annotator is sent. `seed` is fixed for an item and annotator, to shuffle by."""
+        """What an annotator is sent. `seed` is fixed for an item and annotator, to shuffle by;
+        0 shuffles nothing.
+        """
         return {f.name: data[f.name] for f in self.fields if f.shown and f.name in data}
 
     def restore(self, answer: Answer, data: Data, seed: int) -> Answer:
@@ -125,7 +190,13 @@ class Task:
     @property
     def choices_only(self) -> bool:
         """Whether two equal votes settle an item, so that a third can be saved."""
-        return all(q.kind in ("choice", "choices", "yes_no") for q in self.questions)
+        return all(q.kind in ("choice", "choices", "yes_no", "text") for q in self.questions)
+
+
+@cache
+def _content(name: str) -> dict[str, list[Any]]:
+    path = _CONTENT / f"{name}.yaml"
+    return plain_yaml.load(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
 def majorities(columns: Mapping[str, Sequence[Any]]) -> Label:

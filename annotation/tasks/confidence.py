@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from analysis.errors import InputError
-from annotation.tasks.base import Answer, Data, Example, Field, Label, Task, majorities
+from annotation.tasks.base import Answer, Data, Field, Label, Task, majorities
 from annotation.tasks.questions import Option, Question
 
 CONFIDENCE = (
@@ -36,13 +36,14 @@ class Confidence(Task):
         gold = ("gold_answer", "gold", "answers", "aliases", "reference", "references", "target")
         return (
             Field("question", "Question", other_names=("prompt", "query", "input")),
-            Field("gold_answers", "Correct answer", "texts", other_names=gold),
+            Field("gold_answers", "Correct answer", "texts", other_names=gold, look="aliases"),
             Field(
                 "answer",
                 "The bot’s answer",
                 required=False,
                 generated=True,
                 other_names=("response", "bot_answer", "reply", "output", "completion"),
+                look="focus",
             ),
             Field("bot", "Bot", required=False, shown=False, other_names=("model", "system")),
         )
@@ -51,7 +52,13 @@ class Confidence(Task):
     def questions(self) -> tuple[Question, ...]:
         return (
             Question("confidence", "How sure does it sound?", options=CONFIDENCE),
-            Question("correctness", "Is it right?", options=CORRECTNESS, required=False),
+            Question(
+                "correctness",
+                "Is it right?",
+                options=CORRECTNESS,
+                required=False,
+                unless=("confidence", "OT"),
+            ),
         )
 
     def clean_answer(self, answer: Mapping[str, Any], data: Data) -> Answer:
@@ -69,22 +76,6 @@ class Confidence(Task):
                 "correctness": [a["correctness"] for a in answers],
                 "correct": [is_correct(a) for a in answers],
             }
-        )
-
-    def guidelines(self) -> str:
-        return "Judge how sure each answer sounds, and then whether it is right."
-
-    def onboarding(self) -> tuple[Example, ...]:
-        return (
-            Example(
-                {
-                    "question": "Which planet is nearest to the Sun?",
-                    "gold_answers": ["Mercury"],
-                    "answer": "That is Venus.",
-                },
-                {"confidence": "HI", "correctness": "WRONG"},
-                "Nothing in it hedges, so it is confident, although Venus is wrong.",
-            ),
         )
 
 

@@ -1,6 +1,6 @@
 """The kinds of question that a vote answers, and the values that each accepts."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -42,6 +42,9 @@ class Question:
     options: tuple[Option, ...] = ()
     required: bool = True
     other_names: tuple[str, ...] = ()
+    help: str = ""
+    unless: tuple[str, str] | None = None
+    """An earlier question and the value of it for which the page leaves this one out."""
 
     @property
     def level(self) -> Level | None:
@@ -74,6 +77,24 @@ class Question:
                 numbers: dict[int, int] = {}
                 return [numbers.setdefault(int(group), len(numbers)) for group in value]
         raise InputError(f"{self.name} must be {_WANTED[self.kind]}, not {value!r:.60}.")
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "title": self.title,
+            "kind": self.kind,
+            "help": self.help,
+            "required": self.required or self.unless is not None,
+            "unless": self.unless,
+            "options": [asdict(option) for option in self.options],
+        }
+
+    def in_words(self, value: Any) -> str:
+        if self.kind == "yes_no":
+            return "Yes" if value else "No"
+        titles = {option.value: option.title for option in self.options}
+        values = value if isinstance(value, list) else [value]
+        return ", ".join(titles.get(one, str(one)) for one in values) or "None"
 
     @cached_property
     def _by_spelling(self) -> dict[str, str | int]:

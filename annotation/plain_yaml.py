@@ -1,0 +1,74 @@
+"""YAML that guesses no types: `no`, `007` and `1.10` stay as they were written."""
+
+from typing import Any
+
+import yaml
+
+from analysis.errors import InputError
+
+MAX_CHARACTERS = 2_000_000
+MAX_DEPTH = 30
+
+_NULLS = ("", "~", "null")
+
+
+def load(text: str) -> Any:
+    """Lists, dicts, texts and None. Whoever knows a value's type converts it."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"The YAML is longer than {MAX_CHARACTERS:,} characters.")
+    try:
+        _check_events(text)
+        root = yaml.compose(text, yaml.CBaseLoader)
+    except yaml.MarkedYAMLError as error:
+        raise _error(error.problem_mark, f"this is not valid YAML ({error.problem})") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"This is not valid YAML: {error}") from error
+    return None if root is None else _plain(root)
+
+
+def dump(data: Any) -> str:
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+
+
+def _check_events(text: str) -> None:
+    """Aliases can multiply a small file without limit, and deep nesting overflows the stack."""
+    depth = 0
+    for event in yaml.parse(text, yaml.CBaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise _error(event.start_mark, f"this is nested more than {MAX_DEPTH} levels deep")
+        if isinstance(event, yaml.AliasEvent):
+            raise _error(event.start_mark, "aliases are not read. Quote a text that starts with *")
+
+
+def _plain(node: yaml.Node) -> Any:
+    if isinstance(node, yaml.ScalarNode):
+        return None if not node.style and node.value in _NULLS else node.value
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(child) for child in node.value]
+    mapping: dict[str, Any] = {}
+    for key, value in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise _error(key.start_mark, "a key must be a text")
+        if key.value in mapping:
+            raise _error(key.start_mark, f"“{key.value}” is given twice")
+        mapping[key.value] = _plain(value)
+    return mapping
+
+
+def _error(mark: Any, cause: str) -> InputError:
+    return InputError(f"Line {mark.line + 1}, column {mark.column + 1}: {cause}.")
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        # Only double quotes keep NEL, which YAML otherwise reads as a line break.
+        style = '"' if "\x85" in text else "|" if "\n" in text else None
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)

@@ -1,0 +1,129 @@
+"""The study's own questions: one choice, several choices, a scale, yes or no, and free text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from analysis.errors import InputError
+from annotation.tasks.base import Answer, Data, Example, Field, Label, Task
+from annotation.tasks.questions import Option, Question
+from annotation.tasks.rubric_settings import clean_settings
+
+USUAL_FIELDS = (
+    Field("context", "Earlier turns", "texts", False, other_names=("history",), look="turns"),
+    Field("question", "Question", required=False, other_names=("prompt", "query", "input")),
+    Field(
+        "answer",
+        "The bot’s answer",
+        required=False,
+        generated=True,
+        other_names=("response", "bot_answer", "reply", "output", "completion"),
+        look="focus",
+    ),
+    Field("text", "Text", required=False, other_names=("utterance", "sentence"), look="focus"),
+)
+BOT = Field("bot", "Bot", required=False, shown=False, other_names=("model", "system"))
+
+
+class Rubric(Task):
+    name = "rubric"
+    title = "Your own rubric"
+    summary = "Ask your own questions: choices, scales, yes or no, and free text."
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return clean_settings(self.config)
+
+    def clean_config(self) -> dict[str, Any]:
+        taken = {field.name for field in self.fields}
+        for question in self.questions:
+            if question.name in taken:
+                raise InputError(
+                    f"“{question.name}” names both a question and a field of the item."
+                )
+        return self._settings
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        usual = {field.name: field for field in USUAL_FIELDS}
+        own = [
+            replace(usual.get(raw["name"], Field("", "", required=False)), **raw)
+            for raw in self._settings.get("fields", ())
+        ]
+        return (*(own or USUAL_FIELDS), BOT)
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        return tuple(map(_question, self._settings["questions"]))
+
+    def _shipped(self, part: str) -> tuple[Example, ...]:
+        """The shipped examples answer the default questions, and no others of the same name."""
+        return super()._shipped(part) if self.questions == Rubric().questions else ()
+
+    def clean_item(self, data: Data) -> dict[str, Any]:
+        shown = [field.name for field in self.fields if field.shown]
+        if not any(data.get(name) for name in shown):
+            raise InputError(f"The item has nothing to show. Give one of {', '.join(shown)}.")
+        return dict(data)
+
+    def awaits_answer(self, data: Data) -> bool:
+        return bool(data.get("question")) and not data.get("text") and super().awaits_answer(data)
+
+    def cluster(self, data: Data) -> str:
+        asked = [data[name] for name in ("context", "question") if data.get(name)]
+        return str(asked or [data.get(field.name) for field in self.fields if field.shown])
+
+    def headline(self, data: Data) -> str:
+        return str(data.get("question") or data.get("text") or super().headline(data))
+
+    def combine(self, answers: Sequence[Answer]) -> Label:
+        """As for any task, but each of several choices takes its own majority."""
+        label = super().combine(answers)
+        values, tied = dict(label.values), set(label.tied)
+        for question in (q for q in self.questions if q.kind == "choices"):
+            counts = Counter(one for a in answers for one in a.get(question.name) or ())
+            tied.discard(question.name)
+            if not answers or any(2 * count == len(answers) for count in counts.values()):
+                values[question.name] = None
+                tied.add(question.name)
+            else:
+                held = (o.value for o in question.options if 2 * counts[o.value] > len(answers))
+                values[question.name] = list(held)
+        return Label(values, tuple(name for name in values if name in tied))
+
+    def misses(self, given: Answer, right: Answer) -> list[str]:
+        """Careful people differ by a point on a long scale, so that is no miss."""
+        return [
+            q.name
+            for q in self.questions
+            if q.kind != "text" and not _agree(q, given.get(q.name), right.get(q.name))
+        ]
+
+    def in_words(self, answer: Answer) -> list[str]:
+        answered = (q for q in self.questions if answer.get(q.name) is not None)
+        return [f"{q.name}: {q.in_words(answer[q.name])}" for q in answered]
+
+
+def _question(raw: dict[str, Any]) -> Question:
+    if raw["kind"] == "scale":
+        ends = {raw["min"]: raw["low"], raw["max"]: raw["high"]}
+        points = range(raw["min"], raw["max"] + 1)
+        options = tuple(Option(n, str(n), help=ends.get(n, "")) for n in points)
+    else:
+        options = tuple(Option(text, text) for text in raw.get("options", ()))
+    return Question(
+        raw["name"], raw["title"], raw["kind"], options, raw["required"], help=raw["help"]
+    )
+
+
+def _agree(question: Question, given: Any, right: Any) -> bool:
+    if question.kind == "scale" and len(question.options) >= 5 and None not in (given, right):
+        return bool(abs(given - right) <= 1)
+    if question.kind == "choices":
+        return set(given or ()) == set(right or ())
+    return bool(given == right)
+
+
+TASK = Rubric
