@@ -19,8 +19,8 @@ class Table:
 
     rows: Iterator[Row]
     format: str = "table"
-    repeats_items: bool = False
-    """An item comes once for each of its votes."""
+    lists_votes: bool = False
+    """Each row's `annotations` are votes, not a column of the user's."""
     annotator: str = ""
 
 
@@ -50,13 +50,13 @@ def open_table(
         shape = options.chat or min(chats.COLUMNS, key=lambda s: missing(chats.COLUMNS[s]))
         return Table(chats.chat_rows(rows, column, shape), f"{name}, as {shape}")
 
-    if label_studio.is_task(first):
-        return Table(label_studio.task_rows(rows), "Label Studio")
+    if label_studio.is_task(first) and missing(first.values)[0]:
+        return Table(label_studio.task_rows(rows), "Label Studio", lists_votes=True)
     if mturk.is_batch(first):
         wants_chat = options.chat or missing(mturk.inputs(first))[0]
         if not votes and wants_chat and mturk.written_turns(first):
             return chat(mturk.dialogue_rows(rows), "turns", "MTurk dialogues")
-        return Table(mturk.hit_rows(rows), "MTurk results", repeats_items=True)
+        return Table(mturk.hit_rows(rows), "MTurk results", lists_votes=True)
     if _trivia_answer(first):
         return Table(map(_trivia_row, rows), "TriviaQA")
     if (column := chats.chat_column(first)) and (options.chat or missing(first.values)[0]):

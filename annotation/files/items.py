@@ -1,7 +1,7 @@
 """Reads a file's rows as a task's items. The task's fields alone say what an item is."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from annotation.files.formats import Table, open_table
 from annotation.files.masking import mask, mask_name
 from annotation.files.names import Wanted, no_column
 from annotation.files.options import Options
-from annotation.files.reading import File, locate
+from annotation.files.reading import File, Locator
 from annotation.files.records import check_value
 from annotation.files.rows import Row, as_text, quote, to_json
 from annotation.tasks.base import Field, Task
@@ -94,20 +94,18 @@ class ItemReader:
 
     def read(self, table: Table) -> Iterator[ReadItem]:
         groups: dict[bytes, list[tuple[Row, dict[str, str]]]] = {}
-        for row, found in self.locate(table.rows):
+        # Which fields a row must have depends on the row, so `item` checks them.
+        locate = Locator([replace(c, required=False) for c in self.wanted], self.options.mapping)
+        for row in table.rows:
+            found = locate(row)
             if key := self.group_key(row, found):
                 groups.setdefault(key, []).append((row, found))
             else:
                 item = self.item(row, found)
-                if table.repeats_items:
-                    del item.extra["annotations"]
+                if table.lists_votes:
+                    item.extra.pop("annotations", None)
                 yield item
         yield from map(self.gather, groups.values())
-
-    def locate(self, rows: Iterable[Row]) -> Iterator[tuple[Row, dict[str, str]]]:
-        # Which fields a row must have depends on the row, so `item` checks them.
-        lenient = [replace(column, required=False) for column in self.wanted]
-        return locate(rows, lenient, self.options.mapping)
 
     def item(
         self, row: Row, found: Mapping[str, str], *, key: str = "", annotator: str = ""

@@ -1,7 +1,7 @@
 """The one way into a file: CSV, TSV, JSON, JSON Lines or a workbook, a row at a time."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from analysis.progress import Progress, silent
@@ -54,20 +54,28 @@ def read_rows(
         raise source.error("the file has no rows. It needs a header and a row below it.")
 
 
-def locate(
-    rows: Iterable[Row], wanted: Sequence[Wanted], mapping: Mapping[str, str] | None = None
-) -> Iterator[tuple[Row, dict[str, str]]]:
-    """Each row with the column of each wanted name. JSON records may differ in their keys."""
-    known: dict[tuple[str, ...], dict[str, str]] = {}
-    for row in rows:
+class Locator:
+    """Finds the column of each wanted name in a row. JSON records may differ in their keys.
+
+    With `insist`, the first row must have every column that the mapping names.
+    """
+
+    def __init__(
+        self, wanted: Sequence[Wanted], mapping: Mapping[str, str] | None, insist: bool = True
+    ) -> None:
+        self.wanted, self.mapping, self.insist = wanted, mapping, insist
+        self.known: dict[tuple[str, ...], dict[str, str]] = {}
+
+    def __call__(self, row: Row) -> dict[str, str]:
         columns = tuple(row.values)
-        if (found := known.get(columns)) is None:
-            place = f"{row.file}, row {row.number}" if known else row.file
-            found = match_columns(place, columns, wanted, mapping)
-            require_columns(place, columns, wanted, found, None if known else mapping)
-            if len(known) < 1000:
-                known[columns] = found
-        yield row, found
+        if (found := self.known.get(columns)) is None:
+            place = f"{row.file}, row {row.number}" if self.known else row.file
+            found = match_columns(place, columns, self.wanted, self.mapping)
+            asked = self.mapping if self.insist and not self.known else None
+            require_columns(place, columns, self.wanted, found, asked)
+            if len(self.known) < 1000:
+                self.known[columns] = found
+        return found
 
 
 def read_columns(
@@ -84,7 +92,9 @@ def read_columns(
     """
     wanted = [usual(name, name not in may_be_empty) for name in names]
     seen: dict[str, str] = {}
-    for row, found in locate(read_rows(file, all_names(wanted, mapping)), wanted, mapping):
+    locate = Locator(wanted, mapping)
+    for row in read_rows(file, all_names(wanted, mapping)):
+        found = locate(row)
         seen |= found
         cells = {name: as_text(row.values.get(found.get(name, ""))).strip() for name in names}
         for name, cell in cells.items():

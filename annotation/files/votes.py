@@ -1,0 +1,191 @@
+"""Reads a file's votes: a row a vote, or a row an item with a list of its votes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from analysis.errors import InputError
+from annotation.files.cells import parse_json, parse_list
+from annotation.files.formats import Table
+from annotation.files.items import ItemReader, ReadItem, column_of, item_columns, read_name
+from annotation.files.masking import mask
+from annotation.files.names import USUAL_NAMES, Wanted, fold, no_column, usual
+from annotation.files.options import Options
+from annotation.files.reading import Locator
+from annotation.files.rows import Row, as_text, quote
+from annotation.tasks.base import Answer, Data, Task
+from annotation.tasks.questions import Question
+
+MARKS = ("counted", "simulated", "phase")
+"""What Sayso's own export says about a vote, beside its answer."""
+
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(slots=True)
+class ReadVote:
+    """A vote as the file has it. `clean_answer` checks it against its item."""
+
+    row: Row
+    columns: Mapping[str, str]
+    item: str
+    annotator: str
+    answer: dict[str, Any]
+    counted: bool = True
+    simulated: bool = False
+    pilot: bool = False
+
+    def clean_answer(self, task: Task, data: Data) -> Answer:
+        try:
+            return task.clean_answer(self.answer, data)
+        except InputError as error:
+            raise self.row.error(str(error), column_of(error, self.columns)) from error
+
+
+def vote_columns(task: Task) -> list[Wanted]:
+    """Every column that a vote may be read from, its item's fields aside."""
+    needed = [q for q in task.questions if q.required] or task.questions[:1]
+    label = ("label", *USUAL_NAMES["label"]) if len(needed) == 1 else ()
+    questions = [
+        Wanted(q.name, (*q.other_names, *(label if q in needed else ()), q.title), False)
+        for q in task.questions
+    ]
+    rest = [usual("item", False), usual("annotator", False)]
+    rest += [Wanted(name, required=False) for name in MARKS]
+    return [*questions, *(c for c in rest if c.name not in {q.name for q in questions})]
+
+
+def list_column(row: Row) -> str | None:
+    """The column in which an item's row lists its votes."""
+    for column in ("annotations", "votes"):
+        listed = parse_json(row.values.get(column))
+        if isinstance(listed, list) and all(isinstance(vote, dict) for vote in listed):
+            return column
+    return None
+
+
+class VoteReader:
+    def __init__(self, task: Task, options: Options) -> None:
+        self.task, self.options = task, options
+        self.items = ItemReader(task, options)
+        own = vote_columns(task)
+        names = {column.name for column in own} | {"id"}
+        self.wanted = own + [c for c in item_columns(task) if c.name not in names]
+        self.own = {column.name for column in own} - {"item"}
+        self.marks = [name for name in MARKS if name not in {q.name for q in task.questions}]
+        self.required = {field.name for field in task.fields if field.required}
+        lenient = [replace(column, required=False) for column in self.wanted]
+        self.in_row = Locator(lenient, options.mapping, insist=False)
+        mapping = {name: c for name, c in options.mapping.items() if name in self.own}
+        self.in_list = Locator([c for c in own if c.name != "item"], mapping, insist=False)
+
+    def read(self, table: Table) -> Iterator[ReadItem | ReadVote]:
+        """Yields the votes, each after its item if the file holds that too."""
+        for row in table.rows:
+            found = self.in_row(row)
+            listed = list_column(row)
+            if listed or table.lists_votes:
+                entries = parse_json(row.values[listed]) if listed else []
+                cast = [_entry_row(row, entry) for entry in entries]
+                votes = [(vote, self.in_list(vote)) for vote in cast]
+                annotator = ""
+            else:
+                votes = [(row, found)]
+                annotator = self.annotator(row, found, table)
+            key = read_name(row, found.get("item"), self.options)
+            if self.required <= found.keys():
+                item = self.item(row, found, annotator, listed)
+                key = item.id
+                yield item
+            elif "item" not in found:
+                raise self.no_column(row, "item")
+            elif not key:
+                raise row.error("is empty.", found["item"])
+            for cells, columns in votes:
+                vote = self.vote(
+                    cells, columns, key, annotator or self.annotator(cells, columns, table)
+                )
+                # doccano lists the items that nobody has labelled too.
+                if table.format != "doccano" or any(vote.answer.values()):
+                    yield vote
+
+    def item(
+        self, row: Row, found: Mapping[str, str], annotator: str, listed: str | None
+    ) -> ReadItem:
+        about_votes = {listed, *(column for name, column in found.items() if name in self.own)}
+        values = {name: cell for name, cell in row.values.items() if name not in about_votes}
+        columns = {"id" if n == "item" else n: c for n, c in found.items() if n not in self.own}
+        return self.items.item(Row(values, row.number, row.file), columns, annotator=annotator)
+
+    def annotator(self, row: Row, found: Mapping[str, str], table: Table) -> str:
+        name = read_name(row, found.get("annotator"), self.options)
+        if name := name or self.options.annotator.strip() or table.annotator:
+            return name
+        if "annotator" in found:
+            raise row.error("is empty.", found["annotator"])
+        missing = self.no_column(row, "annotator")
+        raise InputError(f"{missing} If one person cast every vote, name them with --annotator.")
+
+    def vote(self, row: Row, found: Mapping[str, str], item: str, annotator: str) -> ReadVote:
+        answer = {}
+        for question in self.task.questions:
+            if question.name in found:
+                answer[question.name] = self.value(question, row.values[found[question.name]])
+            elif question.required or self.options.mapping.get(question.name):
+                raise self.no_column(row, question.name)
+        if not answer:
+            raise self.no_column(row, self.task.questions[0].name)
+        vote = ReadVote(row, found, item, annotator, answer)
+        for mark in self.marks:
+            if mark in found and (text := fold(as_text(row.values[found[mark]]))):
+                if mark == "phase":
+                    vote.pilot = text == "pilot"
+                elif text in _FLAGS:
+                    setattr(vote, mark, _FLAGS[text])
+                else:
+                    raise row.error(f"must be true or false, not {quote(text)}.", found[mark])
+        return vote
+
+    def value(self, question: Question, cell: Any) -> Any:
+        """A cell in the shape that the question takes: a list, or one value."""
+        if isinstance(cell, list):
+            if question.is_list:
+                return cell
+            cell = cell[0] if len(cell) == 1 else cell or None
+        if cell is None or isinstance(cell, list | dict):
+            return cell
+        text = as_text(cell)
+        if question.kind == "text":
+            text = text.replace("\r\n", "\n")
+            return mask(text) if self.options.mask else text
+        if not (text := text.strip()):
+            return None
+        if question.is_list:
+            return self.members(question, text)
+        # pandas writes whole numbers as 3.0 in a column that has gaps.
+        numeric = question.kind in ("scale", "count", "yes_no")
+        return text.removesuffix(".0") if numeric else text
+
+    def members(self, question: Question, text: str) -> list[Any]:
+        listed = parse_list(text) or parse_json(text)
+        if isinstance(listed, list):
+            return listed
+        if question.kind == "grouping":
+            return re.split(r"[\s,;|]+", text)
+        known = {str(n).casefold() for o in question.options for n in (o.value, o.title)}
+        # An option may hold a comma itself, so a separator must leave only options.
+        for separator in [self.options.split] if self.options.split else "|;#\n,":
+            parts = [part.strip() for part in text.split(separator) if part.strip()]
+            if text.casefold() not in known and all(part.casefold() in known for part in parts):
+                return parts
+        return [text]
+
+    def no_column(self, row: Row, name: str) -> InputError:
+        place = f"{row.file}, row {row.number}"
+        return no_column(place, list(row.values), name, self.options.mapping.get(name))
+
+
+def _entry_row(row: Row, entry: dict[str, Any]) -> Row:
+    answer = entry.get("answer")
+    return Row(entry | answer if isinstance(answer, dict) else entry, row.number, row.file)

@@ -1,0 +1,59 @@
+"""Writes rows as JSON Lines, JSON, CSV or XLSX, in pieces that can be sent as they come."""
+
+import csv
+import io
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from annotation.files import xlsx
+from annotation.files.cells import to_cell
+from annotation.files.formulas import guard
+from annotation.files.rows import as_text, to_json
+
+Rows = Iterable[Mapping[str, Any]]
+T = TypeVar("T")
+
+
+def batched(values: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(values)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def write_jsonl(rows: Rows) -> Iterator[bytes]:
+    for batch in batched(rows, 500):
+        yield b"\n".join(map(to_json, batch)) + b"\n"
+
+
+def write_json(rows: Rows) -> Iterator[bytes]:
+    yield b"["
+    for number, batch in enumerate(batched(rows, 500)):
+        yield (b",\n" if number else b"\n") + b",\n".join(map(to_json, batch))
+    yield b"\n]\n"
+
+
+def write_csv(rows: Rows, columns: Sequence[str], lists: Collection[str] = ()) -> Iterator[bytes]:
+    """`lists` names the columns that are read as lists, where a lone member needs no brackets."""
+    for batch in batched(_grid(rows, columns, lists), 500):
+        text = io.StringIO()
+        csv.writer(text).writerows([guard(as_text(cell)) for cell in cells] for cells in batch)
+        yield text.getvalue().encode()
+
+
+def write_xlsx(
+    rows: Rows, columns: Sequence[str], lists: Collection[str] = (), sheet: str = "Sheet1"
+) -> Iterator[bytes]:
+    return xlsx.write_sheet(sheet, batched(_grid(rows, columns, lists), 500))
+
+
+def _grid(rows: Rows, columns: Sequence[str], lists: Collection[str]) -> Iterator[Sequence[Any]]:
+    listed = [index for index, column in enumerate(columns) if column in lists]
+
+    def cells(row: Mapping[str, Any]) -> list[Any]:
+        line = list(map(row.get, columns))
+        for index in listed:
+            line[index] = to_cell(line[index])
+        return line
+
+    return chain([columns], map(cells, rows))

@@ -1,0 +1,110 @@
+"""Writes a one-sheet workbook as a stream, so that a download starts at once in flat memory.
+
+Libraries for this need the whole sheet before they give a byte. Every text is an inline
+string, which a spreadsheet never runs and never turns into a number.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from annotation.files.rows import as_text
+
+MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
+MAX_CELL = 32_767
+
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
+_RELATION = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_TYPE = "application/vnd.openxmlformats-"
+_XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_SHEET = "xl/worksheets/sheet1.xml"
+_SHEET_START = (
+    f'{_XML}<worksheet xmlns="{_MAIN}"><sheetViews><sheetView workbookViewId="0">'
+    '<pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView></sheetViews>'
+    '<sheetFormatPr baseColWidth="20" defaultRowHeight="15"/><sheetData>'
+)
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+# What XML cannot hold is written _xHHHH_, and so is an underscore that would look like that.
+_SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+
+
+class _Pipe(io.RawIOBase):
+    def __init__(self) -> None:
+        self.waiting = bytearray()
+
+    def write(self, data: Any) -> int:
+        self.waiting += data
+        return len(data)
+
+    def take(self) -> bytes:
+        data = bytes(self.waiting)
+        self.waiting.clear()
+        return data
+
+
+def write_sheet(name: str, batches: Iterable[Iterable[Sequence[Any]]]) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for path, xml in _parts(name).items():
+            archive.writestr(path, _XML + xml)
+        with archive.open(_SHEET, "w") as sheet:
+            sheet.write(_SHEET_START.encode())
+            for rows in batches:
+                xml = "".join(f"<row>{''.join(map(_cell, row))}</row>" for row in rows)
+                sheet.write(xml.encode())
+                yield pipe.take()
+            sheet.write(b"</sheetData></worksheet>")
+    yield pipe.take()
+
+
+def fits(value: object) -> bool:
+    """Excel counts a cell's length in UTF-16 units."""
+    return len(as_text(value).encode("utf-16-le")) <= 2 * MAX_CELL
+
+
+def _cell(value: Any) -> str:
+    if not isinstance(value, str):
+        if isinstance(value, bool):
+            return f'<c t="b"><v>{value:d}</v></c>'
+        # A spreadsheet keeps 15 digits, so a longer number goes as text.
+        if isinstance(value, int | float) and abs(value) < 1e15 and float(f"{value:.15g}") == value:
+            return f"<c><v>{value}</v></c>"
+        value = as_text(value)
+    if not value:
+        return "<c/>"
+    return (
+        f'<c t="inlineStr"><is><t xml:space="preserve">{_SPECIAL.sub(_escape, value)}</t></is></c>'
+    )
+
+
+def _escape(found: re.Match[str]) -> str:
+    return _ENTITIES.get(found[0]) or f"_x{ord(found[0]):04X}_"
+
+
+def _parts(name: str) -> dict[str, str]:
+    def relation(kind: str, target: str) -> str:
+        return (
+            f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
+            f'<Relationship Id="r1" Type="{_RELATION}/{kind}" Target="{target}"/></Relationships>'
+        )
+
+    sheets = f"{_TYPE}officedocument.spreadsheetml"
+    return {
+        "[Content_Types].xml": (
+            f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+            f'<Default Extension="rels" ContentType="{_TYPE}package.relationships+xml"/>'
+            '<Default Extension="xml" ContentType="application/xml"/>'
+            f'<Override PartName="/xl/workbook.xml" ContentType="{sheets}.sheet.main+xml"/>'
+            f'<Override PartName="/{_SHEET}" ContentType="{sheets}.worksheet+xml"/></Types>'
+        ),
+        "_rels/.rels": relation("officeDocument", "xl/workbook.xml"),
+        "xl/_rels/workbook.xml.rels": relation("worksheet", "worksheets/sheet1.xml"),
+        "xl/workbook.xml": (
+            f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATION}"><bookViews><workbookView/></bookViews>'
+            f'<sheets><sheet name="{name}" sheetId="1" r:id="r1"/></sheets></workbook>'
+        ),
+    }
