@@ -16,6 +16,9 @@ from analysis.errors import InputError
 from annotation.files import limits
 from annotation.files.rows import quote
 
+# Bots' answers hold control characters, which would make a small file look like no text at all.
+_NO_CONTROLS = bytes(32 if 0 < byte < 32 and byte not in b"\t\n\r" else byte for byte in range(256))
+
 
 @dataclass(frozen=True)
 class Source:
@@ -107,7 +110,12 @@ def measure(source: Source) -> Text:
         raise source.error(f"the file is damaged: {error}.") from error
     encoding = (
         source.encoding
-        or (chardet.detect(sample, max_bytes=1 << 18, prefer_superset=True)["encoding"])
+        or chardet.detect(
+            sample.translate(_NO_CONTROLS),
+            max_bytes=1 << 18,
+            prefer_superset=True,
+            exclude_encodings=("utf-7", "hz"),
+        )["encoding"]
     )
     if not encoding:
         raise source.error("this is not a CSV, TSV, JSON, JSON Lines or Excel file.")

@@ -104,7 +104,8 @@ def _parts(name: str) -> dict[str, str]:
         "_rels/.rels": relation("officeDocument", "xl/workbook.xml"),
         "xl/_rels/workbook.xml.rels": relation("worksheet", "worksheets/sheet1.xml"),
         "xl/workbook.xml": (
-            f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATION}"><bookViews><workbookView/></bookViews>'
+            f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATION}">'
+            "<bookViews><workbookView/></bookViews>"
             f'<sheets><sheet name="{name}" sheetId="1" r:id="r1"/></sheets></workbook>'
         ),
     }
