@@ -115,6 +115,8 @@ def _serve(path: str, sheet: str, *expected: str) -> None:
     except InputError as error:
         send({"error": str(error)})
     except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise MemoryError from error
         send({"error": f"this is not a workbook that can be opened: {error}."})
     else:
         send({"header": header})

@@ -57,9 +57,10 @@ def test_what_an_archive_unpacks_to(write, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
-def test_a_tiny_workbook_that_asks_for_huge_memory(tmp_path):
+@pytest.mark.parametrize("column", [90, 16_383])
+def test_a_tiny_workbook_that_asks_for_huge_memory(tmp_path, column):
     with xlsxwriter.Workbook(tmp_path / "corner.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_column(0, 0, ["id", "1"])
-        sheet.write(1_048_575, 16_383, "stray")
+        sheet.write(1_048_575, column, "stray")
     assert "MB of memory" in refusal(tmp_path / "corner.xlsx")
