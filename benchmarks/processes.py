@@ -11,7 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Self, TypeVar
+from typing import Self, TypeVar
+
+import psutil
 
 T = TypeVar("T")
 ROOT = Path(__file__).resolve().parent.parent
@@ -39,6 +41,12 @@ def answers(url: str) -> bool:
     return False
 
 
+def _running(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return bool(process.status() != psutil.STATUS_ZOMBIE)
+    return False
+
+
 @dataclass
 class Process:
     """A command and its children, which can be killed and started again."""
@@ -49,10 +57,10 @@ class Process:
     ready: Callable[[], object] = lambda: True
     user: str | None = None
     url: str = ""
+    stop_signal: int = signal.SIGTERM
     child: subprocess.Popen[bytes] = field(init=False)
 
     def start(self) -> Self:
-        output: IO[bytes]
         with self.log.open("ab") as output:
             self.child = subprocess.Popen(
                 self.command,
@@ -74,13 +82,26 @@ class Process:
         return self
 
     def kill(self) -> None:
-        """kill -9, to the whole process group."""
+        """kill -9, to the process and all that it started."""
+        # PostgreSQL's children leave its process group.
+        family = self.family()
         with suppress(ProcessLookupError):
             os.killpg(self.child.pid, signal.SIGKILL)
+        for member in family:
+            with suppress(psutil.Error):
+                member.kill()
         self.child.wait()
+        wait_until(lambda: not any(map(_running, family)))
+
+    def family(self) -> list[psutil.Process]:
+        if self.child.poll() is None:
+            with suppress(psutil.Error):
+                process = psutil.Process(self.child.pid)
+                return [process, *process.children(recursive=True)]
+        return []
 
     def stop(self) -> int:
-        self.child.terminate()
+        self.child.send_signal(self.stop_signal)
         with suppress(subprocess.TimeoutExpired):
             self.child.wait(30)
         self.kill()

@@ -1,12 +1,14 @@
 """Run background jobs, in one process for each queue."""
 
 import signal
+import socket
 import sys
 import threading
 
 import click
 
 from analysis.errors import InputError
+from jobs.models import Worker
 from jobs.registry import QUEUES
 from sayso.processes import exit_with_parent, job_workers
 
@@ -19,8 +21,14 @@ from sayso.processes import exit_with_parent, job_workers
     help="`models` runs bots and other models, `default` everything else. "
     "Name a queue twice for two processes.",
 )
+@click.option(
+    "--check", is_flag=True, help="Run nothing. Exit 1 unless this host has a live worker."
+)
 @click.option("--supervised", is_flag=True, hidden=True)
-def command(queues: str, supervised: bool) -> None:
+def command(queues: str, check: bool, supervised: bool) -> None:
+    if check:
+        here = Worker.objects.alive().filter(name__startswith=f"{socket.gethostname()}:")
+        sys.exit(0 if here.exclude(queue="").exists() else "No worker is running on this host.")
     names = [name.strip() for name in queues.split(",")]
     if unknown := [name for name in names if name not in QUEUES]:
         raise InputError(f"--queues: {unknown[0]!r} is not one of {', '.join(QUEUES)}.")

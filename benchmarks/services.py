@@ -1,0 +1,100 @@
+"""A throwaway PostgreSQL and Redis on free loopback ports, with their default durability.
+
+python -m benchmarks.services COMMAND...   runs a command with DATABASE_URL and REDIS_URL set
+"""
+
+import os
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psycopg
+import redis
+
+from benchmarks.processes import Process, free_port
+
+
+@dataclass(frozen=True)
+class Services:
+    postgres: Process
+    redis: Process
+
+    @property
+    def env(self) -> dict[str, str]:
+        return {"DATABASE_URL": self.postgres.url, "REDIS_URL": self.redis.url}
+
+    def new_database(self) -> dict[str, str]:
+        """The same settings, for an empty database."""
+        name = f"sayso_{secrets.token_hex(4)}"
+        with psycopg.connect(self.postgres.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.env | {"DATABASE_URL": f"{self.postgres.url.rpartition('/')[0]}/{name}"}
+
+
+def postgres_programs() -> Path | None:
+    # Debian keeps the server's programs off PATH.
+    found = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=""
+    )
+    return Path(found).resolve().parent if found else None
+
+
+def _postgres(folder: Path) -> Process:
+    programs = postgres_programs()
+    if programs is None:
+        sys.exit("PostgreSQL's server is not installed.")
+    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+    password, port = secrets.token_hex(12), free_port()
+    (folder / "password").write_text(password)
+    if user:
+        shutil.chown(folder, user)
+    initdb = "--no-sync -U sayso --pwfile password -A scram-sha-256 -E UTF8 --no-locale -D data"
+    command = [str(programs / "initdb"), *initdb.split()]
+    subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
+    url = f"postgresql://sayso:{password}@127.0.0.1:{port}/postgres"
+
+    def ready() -> bool:
+        with suppress(psycopg.OperationalError), psycopg.connect(url):
+            return True
+        return False
+
+    command = [str(programs / "postgres"), *f"-D data -h 127.0.0.1 -p {port} -k".split(), ""]
+    return Process(
+        command, folder / "postgres.log", ready=ready, user=user, url=url, stop_signal=signal.SIGINT
+    )
+
+
+def _redis(folder: Path) -> Process:
+    port = free_port()
+    url = f"redis://127.0.0.1:{port}"
+
+    def ready() -> bool:
+        with suppress(redis.ConnectionError), redis.Redis.from_url(url) as client:
+            return bool(client.ping())
+        return False
+
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    return Process(command, folder / "redis.log", ready=ready, url=url)
+
+
+@contextmanager
+def services(parent: Path | None = None) -> Iterator[Services]:
+    with (
+        tempfile.TemporaryDirectory(prefix="sayso-services-", dir=parent) as folder,
+        _postgres(Path(folder)) as postgres,
+        _redis(Path(folder)) as broker,
+    ):
+        yield Services(postgres, broker)
+
+
+if __name__ == "__main__":
+    with services() as started:
+        status = subprocess.run(sys.argv[1:], env=os.environ | started.env).returncode
+    sys.exit(status)
