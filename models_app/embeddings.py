@@ -1,6 +1,6 @@
 """Texts as unit vectors, from any sentence-transformers model or anything else shaped like one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Protocol
@@ -35,18 +35,16 @@ class SentenceEncoder:
         clipped = [text[:MAX_CHARACTERS] for text in texts]
         distinct = list(dict.fromkeys(clipped))
         vectors = np.zeros((len(distinct), self.model.get_embedding_dimension()), np.float32)
-        done = 0
-        for batch in batches_by_length(self._lengths(distinct), self.model.device.type):
+
+        def embed(batch: Sequence[int]) -> None:
             vectors[batch] = self.model.encode(
-                [distinct[index] for index in batch],
-                batch_size=len(batch),
-                normalize_embeddings=True,
-                show_progress_bar=False,
+                [distinct[index] for index in batch], batch_size=len(batch), show_progress_bar=False
             )
-            done += len(batch)
+
+        for done in by_length(self._lengths(distinct), embed):
             progress(done, len(distinct), "Embedding")
         row = {text: index for index, text in enumerate(distinct)}
-        return vectors[[row[text] for text in clipped]]
+        return unit(vectors)[[row[text] for text in clipped]]
 
     def _lengths(self, texts: list[str]) -> list[int]:
         if not callable(self.model.tokenizer):  # Static embeddings: no padding to save.
@@ -66,19 +64,26 @@ def load_encoder(name: str = DEFAULT_ENCODER) -> SentenceEncoder:
     with loading(name, "a sentence-transformers model"):
         from sentence_transformers import SentenceTransformer
 
-        return SentenceEncoder(name, SentenceTransformer(name, trust_remote_code=False))
+        from models_app.device import hardware
+
+        model = SentenceTransformer(name, device=str(hardware().device), trust_remote_code=False)
+    return SentenceEncoder(name, model.to(hardware().dtype))
 
 
-def batches_by_length(lengths: Sequence[int], device: str) -> list[list[int]]:
-    """Indexes in batches of like length, longest first, so that little of a batch is padding."""
-    tokens = 1024 if device == "cpu" else 16_384
+def by_length(lengths: Sequence[int], work: Callable[[Sequence[int]], None]) -> Iterator[int]:
+    """Call `work` on batches of indexes of like length, so that little of a batch is padding.
+
+    Yields how many are done.
+    """
+    from models_app.device import hardware, in_batches
+
     order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
-    batches, start = [], 0
-    while start < len(order):
-        size = max(1, tokens // max(1, lengths[order[start]]))
-        batches.append(order[start : start + size])
-        start += size
-    return batches
+    done = 0
+    while done < len(order):
+        batch = order[done : done + max(1, hardware().batch_tokens // max(1, lengths[order[done]]))]
+        list(in_batches(batch, work, len(batch)))
+        done += len(batch)
+        yield done
 
 
 def unit(vectors: NDArray[Any]) -> Vectors:

@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from models_app.embeddings import batches_by_length
+from models_app.embeddings import by_length
 from models_app.pretrained import MAX_CHARACTERS, loading
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = 0, 1, 2
@@ -44,16 +44,16 @@ class Nli:
         limit = min(MAX_TOKENS, self.tokenizer.model_max_length)
         premises, hypotheses = map(list, zip(*distinct, strict=True))
         tokens = self.tokenizer(premises, hypotheses, truncation=True, max_length=limit)
-        lengths = [len(ids) for ids in tokens["input_ids"]]
-        done = 0
-        for batch in batches_by_length(lengths, self.model.device.type):
+
+        def score(batch: Sequence[int]) -> None:
             rows = {key: [values[index] for index in batch] for key, values in tokens.items()}
             inputs = self.tokenizer.pad(rows, return_tensors="pt").to(self.model.device)
             with torch.inference_mode():
                 logits = self.model(**inputs).logits.float().cpu().numpy()
             for theirs, ours in self.columns.items():
                 result[batch, ours] = logits[:, theirs]
-            done += len(batch)
+
+        for done in by_length([len(ids) for ids in tokens["input_ids"]], score):
             progress(done, len(distinct), "Comparing texts")
         row = {pair: index for index, pair in enumerate(distinct)}
         return result[[row[pair] for pair in clipped]]
@@ -69,8 +69,9 @@ class Nli:
 def load_nli(name: str) -> Nli:
     """Load a model from the Hugging Face hub or a folder, and keep it loaded."""
     with loading(name, "an NLI model"):
-        import torch
         from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+
+        from models_app.device import hardware
 
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         columns = _columns(name, config.id2label)
@@ -79,9 +80,9 @@ def load_nli(name: str) -> Nli:
             name, trust_remote_code=False, truncation_side="left", split_special_tokens=True
         )
         model = AutoModelForSequenceClassification.from_pretrained(
-            name, trust_remote_code=False, dtype=torch.float32
+            name, trust_remote_code=False, dtype=hardware().dtype
         )
-    return Nli(name, model.eval(), tokenizer, columns)
+    return Nli(name, model.to(hardware().device).eval(), tokenizer, columns)
 
 
 def _columns(name: str, labels: dict[int, str]) -> dict[int, int]:
