@@ -18,9 +18,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from analysis.errors import InputError
+from annotation import plain_yaml
 
 OTHER = "other"
 """The id of the topic for whatever fits no other. Every taxonomy has it."""
@@ -31,7 +30,6 @@ MAX_EXAMPLES = 200
 MAX_NAME = 80
 MAX_ID = 200
 MAX_SENTENCE = 1_000
-MAX_CHARACTERS = 1_000_000
 
 _FIELDS = ("id", "name", "description", "examples", "subtopics")
 
@@ -117,7 +115,7 @@ class Taxonomy:
         return [_node_data(topic) for topic in self.topics]
 
     def to_yaml(self) -> str:
-        return yaml.safe_dump(self.to_data(), sort_keys=False, allow_unicode=True, width=100)
+        return plain_yaml.dump(self.to_data())
 
 
 @cache
@@ -128,16 +126,8 @@ def default_taxonomy() -> Taxonomy:
 
 def from_text(text: str) -> Taxonomy:
     """Read YAML or JSON."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The taxonomy is longer than {MAX_CHARACTERS:,} characters.")
-    try:
-        # BaseLoader guesses no types, so topics named "no", "007" or "1.10" stay as written.
-        # JSON indented with tabs is not YAML until the tabs are spaces.
-        return from_data(yaml.load(text.expandtabs(2), Loader=_Loader))
-    except yaml.YAMLError as error:
-        raise InputError(f"The taxonomy is not valid YAML or JSON: {error}") from error
-    except RecursionError as error:
-        raise InputError(f"The taxonomy is more than {MAX_DEPTH} levels deep.") from error
+    # JSON indented with tabs is not YAML until the tabs are spaces.
+    return from_data(plain_yaml.load(text.expandtabs(2)))
 
 
 def from_data(data: object) -> Taxonomy:
@@ -149,25 +139,6 @@ def from_data(data: object) -> Taxonomy:
     if all(topic.id == OTHER for topic in topics):
         raise InputError("The taxonomy needs at least one topic besides “other”.")
     return Taxonomy(topics if OTHER in ids else (*topics, Node(OTHER, OTHER)))
-
-
-class _Loader(yaml.BaseLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        # PyYAML keeps the last of two equal keys, which would drop a topic's subtopics unseen.
-        mapping = super().construct_mapping(node, deep)
-        if len(mapping) < len(node.value):
-            keys = [key.value for key, _ in node.value]
-            repeated = next(
-                key for key, kept in zip(keys, [*mapping, None], strict=False) if key != kept
-            )
-            raise InputError(f"The taxonomy lists “{repeated}” twice in one place.")
-        return mapping
-
-    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> Any:
-        is_null = (
-            isinstance(node, yaml.ScalarNode) and not node.style and node.value in ("null", "~")
-        )
-        return None if is_null else super().construct_scalar(node)
 
 
 def _nodes(data: object, above: tuple[Node, ...], ids: set[str]) -> tuple[Node, ...]:

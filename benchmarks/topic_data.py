@@ -66,13 +66,16 @@ def trivia(shared: Path) -> list[Example]:
 def written(name: str) -> list[Example]:
     """The `commands` or the `support` messages."""
     return [
-        Example(text, Turn(text), topic) for topic, texts in _labels()[name].items() for text in texts
+        Example(text, Turn(text), topic)
+        for topic, texts in _labels()[name].items()
+        for text in texts
     ]
 
 
 def dialogues() -> list[Example]:
     return [
-        Example(text, Turn(text, context), topic) for topic, *context, text in _labels()["dialogues"]
+        Example(text, Turn(text, context), topic)
+        for topic, *context, text in _labels()["dialogues"]
     ]
 
 
@@ -101,7 +104,9 @@ class CachedLogits:
     def __call__(self, pairs: Sequence[Pair]) -> NDArray[np.float32]:
         if missing := [pair for pair in pairs if pair not in self.known]:
             found = dict(zip(missing, load_nli(self.model).logits(missing).tolist(), strict=True))
-            lines = [json.dumps({"pair": pair, "logits": row}) + "\n" for pair, row in found.items()]
+            lines = [
+                json.dumps({"pair": pair, "logits": row}) + "\n" for pair, row in found.items()
+            ]
             with self.path.open("a", encoding="utf-8") as file:
                 file.write("".join(lines))
             self.known.update(found.items())
