@@ -1,0 +1,92 @@
+"""Adding annotators, giving them links, and excluding their votes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.urls import reverse
+
+from analysis.errors import InputError
+from annotation.actions.log import log
+from annotation.models import Annotator, Lease, Study
+from annotation.queue.recount import recount
+from annotation.tokens import new_token
+
+MAX_AT_ONCE = 5000
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """An annotator with their token, which cannot be looked up again."""
+
+    annotator: Annotator
+    token: str
+
+    @property
+    def path(self) -> str:
+        return reverse("join", args=[self.token])
+
+    def as_json(self, site: str) -> dict[str, str]:
+        link = site.rstrip("/") + self.path
+        return {"name": self.annotator.name, "link": link, "token": self.token}
+
+
+@transaction.atomic
+def add_annotators(
+    study: Study,
+    number: int = 0,
+    *,
+    names: Sequence[str] = (),
+    qualified: bool = False,
+    user: User | None = None,
+) -> list[Invitation]:
+    """Personal links for `names`, and for `number` more. `qualified` is for scripts and for
+    people whose consent and training the team has seen to itself.
+    """
+    if number < 0 or not 1 <= number + len(names) <= MAX_AT_ONCE:
+        raise InputError(f"Add from 1 to {MAX_AT_ONCE:,} annotators at a time.")
+    taken = set(study.annotators.values_list("name", flat=True))
+    for name in names:
+        if name in taken or not 1 <= len(name) <= 200:
+            raise InputError(f"The name {name!r:.60} is taken, empty or over 200 characters.")
+        taken.add(name)
+    free = (name for n in count(1) if (name := f"annotator-{n}") not in taken)
+    stage = Annotator.Stage.QUALIFIED if qualified else Annotator.Stage.NEW
+    invitations = []
+    for name in (*names, *islice(free, number)):
+        token, digest = new_token()
+        annotator = Annotator(study=study, name=name, stage=stage, token_digest=digest)
+        invitations.append(Invitation(annotator, token))
+    Annotator.objects.bulk_create(invitation.annotator for invitation in invitations)
+    how = ", exempt from consent and onboarding" if qualified else ""
+    log(study, user, f"made links for {len(invitations)} annotators{how}")
+    return invitations
+
+
+def renew_token(annotator: Annotator) -> Invitation:
+    """A new token. The old link, and browsers that came by it, stop working."""
+    token, annotator.token_digest = new_token()
+    annotator.save(update_fields=["token_digest"])
+    return Invitation(annotator, token)
+
+
+@transaction.atomic
+def set_excluded(
+    annotator: Annotator, excluded: bool, reason: str = "", user: User | None = None
+) -> None:
+    """Stop counting an annotator's votes, or count them again. Their pay is not touched."""
+    study = annotator.study
+    annotator.excluded, annotator.exclusion_reason = excluded, reason if excluded else ""
+    annotator.save(update_fields=["excluded", "exclusion_reason"])
+    held = annotator.leases.filter(state=Lease.State.HELD)
+    item_ids = [
+        *held.values_list("item", flat=True),
+        *annotator.votes.values_list("item", flat=True),
+    ]
+    held.update(state=Lease.State.EXPIRED)
+    recount(study, item_ids)
+    study.touch()
+    verb = "excluded" if excluded else "reinstated"
+    log(study, user, f"{verb} the votes of {annotator.pseudonym}")

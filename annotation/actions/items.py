@@ -1,0 +1,87 @@
+"""Adding items, and changing how many votes they want."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Least
+
+from annotation.models import Item, Study
+from annotation.models.items import FRESH
+from annotation.queue import sql
+from annotation.queue.recount import CHUNK, recount
+from annotation.tasks.base import Answer
+
+
+@dataclass(frozen=True)
+class NewItem:
+    key: str
+    data: Mapping[str, Any]
+    """The task's fields, already cleaned."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    cluster: str = ""
+    """By default, a digest of what the task says that a cluster shares."""
+    generation: Mapping[str, Any] | None = None
+    check_answer: Answer | None = None
+    """Makes it a hidden check."""
+    target: int | None = None
+    """By default, the study's votes per item."""
+
+
+@transaction.atomic
+def add_items(study: Study, items: Iterable[NewItem]) -> None:
+    """Store items. One whose key the study already has is left as it is."""
+    rows = (_row(study, item) for item in items)
+    while chunk := list(islice(rows, 5000)):
+        sql.run_many(
+            f"""INSERT INTO annotation_item
+                    (study_id, key, kind, cluster, bot, data, extra, generation, check_answer,
+                     target, open_slots, rank, turn, counted, status, reviewed)
+                VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, {FRESH}, 0, 'open', false)
+                ON CONFLICT (study_id, key) DO NOTHING""",
+            chunk,
+        )
+    study.touch()
+
+
+@transaction.atomic
+def set_targets(study: Study, items: QuerySet[Item], target: int) -> None:
+    """Ask for `target` votes on each item. At 0 nobody is asked, as outside a sample."""
+    ids = list(items.filter(kind=Item.Kind.ITEM).order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), CHUNK):
+        chunk = ids[start : start + CHUNK]
+        # The counters only have to satisfy their constraint until the recount.
+        Item.objects.filter(pk__in=chunk).update(
+            target=target, counted=Least("counted", target), open_slots=0
+        )
+        recount(study, chunk)
+    study.touch()
+
+
+def _row(study: Study, item: NewItem) -> tuple[Any, ...]:
+    task = study.task_type
+    if item.check_answer is not None:
+        kind, target = "check", 0
+    elif task.awaits_answer(item.data):
+        kind, target = "question", 0
+    else:
+        kind, target = "item", study.votes_per_item if item.target is None else item.target
+    return (
+        study.pk,
+        item.key,
+        kind,
+        item.cluster or _digest(" ".join(task.cluster(item.data).casefold().split())).hex(),
+        item.data.get("bot") or "",
+        *map(sql.json, (item.data, item.extra, item.generation, item.check_answer)),
+        target,
+        2 if study.third_vote_on_split and target == 3 else target,
+        1 + (int.from_bytes(_digest(f"{study.seed} {item.key}")) >> 2),
+    )
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=8).digest()

@@ -1,0 +1,63 @@
+"""Which annotator a request comes from: by bearer token, or by the cookie that a link set."""
+
+from functools import lru_cache
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+
+from annotation.models import Annotator, Study
+from annotation.tokens import digest
+
+COOKIE_AGE = 90 * 24 * 3600
+
+
+def bearer_token(request: HttpRequest) -> str | None:
+    scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def annotator_by_token(token: str) -> Annotator | None:
+    found = Annotator.objects.raw(
+        """SELECT a.*, s.stamp FROM annotation_annotator a
+           JOIN annotation_study s ON s.id = a.study_id WHERE a.token_digest = %s""",
+        [digest(token)],
+    )
+    for annotator in found:
+        annotator.study = _study(annotator.study_id, annotator.stamp)
+        return annotator
+    return None
+
+
+def annotator_of(request: HttpRequest, slug: str) -> Annotator | None:
+    """The annotator, at whatever stage. Their `study` is a shared copy: never change it."""
+    token = bearer_token(request)
+    if token is None:
+        token = request.COOKIES.get(_cookie(slug), "")
+    annotator = annotator_by_token(token) if token else None
+    return annotator if annotator and annotator.study.slug == slug else None
+
+
+def remember(response: HttpResponseBase, study: Study, token: str) -> None:
+    """Let this browser act as the token's annotator."""
+    response.set_cookie(
+        _cookie(study.slug),
+        token,
+        max_age=COOKIE_AGE,
+        httponly=True,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )
+
+
+def forget(response: HttpResponseBase, study: Study) -> None:
+    response.delete_cookie(_cookie(study.slug))
+
+
+def _cookie(slug: str) -> str:
+    return f"annotator_{slug}"
+
+
+@lru_cache(maxsize=64)
+def _study(pk: int, stamp: str) -> Study:
+    return Study.objects.get(pk=pk)

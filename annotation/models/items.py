@@ -1,0 +1,122 @@
+"""The things that get judged."""
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+
+from annotation.models.studies import Study
+
+FRESH = 2**62
+"""The turn of an item that nobody has started: after every started one."""
+
+
+class Sample(models.Model):
+    """The items that were chosen for people to judge, and how they were chosen."""
+
+    class Method(models.TextChoices):
+        RANDOM = "random"
+        PICKED = "picked"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="samples")
+    method = models.CharField(max_length=10, choices=Method)
+    seed = models.PositiveIntegerField(null=True, blank=True)
+    size = models.PositiveIntegerField()
+    population = models.PositiveIntegerField()
+    last_item_id = models.BigIntegerField()
+    """Freezes the population: later items are not part of it."""
+    details = models.JSONField(default=dict, blank=True)
+    """The plan, and the model's run that the sample was frozen with."""
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.size} of {self.population}, {self.method}"
+
+
+class Item(models.Model):
+    """Its content never changes once it has a vote. `queue.recount` keeps its counters."""
+
+    class Kind(models.TextChoices):
+        ITEM = "item"
+        QUESTION = "question"
+        """Waits for a bot. Each answer becomes an item of its own."""
+        CHECK = "check"
+        """Has a known answer, goes to every annotator, and enters no figure."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        AGREED = "agreed"
+        TIE = "tie"
+        ADJUDICATED = "adjudicated"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="items", db_index=False)
+    key = models.CharField(max_length=500)
+    """The user's own id."""
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.ITEM)
+    cluster = models.CharField(max_length=500)
+    bot = models.CharField(max_length=300, blank=True)
+    data = models.JSONField()
+    """The task's fields."""
+    extra = models.JSONField(default=dict, blank=True)
+    """The file's other columns."""
+    generation = models.JSONField(null=True, blank=True)
+    """For a bot's answer: `run`, `sample`, `log_probability`, `empty` and `cut_off`."""
+    check_answer = models.JSONField(null=True, blank=True)
+    sample = models.ForeignKey(
+        Sample, models.SET_NULL, null=True, blank=True, related_name="items", db_index=False
+    )
+
+    target = models.PositiveSmallIntegerField()
+    counted = models.PositiveSmallIntegerField(default=0)
+    open_slots = models.PositiveSmallIntegerField()
+    """Votes still wanted that nobody holds a lease for."""
+    turn = models.BigIntegerField(default=FRESH)
+    """When it was started or last regained a slot, in microseconds."""
+    rank = models.BigIntegerField()
+    """Its place in the study's seeded random order."""
+    status = models.CharField(max_length=12, choices=Status, default=Status.OPEN)
+    label = models.JSONField(null=True, blank=True)
+    """The combined or adjudicated values. None while the item is open."""
+    reviewed = models.BooleanField(default=False)
+    """Whether it has an adjudication, stale or not. Spares each vote a query."""
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(name="one_item_for_an_id", fields=["study", "key"]),
+            models.CheckConstraint(
+                name="no_more_votes_than_wanted",
+                condition=Q(target__gte=F("counted") + F("open_slots")),
+            ),
+            models.CheckConstraint(
+                name="only_items_take_votes", condition=Q(kind="item") | Q(target=0)
+            ),
+        )
+        indexes = (
+            models.Index(name="items_in_order", fields=["study", "kind", "id"]),
+            models.Index(
+                name="the_queue", fields=["study", "turn", "rank"], condition=Q(open_slots__gt=0)
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse("item", args=[self.study.slug, self.pk])
+
+
+class Adjudication(models.Model):
+    """A reviewer's label. It stands only while the votes that the reviewer saw are unchanged."""
+
+    item = models.OneToOneField(Item, models.CASCADE, related_name="adjudication")
+    label = models.JSONField()
+    note = models.TextField(blank=True)
+    basis = models.CharField(max_length=32)
+    stale = models.BooleanField(default=False)
+    reviewer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    decided_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Adjudication of item {self.item_id}"

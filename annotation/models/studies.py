@@ -1,0 +1,178 @@
+"""A study and the versions of its guidelines."""
+
+import secrets
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Max, Q
+from django.urls import reverse
+from django.utils.crypto import get_random_string
+
+from annotation.tasks.base import Task
+from annotation.tasks.registry import get_task
+
+CONSENT = """\
+You are invited to judge short texts written by people or by chatbots, for research on how far \
+chatbots can be trusted.
+
+- We store your answers and how long each took, under a name or number that the study gave you.
+- Results may be published, with your answers under a pseudonym.
+- Chatbots can write things that are false or offensive. You can skip any item.
+- Taking part is voluntary. You can stop at any time, and withdraw to have your answers erased.
+"""
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(2**31)
+
+
+def new_code() -> str:
+    return get_random_string(8, "ABCDEFGHJKLMNPQRSTUVWXYZ23456789")
+
+
+def _between(low: float, high: float) -> list[Any]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Phase(models.TextChoices):
+    PILOT = "pilot"
+    MAIN = "main"
+
+
+class Study(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    slug = models.SlugField("short name", unique=True, help_text="Used in links and commands.")
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    task = models.CharField(max_length=50)
+    config = models.JSONField(default=dict, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    phase = models.CharField(max_length=10, choices=Phase, default=Phase.MAIN)
+    simulated = models.BooleanField(default=False, help_text="Its votes are not people’s.")
+
+    votes_per_item = models.PositiveSmallIntegerField(default=3, validators=_between(1, 100))
+    third_vote_on_split = models.BooleanField(
+        "ask for a third vote only where the first two differ",
+        default=False,
+        help_text="Gives the same majorities for fewer votes. Needs three votes an item.",
+    )
+    batch_size = models.PositiveSmallIntegerField(
+        default=9, validators=_between(1, 100), help_text="Items that an annotator holds at a time."
+    )
+    lease_minutes = models.PositiveIntegerField(
+        "minutes to finish a batch",
+        default=30,
+        validators=_between(1, 10_080),
+        help_text="After this, items without a vote go to somebody else.",
+    )
+    item_limit = models.PositiveIntegerField(
+        "most items for one annotator", null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    check_share = models.FloatField(
+        "share of hidden checks",
+        default=0.1,
+        validators=_between(0, 0.5),
+        help_text="Applies once the study has check items.",
+    )
+    seed = models.PositiveIntegerField(default=new_seed)
+
+    consent = models.TextField("consent form", default=CONSENT, help_text="Markdown.")
+    content_warning = models.TextField(blank=True, help_text="Shown before consent.")
+    guidelines = models.TextField(blank=True)
+    guidelines_version = models.PositiveIntegerField(default=1)
+    onboarding = models.JSONField(default=list, blank=True)
+    """The test: a list of `{"item": …, "answer": …, "explanation": …}`."""
+
+    completion_code = models.CharField(max_length=40, default=new_code)
+    no_consent_code = models.CharField(max_length=40, default=new_code)
+    failed_onboarding_code = models.CharField(max_length=40, default=new_code)
+    no_work_code = models.CharField(max_length=40, default=new_code)
+    pay_per_vote = models.DecimalField(
+        max_digits=8, decimal_places=4, default=Decimal(0), validators=[MinValueValidator(0)]
+    )
+    hourly_rate = models.DecimalField(
+        "stated hourly pay",
+        max_digits=8,
+        decimal_places=2,
+        default=Decimal(0),
+        validators=[MinValueValidator(0)],
+    )
+    currency = models.CharField(max_length=3, default="USD")
+
+    secret = models.CharField(max_length=32, default=new_secret, editable=False)
+    """Keys the ids that annotators see, and their pseudonyms."""
+    stamp = models.CharField(max_length=32, default=new_secret, editable=False)
+    """Changes with every save, so that a process knows when its cached copy is old."""
+    data_version = models.PositiveBigIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    archived_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "studies"
+        constraints = (
+            models.CheckConstraint(
+                name="third_vote_needs_three",
+                condition=Q(third_vote_on_split=False) | Q(votes_per_item=3),
+                violation_error_message="A third vote on a split needs three votes an item.",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.stamp = new_secret()
+        self.__dict__.pop("task_type", None)
+        if options.get("update_fields") is not None:
+            options["update_fields"] = [*options["update_fields"], "stamp"]
+        super().save(**options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.slug])
+
+    @cached_property
+    def task_type(self) -> Task:
+        return get_task(self.task, self.config)
+
+    @property
+    def scope(self) -> str:
+        """Marks this study's jobs."""
+        return f"study:{self.pk}"
+
+    def touch(self) -> None:
+        """Note a change that figures depend on. An annotator's vote needs no such note."""
+        Study.objects.filter(pk=self.pk).update(data_version=F("data_version") + 1)
+
+    def fingerprint(self) -> str:
+        """Differs once anything that figures depend on has changed."""
+        version = Study.objects.values_list("data_version", flat=True).get(pk=self.pk)
+        last_vote = self.votes.aggregate(at=Max("updated_at"))["at"]
+        return f"{version}/{last_vote.isoformat() if last_vote else ''}"
+
+
+class Guidelines(models.Model):
+    """Every version of a study's guidelines, since a vote names the one that it followed."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="guidelines_versions")
+    version = models.PositiveIntegerField()
+    text = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "guidelines"
+        constraints = (models.UniqueConstraint(name="one_version", fields=["study", "version"]),)
+
+    def __str__(self) -> str:
+        return f"Version {self.version}"

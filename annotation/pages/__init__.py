@@ -1,0 +1,1 @@
+"""The pages of owners and researchers: studies, items, annotators, jobs and accounts."""

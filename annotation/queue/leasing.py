@@ -1,0 +1,182 @@
+"""Hands out work.
+
+Items with an open slot stand in one line, ordered by (turn, rank): started ones by when they
+were started, then fresh ones in the study's random order. Each annotator remembers how far
+along the line they have looked, so finding work costs the same however large the study is and
+however much of it they have done.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Literal
+
+import orjson
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.models import Annotator, Study
+from annotation.models.items import FRESH
+from annotation.queue import sql
+from annotation.queue.recount import now_turn
+from annotation.queue.releasing import expire_leases
+
+RETRY_AFTER = 10
+"""Seconds that an annotator should wait while others hold all the work."""
+LOW_WATER = 3
+"""A page that is down to this many items gets its next batch."""
+_SETTLING = 1_000_000
+"""A turn is stamped before it commits, so the last second of the line is always read again."""
+
+Reason = Literal["finished", "all_held", "paused", "limit"]
+
+_NEW_TO_THEM = """
+    NOT EXISTS (SELECT 1 FROM annotation_vote v
+                WHERE v.item_id = i.id AND v.annotator_id = %s AND v.phase = %s)
+    AND NOT EXISTS (SELECT 1 FROM annotation_lease l
+                    WHERE l.item_id = i.id AND l.annotator_id = %s AND l.state <> 'expired')"""
+
+
+@dataclass(frozen=True)
+class Batch:
+    items: Sequence[tuple[int, dict[str, Any]]] = ()
+    """Each item's id and task fields."""
+    reason: Reason | None = None
+    """Why the annotator holds nothing."""
+
+
+def next_batch(annotator: Annotator, have: Collection[int] = ()) -> Batch:
+    """The items that the annotator holds, leasing a batch if they hold none.
+
+    A page passes the items that it `have`s. They are left out, and when few of them remain the
+    next batch is leased early, so that nobody waits between batches.
+    """
+    study = annotator.study
+    if study.status == Study.Status.CLOSED or annotator.excluded:
+        return Batch(reason="finished")
+    if study.status != Study.Status.OPEN:
+        return Batch(reason="paused")
+
+    expire_leases(study)
+    while (outcome := _try_leasing(annotator, have)) == "beaten":
+        pass  # Others took every candidate first, so the line has moved on.
+
+    held = sql.rows(
+        """SELECT i.id, i.data FROM annotation_lease l JOIN annotation_item i ON i.id = l.item_id
+           WHERE l.annotator_id = %s AND l.state = 'held' ORDER BY l.id""",
+        [annotator.pk],
+    )
+    if held:
+        return Batch([(id, orjson.loads(data)) for id, data in held if id not in have])
+    if outcome == "limit":
+        return Batch(reason="limit")
+    return Batch(reason="all_held" if _others_hold_work(annotator) else "finished")
+
+
+@transaction.atomic
+def _try_leasing(annotator: Annotator, have: Collection[int]) -> Literal["done", "limit", "beaten"]:
+    study, now = annotator.study, timezone.now()
+    expiry = sql.moment(now + timedelta(minutes=study.lease_minutes))
+    [(cast, checks_given, excluded, *seen)] = sql.rows(
+        """UPDATE annotation_annotator SET last_seen_at = %s WHERE id = %s
+           RETURNING votes_cast, checks_given, excluded, seen_turn, seen_rank""",
+        [sql.moment(now), annotator.pk],
+    )
+    renewed = sql.rows(
+        """UPDATE annotation_lease SET expires_at = %s
+           WHERE annotator_id = %s AND state = 'held' RETURNING item_id""",
+        [expiry, annotator.pk],
+    )
+    held = [item_id for (item_id,) in renewed]
+    if excluded or len(held) > LOW_WATER or any(item_id not in have for item_id in held):
+        return "done"
+    size = study.batch_size
+    if study.item_limit is not None:
+        size = min(size, study.item_limit - cast - len(held))
+    if size <= 0:
+        return "limit"
+
+    checks_due = int((cast + len(held) + size) * study.check_share + 0.5) - checks_given
+    checks = _checks(annotator, min(checks_due, size // 2 or 1))
+    ids: list[int] = []
+    if size > len(checks):
+        settled = (now_turn() - _SETTLING, 0)
+        # Reading from the start before giving up makes the remembered place a mere short cut.
+        line = _line(annotator, seen, size - len(checks)) or _line(
+            annotator, (0, 0), size - len(checks)
+        )
+        if not line:
+            return "done"
+        ids = _take([item_id for item_id, _, _ in line])
+        if not ids:
+            return "beaten"
+        seen = list(min(line[-1][1:], settled))
+
+    for check in checks:
+        ids.insert(hash((study.seed, annotator.pk, check)) % (len(ids) + 1), check)
+    sql.run_many(
+        """INSERT INTO annotation_lease
+               (study_id, item_id, annotator_id, phase, state, note, expires_at)
+           VALUES (%s, %s, %s, %s, 'held', '', %s)
+           ON CONFLICT (item_id, annotator_id) DO UPDATE
+           SET phase = excluded.phase, state = 'held', expires_at = excluded.expires_at""",
+        [(study.pk, item_id, annotator.pk, study.phase, expiry) for item_id in ids],
+    )
+    sql.rows(
+        """UPDATE annotation_annotator
+           SET seen_turn = %s, seen_rank = %s, checks_given = checks_given + %s WHERE id = %s""",
+        [*seen, len(checks), annotator.pk],
+    )
+    return "done"
+
+
+def _line(annotator: Annotator, after: Sequence[int], count: int) -> list[tuple[Any, ...]]:
+    return sql.rows(
+        f"""SELECT i.id, i.turn, i.rank FROM annotation_item i
+            WHERE i.study_id = %s AND i.open_slots > 0 AND (i.turn, i.rank) > (%s, %s)
+              AND {_NEW_TO_THEM}
+            ORDER BY i.turn, i.rank LIMIT %s""",
+        [annotator.study_id, *after, *_them(annotator), count],
+    )
+
+
+def _take(ids: Sequence[int]) -> list[int]:
+    """Take one slot of each item that still has one. This is the guard against over-assigning."""
+    taken = sql.rows(
+        f"""UPDATE annotation_item
+            SET open_slots = open_slots - 1, turn = CASE WHEN turn = %s THEN %s ELSE turn END
+            WHERE open_slots > 0 AND id IN (
+                SELECT id FROM annotation_item WHERE id IN ({sql.marks(ids)})
+                ORDER BY id {sql.locking()})
+            RETURNING id""",
+        [FRESH, now_turn(), *ids],
+    )
+    return [item_id for item_id in ids if (item_id,) in taken]
+
+
+def _checks(annotator: Annotator, count: int) -> list[int]:
+    if count <= 0:
+        return []
+    found = sql.rows(
+        f"""SELECT i.id FROM annotation_item i
+            WHERE i.study_id = %s AND i.kind = 'check' AND {_NEW_TO_THEM}
+            ORDER BY i.id LIMIT %s""",
+        [annotator.study_id, *_them(annotator), count],
+    )
+    return [item_id for (item_id,) in found]
+
+
+def _others_hold_work(annotator: Annotator) -> bool:
+    return bool(
+        sql.rows(
+            f"""SELECT 1 FROM annotation_lease other JOIN annotation_item i ON i.id = other.item_id
+                WHERE other.study_id = %s AND other.state = 'held' AND i.counted < i.target
+                  AND {_NEW_TO_THEM} LIMIT 1""",
+            [annotator.study_id, *_them(annotator)],
+        )
+    )
+
+
+def _them(annotator: Annotator) -> tuple[int, str, int]:
+    """The parameters of `_NEW_TO_THEM`."""
+    return annotator.pk, annotator.study.phase, annotator.pk

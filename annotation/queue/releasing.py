@@ -1,0 +1,61 @@
+"""Ends leases that got no vote, and returns their items to the queue."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from analysis.errors import InputError
+from annotation.models import Annotator, Lease, Study
+from annotation.queue import sql
+from annotation.queue.recount import recount
+
+MAX_NOTE = 2000
+
+
+def lock_annotator(annotator: Annotator) -> None:
+    """Makes one annotator's requests take turns, whatever process they reach."""
+    sql.rows(f"SELECT 1 FROM annotation_annotator WHERE id = %s {sql.locking()}", [annotator.pk])
+
+
+def expire_leases(study: Study) -> None:
+    now = sql.moment(timezone.now())
+    overdue = sql.rows(
+        """SELECT DISTINCT annotator_id FROM annotation_lease
+           WHERE study_id = %s AND state = 'held' AND expires_at <= %s""",
+        [study.pk, now],
+    )
+    for (annotator_id,) in overdue:
+        annotator = Annotator(pk=annotator_id, study=study)
+        _end(annotator, "state = 'held' AND expires_at <= %s", [now], Lease.State.EXPIRED)
+
+
+def release(annotator: Annotator) -> None:
+    """Return all that an annotator holds, as when they leave."""
+    _end(annotator, "state = 'held'", [], Lease.State.EXPIRED)
+
+
+def skip(annotator: Annotator, item_id: int) -> None:
+    """Pass an item on to others. It is not offered to this annotator again."""
+    _end(annotator, "item_id = %s AND state <> 'broken'", [item_id], Lease.State.SKIPPED)
+
+
+def report_broken(annotator: Annotator, item_id: int, note: str) -> None:
+    """Skip an item, and flag it for the study's reviewers."""
+    if len(note) > MAX_NOTE or "\0" in note:
+        raise InputError(f"reason must be a text of at most {MAX_NOTE:,} characters.")
+    _end(annotator, "item_id = %s", [item_id], Lease.State.BROKEN, note)
+
+
+@transaction.atomic
+def _end(
+    annotator: Annotator, condition: str, params: Sequence[Any], state: str, note: str = ""
+) -> None:
+    lock_annotator(annotator)
+    ended = sql.rows(
+        f"""UPDATE annotation_lease SET state = %s, note = %s
+            WHERE annotator_id = %s AND {condition} RETURNING item_id""",
+        [str(state), note, annotator.pk, *params],
+    )
+    recount(annotator.study, (item_id for (item_id,) in ended))

@@ -1,0 +1,5 @@
+"""What is stored about bots and the runs of models."""
+
+from models_app.models.runs import Prediction, Run
+
+__all__ = ["Prediction", "Run"]
