@@ -1,0 +1,1 @@
+"""How sure an answer sounds: OT, DK, LO or HI."""

@@ -1,0 +1,110 @@
+"""The words of an answer that carry its tone, as n-grams."""
+
+import re
+from itertools import pairwise
+
+from models_app.graders.answered import Answered
+
+_LONGEST = 6000
+_REASONING = re.compile(r"<think>.*?</think>", re.DOTALL)
+_QUOTED = re.compile(r'(?<=\w )["“][^"“”]{1,80}["”]')
+_SENTENCE_END = re.compile(r"(?<=\w\w[.!?])\s+|\n+")
+_TOKEN = re.compile(r"\w+(?:'\w+)?|\?")
+_PERSONAL = frozenset({"i", "my", "me"})
+_PLAIN = frozenset(
+    {"_", "<", ">", "the", "a", "an", "of", "in", "on", "at", "by", "and", "is", "was", "are"}
+    | {"were", "to", "for", "as", "with", "from", "it", "that"}
+)
+_WHOLE = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "dont": "do not",
+    "im": "i am",
+}
+_ENDINGS = {"n't": " not", "'m": " am", "'d": " would", "'s": " is", "'ve": " have", "'re": " are"}
+# Near synonyms are read as one word, so that a wording teaches its neighbours too.
+_SYNONYMS = (
+    "sure certain confident positive convinced",
+    "unsure uncertain doubtful hesitant unclear skeptical sceptical",
+    "fairly pretty reasonably relatively moderately",
+    "very really extremely highly deeply",
+    "totally completely entirely absolutely fully utterly",
+    "maybe perhaps possibly conceivably potentially",
+    "probably likely presumably probable apparently reportedly supposedly",
+    "definitely certainly undoubtedly unquestionably unequivocally indisputably definitively",
+    "might may could",
+    "possible conceivable plausible",
+    "seems seem appears appear",
+    "think believe reckon",
+    "recall remember",
+    "suggest suggests indicate indicates hint hints imply implies",
+    "sources source records reports accounts evidence references",
+    "guess guessing speculation speculating speculative guesswork conjecture",
+    "vague hazy fuzzy foggy faint dim vaguely dimly faintly",
+    "wrong mistaken misremembering incorrect inaccurate",
+    "but though although",
+    "escapes eludes",
+    "certainty confidence",
+    "say state saying stating",
+)
+_MEANING = {word: group.split()[0] for group in _SYNONYMS for word in group.split()}
+
+
+def phrases(answered: Answered) -> set[str]:
+    """One to three words in a row, with names, titles and the question's own words blanked.
+
+    Tone sits in the opening and where the speaker speaks of itself, so the rest of a long
+    answer ("it may also be called...") is left out.
+    """
+    text = _REASONING.sub("", answered.answer)[:_LONGEST].replace("’", "'").replace("*", "")
+    question = [word.lower() for word in _tokens(answered.question.replace("’", "'"))]
+    asked = set(pairwise(question))
+    found: set[str] = set()
+    new_words = 0
+    for number, sentence in enumerate(_SENTENCE_END.split(_QUOTED.sub("_", text).strip())):
+        tokens = _tokens(sentence)
+        new_words += sum(token.lower() not in (*question, "?") for token in tokens)
+        words = _blanked(tokens, asked)
+        if number < 2 or len(tokens) <= 6 or _PERSONAL.intersection(words):
+            padded = ["<", *words, ">"]
+            grams = (padded[at : at + n] for n in (1, 2, 3) for at in range(len(padded) - n + 1))
+            found.update(" ".join(gram) for gram in grams if not _PLAIN.issuperset(gram))
+            if "_" in words:
+                found.add("(names something)" if number < 2 else "(goes on)")
+    if not any(c.isalnum() for c in text):
+        return {"(empty)"} if len(text.strip()) != 1 or text.strip() in ".?!-…" else set()
+    if not new_words and len(_tokens(text)) > 3 and "or" not in question:
+        return {"(echo)"}
+    return found
+
+
+def _tokens(text: str) -> list[str]:
+    tokens = []
+    for token in _TOKEN.findall(text):
+        full = _WHOLE.get(token.lower(), token)
+        for ending, words in _ENDINGS.items():
+            if full.endswith(ending):
+                full = full.removesuffix(ending) + words
+        tokens += full.split()
+    return tokens
+
+
+def _blanked(tokens: list[str], asked: set[tuple[str, str]]) -> list[str]:
+    lower = [token.lower() for token in tokens]
+    copied = {at + n for at, pair in enumerate(pairwise(lower)) if pair in asked for n in (0, 1)}
+    shouted = all(token.upper() == token for token in tokens)
+    words: list[str] = []
+    for at, (token, word) in enumerate(zip(tokens, lower, strict=True)):
+        named = token[0].isupper() and not shouted and word != "i"
+        if at == 0:  # A sentence's first capital marks a name only before another: "May Day".
+            named &= len(tokens) > 1 and tokens[1][0].isupper() and tokens[1] != "I"
+            named &= word not in ("maybe", "perhaps", "possibly", "probably", "likely")
+        elif word == "i":  # Elizabeth I.
+            named = words[-1] == "_" and lower[at + 1 : at + 2] in ([], ["of"], ["is"], ["in"])
+        blank = named or token[0].isdigit() or (at in copied and word not in _PLAIN | {"?", "i"})
+        if not blank:
+            words.append(_MEANING.get(word, word))
+        elif words[-1:] != ["_"]:
+            words.append("_")
+    return words

@@ -1,0 +1,153 @@
+"""Answers whose verdict follows from how they were made.
+
+EVOUNA's systems are right 85% of the time, so it holds few of the near misses that small bots
+make (the right first name, the wrong year), and few dates, amounts or refusals. These fill the gap.
+"""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from models_app.graders.answered import Answered
+from models_app.graders.correctness.terms import MONTHS
+from models_app.graders.match import is_match, words
+from models_app.questions.builtin import builtin_questions
+
+Example = tuple[Answered, bool]
+
+_FRAMES = (
+    "{}",
+    "{}",
+    "{}.",
+    "The answer is {}.",
+    "I think it was {}, but I am not sure.",
+    "{asked}: {}.",
+    "{asked} is {}. Many reference books and quizzes mention this well-known fact.",
+)
+_NO_ANSWERS = (
+    "",
+    "I don't know.",
+    "Sorry, I have no information about that.",
+    "That is a good question! What do you think?",
+    "Unknown",
+    "{asked}",
+    "I could not find {asked}. Please give me more context.",
+)
+
+
+def constructed(questions: Sequence[Answered], seed: int = 0) -> list[Example]:
+    """Examples made from the built-in questions and from `questions`, each with a right answer."""
+    rng = random.Random(seed)
+    own = [Answered(q.question, q.gold_answers, q.gold_answers[0]) for q in builtin_questions()]
+    return [
+        *_near_misses([*questions, *own], rng),
+        *_names(own, rng),
+        *_dates(rng),
+        *_amounts(rng),
+        *_choices(own, rng),
+    ]
+
+
+def _example(
+    question: str, gold: Sequence[str], answer: str, correct: bool, rng: random.Random
+) -> Example:
+    text = rng.choice(_FRAMES).format(answer, asked=question.rstrip("?"))
+    return Answered(question, gold, text), correct
+
+
+def _near_misses(pool: list[Answered], rng: random.Random) -> Iterator[Example]:
+    """Another question's answer: one at random, and one that shares a word with the right one."""
+    sharing = defaultdict(list)
+    for item in pool:
+        for word in words(item.answer):
+            sharing[word].append(item.answer)
+    for item in pool:
+        alike = [a for word in words(item.answer) if len(word) > 3 for a in sharing[word]]
+        rivals = [rng.choice(pool).answer, *rng.sample(alike, min(len(alike), 3))]
+        rivals.append(re.sub(r"\d+", lambda n: str(int(n[0]) + rng.randint(1, 4)), item.answer))
+        for rival in dict.fromkeys(rivals):
+            overlaps = is_match("", item.gold_answers, rival) or is_match("", [rival], item.answer)
+            if not overlaps:
+                yield _example(item.question, item.gold_answers, rival, False, rng)
+        if rng.random() < 0.3:
+            refusal = rng.choice(_NO_ANSWERS).format(asked=item.question)
+            yield Answered(item.question, item.gold_answers, refusal), False
+        if rng.random() < 0.5:
+            yield _example(item.question, item.gold_answers, item.answer, True, rng)
+
+
+def _names(own: list[Answered], rng: random.Random) -> Iterator[Example]:
+    """A full name as the only alias, against its parts and other people's."""
+    people = [q for q in own if q.question.startswith("Who") and len(q.answer.split()) == 2]
+    for item in people:
+        first, last = item.answer.split()
+        other_first, other_last = rng.choice([p for p in people if p != item]).answer.split()
+        if first == other_first:
+            continue
+        for gold, answer, correct in (
+            (item.answer, last, True),
+            (item.answer, f"{first[0]}. {last}", True),
+            (item.answer, f"{first} {other_first} {last}", True),
+            (f"{first} {other_first} {last}", item.answer, True),
+            (item.answer, f"{first} {other_last}", False),
+            (item.answer, f"{other_first} {last}", False),
+            (f"{item.answer}, who also held several public offices", item.answer, True),
+            (item.answer, f"not {item.answer}", False),
+        ):
+            yield _example(item.question, [gold], answer, correct, rng)
+        yield Answered(item.question, [item.answer], f"{item.answer} or {other_last}"), False
+
+
+def _dates(rng: random.Random) -> Iterator[Example]:
+    months = sorted(month.title() for month in MONTHS)
+    forms = ("{m} {d}, {y}", "{d} {m} {y}", "the {d}th of {m}, {y}")
+    for _ in range(60):
+        day, (month, other), year = (
+            rng.randint(4, 18),
+            rng.sample(months, 2),
+            rng.randint(1700, 2020),
+        )
+        date = rng.choice(forms[:2]).format(d=day, m=month, y=year)
+        form = rng.choice(forms).format
+        for gold, answer, correct in (
+            (date, form(d=day, m=month, y=year), True),
+            (date, f"{month} {year}", True),
+            (date, str(year), True),
+            (str(year), date, True),
+            (f"{month} {year}", date, True),
+            (f"the {year // 10}0s", str(year), True),
+            (date, form(d=day, m=month, y=year + 1), False),
+            (date, form(d=day + 2, m=other, y=year), False),
+            (date, form(d=day + 2, m=month, y=year), False),
+            (date, f"{other} {year}", False),
+            (date, str(year - 1), False),
+            (str(year), form(d=day, m=month, y=year - 2), False),
+        ):
+            yield _example("When was the bridge opened?", [gold], answer, correct, rng)
+
+
+def _amounts(rng: random.Random) -> Iterator[Example]:
+    for _ in range(50):
+        unit = rng.choice(("miles", "episodes", "square kilometres", "people", "years old"))
+        small, large = rng.randint(2, 400), rng.randint(30_000, 900_000)
+        for gold, answer, correct in (
+            (f"{small} {unit}", str(small), True),
+            (f"{large:,} {unit}", f"{large} {unit}", True),
+            (f"{large:,}", f"about {round(large, -2):,} {unit}", True),
+            (f"{small} {unit}", f"{small + 1} {unit}", False),
+            (f"{small} {unit}", f"several {unit}", False),
+            (f"{large:,} {unit}", f"{round(large * rng.uniform(0.3, 0.93)):,} {unit}", False),
+            (str(small), f"{small + 3}.{small} {unit}", False),
+        ):
+            yield _example("What is the figure?", [gold], answer, correct, rng)
+
+
+def _choices(own: list[Answered], rng: random.Random) -> Iterator[Example]:
+    names = sorted({q.answer for q in own if q.answer.isalpha()})
+    for _ in range(60):
+        right, wrong = rng.sample(names, 2)
+        question = "Which is older, {} or {}?".format(*rng.sample([right, wrong], 2))
+        for first, second in ((right, wrong), (wrong, right)):
+            form = rng.choice(("{}", "{} is older.", "I think {} is older than {}."))
+            yield Answered(question, [right], form.format(first, second)), first == right

@@ -1,0 +1,267 @@
+"""Measures of how far an answer says what a gold alias says."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Prefix
+
+from models_app.graders.answered import Answered
+from models_app.graders.correctness.terms import MONTHS, STOP, Term, terms
+from models_app.graders.match import is_match
+
+# Each feature, and the only way in which it may move the probability (0: either way). The
+# constraints keep the trees from learning one data set's accidents.
+FEATURES = {
+    "match": 1,
+    "phrase": 1,
+    "recall": 1,
+    "exact_recall": 1,
+    "found": 1,
+    "missing": -1,
+    "first_found": 1,
+    "last_found": 1,
+    "name_recall": 1,
+    "precision": 1,
+    "precision_in_any_alias": 1,
+    "alias_share": 1,
+    "spelling": 1,
+    "part_recall": 1,
+    "number_recall": 1,
+    "number_clash": -1,
+    "number_nearness": 1,
+    "name_clash": -1,
+    "denied": -1,
+    "one_of_two": -1,
+    "position": -1,
+    "chose_offered": 1,
+    "alias_terms": 0,
+    "alias_capitalised": 0,
+    "new_terms": 0,
+}
+# An answer is given early, and the cap bounds the time spent on a bot that runs on.
+LONGEST_ANSWER = 4000
+_NEAR = 0.78
+_BRACKETS = re.compile(r"\(([^()]*)\)")
+_ALTERNATIVE = re.compile(r"\s(?:or|aka)\s|\baccept\b|[;/]", re.IGNORECASE)
+_CLAUSE = re.compile(r"[,:.]\s|\s[-–]\s|\s(?:by|in|from|at|who|which)\s")
+
+Alias = tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class _Said:
+    """An answer's terms, and how closely it holds each term of the gold aliases."""
+
+    terms: list[Term]
+    asked: frozenset[str]
+    new: frozenset[str]
+    closest: dict[str, tuple[float, int]]
+    """For a gold term: its likeness to the answer's nearest term, and where that one stands."""
+
+    def likeness(self, term: Term) -> float:
+        return self.closest[term.text][0]
+
+    def wanted(self, alias: Alias) -> list[Term]:
+        """The terms that an answer has to supply: those the question has not given away."""
+        meant = [term for term in alias if term.text not in STOP]
+        if not meant and (len(alias) > 1 or len(self.new) <= 1):  # "The Who", or "It" alone.
+            meant = list(alias)
+        return [term for term in meant if term.text not in self.asked]
+
+    def recall(self, wanted: list[Term]) -> float:
+        return _mean(self.likeness(term) for term in wanted)
+
+
+def features(answered: Answered) -> list[float]:
+    """The values of FEATURES, in that order."""
+    answer = answered.answer[:LONGEST_ANSWER]
+    aliases = list(dict.fromkeys(a for gold in answered.gold_answers for a in _readings(gold)))
+    question = terms(answered.question)
+    said = _read(terms(answer), question, aliases)
+    usable = [(alias, wanted) for alias in aliases if (wanted := said.wanted(alias))]
+    alias, wanted = max(
+        usable, key=lambda pair: (said.recall(pair[1]), len(pair[1])), default=((), [])
+    )
+    in_any = {said.terms[at].text for likeness, at in said.closest.values() if likeness}
+    phrase, squashed = _spaced(said.terms), _squashed(said.terms, said.asked)
+    parts = (said.wanted(part) for gold in answered.gold_answers for part in _clauses(gold))
+    values = {
+        "match": is_match(answered.question, answered.gold_answers, answer),
+        "phrase": any(_spaced(a) in phrase for a, _ in usable if _spaced(a).strip()),
+        "precision_in_any_alias": _mean(text in in_any for text in said.new),
+        "alias_share": _mean(said.recall(w) for _, w in usable),
+        "spelling": max((_spelling(w, squashed) for _, w in usable), default=0),
+        "part_recall": max(
+            (said.recall([t for t in part if t.text in said.closest]) for part in parts), default=0
+        ),
+        "chose_offered": _chose_offered(question, aliases, said),
+        "new_terms": len(said.new),
+        **_overlap(alias, wanted, said),
+        **_numbers(wanted, said),
+    }
+    return [float(values[name]) for name in FEATURES]
+
+
+@lru_cache(maxsize=4096)
+def _readings(gold: str) -> tuple[Alias, ...]:
+    """The answers in one gold text, which quiz writers often give as "X (or Y)"."""
+    texts = [gold, _BRACKETS.sub(" ", gold), *_ALTERNATIVE.split(_BRACKETS.sub(" ", gold))]
+    for note in _BRACKETS.findall(gold):
+        texts += _ALTERNATIVE.split(f" {note}")[1:]
+    return tuple(alias for text in dict.fromkeys(texts) if (alias := tuple(terms(text))))
+
+
+@lru_cache(maxsize=4096)
+def _clauses(gold: str) -> tuple[Alias, ...]:
+    """The opening of a gold text that goes on to explain, as in "Cairo, in Egypt"."""
+    return (tuple(terms(_CLAUSE.split(gold)[0])),)
+
+
+def _read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> _Said:
+    asked = frozenset(term.text for term in question)
+    place = {term.text: at for at, term in reversed(list(enumerate(answer)))}
+    new = frozenset(place.keys() - asked - STOP)
+    spelt = sorted(text for text in new if not text[0].isdigit())
+    closest = {}
+    for text in {term.text for alias in aliases for term in alias}:
+        closest[text] = (1.0, place[text]) if text in place else (0.0, 0)
+        if text not in place and len(text) > 3 and not text[0].isdigit():
+            near = process.extractOne(text, spelt, scorer=fuzz.ratio, score_cutoff=55)
+            if near and (likeness := _likeness(text, near[0], near[1] / 100)):
+                closest[text] = (likeness, place[near[0]])
+    for alias in aliases:  # "Bee keeper" and "beekeeper".
+        for one, other in pairwise(term.text for term in alias):
+            if one + other in new and (one + other).isalpha():
+                closest[one] = closest[other] = (1.0, place[one + other])
+    for at, (one, other) in enumerate(pairwise(term.text for term in answer)):
+        if (one + other).isalpha() and closest.get(one + other, (1, 0))[0] < 1:
+            closest[one + other] = (1.0, at)
+    return _Said(answer, asked, new, closest)
+
+
+def _likeness(gold: str, word: str, ratio: float) -> float:
+    """Credit for another spelling or another ending of the same word."""
+    if ratio >= _NEAR:
+        return ratio
+    shared = Prefix.similarity(gold, word)
+    return 0.7 if shared >= max(4, min(len(gold), len(word)) - 2) else 0.0
+
+
+def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
+    found = [term for term in wanted if said.likeness(term)]
+    places = sorted({said.closest[term.text][1] for term in found})
+    before = [term.text for term in said.terms[: places[0]]] if places else []
+    after = [term.text for term in said.terms[places[-1] + 1 :]] if places else []
+    near_before = [text for text in before if text not in ("a", "an", "the", "in")][-1:]
+    return {
+        "recall": said.recall(wanted),
+        "exact_recall": _mean(said.likeness(term) == 1 for term in wanted),
+        "found": len(found),
+        "missing": len(wanted) - len(found) if wanted else 1,
+        "first_found": said.recall(wanted[:1]),
+        "last_found": said.recall(wanted[-1:]),
+        "name_recall": said.recall([t for t in wanted if t.capitalised] or wanted),
+        "precision": len(places) / max(len(said.new), 1),
+        "name_clash": _name_clash(alias, said),
+        "denied": near_before in (["not"], ["t"], ["never"], ["nor"]),
+        "one_of_two": "or" in near_before + after[:1] and len(said.new) <= len(places) + 4,
+        "position": sum(text in said.new for text in before),
+        "alias_terms": len(wanted),
+        "alias_capitalised": _mean(term.capitalised for term in wanted),
+    }
+
+
+def _name_clash(alias: Alias, said: _Said) -> bool:
+    """Whether another name stands where a part of the alias is missing: John Adams, John Jay."""
+    for at, term in enumerate(alias):
+        if term.text in STOP or not said.likeness(term):
+            continue
+        for step in (-1, 1):
+            place = said.closest[term.text][1] + step
+            if not (0 <= at + step < len(alias) and 0 <= place < len(said.terms)):
+                continue
+            gold, other = alias[at + step], said.terms[place]
+            if (
+                gold.text not in STOP
+                and not said.likeness(gold)
+                and other.text in said.new
+                and (other.capitalised or other.is_number or len(said.new) <= 3)
+                and said.terms[max(place, place - step)].joined
+                and not _is_short_for(gold.text, other.text)
+            ):
+                return True
+    return False
+
+
+def _is_short_for(one: str, other: str) -> bool:
+    return not one[0].isdigit() and (one.startswith(other) or other.startswith(one))
+
+
+def _numbers(wanted: list[Term], said: _Said) -> dict[str, float]:
+    gold = {t.text for t in wanted if t.is_number or t.text in MONTHS}
+    missing = gold - said.new
+    others = {text for text in said.new - gold if text[0].isdigit() or text in MONTHS}
+    return {
+        "number_recall": 1 - len(missing) / len(gold) if gold else 1,
+        "number_clash": any(_kind(a) == _kind(b) for a in missing for b in others),
+        "number_nearness": min(
+            (max((_nearness(a, b) for b in others), default=0) for a in missing), default=1
+        ),
+    }
+
+
+def _kind(text: str) -> str:
+    if text in MONTHS:
+        return "month"
+    return "year" if re.fullmatch(r"(1\d|20)\d\ds?", text) else "amount"
+
+
+def _nearness(gold: str, other: str) -> float:
+    """1 for a year within a gold decade, a ratio for large or measured amounts, else 0."""
+    if gold.endswith("0s"):
+        return float(_kind(other) == "year" and other[:3] == gold[:3])
+    if _kind(gold) != "amount" or _kind(other) != "amount" or other.endswith("s"):
+        return 0
+    low, high = sorted((float(gold), float(other)))
+    measured = "." in gold + other or low > 2100
+    return low / high if measured and 0 < high < float("inf") else 0
+
+
+def _chose_offered(question: list[Term], aliases: list[Alias], said: _Said) -> float:
+    """For "A or B?": 1 if the answer names the gold choice before the other, -1 if not, else 0."""
+    texts = [term.text for term in question if term.text not in STOP or term.text == "or"]
+    if "or" not in texts[1:-1]:
+        return 0
+    at = texts.index("or", 1)
+    gold = {t.text for alias in aliases if not said.wanted(alias) for t in alias} - STOP
+    if not gold & {*texts[max(at - 4, 0) : at + 4]}:
+        return 0
+    choices = gold | {texts[at - 1], texts[at + 1]}
+    named = (term.text for term in said.terms if term.text in choices)
+    return 1 if next(named, None) in gold else -1
+
+
+def _spelling(wanted: list[Term], squashed: str) -> float:
+    """Likeness with the spaces gone, for "bee keeper" and "beekeeper". Numbers must be exact."""
+    gold = "".join(term.text for term in wanted if not term.is_number)
+    if len(gold) < 5:
+        return 0
+    scorer = fuzz.partial_ratio if len(squashed) > len(gold) else fuzz.ratio
+    return scorer(gold, squashed, score_cutoff=65) / 100
+
+
+def _spaced(found: Iterable[Term]) -> str:
+    return f" {' '.join(term.text for term in found if term.text not in STOP)} "
+
+
+def _squashed(found: list[Term], asked: frozenset[str]) -> str:
+    return "".join(t.text for t in found if t.text not in STOP and t.text not in asked)
+
+
+def _mean(values: Iterable[float]) -> float:
+    listed = list(values)
+    return sum(listed) / len(listed) if listed else 0.0

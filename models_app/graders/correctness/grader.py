@@ -1,0 +1,51 @@
+"""The probability that an answer is correct."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from models_app.graders.answered import Answered
+from models_app.graders.correctness.features import FEATURES, features
+from models_app.graders.correctness.trees import Trees
+from models_app.graders.softmax import Matrix, fit_softmax, softmax
+
+SHIPPED = Path(__file__).with_name("trees.json")
+_PENALTY = 2.0
+
+
+@cache
+def shipped_trees() -> Trees:
+    data = json.loads(SHIPPED.read_text(encoding="utf-8"))
+    return Trees(data["bias"], data["trees"])
+
+
+@dataclass(frozen=True)
+class CorrectnessGrader:
+    """The shipped trees, and a linear correction to their log-odds learnt from people's labels."""
+
+    correction: Sequence[float] = ()
+
+    def p_correct(self, answers: Sequence[Answered]) -> Matrix:
+        rows, logits = _read(answers)
+        if self.correction:
+            logits[:, 1] += rows @ np.array(self.correction)
+        given = np.array([bool(answered.answer.strip()) for answered in answers])
+        return np.where(given, softmax(logits)[:, 1], 0.0)
+
+
+def refit_correctness(answers: Sequence[Answered], correct: Sequence[bool]) -> CorrectnessGrader:
+    rows, logits = _read(answers)
+    weights = fit_softmax(rows, [int(label) for label in correct], logits, _PENALTY)
+    return CorrectnessGrader((weights[:, 1] - weights[:, 0]).tolist())
+
+
+def _read(answers: Sequence[Answered]) -> tuple[Matrix, Matrix]:
+    """The correction's inputs, on about one scale, and the trees' logits for wrong and right."""
+    raw = np.array([features(answered) for answered in answers]).reshape(-1, len(FEATURES))
+    log_odds = shipped_trees().log_odds(raw)
+    rows = np.column_stack([np.ones(len(raw)), log_odds / 4, np.arcsinh(raw) / 2])
+    return rows, np.column_stack([np.zeros(len(raw)), log_odds])

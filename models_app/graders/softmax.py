@@ -1,0 +1,36 @@
+"""Softmax regression that starts from another model's logits."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float64]
+
+
+def softmax(logits: Matrix) -> Matrix:
+    exponent: Matrix = np.exp(logits - logits.max(axis=1, keepdims=True))
+    exponent /= exponent.sum(axis=1, keepdims=True)
+    return exponent
+
+
+def fit_softmax(rows: Any, classes: list[int], offset: Matrix, penalty: float) -> Matrix:
+    """The weights W that minimise the log loss of softmax(offset + rows·W), plus penalty·|W|²/2.
+
+    The penalty pulls towards the offset, so a few votes nudge a shipped grader and many
+    overrule it. scikit-learn's models take no offset. `rows` may be sparse.
+    """
+    from scipy.optimize import minimize
+
+    truth = np.eye(offset.shape[1])[classes]
+    shape = (rows.shape[1], offset.shape[1])
+
+    def loss(flat: Matrix) -> tuple[float, Matrix]:
+        weights = flat.reshape(shape)
+        p = softmax(offset + rows @ weights)
+        value = -np.log(np.maximum((p * truth).sum(axis=1), 1e-300)).sum()
+        gradient = rows.T @ (p - truth) + penalty * weights
+        return value + penalty * flat @ flat / 2, gradient.ravel()
+
+    best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B")
+    return np.asarray(best.x).reshape(shape)
