@@ -1,0 +1,1 @@
+"""The annotator’s way: link, consent, guidelines, onboarding test, items, completion code."""

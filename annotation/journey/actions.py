@@ -1,0 +1,93 @@
+"""Moves an annotator from one stage to the next. Repeating a step changes nothing."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from analysis.errors import InputError
+from annotation.actions.annotators import Invitation, renew_token
+from annotation.journey import onboarding
+from annotation.models import Annotator, Study
+from annotation.queue.leasing import next_batch
+from annotation.queue.releasing import lock_annotator, release
+
+Stage = Annotator.Stage
+
+
+@transaction.atomic
+def enrol_member(study: Study, user: User) -> Invitation:
+    """A team member's own annotator, with a token for this browser."""
+    name = user.get_username()
+    while study.annotators.filter(name=name).exclude(user=user).exists():
+        name += " (team)"
+    annotator, _ = Annotator.objects.get_or_create(
+        study=study, user=user, defaults={"name": name, "origin": Annotator.Origin.MEMBER}
+    )
+    return renew_token(annotator)
+
+
+def may_return(annotator: Annotator) -> bool:
+    """A crowd platform has closed the submission of whoever left with a code."""
+    on_platform = annotator.origin == Annotator.Origin.PROLIFIC or annotator.return_url
+    return not on_platform and annotator.study.status != Study.Status.CLOSED
+
+
+@transaction.atomic
+def answer_consent(annotator: Annotator, agrees: bool) -> None:
+    _lock(annotator)
+    if annotator.stage == Stage.NEW or (
+        annotator.stage == Stage.DECLINED and may_return(annotator)
+    ):
+        annotator.stage = Stage.CONSENTED if agrees else Stage.DECLINED
+        annotator.consented_at = timezone.now() if agrees else None
+        annotator.save(update_fields=["stage", "consented_at"])
+
+
+@transaction.atomic
+def take_test(annotator: Annotator, answers: Any, attempt: int, edition: str) -> None:
+    """Grade attempt number `attempt`, counted from 1. Sent twice, it is graded once."""
+    _lock(annotator)
+    if annotator.consented_at is None and annotator.stage != Stage.QUALIFIED:
+        raise InputError("Consent comes first.")
+    attempts = annotator.onboarding_attempts
+    if annotator.stage != Stage.CONSENTED or attempt <= len(attempts):
+        return
+    if edition != onboarding.edition(annotator.study):
+        raise InputError("The test was changed while you took it. That attempt does not count.")
+    misses = onboarding.grade(annotator.study, answers)
+    attempts.append({"edition": edition, "answers": answers, "missed": [m.number for m in misses]})
+    if not misses:
+        annotator.stage = Stage.QUALIFIED
+    elif len(attempts) >= onboarding.ATTEMPTS:
+        annotator.stage = Stage.FAILED
+    annotator.save(update_fields=["stage", "onboarding_attempts"])
+
+
+def finish(annotator: Annotator) -> bool:
+    """Return what the annotator holds, and say whether they have earned their code.
+
+    They have not while there is work for them and they have done less than was asked: the study's
+    limit for one annotator where it has one, or else one item.
+    """
+    if annotator.stage != Stage.QUALIFIED:
+        raise InputError("Consent and the onboarding test come first.")
+    short = annotator.votes_cast < (annotator.study.item_limit or 1)
+    early = annotator.finished_at is None and short and bool(next_batch(annotator).items)
+    release(annotator)
+    if not early and annotator.finished_at is None:
+        annotator.finished_at = timezone.now()
+        annotator.save(update_fields=["finished_at"])
+    return not early
+
+
+def resume(annotator: Annotator) -> None:
+    if may_return(annotator):
+        annotator.finished_at = None
+        annotator.save(update_fields=["finished_at"])
+
+
+def _lock(annotator: Annotator) -> None:
+    lock_annotator(annotator)
+    annotator.refresh_from_db(fields=["stage", "consented_at", "onboarding_attempts"])

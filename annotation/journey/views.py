@@ -1,0 +1,133 @@
+"""The pages that an annotator passes through."""
+
+from typing import Any
+
+import orjson
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from analysis.errors import InputError
+from annotation.access import signed_in, study_view
+from annotation.identity import annotator_by_token, remember
+from annotation.journey import actions, onboarding
+from annotation.journey.desk import desk_context, explained, specimens
+from annotation.journey.guard import annotator_view
+from annotation.journey.steps import ending_of, step_of
+from annotation.models import Annotator, Role, Study
+
+
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    annotator = annotator_by_token(token)
+    if annotator is None:
+        return render(request, "journey/stranger.html", {"bad_link": True}, status=404)
+    return _enter(annotator.study, token)
+
+
+@study_view(Role.ANNOTATOR)
+@require_POST
+def join_as_member(request: HttpRequest, study: Study) -> HttpResponse:
+    return _enter(study, actions.enrol_member(study, signed_in(request)).token)
+
+
+def _enter(study: Study, token: str) -> HttpResponse:
+    response = redirect("annotate", study.slug)
+    remember(response, study, token)
+    return response
+
+
+@annotator_view()
+def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    """The study's one address for annotators. It shows whichever step is theirs."""
+    study = annotator.study
+    match step_of(annotator):
+        case "not_open":
+            return _page(request, "not_open", annotator)
+        case "consent":
+            return _page(request, "consent", annotator)
+        case "onboarding":
+            return _page(
+                request,
+                "retry" if annotator.onboarding_attempts else "guidelines",
+                annotator,
+                examples=specimens(study.task_type, study.task_type.examples()),
+                test_size=len(onboarding.onboarding_items(study)),
+                edition=onboarding.edition(study),
+                attempt=len(annotator.onboarding_attempts) + 1,
+                misses=_misses(annotator),
+            )
+        case "work":
+            desk = desk_context(
+                study,
+                api=f"/api/v1/studies/{study.slug}/",
+                annotator=annotator.pk,
+                owner=annotator.pseudonym,
+                guidelines=study.guidelines_version,
+            )
+            return _page(request, "work", annotator, **desk)
+        case "end":
+            return _page(
+                request,
+                "end",
+                annotator,
+                ending=ending_of(annotator),
+                may_return=actions.may_return(annotator),
+                misses=_misses(annotator),
+            )
+
+
+@annotator_view("consent", "end")
+def consent(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    if request.method == "POST":
+        actions.answer_consent(annotator, request.POST.get("agree") == "yes")
+    elif annotator.stage == Annotator.Stage.DECLINED and actions.may_return(annotator):
+        return _page(request, "consent", annotator)
+    return redirect("annotate", annotator.study.slug)
+
+
+@annotator_view("onboarding")
+def take_test(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    study = annotator.study
+    if request.method != "POST":
+        attempt, edition = len(annotator.onboarding_attempts) + 1, onboarding.edition(study)
+        owner = f"{annotator.pseudonym}:{edition}:{attempt}"
+        desk = desk_context(study, items=onboarding.shown_items(study), owner=owner, graded=True)
+        return _page(request, "test", annotator, attempt=attempt, edition=edition, **desk)
+    try:
+        answers = orjson.loads(request.POST.get("answers", ""))
+        attempt = int(request.POST.get("attempt", ""))
+        actions.take_test(annotator, answers, attempt, request.POST.get("edition", ""))
+    except InputError as error:
+        messages.warning(request, str(error))
+    except ValueError:
+        messages.warning(request, "Your answers did not arrive. That attempt does not count.")
+    return redirect("annotate", study.slug)
+
+
+@annotator_view("work")
+def finish(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    if request.method != "POST":
+        return _page(request, "break", annotator)
+    return redirect(
+        "annotate" if actions.finish(annotator) else "annotate-finish", annotator.study.slug
+    )
+
+
+@annotator_view("end")
+@require_POST
+def resume(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    actions.resume(annotator)
+    return redirect("annotate", annotator.study.slug)
+
+
+def _misses(annotator: Annotator) -> list[dict[str, Any]]:
+    task = annotator.study.task_type
+    return [explained(task, miss) for miss in onboarding.last_misses(annotator)]
+
+
+def _page(request: HttpRequest, name: str, annotator: Annotator, **context: Any) -> HttpResponse:
+    context |= {"study": annotator.study, "annotator": annotator}
+    return render(request, f"journey/{name}.html", context)

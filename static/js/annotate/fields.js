@@ -1,0 +1,37 @@
+// Draws an item's fields, each in the look that its task asks for.
+
+import { h } from "./dom.js";
+
+const SHOWN_ALIASES = 6;
+
+const text = (value, name = "") => h("p", { class: `verbatim ${name}`, dir: "auto" }, value);
+
+function aliases([first, ...others]) {
+  const rest = others.slice(SHOWN_ALIASES);
+  return [
+    text(first, "main"),
+    others.length > 0 && text(`Also: ${others.slice(0, SHOWN_ALIASES).join(" · ")}`, "muted small"),
+    rest.length > 0 &&
+      h("details", { class: "muted small" }, h("summary", {}, `${rest.length} more`), text(rest.join(" · "))),
+  ];
+}
+
+function body(look, texts) {
+  if (look === "aliases") return aliases(texts);
+  if (look === "turns" && texts.length > 1) {
+    return h("ol", { class: "turns" }, texts.map((turn) => h("li", { class: "verbatim", dir: "auto" }, turn)));
+  }
+  return texts.map((one) => (one.trim() ? text(one) : text("(empty)", "muted")));
+}
+
+export function drawFields(fields, item) {
+  const drawn = fields.map(({ name, title, look }) => {
+    const texts = [item[name] ?? []].flat();
+    // An empty reply, or a missing reference, is something that the annotator must see.
+    const mustShow = look === "aliases" || (look !== "plain" && look !== "turns" && name in item);
+    if (!texts.some(Boolean) && !mustShow) return null;
+    const content = texts.length ? body(look, texts) : text("None was given. Go by what you know.", "muted");
+    return h("div", { class: `field ${look}`, "data-field": name }, h("p", { class: "eyebrow" }, title), content);
+  });
+  return h("div", { class: "fields" }, drawn);
+}

@@ -1,0 +1,39 @@
+// What the annotation page says about saving and progress.
+
+import { page } from "./desk.js";
+import { byId, h } from "./dom.js";
+
+let votes = 0;
+
+/** Screen readers announce every write to a live region, changed or not. */
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export function showNotice(name, text) {
+  if (!text) return byId(`notice-${name}`)?.remove();
+  if (!byId(`notice-${name}`)) byId("notices").append(h("p", { id: `notice-${name}`, class: "notice warning" }));
+  write(byId(`notice-${name}`), text);
+}
+
+export function showSaving({ unsent, trouble, fragile }) {
+  const badge = byId("saving");
+  const [look, text] = !unsent ? ["success", "Saved"] : trouble ? ["warning", `${unsent} not saved`] : ["", "Saving…"];
+  badge.className = `badge ${look}`;
+  badge.hidden = !unsent && !votes;
+  write(badge, text);
+
+  const cause = trouble === "signed-out" ? "You are signed out. Open your link again in another tab." : "There is no connection to the study.";
+  const kept = fragile ? "Keep this tab open: your answers are" : "Your answers are kept on this device, and are";
+  showNotice("trouble", trouble && (unsent ? `${cause} ${kept} sent as soon as that is possible.` : cause));
+}
+
+export function showProgress(progress) {
+  // Replies can overtake each other.
+  if (progress.votes < votes) return;
+  votes = progress.votes;
+  write(byId("count"), progress.limit ? `${votes} of ${progress.limit}` : `${votes} done`);
+  byId("share")?.setAttribute("value", votes);
+  if (byId("earned")) write(byId("earned"), progress.earned);
+  if (progress.guidelines > page.guidelines) showNotice("guidelines", "The guidelines have changed. Reload this page, and read them again.");
+}

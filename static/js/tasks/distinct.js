@@ -1,0 +1,120 @@
+// Sorts answers into groups by key, tap or drag. A key puts the current answer into its group.
+
+import { h, keyCap, KEYS } from "../annotate/dom.js";
+
+export function draw(task, item, given) {
+  const { answers, questions = [] } = item;
+  let groups = answers.map((_, index) => given?.clusters?.[index] ?? null);
+  let current = groups.indexOf(null);
+  const element = h("div", { class: "sorter" });
+
+  const count = () => new Set(groups.filter((group) => group !== null)).size;
+  const members = (group) => [...answers.keys()].filter((index) => groups[index] === group);
+
+  function put(index, group) {
+    if (index < 0) return;
+    groups[index] = group;
+    // A group that was left empty gives up its number.
+    const used = [...new Set(groups)].filter((one) => one !== null).sort((a, b) => a - b);
+    groups = groups.map((one) => (one === null ? null : used.indexOf(one)));
+    const ahead = groups.indexOf(null, index);
+    select(ahead < 0 ? groups.indexOf(null) : ahead);
+  }
+
+  function select(index) {
+    current = index;
+    const focused = element.contains(document.activeElement) && document.activeElement.id;
+    update();
+    if (focused) (document.getElementById(focused) ?? element.closest("[tabindex]")).focus({ preventScroll: true });
+    element.querySelector(".slip.current")?.scrollIntoView({ block: "nearest" });
+  }
+
+  function slip(index) {
+    const sorted = groups[index] !== null;
+    return h(
+      "li",
+      {
+        draggable: "true",
+        ondragstart: (event) => event.dataTransfer.setData("application/x-answer", index),
+      },
+      h(
+        "button",
+        {
+          type: "button",
+          id: `answer-${index}`,
+          class: index === current ? "slip current" : "slip",
+          title: sorted && questions[index],
+          "aria-pressed": String(index === current),
+          onclick: () => select(sorted && index === current ? groups.indexOf(null) : index),
+        },
+        questions.length > 1 && (!sorted || index === current) && h("span", { class: "asked", dir: "auto" }, questions[index]),
+        h("span", { class: "verbatim", dir: "auto" }, answers[index].trim() || "(empty)"),
+      ),
+    );
+  }
+
+  function bin(group) {
+    const isNew = group === count();
+    return h(
+      "div",
+      {
+        class: isNew ? "bin new" : `bin colour-${(group % 6) + 1}`,
+        ondragover: (event) => event.dataTransfer.types.includes("application/x-answer") && event.preventDefault(),
+        ondrop(event) {
+          event.preventDefault();
+          put(Number(event.dataTransfer.getData("application/x-answer")), group);
+        },
+      },
+      h(
+        "button",
+        { type: "button", id: `group-${group}`, class: "bin-button", onclick: () => put(current, group) },
+        keyCap(KEYS[group] ?? (isNew && "0")),
+        isNew ? "New group" : `Group ${group + 1}`,
+        !isNew && current >= 0 && groups[current] !== group && h("span", { class: "muted" }, "Put here"),
+      ),
+      !isNew && h("ul", {}, members(group).map(slip)),
+    );
+  }
+
+  const tally = h("p", { class: "eyebrow", role: "status" });
+  const pile = h("div", { class: "pile" });
+  const bins = h("div", { class: "bins" });
+
+  function update() {
+    const left = members(null);
+    tally.textContent = `${count()} distinct ${count() === 1 ? "answer" : "answers"}`;
+    pile.replaceChildren(
+      h("p", { class: "eyebrow" }, left.length ? `${left.length} to sort` : "All sorted"),
+      left.length ? h("ul", {}, left.map(slip)) : h("p", { class: "muted small" }, "To move an answer, select it and then its group."),
+    );
+    bins.replaceChildren(...Array.from({ length: count() + 1 }, (_, group) => bin(group)));
+  }
+
+  function press(key) {
+    const group = key === "0" ? count() : KEYS.indexOf(key);
+    if (group >= 0 && group <= count()) put(current, group);
+    else if (key === "ArrowDown") select((current + 1) % answers.length);
+    else if (key === "ArrowUp") select((current > 0 ? current : answers.length) - 1);
+    else return false;
+    return true;
+  }
+
+  update();
+  element.append(
+    h(
+      "div",
+      { class: "field" },
+      h("p", { class: "eyebrow" }, "Which answers say the same thing?"),
+      questions[0] && h("p", { class: "verbatim", dir: "auto" }, questions[0]),
+    ),
+    pile,
+    h("div", {}, tally, bins),
+    h("p", { class: "key-hint" }, h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " select an answer · ", h("kbd", {}, "0"), " always starts a new group"),
+  );
+  return {
+    element,
+    press,
+    answer: () => ({ clusters: [...groups] }),
+    missing: () => groups.includes(null) && `${members(null).length} still to sort.`,
+  };
+}

@@ -1,0 +1,125 @@
+// The widget of any task that shows fields and asks a list of questions.
+//
+// Options with a key of their own answer to it at any time. The others share the digits, which go
+// to the current question.
+
+import { choice, h, KEYS } from "../annotate/dom.js";
+import { drawFields } from "../annotate/fields.js";
+
+const YES_NO = [
+  { value: true, title: "Yes", alias: "y" },
+  { value: false, title: "No", alias: "n" },
+];
+
+/** A point of a scale answers to its own number. Where some have no digit, a digit would mislead. */
+function scaleKeys(points) {
+  if (points.some((point) => point < 0 || point > 10)) return KEYS.slice(9);
+  return points.map((point) => (point < 10 ? String(point) : "t"));
+}
+
+function optionsOf(question) {
+  const options = question.kind === "yes_no" ? YES_NO : question.options;
+  const shared = question.kind === "scale" ? scaleKeys(options.map((option) => option.value)) : KEYS;
+  return options.map((option, index) => ({ ...option, own: Boolean(option.key), key: option.key || shared[index] }));
+}
+
+export function draw(task, item, given) {
+  const values = { ...given };
+  const rows = task.questions.map(drawQuestion);
+  const takesTurns = rows.length > 1 && rows.some((row) => !row.options.some((option) => option.own));
+  let current = rows[0];
+
+  const applies = ({ question: { unless } }) => !unless || values[unless[0]] !== unless[1];
+  const isEmpty = ({ question }) => [values[question.name] ?? []].flat().every((value) => value === "");
+  const after = (row, step) => rows.filter(applies)[rows.filter(applies).indexOf(row) + step];
+
+  function drawQuestion(question) {
+    const row = { question, options: optionsOf(question) };
+    const id = `question-${question.name}`;
+    const optional = !question.required && h("span", { class: "muted" }, question.kind === "choices" ? " Any, or none" : " Optional");
+    let body;
+    if (question.kind === "text" || question.kind === "count") {
+      const oninput = () => (values[question.name] = body.value);
+      const shape = question.kind === "text" ? ["textarea", { rows: 2, maxlength: 10000 }] : ["input", { type: "number", min: 0 }];
+      body = row.box = h(shape[0], { ...shape[1], oninput, dir: "auto", "aria-labelledby": id });
+      body.value = values[question.name] ?? "";
+    } else {
+      const type = question.kind === "choices" ? "checkbox" : "radio";
+      for (const option of row.options) {
+        Object.assign(option, choice({ ...option, type, name: question.name, onclick: () => pick(row, option) }));
+      }
+      body = h("div", { class: question.kind === "scale" ? "choices scale" : "choices" }, row.options.map((option) => option.label));
+    }
+    row.element = h(
+      "fieldset",
+      { class: "question", name: question.name, onfocusin: () => update(row) },
+      h("legend", { id }, question.title, optional),
+      question.help && h("p", { class: "helptext" }, question.help),
+      body,
+    );
+    return row;
+  }
+
+  function pick(row, { value }) {
+    const { name, kind, required } = row.question;
+    if (kind === "choices") {
+      const chosen = values[name] ?? [];
+      values[name] = chosen.includes(value) ? chosen.filter((one) => one !== value) : [...chosen, value];
+      return update(row);
+    }
+    values[name] = !required && values[name] === value ? null : value;
+    const next = after(row, 1);
+    update(next && !next.box ? next : row);
+  }
+
+  function update(row = current) {
+    current = row;
+    for (const one of rows) {
+      const chosen = applies(one) ? [values[one.question.name]].flat() : [];
+      one.element.disabled = !applies(one);
+      one.element.classList.toggle("current", takesTurns && one === current);
+      one.element.classList.toggle("waiting", takesTurns && one !== current);
+      for (const option of one.options) option.input.checked = chosen.includes(option.value);
+    }
+  }
+
+  function go(row) {
+    if (!row) return;
+    update(row);
+    row.box?.focus();
+    row.element.scrollIntoView({ block: "nearest" });
+  }
+
+  function press(key) {
+    if (takesTurns && (key === "ArrowDown" || key === "ArrowUp")) {
+      go(after(current, key === "ArrowDown" ? 1 : -1));
+      return true;
+    }
+    for (const row of rows.filter(applies)) {
+      const option = row.options.find((one) => [one.key, one.alias].includes(key) && (one.own || row === current));
+      if (option) {
+        pick(row, option);
+        if (takesTurns) go(current);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  function answer() {
+    const none = (row) => (row.question.kind === "choices" && applies(row) ? [] : null);
+    const valueOf = (row) => (applies(row) && !isEmpty(row) ? values[row.question.name] : none(row));
+    return Object.fromEntries(rows.map((row) => [row.question.name, valueOf(row)]));
+  }
+
+  function missing() {
+    const row = rows.find((one) => one.question.required && applies(one) && isEmpty(one));
+    go(row);
+    return row && `Still to answer: ${row.question.title}`;
+  }
+
+  update();
+  const hint = takesTurns && h("p", { class: "key-hint" }, h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " move between questions");
+  const element = h("div", {}, drawFields(task.fields, item), rows.map((row) => row.element), hint);
+  return { element, press, answer, missing };
+}

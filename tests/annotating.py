@@ -1,0 +1,99 @@
+"""Takes a browser along the annotator's way, by keyboard or by touch."""
+
+import json
+
+from playwright.sync_api import expect
+
+from annotation.journey.onboarding import onboarding_items
+
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+
+
+def pass_onboarding(page, study, link, touch=False):
+    """From an annotator's link to their first real item."""
+    page.goto(link)
+    activate(page.get_by_role("button", name="I agree to take part"), touch)
+    activate(page.get_by_role("link", name="Take the test"), touch)
+    take_test(page, study, [example.answer for example in onboarding_items(study)], touch)
+    page.wait_for_url(f"**/annotate/{study.slug}/")
+    shown_item(page)
+
+
+def take_test(page, study, answers, touch=False):
+    for one in answers:
+        answer(page, study, one, touch)
+    activate(page.get_by_role("button", name="Check my answers"), touch)
+
+
+def vote_on_batch(page, study, choose, count):
+    """Vote on `count` items. `choose` is an answer, or makes one from the shown fields' texts."""
+    for _ in range(count):
+        shown_item(page)
+        answer(page, study, choose(shown_fields(page)) if callable(choose) else choose)
+    wait_until_saved(page)
+
+
+def wait_until_saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved", timeout=20_000)
+
+
+def shown_item(page):
+    """Waits for an item, and returns its opaque id."""
+    return page.locator("#sheet[data-item]").get_attribute("data-item")
+
+
+def shown_fields(page):
+    return page.locator("[data-field]").evaluate_all(
+        "all => Object.fromEntries(all.map(f => [f.dataset.field, f.lastChild.textContent]))"
+    )
+
+
+def activate(control, touch=False):
+    control.tap() if touch else control.press("Enter")
+
+
+def answer(page, study, values, touch=False):
+    """Give an answer to the item on show, as the page shows it, and submit it."""
+    shown_item(page)
+    task = study.task_type
+    {"standard": _standard, "topic": _topic, "distinct": _distinct}[task.widget](
+        page, task, values, touch
+    )
+    page.locator("#submit").tap() if touch else page.keyboard.press("Enter")
+
+
+def _choose(page, group, title, touch):
+    option = group.locator(
+        f"label:has(strong:text-is({json.dumps(title, ensure_ascii=False)})) input"
+    )
+    option.tap() if touch else page.keyboard.press(option.get_attribute("aria-keyshortcuts"))
+
+
+def _standard(page, task, values, touch):
+    for question in task.questions:
+        value = values.get(question.name)
+        if value in (None, []):
+            continue
+        group = page.locator(f"fieldset[name={question.name}]")
+        if question.kind == "text":
+            group.locator("textarea").tap() if touch else page.keyboard.press("/")
+            page.keyboard.type(value)
+            continue
+        while not touch and "waiting" in group.get_attribute("class"):
+            page.keyboard.press("ArrowDown")
+        for one in value if question.is_list else [value]:
+            _choose(page, group, question.in_words(one), touch)
+
+
+def _topic(page, task, values, touch):
+    for depth, node in enumerate(task.taxonomy.path(values.get("subtopic") or values["topic"])):
+        _choose(page, page.locator("#sheet fieldset").nth(depth), node.name, touch)
+    if values.get("proposal"):
+        if touch:
+            page.get_by_label("Propose a name").tap()
+        page.keyboard.type(values["proposal"])
+
+
+def _distinct(page, task, values, touch):
+    for group in values["clusters"]:
+        page.locator(f"#group-{group}").tap() if touch else page.keyboard.press(str(group + 1))
