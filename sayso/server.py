@@ -4,6 +4,7 @@ import ipaddress
 import os
 import socket
 from collections.abc import Callable
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.db import connection
@@ -75,5 +76,7 @@ def serve(
     )
     server.on_startup(on_start)
     server.on_startup(connection.close)
-    with job_workers(QUEUES if jobs else ()):
+    with job_workers(QUEUES if jobs else ()), TemporaryDirectory(prefix="sayso-") as metrics:
+        # Where the web processes add up their request counts.
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
         server.serve(target_loader=load_site)

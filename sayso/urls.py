@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from django.contrib import admin
 from django.urls import include, path
 
-from sayso import health
+from sayso import monitoring
 
 urlpatterns = [
     *(
@@ -13,6 +13,8 @@ urlpatterns = [
         for app in ("annotation", "models_app", "reports")
         if find_spec(f"{app}.urls")
     ),
-    path("healthz", health.healthz, name="healthz"),
+    path("healthz", monitoring.healthz, name="healthz"),
+    path("readyz", monitoring.readyz, name="readyz"),
+    path("metrics", monitoring.metrics, name="metrics"),
     path("django-admin/", admin.site.urls),
 ]

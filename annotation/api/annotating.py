@@ -135,5 +135,6 @@ def _progress(annotator: Annotator) -> Json:
     return {
         "votes": annotator.votes_cast,
         "limit": annotator.study.item_limit,
+        "guidelines": annotator.study.guidelines_version,
         "earned": f"{annotator.earned:.2f}",
     }

@@ -1,0 +1,144 @@
+"""Restores a backup in one transaction: a damaged or unsuitable file changes nothing."""
+
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
+
+import orjson
+import psycopg
+from django.apps import apps
+from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import SuspiciousFileOperation, ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.files.utils import validate_file_name
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import CharField, Field, IntegerField, JSONField, Model, TextField
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
+
+DAMAGED = (BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError, ValidationError)
+REFUSED = (IntegrityError, DataError, psycopg.IntegrityError, psycopg.DataError)
+
+
+def restore(path: Path, progress: Progress = silent) -> dict[str, Any]:
+    """Replaces every table with the backup's, adds its files, and returns its manifest."""
+    try:
+        with ZipFile(path) as archive:
+            manifest = _manifest(archive, path)
+            # SQLite changes tables inside a transaction only if this comes first.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                _restore_tables(archive, manifest, progress)
+                _restore_files(archive)
+    except (*DAMAGED, SuspiciousFileOperation) as error:
+        raise InputError(f"{path} is not a whole Sayso backup: {error}") from error
+    except REFUSED as error:
+        raise InputError(f"{path} holds a row that this database refuses: {error}") from error
+    except OSError as error:
+        raise InputError(f"Cannot restore {path}: {error.strerror}.") from error
+    finally:
+        ContentType.objects.clear_cache()
+    return manifest
+
+
+def _manifest(archive: ZipFile, path: Path) -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
+    known = MigrationExecutor(connection).loader.graph.nodes
+    if manifest["format"] != FORMAT or any(tuple(m) not in known for m in manifest["migrations"]):
+        raise InputError(f"{path} was made by a later release of Sayso. Upgrade, then restore it.")
+    if damaged := archive.testzip():
+        raise BadZipFile(f"{damaged} is damaged")
+    for name in _files(archive):
+        validate_file_name(name, allow_relative_path=True)
+    return manifest
+
+
+def _restore_tables(archive: ZipFile, manifest: dict[str, Any], progress: Progress) -> None:
+    _drop_tables()
+    # Each app's last migration: an earlier target would take its app back again.
+    last = dict(sorted(manifest["migrations"]))
+    models = tables(MigrationExecutor(connection).migrate(list(last.items())).apps)
+    done, total = 0, sum(table["rows"] for table in manifest["tables"].values())
+    for table, model in models.items():
+        about = manifest["tables"][table]
+        if set(about["columns"]) != set(columns(model)):
+            raise BadZipFile(f"its table {table} does not have the columns of its migrations")
+        before = done
+        with archive.open(member(table)) as lines:
+            rows = _rows(lines, model, about["columns"])
+            while batch := list(islice(rows, 5000)):
+                _insert(table, about["columns"], batch)
+                progress(done := done + len(batch), total, "Restoring rows")
+        if done - before != about["rows"]:
+            raise BadZipFile(f"{table} has {done - before} of its {about['rows']} rows")
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")
+
+
+def _drop_tables() -> None:
+    ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        for table in (*ours, "django_migrations"):
+            cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
+
+
+def _rows(lines: IO[bytes], model: type[Model], names: list[str]) -> Iterator[list[Any]]:
+    fields = columns(model)
+    readers = [(at, read) for at, name in enumerate(names) if (read := _reader(fields[name]))]
+    for line in lines:
+        row = orjson.loads(line)
+        for at, read in readers:
+            if row[at] is not None:
+                row[at] = read(row[at])
+        yield row
+
+
+def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any] | None:
+    """Turns a stored value into one for this database. None if it is one already."""
+    field = getattr(field, "target_field", field)
+    if isinstance(field, CharField | TextField | IntegerField | JSONField):
+        return None
+    prepare = partial(field.get_db_prep_save, connection=transaction.get_connection())
+    return lambda value: prepare(field.to_python(value))
+
+
+def _insert(table: str, names: list[str], rows: list[list[Any]]) -> None:
+    quote = connection.ops.quote_name
+    target = f"{quote(table)} ({', '.join(map(quote, names))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(
+                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", rows
+            )
+
+
+def _files(archive: ZipFile) -> list[str]:
+    names = (name for name in archive.namelist() if name.startswith(FILES) and name[-1] != "/")
+    return [name.removeprefix(FILES) for name in names]
+
+
+def _restore_files(archive: ZipFile) -> None:
+    for name in _files(archive):
+        default_storage.delete(name)
+        with archive.open(FILES + name) as source:
+            default_storage.save(name, File(source))

@@ -1,0 +1,42 @@
+"""Replies for when the site cannot take a request: JSON for the API, a page for people."""
+
+import errno
+import logging
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+View = Callable[[HttpRequest], HttpResponseBase]
+log = logging.getLogger(__name__)
+
+
+def refuse(request: HttpRequest, status: int, message: str, retry_after: int = 0) -> HttpResponse:
+    headers = {"Retry-After": str(retry_after)} if retry_after else {}
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status, headers=headers)
+    # Drawn without the request, so that it needs neither a session nor the database.
+    page = render_to_string("refused.html", {"title": HTTPStatus(status).phrase, "why": message})
+    return HttpResponse(page, status=status, headers=headers)
+
+
+def locked_out(request: HttpRequest, *_: Any) -> HttpResponse:
+    return refuse(request, 429, "Too many wrong passwords. Try again in 15 minutes.", 900)
+
+
+class Outages(MiddlewareMixin):
+    """A full disk or a lost database is a 503, which tells a client to keep its vote and retry."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            cause = "The server's disk is full."
+        elif isinstance(error, OperationalError | InterfaceError):
+            cause = "The database is unreachable, busy or out of disk space."
+        else:
+            return None
+        log.error("%s %s: %s", cause, type(error).__name__, error)
+        return refuse(request, 503, f"{cause} Please try again shortly.", 2)
