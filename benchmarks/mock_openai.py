@@ -1,0 +1,142 @@
+"""An OpenAI-compatible server on loopback that follows a script, for tests and benchmarks.
+
+with MockOpenAI(lambda body: "Paris") as server:
+    ...  # server.url is its base URL, and server.requests what it was sent.
+"""
+
+import json
+import re
+import threading
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Self
+
+Body = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`body` is sent as JSON, or as it is if it is text. Status 0 hangs up without a reply."""
+
+    body: Any
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Request:
+    path: str
+    headers: dict[str, str]
+    body: Body
+
+
+def asked(body: Body) -> str:
+    return str(body["messages"][-1]["content"])
+
+
+def completion(text: str | None, finish: str = "stop", logprob: float = -0.25, **more: Any) -> Body:
+    """A chat completion in which each word is a token. `more` goes into the message."""
+    tokens = [
+        {
+            "token": word,
+            "logprob": logprob,
+            "bytes": None,
+            "top_logprobs": [{"token": word, "logprob": logprob}, {"token": "?", "logprob": -9}],
+        }
+        for word in (text or "").split()
+    ]
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", "content": text, **more},
+        "finish_reason": finish,
+        "logprobs": {"content": tokens},
+    }
+    usage = {"prompt_tokens": 20, "completion_tokens": len(tokens)}
+    return {"model": "mock-1", "system_fingerprint": "fp_1", "choices": [choice], "usage": usage}
+
+
+def error(status: int, message: str, headers: dict[str, str] | None = None, **more: Any) -> Reply:
+    return Reply({"error": {"message": message, **more}}, status, headers or {})
+
+
+def word_counts(body: Body) -> Body:
+    """Embeddings that are near when texts share words, listed last first."""
+    rows = []
+    for index, text in enumerate(body["input"]):
+        vector = [0.0] * 64
+        for word in re.findall(r"\w+", text.lower()):
+            vector[zlib.crc32(word.encode()) % 64] += 1
+        rows.append({"index": index, "embedding": vector})
+    return {"data": rows[::-1]}
+
+
+Script = Callable[[Body], str | Body | Reply]
+
+
+class MockOpenAI(ThreadingHTTPServer):
+    """`chat` and `embeddings` turn a request's body into an answer's text, a body or a Reply."""
+
+    request_queue_size = 256
+
+    def __init__(
+        self,
+        chat: Script = lambda body: f"Answer to {asked(body)}",
+        embeddings: Script = word_counts,
+        delay: float = 0,
+    ) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.chat, self.embeddings, self.delay = chat, embeddings, delay
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.requests: list[Request] = []
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+    def reply_to(self, request: Request) -> Reply:
+        self.requests.append(request)
+        time.sleep(self.delay)
+        scripts = {"/v1/chat/completions": self.chat, "/v1/embeddings": self.embeddings}
+        if request.path not in scripts:
+            return error(404, "Not found")
+        reply = scripts[request.path](request.body)
+        if isinstance(reply, Reply):
+            return reply
+        return Reply(completion(reply) if isinstance(reply, str) else reply)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    server: MockOpenAI
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A worker was killed while it waited.
+            super().handle()
+
+    def do_POST(self) -> None:
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        reply = self.server.reply_to(Request(self.path, headers, body))
+        if not reply.status:
+            self.close_connection = True
+            return
+        is_text = isinstance(reply.body, str)
+        content = (reply.body if is_text else json.dumps(reply.body)).encode()
+        self.send_response(reply.status)
+        kind = {"content-type": "text/html" if is_text else "application/json"}
+        for name, value in (kind | reply.headers | {"content-length": str(len(content))}).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *details: Any, **more: Any) -> None:
+        """Quiet."""

@@ -1,0 +1,30 @@
+"""The options of any command that takes a served bot. They are `load_bot`'s keywords."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from models_app.bots.served.endpoint import LIMIT_FIELDS
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS = (
+    click.option("--base-url", metavar="URL", help="The server of an openai:MODEL bot."),
+    click.option(
+        "--key-variable",
+        metavar="NAME",
+        help="The environment variable with that server's key, such as VLLM_API_KEY. "
+        "OPENAI_API_KEY is sent to OpenAI alone.",
+    ),
+    click.option("--concurrency", type=int, help="Requests to it at a time.  [default: 8]"),
+    click.option(
+        "--limit-field", type=click.Choice(LIMIT_FIELDS), help="What it calls the token limit."
+    ),
+)
+
+
+def endpoint_options(command: F) -> F:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
