@@ -68,6 +68,9 @@ def _restore_tables(archive: ZipFile, manifest: dict[str, Any], progress: Progre
     # Each app's last migration: an earlier target would take its app back again.
     last = dict(sorted(manifest["migrations"]))
     models = tables(MigrationExecutor(connection).migrate(list(last.items())).apps)
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
     done, total = 0, sum(table["rows"] for table in manifest["tables"].values())
     for table, model in models.items():
         about = manifest["tables"][table]
