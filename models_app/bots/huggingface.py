@@ -17,8 +17,8 @@ from jinja2 import TemplateError
 from analysis.progress import Progress, silent
 from models_app.bots import packed, padded, prompts
 from models_app.bots.decoding import Decoding, Row
-from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings
-from models_app.bots.weights import load_model, revision
+from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, BotSettings
+from models_app.bots.weights import load_model, revision, split_revision
 from models_app.device import halving, hardware
 
 MAX_PROMPT_TOKENS = 4096
@@ -43,9 +43,9 @@ def common_start(sequences: Sequence[list[int]]) -> list[int]:
 
 
 class HuggingFaceBot:
-    def __init__(self, name: str, model: Any, tokenizer: Any) -> None:
+    def __init__(self, name: str, model: Any, tokenizer: Any, revision: str | None = None) -> None:
         self.name, self.model, self.tokenizer = name, model, tokenizer
-        self.revision = revision(name)
+        self.revision = revision
         # Decoding swaps the model's attention, and control its adapter.
         self.lock = threading.RLock()
         self._opening: tuple[list[int], dict[int, packed.KeysValues]] = ([], {})
@@ -132,7 +132,8 @@ class HuggingFaceBot:
             for row in self._decode(rows, decoding, shared, size):
                 if observe:
                     answered = torch.cat(row.states[1:]) if row.states[1:] else row.states[0][-1:]
-                    observe(row.index, States(row.states[0], answered))
+                    own = len(ids[row.index]) - shared
+                    observe(row.index, States(row.states[0][-max(own, 1) :], answered))
                     row.states.clear()
                 answers[row.index] = self._finish(row, one_line)
                 progress(len(answers), len(ids), "Answering")
@@ -205,13 +206,12 @@ class HuggingFaceBot:
 _loaded: dict[str, HuggingFaceBot] = {}
 
 
-def load_plain(name: str) -> HuggingFaceBot:
+def load(name: str) -> HuggingFaceBot:
     """The latest model stays loaded for the next job, and is let go before another is read."""
-    if name not in _loaded or _loaded[name].revision != revision(name):
+    if Path(name).expanduser().is_dir():
+        name = str(Path(name).expanduser().resolve())
+    source, _ = split_revision(name)
+    if source not in _loaded or _loaded[source].revision != revision(name):
         _loaded.clear()
-        _loaded[name] = HuggingFaceBot(name, *load_model(name))
-    return _loaded[name]
-
-
-def load(name: str) -> Bot:
-    return load_plain(str(Path(name).expanduser()) if name.startswith("~") else name)
+        _loaded[source] = HuggingFaceBot(source, *load_model(name), revision(name))
+    return _loaded[source]

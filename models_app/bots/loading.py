@@ -1,12 +1,18 @@
 """From a bot's name to a bot. Providers are imported late, so each needs only its own libraries."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
 from models_app.bots.protocol import Bot
 
 PROVIDERS = {"hf": "models_app.bots.huggingface", "openai": "models_app.bots.served"}
+# The folder that a training run saves is a bot too. It is known by one file.
+TRAINED = {
+    "controlled-bot.json": "models_app.control.bot",
+    "calibrator.json": "models_app.calibration.bot",
+}
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -24,6 +30,11 @@ def load_bot(name: str, **endpoint: Any) -> Bot:
     """The bot of that name. `endpoint` (`base_url` and the like) is for a served bot."""
     provider, model = split_name(name)
     endpoint = {key: value for key, value in endpoint.items() if value is not None}
+    if provider == "hf":
+        for marker, trained in TRAINED.items():
+            if (folder := Path(model).expanduser()).joinpath(marker).is_file():
+                bot: Bot = import_module(trained).load(folder, **endpoint)
+                return bot
     if provider == "hf" and endpoint:
         raise InputError(
             f"{name} runs on this machine. Only openai:MODEL takes a server's address."
@@ -35,5 +46,5 @@ def load_bot(name: str, **endpoint: Any) -> Bot:
             f"{name} needs the library {error.name}. In Sayso's folder, run: "
             "pip install '.[models]'"
         ) from error
-    bot: Bot = module.load(model, **endpoint)
+    bot = module.load(model, **endpoint)
     return bot
