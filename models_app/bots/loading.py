@@ -46,5 +46,5 @@ def load_bot(name: str, **endpoint: Any) -> Bot:
             f"{name} needs the library {error.name}. In Sayso's folder, run: "
             "pip install '.[models]'"
         ) from error
-    bot = module.load(model, **endpoint)
-    return bot
+    loaded: Bot = module.load(model, **endpoint)
+    return loaded
