@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 
+from analysis.errors import InputError
 from annotation.models import Membership, Role, Study
 
 View = Callable[..., HttpResponseBase]
@@ -23,6 +24,13 @@ def signed_in(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise PermissionDenied
     return request.user
+
+
+def find_user(name: str) -> User:
+    try:
+        return User.objects.get(username=name)
+    except User.DoesNotExist:
+        raise InputError(f"There is no user {name!r}. `sayso createsuperuser` makes one.") from None
 
 
 def role_in(study: Study, user: Visitor) -> Role | None:

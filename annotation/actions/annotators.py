@@ -72,6 +72,12 @@ def renew_token(annotator: Annotator) -> Invitation:
     return Invitation(annotator, token)
 
 
+def renew_link(annotator: Annotator, user: User | None) -> Invitation:
+    """`renew_token` at an owner's wish, as when a link was lost or leaked."""
+    log(annotator.study, user, f"replaced the link of {annotator.pseudonym}")
+    return renew_token(annotator)
+
+
 @transaction.atomic
 def set_excluded(
     annotator: Annotator, excluded: bool, reason: str = "", user: User | None = None

@@ -69,6 +69,12 @@ class Annotator(models.Model):
         return "a-" + hashlib.blake2b(b"%d" % self.pk, key=key, digest_size=5).hexdigest()
 
     @property
+    def public_name(self) -> str:
+        """For data that leaves the site: a pseudonym, unless the name came in the user's file."""
+        from_a_file = self.origin in (Annotator.Origin.IMPORT, Annotator.Origin.SIMULATED)
+        return self.name if from_a_file else self.pseudonym
+
+    @property
     def earned(self) -> Decimal:
         """Every vote is paid for: surplus, excluded and pilot ones too."""
         return self.votes_cast * self.study.pay_per_vote

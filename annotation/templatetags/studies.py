@@ -6,7 +6,7 @@ from django import template
 from django.urls import NoReverseMatch, reverse
 
 from annotation.access import role_in
-from annotation.models import Role, Study
+from annotation.models import Item, Role, Study
 
 register = template.Library()
 
@@ -80,3 +80,45 @@ def duration(seconds: float) -> str:
         return f"{round(seconds)} s"
     minutes = round(seconds / 60)
     return f"{minutes} min" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+@register.filter
+def headline(item: Item) -> str:
+    return item.study.task_type.headline(item.data)
+
+
+@register.filter
+def reply(item: Item) -> str:
+    """What a bot wrote, where the task has such a field."""
+    fields = item.study.task_type.fields
+    return next((str(item.data.get(f.name) or "") for f in fields if f.generated), "")
+
+
+@register.filter
+def in_words(answer: dict[str, Any] | None, study: Study) -> str:
+    return " · ".join(study.task_type.in_words(answer or {}))
+
+
+@register.inclusion_tag("studies/_item.html")
+def item_fields(item: Item) -> dict[str, Any]:
+    """An item's task fields, each as a list of texts."""
+    given = (f for f in item.study.task_type.fields if item.data.get(f.name) not in (None, []))
+    return {
+        "fields": [
+            (f.title, item.data[f.name] if f.kind == "texts" else [item.data[f.name]])
+            for f in given
+        ]
+    }
+
+
+@register.inclusion_tag("studies/_votes.html")
+def item_votes(item: Item) -> dict[str, Any]:
+    """Every vote on an item, counted or not, with what it said earlier."""
+    votes = item.votes.select_related("annotator").prefetch_related("earlier").order_by("pk")
+    return {"votes": votes, "study": item.study}
+
+
+@register.filter
+def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
+    """`.items` in a template would find a user's column of that name first."""
+    return list(mapping.items())

@@ -1,0 +1,82 @@
+/api/v1/studies/{slug}/next:
+  parameters:
+    - &slug {name: slug, in: path, required: true, schema: {type: string}}
+  post:
+    operationId: annotating_next
+    tags: [annotating]
+    security: [{token: []}]
+    description: >-
+      The items that the annotator holds; a new batch if they hold none.
+      These calls take an annotator's token, not an API token.
+    requestBody:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              have:
+                type: array
+                items: {type: string}
+                description: >-
+                  Ids to leave out. Once three or fewer of them lack a vote, the next batch
+                  is leased early.
+    responses:
+      "200":
+        description: Each item has an opaque id and the fields that its task shows.
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [items, progress]
+              properties:
+                items: {type: array, items: {type: object}}
+                progress: {type: object}
+                reason: {type: string, enum: [finished, all_held, paused, limit]}
+                retry_after: {type: integer, description: "Seconds, with all_held."}
+/api/v1/studies/{slug}/items/{id}/vote:
+  parameters: &item
+    - *slug
+    - {name: id, in: path, required: true, schema: {type: string}}
+  put:
+    operationId: annotating_vote
+    tags: [annotating]
+    security: [{token: []}]
+    description: Vote, or correct a vote. Sending it again changes nothing.
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [answer]
+            properties:
+              answer: {type: object, example: {confidence: HI, correctness: WRONG}}
+              revision: {type: integer, description: A lower one than is stored changes nothing.}
+              seconds: {type: number, description: The time spent on the item.}
+    responses:
+      "200": {description: The vote is on disk.}
+      "400": {description: "The answer is not valid; `detail` says why."}
+      "404": {description: The item was never given to this annotator.}
+      "409": {description: "The study has closed, so the vote cannot be changed."}
+/api/v1/studies/{slug}/items/{id}/skip:
+  parameters: *item
+  put:
+    operationId: annotating_skip
+    tags: [annotating]
+    security: [{token: []}]
+    description: Pass an item on to others. This is not a vote.
+    responses:
+      "200": {description: The item is back in the queue.}
+/api/v1/studies/{slug}/items/{id}/flag:
+  parameters: *item
+  put:
+    operationId: annotating_flag
+    tags: [annotating]
+    security: [{token: []}]
+    description: Skip an item and report it as broken. This is not a vote.
+    requestBody:
+      content:
+        application/json:
+          schema: {type: object, properties: {reason: {type: string}}}
+    responses:
+      "200": {description: The item is flagged for review.}

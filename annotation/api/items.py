@@ -1,0 +1,66 @@
+"""Items with their votes in the API. Whole tables come quicker from an export."""
+
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import StudyAPIView
+from annotation.browsing import VIEWS, find_items
+from annotation.models import Item, Vote
+
+
+class VoteSerializer(serializers.ModelSerializer[Vote]):
+    annotator = serializers.CharField(source="annotator.public_name")
+    counted = serializers.BooleanField()
+    simulated = serializers.BooleanField(source="study.simulated")
+
+    class Meta:
+        model = Vote
+        fields = (
+            *("annotator", "answer", "counted", "standing", "simulated", "phase"),
+            *("guidelines_version", "seconds", "created_at", "updated_at"),
+        )
+
+
+class ItemSerializer(serializers.ModelSerializer[Item]):
+    id = serializers.CharField(source="key", help_text="Your own id.")
+    number = serializers.IntegerField(source="pk", help_text="Names the item in addresses.")
+    votes = VoteSerializer(many=True)
+
+    class Meta:
+        model = Item
+        fields = (
+            *("id", "number", "kind", "cluster", "bot", "data", "extra", "generation"),
+            *("target", "counted", "status", "label", "votes"),
+        )
+
+
+class ItemFilterSerializer(serializers.Serializer[Any]):
+    view = serializers.ChoiceField([view for view in VIEWS if view], required=False)
+    bot = serializers.CharField(required=False)
+    search = serializers.CharField(required=False, max_length=200)
+
+
+@extend_schema(tags=["items"], parameters=[ItemFilterSerializer])
+class Items(ListModelMixin, StudyAPIView):
+    serializer_class = ItemSerializer
+    queryset = Item.objects.none()
+
+    def get_queryset(self) -> QuerySet[Item]:
+        asked = ItemFilterSerializer(data=self.request.query_params)
+        asked.is_valid(raise_exception=True)
+        votes = self.study.votes.prefetch_related(
+            Prefetch("annotator", self.study.annotators.all())
+        ).order_by("pk")
+        return find_items(self.study, **asked.validated_data).prefetch_related(
+            Prefetch("votes", votes)
+        )
+
+    def get(self, request: Request, slug: str) -> Response:
+        """A study's items, each with its label and votes."""
+        return self.list(request)

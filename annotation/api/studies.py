@@ -1,0 +1,103 @@
+"""Studies in the API."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from analysis.errors import InputError
+from annotation.access import may_create_studies, signed_in, studies_of
+from annotation.actions.studies import SETTINGS, change_study, create_study, set_status
+from annotation.api.base import StudyAPIView
+from annotation.models import Study
+from annotation.queue.progress import StudyProgress, stuck_items, study_progress
+
+_READ_ONLY = ("status", "simulated", "guidelines_version", "created_at", "archived_at")
+
+
+class StudySerializer(serializers.ModelSerializer[Study]):
+    class Meta:
+        model = Study
+        fields = ("slug", "task", *(s for s in SETTINGS if s != "onboarding"), *_READ_ONLY)
+        read_only_fields = _READ_ONLY
+        extra_kwargs = {"name": {"required": False}}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # DRF would drop a misspelt setting without a word.
+        if unknown := set(self.initial_data) - set(self.fields):
+            raise InputError(f"{min(unknown)!r} is not a setting of a study.")
+        return attrs
+
+
+class StatusSerializer(serializers.Serializer[Any]):
+    status = serializers.CharField(help_text="open, paused or closed.")
+
+
+@extend_schema(tags=["studies"])
+class Studies(ListAPIView[Study]):
+    """The studies in which you are an owner or a researcher."""
+
+    serializer_class = StudySerializer
+    queryset = Study.objects.none()
+
+    def get_queryset(self) -> QuerySet[Study]:
+        return studies_of(signed_in(self.request))
+
+    @extend_schema(responses={201: StudySerializer})
+    def post(self, request: Request) -> Response:
+        """Create a study, as a draft that you own. Only `slug` and `task` are needed."""
+        user = signed_in(request)
+        if not may_create_studies(user):
+            raise PermissionDenied("Ask the site’s admin to let you create studies.")
+        sent = StudySerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        return Response(StudySerializer(create_study(user=user, **sent.validated_data)).data, 201)
+
+
+@extend_schema(tags=["studies"])
+class OneStudy(StudyAPIView):
+    serializer_class = StudySerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """A study's settings."""
+        return Response(StudySerializer(self.study).data)
+
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change settings. `slug` and `task` are fixed; `config` has calls of its own."""
+        sent = StudySerializer(self.study, data=request.data, partial=True)
+        sent.is_valid(raise_exception=True)
+        new = {k: v for k, v in sent.validated_data.items() if v != getattr(self.study, k)}
+        if "config" in new:
+            raise InputError("Change config by the calls on a study’s design: they protect votes.")
+        change_study(self.study, self.user, **new)
+        return self.get(request, slug)
+
+
+@extend_schema(tags=["studies"], responses=StudySerializer)
+class Status(StudyAPIView):
+    serializer_class = StatusSerializer
+
+    def put(self, request: Request, slug: str) -> Response:
+        """Open, pause or close a study."""
+        set_status(self.study, self.validated()["status"], self.user)
+        return Response(StudySerializer(self.study).data)
+
+
+@extend_schema(
+    tags=["studies"],
+    responses=inline_serializer(
+        "StudyProgress",
+        {name: serializers.IntegerField() for name in (*StudyProgress.__annotations__, "stuck")},
+    ),
+)
+class Progress(StudyAPIView):
+    def get(self, request: Request, slug: str) -> Response:
+        """Counts of items, labels and votes."""
+        stuck = stuck_items(self.study).count()
+        return Response(asdict(study_progress(self.study)) | {"stuck": stuck})

@@ -1,0 +1,96 @@
+"""The forms of a study's own pages."""
+
+from typing import Any
+
+from django import forms
+from django.utils.text import slugify
+
+from annotation.actions.annotators import MAX_AT_ONCE
+from annotation.browsing import VIEWS
+from annotation.models import Study
+from annotation.tasks.registry import task_types
+
+
+class NewStudyForm(forms.Form):
+    name = forms.CharField(max_length=200, widget=forms.TextInput({"autofocus": True}))
+    slug = forms.SlugField(
+        label="Short name",
+        max_length=50,
+        required=False,
+        help_text="For links and commands. Leave it empty to have one made from the name.",
+    )
+    task = forms.ChoiceField(choices=lambda: [(t.name, t.title) for t in task_types().values()])
+    votes_per_item = forms.IntegerField(
+        min_value=1, max_value=100, initial=3, help_text="An odd number gives fewer ties."
+    )
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"]
+        if Study.objects.filter(slug=slug).exists():
+            raise forms.ValidationError("Another study has this short name.")
+        if slug:
+            return slug
+        stem = slug = slugify(self.cleaned_data.get("name", ""))[:44].strip("-") or "study"
+        taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+        number = 1
+        while slug in taken:
+            number += 1
+            slug = f"{stem}-{number}"
+        return slug
+
+
+SECTIONS = {
+    "Study": ("name", "description", "phase"),
+    "Votes": (
+        "votes_per_item",
+        "third_vote_on_split",
+        "batch_size",
+        "lease_minutes",
+        "check_share",
+    ),
+    "Care for annotators": ("consent", "content_warning", "item_limit"),
+    "Pay": ("pay_per_vote", "hourly_rate", "currency"),
+    "Codes": ("completion_code", "no_consent_code", "failed_onboarding_code", "no_work_code"),
+}
+
+
+class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Study
+        fields = tuple(name for names in SECTIONS.values() for name in names)
+        widgets = {
+            "description": forms.Textarea({"rows": 2}),
+            "content_warning": forms.Textarea({"rows": 2}),
+        }
+        help_texts = {
+            "phase": "Pilot votes are kept apart: once the phase is main, they fill no slots.",
+            "pay_per_vote": "Shown to annotators as their earnings. At 0, nothing is shown.",
+            "hourly_rate": "You are warned when real hourly pay falls under this.",
+            "no_work_code": "For someone who qualifies and then finds nothing to do.",
+        }
+
+    def sections(self) -> dict[str, list[forms.BoundField]]:
+        return {title: [self[name] for name in names] for title, names in SECTIONS.items()}
+
+
+class LinksForm(forms.Form):
+    number = forms.IntegerField(
+        label="How many links", min_value=1, max_value=MAX_AT_ONCE, initial=3, required=False
+    )
+    names = forms.CharField(
+        label="Or names, one a line", required=False, widget=forms.Textarea({"rows": 2})
+    )
+
+    def wanted(self) -> dict[str, Any]:
+        names = [name for line in self.cleaned_data["names"].splitlines() if (name := line.strip())]
+        return {"names": names} if names else {"number": self.cleaned_data["number"] or 0}
+
+
+class ItemFilterForm(forms.Form):
+    search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
+    view = forms.ChoiceField(label="Show", choices=VIEWS, required=False)
+    bot = forms.CharField(required=False, widget=forms.Select)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=100, label="What the token is for")

@@ -1,0 +1,81 @@
+"""The list of studies, and a study's overview and settings."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.access import may_create_studies, signed_in, studies_of, study_view
+from annotation.actions.studies import change_study, create_study, set_status
+from annotation.models import Annotator, Lease, Role, Study
+from annotation.pages.forms import NewStudyForm, SettingsForm
+from annotation.pages.helpers import errors_to
+from annotation.queue.progress import stuck_items, study_progress
+from annotation.tasks.registry import task_types
+from jobs.models import Job
+
+
+@login_required
+def studies(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    mine = studies_of(user).order_by("-pk")
+    context = {
+        "studies": [(study, study_progress(study)) for study in mine.filter(archived_at=None)],
+        "archived": mine.exclude(archived_at=None),
+        "to_annotate": Study.objects.filter(
+            memberships__user=user, memberships__role=Role.ANNOTATOR, archived_at=None
+        ),
+        "may_create": may_create_studies(user),
+    }
+    return render(request, "studies/list.html", context)
+
+
+@login_required
+def new_study(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if not may_create_studies(user):
+        raise PermissionDenied("Ask the site’s admin to let you create studies.")
+    form = NewStudyForm(request.POST or None, initial={"task": "confidence"})
+    if form.is_valid():
+        with errors_to(form):
+            return redirect(create_study(user=user, **form.cleaned_data))
+    tasks = sorted(task_types().values(), key=lambda task: task.name != "confidence")
+    return render(request, "studies/new.html", {"form": form, "tasks": tasks})
+
+
+@study_view(Role.RESEARCHER)
+def overview(request: HttpRequest, study: Study) -> HttpResponse:
+    context = {
+        "study": study,
+        "progress": study_progress(study),
+        "annotators": study.annotators.count(),
+        "qualified": study.annotators.filter(stage=Annotator.Stage.QUALIFIED).count(),
+        "held": study.leases.filter(state=Lease.State.HELD).count(),
+        "broken": study.leases.filter(state=Lease.State.BROKEN).values("item").distinct().count(),
+        "stuck": stuck_items(study).count() if study.status == Study.Status.OPEN else 0,
+        "jobs": Job.objects.in_scope(study.scope).active(),
+        "last_job": Job.objects.in_scope(study.scope).first(),
+    }
+    return render(request, "studies/overview.html", context)
+
+
+@require_POST
+@study_view(Role.OWNER)
+def status(request: HttpRequest, study: Study) -> HttpResponse:
+    with errors_to(request):
+        set_status(study, request.POST.get("status", ""), signed_in(request))
+    return redirect(study)
+
+
+@study_view(Role.OWNER)
+def settings(request: HttpRequest, study: Study) -> HttpResponse:
+    # The form writes into its instance, so it gets a copy of its own.
+    form = SettingsForm(request.POST or None, instance=Study.objects.get(pk=study.pk))
+    if form.is_valid():
+        with errors_to(form):
+            change_study(study, signed_in(request), **form.cleaned_data)
+            messages.success(request, "The settings are saved.")
+            return redirect("settings", study.slug)
+    return render(request, "studies/settings.html", {"study": study, "form": form})

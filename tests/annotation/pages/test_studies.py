@@ -1,0 +1,114 @@
+import re
+
+import pytest
+from django.contrib.auth.models import Permission
+
+from annotation.actions.items import NewItem, add_items
+from annotation.identity import annotator_by_token
+from annotation.models import Study
+from annotation.pages.forms import SettingsForm
+from tests.factories import (
+    HEDGED,
+    OFF_TOPIC,
+    RIGHT,
+    confidence_item,
+    give_votes,
+    make_study,
+    make_user,
+    signed_in_client,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def study():
+    return make_study(items=3)
+
+
+@pytest.fixture
+def owner(study):
+    return signed_in_client(make_user(study=study))
+
+
+def settings_of(study, **changes):
+    values = SettingsForm(instance=study).initial | changes
+    return {
+        name: value for name, value in values.items() if value not in (None, False) or value == 0
+    }
+
+
+def test_creating_a_study_makes_its_short_name_and_its_owner(owner):
+    for _ in range(2):
+        owner.post("/new-study/", {"name": "Spring run!", "task": "topic", "votes_per_item": 5})
+    study = Study.objects.get(slug="spring-run-2")
+    assert (study.task, study.status, study.votes_per_item) == ("topic", "draft", 5)
+    assert study.memberships.get().role == "owner"
+
+
+def test_someone_who_only_annotates_cannot_create_a_study(study):
+    user = make_user("bo", study, "annotator")
+    assert signed_in_client(user).get("/new-study/").status_code == 403
+    user.user_permissions.add(Permission.objects.get(codename="add_study"))
+    assert signed_in_client(user).get("/new-study/").status_code == 200
+
+
+def test_the_list_shows_only_ones_own_studies(owner):
+    make_study("secret", name="Someone else’s")
+    text = owner.get("/").text
+    assert "/studies/s/" in text
+    assert "Someone else’s" not in text
+
+
+def test_pausing_and_a_status_that_does_not_exist(study, owner):
+    owner.post("/studies/s/status/", {"status": "paused"})
+    reply = owner.post("/studies/s/status/", {"status": "draft"}, follow=True)
+    assert "must be open, paused or closed" in reply.text
+    assert Study.objects.get().status == "paused"
+
+
+def test_more_votes_an_item_reopens_finished_items(study, owner):
+    give_votes(study, "i0", RIGHT, RIGHT, RIGHT)
+    assert (
+        owner.post("/studies/s/settings/", settings_of(study, votes_per_item=5)).status_code == 302
+    )
+    assert sorted(study.items.values_list("open_slots", flat=True)) == [2, 5, 5]
+
+
+def test_settings_that_conflict_save_nothing(study, owner):
+    sent = settings_of(study, name="New", votes_per_item=5, third_vote_on_split="on")
+    assert "needs three votes an item" in owner.post("/studies/s/settings/", sent).text
+    assert Study.objects.get().name == "s"
+
+
+def test_items_are_found_by_status_and_text(study, owner):
+    give_votes(study, "i1", RIGHT, HEDGED, OFF_TOPIC)
+
+    def found(**query):
+        return [item.key for item in owner.get("/studies/s/items/", query).context["page"]]
+
+    assert found() == ["i0", "i1", "i2"]
+    assert found(view="tie") == ["i1"]
+    assert found(search="WHAT IS 2") == found(search="i2") == ["i2"]
+    assert found(search="%") == found(search="gold_answers") == []
+
+
+def test_an_items_text_stays_text(study, owner):
+    data = confidence_item(9) | {"answer": "<script>alert(1)</script>"}
+    add_items(study, [NewItem("x", data, extra={"items": "<b>mine</b>"})])
+    item = give_votes(study, "x", RIGHT)
+    for url in (item.get_absolute_url(), "/studies/s/items/"):
+        assert "&lt;script&gt;alert(1)" in owner.get(url).text
+    assert "&lt;b&gt;mine" in owner.get(item.get_absolute_url()).text
+
+
+def test_links_are_shown_once_and_a_replaced_one_stops_working(study, owner):
+    def tokens(reply):
+        return set(re.findall(r"http://testserver/\S*?([0-9a-f]{40})", reply.text))
+
+    [token] = tokens(owner.post("/studies/s/annotators/", {"number": 3, "names": "Team A\n"}))
+    annotator = annotator_by_token(token)
+    assert annotator.name == "Team A"
+    assert not tokens(owner.get("/studies/s/annotators/"))
+    [new] = tokens(owner.post(f"/studies/s/annotators/{annotator.pk}/link/"))
+    assert (annotator_by_token(token), annotator_by_token(new)) == (None, annotator)
