@@ -1,21 +1,17 @@
 """The one way into a file: CSV, TSV, JSON, JSON Lines or a workbook, a row at a time."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from analysis.progress import Progress, silent
-from annotation.files import parlai
+from annotation.files import parlai, records
 from annotation.files.delimited import read_delimited
 from annotation.files.names import Wanted, all_names, match_columns, require_columns, usual
-from annotation.files.records import read_json
 from annotation.files.rows import Row, as_text
 from annotation.files.source import Source, measure
 from annotation.files.workbook import SIGNATURES, read_workbook
 
 File = Source | Path | str
-
-_JSON_START = re.compile(r'\s*(\{\s*["}\']|\[\s*[{\["\]])')
 
 
 def as_source(file: File) -> Source:
@@ -39,8 +35,8 @@ def read_rows(
         with text.open() as stream:
             head = stream.read(1 << 18)
         total = text.lines
-        if _JSON_START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
-            rows = read_json(text, head)
+        if records.START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
+            rows = records.read_json(text, head)
         elif parlai.START.match(head):
             rows = parlai.read_parlai(text)
         else:

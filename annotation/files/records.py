@@ -15,7 +15,9 @@ from annotation.files.source import Source, Text, bounded_lines
 from annotation.files.tables import check_text
 
 _LIST_KEYS = {"data", "items", "rows", "records", "results", "examples", "tasks", "votes"}
-_SPACE = re.compile(r"[ \t\r\n]*")
+# Comment lines, and the fence around JSON copied from a chat, are passed over as space is.
+_SPACE = re.compile(r"(?:[ \t\r\n]++|(?://|#|```)[^\r\n]*+)*+")
+START = re.compile(_SPACE.pattern + r"""(\{\s*["}']|\[\s*[{\["\]])""")
 _TOO_DEEP = f"nested deeper than the limit of {limits.NESTING} levels."
 
 
@@ -56,7 +58,7 @@ DECODER = json.JSONDecoder(
 
 
 def read_json(text: Text, head: str) -> Iterator[Row]:
-    first, _, rest = head.strip().partition("\n")
+    first, _, rest = _SPACE.sub("", head, count=1).strip().partition("\n")
     one_a_line = first.startswith("{") and (
         rest.lstrip().startswith("{") or (text.source.suffix != ".json" and first.strip() != "{")
     )
@@ -76,7 +78,8 @@ def _lines(stream: IO[str], source: Source) -> Iterator[Row]:
     file = source.label
     for number, line in enumerate(bounded_lines(stream, source), 1):
         # Files joined end to end leave a byte-order mark at the start of a line.
-        if not (line := line.strip().lstrip("\ufeff")):
+        line = line.strip().lstrip("\ufeff")
+        if _SPACE.fullmatch(line):
             continue
         try:
             value, end = DECODER.raw_decode(line)

@@ -41,7 +41,7 @@ def find_header(head: Sequence[Sequence[str]], expected: Collection[str]) -> Hea
 
 
 def table_rows(file: str, grid: Iterable[list[str]], header_index: int) -> Iterator[Row]:
-    """Each row below the header, but for empty ones and repeats of the header."""
+    """Each row below the header, but for empty ones, repeats of it and a Markdown fence."""
     header: list[str] = []
     names: list[str] = []
     unnamed: list[str] = []
@@ -53,7 +53,7 @@ def table_rows(file: str, grid: Iterable[list[str]], header_index: int) -> Itera
             unnamed = [name for name, cell in zip(names, cells, strict=True) if not cell.strip()]
             continue
         joined = "".join(cells)
-        if not joined or joined.isspace() or cells == header:
+        if joined.strip() in ("", "```") or cells == header:
             continue
         if len(cells) == len(names):
             values = dict(zip(names, cells, strict=True))

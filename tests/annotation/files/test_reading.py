@@ -55,6 +55,8 @@ SAVED = {
     "empty rows": table().replace("\r\n", "\r\n,,\r\n\r\n"),
     "empty last column": table().replace("\r\n", ",\r\n"),
     "repeated header": table().replace("\r\n7,", "\r\nid,question,answer\r\n7,"),
+    "copied from a chat": f"```csv\n{table()}```\n",
+    "JSON copied from a chat": f"```json\n// four rows\n{json.dumps(ROWS, indent=1)}\n```\n",
     "gzip": gzip.compress(table().encode()),
     "JSON Lines": ROWS,
     "JSON list": json.dumps(ROWS, indent=2),
