@@ -60,7 +60,8 @@ def test_a_bad_setting_gets_one_line(run, name, value):
 def test_the_deployment_check_is_clean(run):
     command = [*SAYSO, "check", "--deploy", "--fail-level", "WARNING"]
     status, output = outcome(run(*command, SAYSO_URL="https://sayso.example.org"))
-    assert (status, output.strip()) == (0, "System check identified no issues (0 silenced).")
+    assert output.strip() == "System check identified no issues (0 silenced)."
+    assert status == 0
 
 
 def test_a_web_process_imports_nothing_heavy(run):
