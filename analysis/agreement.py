@@ -1,0 +1,184 @@
+"""How far annotators agree. Votes may be missing, and items may have any number of them.
+
+Each coefficient is 1 - observed disagreement / expected disagreement. Its variance comes from
+each cluster's influence on that ratio (the delta method), which takes one pass over the votes.
+The interval is Wilson's on the observed disagreement, at the sample size that has that
+variance, so it keeps its width when nobody disagreed. The variance also counts one imaginary
+item on which all chose the rarest label, since a small sample often lacks one.
+
+`clusters` gives one cluster for each of `votes.item_names`; without it, items are independent.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from analysis.arrays import Bools, Floats, Ints, Values, cluster_codes, encode, sums
+from analysis.distances import Level, distances
+from analysis.estimate import Estimate, Source
+from analysis.rates import rate, student, wilson
+from analysis.votes import Votes
+
+NO_OVERLAP = "No item has votes from two annotators."
+ALL_ALIKE = "Every vote is the same, so there is no chance agreement to compare with."
+
+
+@dataclass(frozen=True)
+class PairAgreement:
+    first: Any
+    second: Any
+    kappa: Estimate
+
+    def as_json(self) -> dict[str, Any]:
+        return {"annotators": [self.first, self.second], "kappa": self.kappa.as_json()}
+
+
+def _coefficient(
+    seen: Floats,
+    chance: Floats,
+    weights: Floats,
+    expected: float,
+    rarest: float,
+    clusters: Ints,
+    source: Source,
+) -> Estimate:
+    """`seen` and `chance` are each item's disagreement within itself and with all votes.
+
+    `rarest` is the latter for an item where everybody chose the most unusual label.
+    """
+    if expected < 1e-12:
+        return Estimate.undefined(ALL_ALIKE)
+    weights = weights / weights.sum()
+    observed = float(seen @ weights)
+    ratio = observed / expected
+    totals = sums(
+        encode(clusters)[0], weights * (seen - observed - 2 * ratio * (chance - expected))
+    )
+    groups = len(totals)
+    unseen = (observed + 2 * ratio * (rarest - expected)) / (len(seen) + 1)
+    variance = float(totals @ totals) * groups / max(groups - 1, 1) + unseen**2
+    observed = min(max(observed, 0.0), 1.0)
+    spread = observed * (1 - observed)
+    size = spread / variance if min(variance, spread) > 1e-18 else groups
+    least, most = wilson(observed, size, student(max(groups - 1, 1)))
+    value, low, high = (1 - share / expected for share in (observed, most, least))
+    return Estimate.of(value, max(low, -1), high, len(seen), source)
+
+
+def _overlap(votes: Votes, clusters: Values | None) -> tuple[Floats, Bools, Ints]:
+    """Each item's number of votes, whether that is two or more, and the clusters of those."""
+    sizes = sums(votes.items)
+    return sizes, sizes > 1, cluster_codes(clusters, len(sizes))[sizes > 1]
+
+
+def alpha(
+    votes: Votes,
+    level: Level = "nominal",
+    clusters: Values | None = None,
+    *,
+    source: Source = "people",
+) -> Estimate:
+    """Krippendorff's alpha. Items with one vote have no pair, and are left out."""
+    sizes, paired, groups = _overlap(votes, clusters)
+    if not paired.any():
+        return Estimate.undefined(NO_OVERLAP)
+    items, labels, counts = votes.tally()
+    kept = paired[items]
+    items, labels, counts = (paired.cumsum() - 1)[items[kept]], labels[kept], counts[kept]
+    apart = distances(level, items, labels, counts, votes.label_names)
+    sizes, total = sizes[paired], counts.sum()
+    seen = apart.within / (sizes * (sizes - 1))
+    from_others = apart.from_all[labels] * total / (total - 1)
+    chance = sums(items, counts * from_others) / sizes
+    expected = float(chance @ sizes / total)
+    return _coefficient(seen, chance, sizes, expected, from_others.max(), groups, source)
+
+
+def agreement(
+    votes: Votes,
+    level: Level = "nominal",
+    clusters: Values | None = None,
+    *,
+    source: Source = "people",
+) -> dict[str, Estimate]:
+    """`alpha` at the level, and on exact matches `raw`, `fleiss_kappa` and `unanimity`.
+
+    Raw agreement is the share of an item's pairs of votes that match, averaged over items.
+    With uneven votes, Fleiss' kappa follows Gwet: chance comes from each item's shares of
+    labels, averaged over every item that has a vote.
+    """
+    sizes, paired, groups = _overlap(votes, clusters)
+    if not paired.any():
+        names = ("raw", "alpha", "fleiss_kappa", "unanimity")
+        return dict.fromkeys(names, Estimate.undefined(NO_OVERLAP))
+    items, labels, counts = votes.tally()
+    matching = sums(items, counts * (counts - 1))[paired] / (sizes * (sizes - 1))[paired]
+    shares = counts / sizes[items]
+    from_all = 1 - (sums(labels, shares) / len(sizes))[labels]
+    chance, even = sums(items, shares * from_all), np.ones(len(matching))
+    return {
+        "raw": _coefficient(1 - matching, even, even, 1, 1, groups, source),
+        "alpha": alpha(votes, level, clusters, source=source),
+        "fleiss_kappa": _coefficient(
+            1 - matching, chance[paired], even, chance.mean(), from_all.max(), groups, source
+        ),
+        "unanimity": rate(matching == 1, groups, source=source),
+    }
+
+
+def cohen_kappa(
+    first: Values, second: Values, clusters: Values | None = None, *, source: Source = "people"
+) -> Estimate:
+    """Cohen's kappa between two annotators' labels for the same items."""
+    n = len(first)
+    if not n:
+        return Estimate.undefined(NO_OVERLAP)
+    codes, names = encode([*first, *second])
+    a, b = codes[:n], codes[n:]
+    chance = 1 - (sums(b, size=len(names))[a] + sums(a, size=len(names))[b]) / (2 * n)
+    rarest, groups = 1 - sums(codes).min() / (2 * n), cluster_codes(clusters, n)
+    return _coefficient((a != b) * 1.0, chance, np.ones(n), chance.mean(), rarest, groups, source)
+
+
+def pairwise_cohen(
+    votes: Votes,
+    clusters: Values | None = None,
+    *,
+    busiest: int = 10,
+    shared: int = 10,
+    source: Source = "people",
+) -> list[PairAgreement]:
+    """Cohen's kappa for each pair, among the busiest annotators, who share enough items."""
+    chosen = sorted(np.argsort(-sums(votes.annotators), kind="stable")[:busiest].tolist())
+    groups = cluster_codes(clusters, len(votes.item_names))
+    said = np.full((len(chosen), len(groups)), -1)
+    for row, annotator in zip(said, chosen, strict=True):
+        theirs = votes.annotators == annotator
+        row[votes.items[theirs]] = votes.labels[theirs]
+    pairs = []
+    for (first, a), (second, b) in combinations(zip(chosen, said, strict=True), 2):
+        both = (a >= 0) & (b >= 0)
+        if both.sum() >= shared:
+            kappa = cohen_kappa(a[both].tolist(), b[both].tolist(), groups[both], source=source)
+            names = votes.annotator_names
+            pairs.append(PairAgreement(names[first], names[second], kappa))
+    return pairs
+
+
+def pairs_of_answers(
+    items: Values, annotators: Values, groupings: Sequence[Sequence[Any]]
+) -> Votes:
+    """Groupings as votes on whether two answers say the same, which needs no names for groups.
+
+    A grouping gives each answer's group. The new items are (item, first answer, second answer):
+    cluster them by their item.
+    """
+    rows = [
+        ((item, i, j), annotator, groups[i] == groups[j])
+        for item, annotator, groups in zip(items, annotators, groupings, strict=True)
+        for i, j in combinations(range(len(groups)), 2)
+    ]
+    return Votes.of(*(zip(*rows, strict=True) if rows else ((), (), ())))
