@@ -121,7 +121,10 @@ class Task:
         if self.awaits_answer(item):
             raise InputError("The item needs the bot’s reply.")
         names = [q.name for q in self.questions]
-        answer = self.clean_answer(mapping_of(raw.get("answer"), "answer", names), item)
+        # Free text is not graded, so an example need not have any.
+        right = {q.name: "…" for q in self.questions if q.kind == "text" and q.required}
+        right |= mapping_of(raw.get("answer"), "answer", names)
+        answer = self.clean_answer(right, item)
         return Example(item, answer, text_of(raw.get("explanation") or "", "explanation"))
 
     def describe(self) -> dict[str, Any]:

@@ -54,6 +54,10 @@ def clean_settings(config: Mapping[str, Any]) -> dict[str, Any]:
     return {"questions": questions, **fields}
 
 
+def settings_for_kind(kind: str) -> tuple[str, ...]:
+    return (*_COMMON, *_BY_KIND.get(kind, ()))
+
+
 def _each(raws: Any, what: str, clean: Callable[[Any], dict[str, Any]]) -> list[dict[str, Any]]:
     cleaned: dict[str, dict[str, Any]] = {}
     for number, raw in enumerate(list_of(raws, f"{what}s", 1, MAX_QUESTIONS), start=1):
@@ -94,7 +98,7 @@ def _question(raw: Any) -> dict[str, Any]:
     kind = (raw.get("kind") or "choice") if isinstance(raw, Mapping) else "choice"
     if not isinstance(kind, str) or kind not in KINDS:
         raise InputError(f"kind must be one of {', '.join(KINDS)}, not {kind!r:.60}.")
-    raw = mapping_of(raw, f"A {kind} question", (*_COMMON, *_BY_KIND.get(kind, ())))
+    raw = mapping_of(raw, f"A {kind} question", settings_for_kind(kind))
     required = Question("required", "", "yes_no", required=False).clean(raw.get("required"))
     question = _named(raw) | {
         "kind": kind,

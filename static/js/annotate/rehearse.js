@@ -6,14 +6,14 @@ import { tab } from "./storage.js";
 
 const { items } = page;
 const PLACE = `sayso:rehearsal:${page.owner}`;
-const answers = tab.get(PLACE) ?? [];
+const answers = (page.owner && tab.get(PLACE)) || [];
 let at = answers.length;
 
 const desk = openDesk({ submit: advance, skip: () => advance(null), flag: () => advance(null), back: () => show(at - 1) });
 
 function advance(answer) {
   answers[at] = answer;
-  if (page.graded) tab.set(PLACE, answers);
+  if (page.owner) tab.set(PLACE, answers);
   show(at + 1);
 }
 

@@ -50,7 +50,7 @@ const outbox = openOutbox(page.owner, call, {
     if (!outbox.trouble) refill();
   },
   saved: ({ progress }) => progress && showProgress(progress),
-  refused: (letter, detail) => showNotice("refused", `One answer was not saved. ${detail}`),
+  refused: (letter, detail) => showNotice("refused", `One answer was not saved. ${detail} If this repeats, reload the page.`),
   elsewhere(id) {
     fetching.answered.add(id);
     todo = todo.filter((item) => item.id !== id);

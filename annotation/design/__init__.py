@@ -1,0 +1,1 @@
+"""A study’s design: its guidelines, test and questions; its preview; its copies."""

@@ -1,0 +1,60 @@
+"""The annotator's own pages, shown to the team. Nothing is leased or stored."""
+
+from typing import Any
+
+import orjson
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from analysis.errors import InputError
+from annotation.access import study_view
+from annotation.journey import onboarding
+from annotation.journey.desk import desk_context, explained, specimens
+from annotation.journey.steps import Ending
+from annotation.models import Item, Role, Study
+
+SHOWN_ITEMS = 20
+
+
+@study_view(Role.RESEARCHER)
+def preview(request: HttpRequest, study: Study, step: str = "consent") -> HttpResponse:
+    task, test = study.task_type, onboarding.shown_items(study)
+
+    def page(name: str, **context: Any) -> HttpResponse:
+        context |= {"study": study, "preview": True, "test_size": len(test)}
+        return render(request, f"journey/{name}.html", context)
+
+    match step, request.method == "POST":
+        case "consent", False:
+            return page("consent")
+        case "consent", True if request.POST.get("agree") != "yes":
+            return page("end", ending=Ending("declined", "NO-CONSENT-CODE"))
+        case "consent", True:
+            return page("guidelines", examples=specimens(task, task.examples()))
+        case "test", False:
+            return page("test", **desk_context(study, items=test, graded=True))
+        case "test", True:
+            try:
+                misses = onboarding.grade(study, orjson.loads(request.POST.get("answers", "")))
+            except (InputError, orjson.JSONDecodeError):
+                messages.warning(request, "The test has changed. Take it again.")
+                return redirect("preview", study.slug, "test")
+            if misses:
+                return page("retry", misses=[explained(task, miss) for miss in misses])
+            return redirect("preview", study.slug, "work")
+        case "work", False:
+            return page("test", **desk_context(study, items=_items(study)))
+        case "work", True:
+            return page("end", ending=Ending("completed", "COMPLETION-CODE"))
+    raise Http404
+
+
+def _items(study: Study) -> list[dict[str, Any]]:
+    """The study's first items or, while it has none, made-up ones."""
+    task = study.task_type
+    own = study.items.filter(kind=Item.Kind.ITEM).order_by("pk").values_list("data", flat=True)
+    examples = task.demo() or task.examples() or onboarding.onboarding_items(study)
+    items = list(own[:SHOWN_ITEMS]) or [example.item for example in examples[:SHOWN_ITEMS]]
+    filler = {f.name: f"The item’s {f.name} appears here." for f in task.fields}
+    return [task.present(data, seed) for seed, data in enumerate(items or [filler])]

@@ -1,0 +1,105 @@
+"""A study's design and settings as one YAML file. Items, votes and people are not in it."""
+
+from dataclasses import asdict
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from analysis.errors import InputError
+from annotation import plain_yaml
+from annotation.actions.studies import SETTINGS, create_study
+from annotation.design.actions import clean_guidelines, clean_onboarding
+from annotation.files.source import Source, measure
+from annotation.journey.onboarding import onboarding_items
+from annotation.models import Study
+from annotation.tasks.questions import Question
+from annotation.tasks.registry import get_task
+from annotation.tasks.shapes import text_of
+
+_LONG = ("content_warning", "consent", "guidelines", "config", "onboarding")
+# A file gets passed around, and whoever knows a completion code can claim pay with it.
+_SAVED = (
+    *(name for name in SETTINGS if name not in _LONG and not name.endswith("_code")),
+    "seed",
+    *_LONG,
+)
+
+
+def settings_of(study: Study) -> dict[str, Any]:
+    """What a copy of the study starts with."""
+    settings = {name: getattr(study, name) for name in _SAVED}
+    return settings | {"onboarding": [asdict(example) for example in onboarding_items(study)]}
+
+
+def dump_study(study: Study) -> str:
+    settings = {
+        name: float(value) if isinstance(value, Decimal) else value
+        for name, value in settings_of(study).items()
+    }
+    return plain_yaml.dump({"slug": study.slug, "task": study.task, **settings})
+
+
+def load_study(
+    path: Path,
+    slug: str | None = None,
+    task: str | None = None,
+    user: User | None = None,
+    *,
+    label: str = "",
+    **overrides: Any,
+) -> Study:
+    """Create a study from a file, which messages call `label`. Arguments win over the file."""
+    source = Source(path, label)
+    with measure(source).open() as stream:
+        text = stream.read(plain_yaml.MAX_CHARACTERS + 1)
+    try:
+        return study_from_yaml(text, slug, task, user, **overrides)
+    except InputError as error:
+        raise source.error(str(error)) from error
+
+
+def study_from_yaml(
+    text: str,
+    slug: str | None = None,
+    task: str | None = None,
+    user: User | None = None,
+    **overrides: Any,
+) -> Study:
+    """The text is a saved study or any part of one. A task's own settings need no `config:`."""
+    given = plain_yaml.load(text)
+    known = (*SETTINGS, "seed", "slug", "task")
+    if task == "topic" and given and not any(k in given for k in (*known, "taxonomy")):
+        given = {"taxonomy": given}
+    if not isinstance(given, dict):
+        raise InputError("This is not a study. It should have lines such as “task: confidence”.")
+
+    named = given.pop("task", None)
+    if task and named and named != task:
+        raise InputError(f"This is a {named!s:.40} study, not a {task} one.")
+    own_slug = given.pop("slug", None)
+    task, slug = task or named, slug or own_slug
+    if not isinstance(task, str) or not isinstance(slug, str):
+        raise InputError(f"{'slug' if isinstance(task, str) else 'task'} is missing.")
+
+    config = given.pop("config", None) or {}
+    if not isinstance(config, dict):
+        raise InputError("config must be a mapping of the task’s settings.")
+    config |= {name: given.pop(name) for name in list(given) if name not in known}
+    task_type = get_task(task, get_task(task, config).clean_config())
+
+    settings: dict[str, Any] = {"config": task_type.config}
+    for name, value in given.items():
+        if name == "onboarding":
+            settings[name] = clean_onboarding(task_type, value or [])
+        elif value is None:
+            continue
+        elif name == "guidelines":
+            settings[name] = clean_guidelines(value)
+        elif name == "third_vote_on_split":
+            settings[name] = Question(name, name, "yes_no").clean(value)
+        else:
+            text_of(value, name, 100_000)
+            settings[name] = value  # The model's own validation turns it into a number.
+    return create_study(slug, task, user, **(settings | overrides))

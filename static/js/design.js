@@ -1,0 +1,30 @@
+// The editors: guidelines shown as they are typed, and only the fields that a kind of question has.
+
+const guidelines = document.getElementById("guidelines");
+let timer;
+
+guidelines?.addEventListener("input", () => {
+  clearTimeout(timer);
+  timer = setTimeout(async () => {
+    const typed = guidelines.guidelines.value;
+    // Posted without "save", the page comes back rendered and nothing is stored.
+    const response = await fetch("", { method: "POST", body: new FormData(guidelines) }).catch(() => null);
+    const page = response && new DOMParser().parseFromString(await response.text(), "text/html");
+    const rendered = page?.getElementById("rendered");
+    if (rendered && typed === guidelines.guidelines.value) document.getElementById("rendered").replaceWith(rendered);
+  }, 250);
+});
+
+const kind = document.getElementById("id_kind");
+
+function showFieldsOfKind() {
+  for (const name of ["options", "min", "low", "max", "high"]) {
+    const applies = name === "options" ? kind.value.startsWith("choice") : kind.value === "scale";
+    kind.form.elements[name].parentElement.hidden = !applies;
+  }
+}
+
+if (kind) {
+  kind.addEventListener("change", showFieldsOfKind);
+  showFieldsOfKind();
+}
