@@ -1,13 +1,13 @@
-"""`sayso study save`, `load` and `clone`."""
+"""`sayso study save` and `sayso study clone`."""
 
 from pathlib import Path
 
 import click
 
 from annotation.actions.studies import find_study
-from annotation.design.study_file import dump_study, load_study
+from annotation.design.study_file import dump_study
 from annotation.design.work import clone_study, copy_items, copying
-from annotation.files.console import file_argument, out_option, output, print_json, progress_bar
+from annotation.files.console import out_option, output, progress_bar
 from jobs.actions import run_here
 
 
@@ -15,19 +15,10 @@ from jobs.actions import run_here
 @click.argument("slug")
 @out_option
 def save(slug: str, out: Path | None) -> None:
-    """Write a study's design and settings as YAML."""
+    """Write a study's design and settings as YAML, which `create --config` reads."""
     text = dump_study(find_study(slug))
     with output(out) as stream:
         stream.write(text.encode())
-
-
-@click.command()
-@file_argument
-@click.option("--slug", help="Its short name, in place of the one in the file.")
-def load(file: Path, slug: str | None) -> None:
-    """Create a study from a YAML file."""
-    study = load_study(file, slug)
-    print_json({"slug": study.slug, "task": study.task}, None)
 
 
 @click.command()
@@ -41,4 +32,4 @@ def clone(slug: str, new_slug: str, items: bool) -> None:
     if items:
         with progress_bar() as progress:
             run_here(copy_items, **copying(source, study), progress=progress)
-    print_json({"slug": study.slug, "task": study.task, "items": study.items.count()}, None)
+    click.echo(f"Created {new_slug}, with {study.items.count():,} items.", err=True)

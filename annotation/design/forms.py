@@ -133,7 +133,7 @@ class FieldsForm(Form):
         3,
         label="Columns to show",
         required=False,
-        help_text="One a line. With none: context, question, answer and text, where an item has them.",
+        help_text="One a line. Leave it empty for context, question, answer and text.",
     )
 
 
