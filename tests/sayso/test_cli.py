@@ -13,6 +13,7 @@ from benchmarks.processes import ROOT, SAYSO
 def run(tmp_path):
     def run(*command, **env):
         env = os.environ | {"SAYSO_HOME": str(tmp_path / "home")} | env
+        del env["DJANGO_ALLOW_ASYNC_UNSAFE"]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         return subprocess.Popen(command, env=env, cwd=ROOT, text=True, **pipes)
 
