@@ -16,7 +16,6 @@ from annotation.taxonomy import OTHER, Node, Taxonomy
 from models_app.nli import CONTRADICTION, ENTAILMENT, Pair
 from models_app.topics.turns import TopicPrediction, Turn
 
-PAPER_MODEL = "facebook/bart-large-mnli"
 TEMPLATE = "This example is {}."
 
 Logits = Callable[[Sequence[Pair]], NDArray[np.float32]]

@@ -16,6 +16,7 @@ animals:
 - She keeps horses, sheep and chickens on the farm
 - What's your favourite animal?
 - Is that snake venomous?
+- How long do elephants live, and what noise do they make?
 animals/cats:
 - My cat purrs and sleeps on my lap all day
 - The kitten keeps scratching the sofa
@@ -38,6 +39,8 @@ art:
 - Which art movement came first, Impressionism, Cubism or Surrealism?
 - I am learning pottery, printmaking and other crafts
 - Still working on the line art and shading of this piece
+- My drawing style and character designs, doodles and digital art
+- A beautiful piece of art, culture and creativity
 art/ballet:
 - The ballerina danced Swan Lake on pointe
 - Who choreographed the ballet The Nutcracker?
@@ -67,6 +70,8 @@ books:
 - Resume my audiobook
 - I am writing the first draft of my novel
 - Which fictional detective appears in Agatha Christie's stories?
+- Reading is my escape, I just finished the series and need book recommendations
+- Which comic strip or children's story features this character?
 books/author:
 - Who is the author of the novel?
 - My favourite writers are Jane Austen, Stephen King and Tolkien
@@ -80,6 +85,11 @@ books/harry potter:
 - Snape, Dumbledore and Voldemort are J. K. Rowling's best characters
 - Goblet of Fire or Prisoner of Azkaban, which Harry Potter is your favourite?
 - I would play Quidditch and cast spells with a wand in the wizarding world
+- Hagrid, Neville, Luna, Draco Malfoy and the Weasley twins
+- Horcruxes, Dementors, Patronuses, Muggles and the Deathly Hallows
+- Have you read all seven Harry Potter books?
+- Who was the best Defence Against the Dark Arts teacher at Hogwarts?
+- Sirius Black and Lupin in the Order of the Phoenix
 books/plot:
 - What happens to the narrator at the end of the book?
 - In the Dickens novel, who does the hero marry?
@@ -92,6 +102,8 @@ education:
 - This assignment is due tomorrow and I have not started revising
 - Tips for learning a new skill with an online course
 - Students deserve a better education system
+- Teachers, classes and lectures, I am so behind on my coursework
+- Knowledge is power, keep learning something every day
 education/history:
 - We are studying the French Revolution in history class
 - In which year did the battle that ended the war take place?
@@ -121,6 +133,7 @@ family:
 - I am spending the holidays with my family
 - How many brothers and sisters do you have?
 - Family comes first, I miss everyone back home
+- Having dinner with my mum, dad and siblings
 family/parents:
 - My mom just called to check on me
 - My dad always told me that when I was growing up
@@ -148,6 +161,9 @@ fashion:
 - Which lipstick and skincare brand do you use?
 - What kind of garment or hat is this, and where is it worn?
 - I want a new handbag and sunglasses
+- That colour looks cute on you, it goes with your top and pants
+- I dyed my hair and got a haircut
+- Which stores do you shop at for outfits, H&M or Zara?
 fashion/catwalk:
 - The spring collection on the runway at Paris Fashion Week
 - Did you watch the fashion show?
@@ -181,6 +197,8 @@ finance:
 - How to grow your small business, marketing tips for entrepreneurs
 - The startup raised funding and its CEO reported record revenue
 - Which company merged with its rival to form the corporation?
+- Our company is hiring, great opportunity for founders and business leaders
+- Prices and bills keep going up and I am broke
 finance/benefits:
 - Am I eligible for a pension or unemployment benefits?
 - My salary comes with insurance and a retirement plan
@@ -218,6 +236,9 @@ food:
 - Which country does this cheese come from?
 - Which herb or spice flavours the sauce?
 - What is your favourite food?
+- How many minutes do I boil pasta or rice?
+- That was delicious, the best burrito and fries I have ever eaten
+- McDonald's, KFC or Starbucks?
 food/drinks:
 - I need a cup of coffee or tea
 - Which spirit is the base of this cocktail?
@@ -255,6 +276,11 @@ movies:
 - What is playing at the cinema this weekend?
 - The sequel was not as good as the original in the franchise
 - Who presented the long-running television programme?
+- Put on a film or a TV show for me to watch
+- What rating did the critics give that movie?
+- I cannot wait for the season finale, this show is so good
+- The Fast and the Furious, James Bond and Jurassic Park
+- I ship those two characters, their storyline in the series deserved better
 movies/actor:
 - Which actor played the lead role in the film?
 - Tom Hanks and Meryl Streep gave great performances
@@ -286,6 +312,10 @@ music:
 - Who had a number one hit in the charts with this single?
 - The K-pop group's comeback music video is here
 - What have you been listening to?
+- I saw them perform live and they sounded incredible
+- She won a Grammy and performed at the halftime show
+- Vote for BTS and stream their new single, fans
+- Add this song to my favourites mix
 music/band:
 - What is your favourite band?
 - The Beatles, John Lennon and Paul McCartney
@@ -307,6 +337,8 @@ music/singer:
 - Who is your favourite singer? She has an amazing voice
 - Taylor Swift, Beyoncé, Lady Gaga and Adele
 - Eminem and Drake are the best rappers
+- She can really sing, what a vocal range, a true pop star
+- Kanye, Tupac, Jay-Z and Kendrick Lamar
 music/song:
 - What song is this?
 - I have had that song on repeat all day
@@ -331,6 +363,10 @@ news:
 - Our thoughts are with the victims of this tragedy
 - Liberals and conservatives are such hypocrites about free speech
 - Workers are on strike over wages and the cost of living
+- Biden, Trump and the White House
+- The Tories and Labour argue about Brexit in parliament
+- The authorities in India, Pakistan and Nigeria must protect their citizens
+- Gun violence, abuse and crime keep rising and nobody is held accountable
 news/exclusive:
 - Breaking, an exclusive report reveals leaked documents
 - The paper got the scoop on the scandal
@@ -378,6 +414,7 @@ science:
 - New technology, software updates, smartphones and gadgets
 - I am programming an app and debugging code on my laptop
 - What does this computing abbreviation stand for?
+- My computer, iPhone and wifi keep crashing, tech is frustrating
 science/math:
 - What is the square root of 144?
 - How many sides does the polygon have in geometry?
@@ -410,17 +447,29 @@ sports:
 - Which golfer won the Masters and the Open?
 - Which driver won the Formula One Grand Prix?
 - Rugby, snooker, darts and horse racing
+- When does my team play next, and who are they up against?
+- They need a better defense and should make a trade before the deadline
+- He signed a big contract as a free agent after his rookie year
+- We had great seats at the stadium with the other fans
+- The Penguins, Bruins, Blackhawks and Maple Leafs, Crosby shoots the puck
 sports/baseball:
 - I love baseball, the pitcher threw a no-hitter
 - The Yankees, Red Sox, Cubs and Dodgers in the World Series
 - He hit a home run in the ninth inning, best batter in MLB
+- The Mets, Braves, Astros and Cardinals need better pitching and a bullpen
+- Babe Ruth, Derek Jeter and Mike Trout
+- We went to the ballpark to see the shortstop and the catcher
+- Who is your favourite baseball team?
 sports/basketball:
 - I love basketball, he hit a three-pointer and a dunk
 - The Lakers, Warriors, Celtics and Cavs in the NBA finals
 - LeBron James, Steph Curry or Michael Jordan?
+- The Spurs, Rockets, Bulls and Knicks need a point guard
+- Kobe Bryant, Kevin Durant and Westbrook, points, rebounds and assists
+- Who is your favourite basketball team?
 sports/coach:
-- They should fire the head coach
-- The manager got his tactics wrong
+- What makes a good coach and mentor?
+- My coach runs our training sessions and coaching drills
 sports/exercise:
 - I go to the gym to work out and lift weights
 - Running, swimming and yoga keep me fit
@@ -428,9 +477,13 @@ sports/football:
 - I love football, the quarterback threw a touchdown
 - The Patriots, Cowboys, Packers and Steelers in the Super Bowl
 - Tom Brady, the NFL draft and my fantasy team
+- The Eagles, Broncos, Raiders, Bears and Seahawks need a running back and a wide receiver
+- Aaron Rodgers and Peyton Manning threw for so many yards
+- Their offensive line and linebackers will decide the NFL season
+- Who is your favourite football team?
 sports/player:
-- Who is your favourite player?
-- He is the greatest athlete of all time
+- Who is your favourite athlete?
+- What does it take to become a professional player?
 sports/soccer:
 - Arsenal, Liverpool, Chelsea and Man United in the Premier League
 - Messi and Ronaldo scored goals at the World Cup
@@ -481,6 +534,8 @@ video games:
 - In which video game series does this protagonist appear?
 - Which studio developed the RPG, Final Fantasy, Skyrim or Elden Ring?
 - I pulled a five star on the Genshin gacha banner
+- This game is so fun, I have been playing it for hours
+- The esports tournament, my squad won the match in Apex and Overwatch
 video games/arcade:
 - Pac-Man and Space Invaders at the arcade
 - I got the high score on the pinball machine
@@ -564,6 +619,8 @@ other/devices:
 - Turn off the lights in the living room
 - Set the thermostat to seventy degrees
 - Turn the volume up
+- Make the room cooler, turn the heating down
+- Open the gate and shut the blinds
 - Mute the speaker
 - Lock the front door and switch on the smart plug
 - Start the robot vacuum cleaner
@@ -630,6 +687,7 @@ other/geography:
 - Which countries share a border, and what colours are on the flag?
 other/words:
 - How do you say hello in Spanish?
+- Translate this word into French
 - What does this word mean and how do you spell it?
 - What is the meaning of the Latin phrase?
 - Which letter of the alphabet comes next?

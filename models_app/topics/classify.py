@@ -1,0 +1,77 @@
+"""Turns in, topics out.
+
+>>> [p.subtopic for p in classify([Turn("Will it rain?"), Turn("Set an alarm")])]
+['weather/raining', None]
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from analysis.progress import Progress, silent
+from annotation.taxonomy import Taxonomy, default_taxonomy
+from models_app.embeddings import Encoder, load_encoder
+from models_app.nli import load_nli
+from models_app.topics import paper
+from models_app.topics.groups import Groups, make_groups
+from models_app.topics.head import Head
+from models_app.topics.method import DEFAULT_METHOD, Method
+from models_app.topics.nearest import Nearest, decide
+from models_app.topics.turns import TopicPrediction, Turn
+
+__all__ = ["Method", "TopicPrediction", "Turn", "classify", "in_chunks", "load_nearest"]
+
+CHUNK = 512
+STAGE = "Classifying topics"
+
+
+def classify(
+    turns: Sequence[Turn],
+    taxonomy: Taxonomy | None = None,
+    method: Method = DEFAULT_METHOD,
+    *,
+    encoder: Encoder | None = None,
+    head: Head | None = None,
+    progress: Progress = silent,
+) -> list[TopicPrediction]:
+    """A prediction for each turn. `encoder` stands in for the default method's model."""
+    if not turns:
+        return []
+    taxonomy = taxonomy or default_taxonomy()
+    predictions: list[TopicPrediction] = []
+    if method.name == "paper":
+        logits = load_nli(method.model_name).logits
+        for turn in turns:
+            progress(len(predictions), len(turns), STAGE)
+            predictions.append(paper.classify_turn(turn, taxonomy, logits, method.threshold))
+        return predictions
+    model = load_nearest(taxonomy, encoder or load_encoder(method.model_name), progress)
+    for chunk, chunk_progress in in_chunks(turns, progress):
+        reading = model.read(chunk, chunk_progress)
+        predictions += decide(head.apply(reading) if head else reading, taxonomy, method.threshold)
+    return predictions
+
+
+def in_chunks(
+    turns: Sequence[Turn], progress: Progress
+) -> Iterator[tuple[Sequence[Turn], Progress]]:
+    """Chunks that keep memory flat, each with a Progress that counts within the whole."""
+    for start in range(0, len(turns), CHUNK):
+        chunk = turns[start : start + CHUNK]
+
+        def within(done: int, total: int, _: str, at: int = start, size: int = len(chunk)) -> None:
+            progress(at + size * done // max(total, 1), len(turns), STAGE)
+
+        yield chunk, within
+
+
+def load_nearest(taxonomy: Taxonomy, encoder: Encoder, progress: Progress = silent) -> Nearest:
+    """The default method, ready to read turns. The last one made is kept."""
+    kept = _kept(taxonomy, encoder.name)
+    if not kept:
+        kept.append(make_groups(taxonomy, encoder, progress))
+    return Nearest(taxonomy, encoder, kept[0])
+
+
+@lru_cache(maxsize=1)
+def _kept(taxonomy: Taxonomy, encoder: str) -> list[Groups]:
+    return []
