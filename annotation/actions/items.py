@@ -1,15 +1,16 @@
 """Adding items, and changing how many votes they want."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Least
 
+from annotation.files.rows import to_json
 from annotation.models import Item, Study
 from annotation.models.items import FRESH
 from annotation.queue import sql
@@ -32,20 +33,49 @@ class NewItem:
     """By default, the study's votes per item."""
 
 
+COLUMNS = (
+    "key",
+    "kind",
+    "cluster",
+    "bot",
+    "data",
+    "extra",
+    "generation",
+    "check_answer",
+    "target",
+    "open_slots",
+    "rank",
+)
+
+
 @transaction.atomic
 def add_items(study: Study, items: Iterable[NewItem]) -> None:
     """Store items. One whose key the study already has is left as it is."""
-    rows = (_row(study, item) for item in items)
+    rows = (item_row(study, item) for item in items)
     while chunk := list(islice(rows, 5000)):
-        sql.run_many(
-            f"""INSERT INTO annotation_item
-                    (study_id, key, kind, cluster, bot, data, extra, generation, check_answer,
-                     target, open_slots, rank, turn, counted, status, reviewed)
-                VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, {FRESH}, 0, 'open', false)
-                ON CONFLICT (study_id, key) DO NOTHING""",
-            chunk,
-        )
+        insert_rows(study, chunk)
     study.touch()
+
+
+def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> int:
+    """Store what `item_row` made, perhaps before the transaction. Says how many were new."""
+    start = f"""INSERT INTO annotation_item
+                    (study_id, turn, counted, status, reviewed, {", ".join(COLUMNS)})"""
+    same = f"{study.pk:d}, {FRESH}, 0, 'open', false"
+    end = "ON CONFLICT (study_id, key) DO NOTHING"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # One statement with one parameter: a statement a row takes five times as long.
+            cursor.execute(
+                f"""{start} SELECT {same}, r->>0, r->>1, r->>2, r->>3, (r->>4)::jsonb,
+                        (r->>5)::jsonb, (r->>6)::jsonb, (r->>7)::jsonb,
+                        (r->>8)::int, (r->>9)::int, (r->>10)::bigint
+                    FROM jsonb_array_elements(%s::jsonb) r {end}""",
+                [sql.json(rows)],
+            )
+        else:
+            cursor.executemany(f"{start} VALUES ({same}, {sql.marks(COLUMNS)}) {end}", rows)
+        return int(cursor.rowcount)
 
 
 @transaction.atomic
@@ -62,7 +92,8 @@ def set_targets(study: Study, items: QuerySet[Item], target: int) -> None:
     study.touch()
 
 
-def _row(study: Study, item: NewItem) -> tuple[Any, ...]:
+def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
+    """The values of COLUMNS."""
     task = study.task_type
     if item.check_answer is not None:
         kind, target = "check", 0
@@ -71,12 +102,14 @@ def _row(study: Study, item: NewItem) -> tuple[Any, ...]:
     else:
         kind, target = "item", study.votes_per_item if item.target is None else item.target
     return (
-        study.pk,
         item.key,
         kind,
         item.cluster or _digest(" ".join(task.cluster(item.data).casefold().split())).hex(),
         item.data.get("bot") or "",
-        *map(sql.json, (item.data, item.extra, item.generation, item.check_answer)),
+        to_json(item.data).decode(),
+        to_json(item.extra).decode(),
+        sql.json(item.generation),
+        sql.json(item.check_answer),
         target,
         2 if study.third_vote_on_split and target == 3 else target,
         1 + (int.from_bytes(_digest(f"{study.seed} {item.key}")) >> 2),

@@ -1,15 +1,14 @@
 """Adding votes that were not cast here: imported and simulated ones."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import Count, OuterRef, Subquery
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotation.models import Annotator, Study, Vote
+from annotation.models import Annotator, Study
 from annotation.queue import sql
 from annotation.queue.recount import recount
 from annotation.tasks.base import Answer
@@ -32,38 +31,79 @@ class NewVote:
 @transaction.atomic
 def add_votes(study: Study, votes: Iterable[NewVote]) -> None:
     """Store votes, raising an item's target to hold them. One that is there is left as it is."""
-    origin = Annotator.Origin.SIMULATED if study.simulated else Annotator.Origin.IMPORT
-    annotators = dict(study.annotators.values_list("name", "pk"))
-    now = sql.moment(timezone.now())
     remaining = iter(votes)
     while chunk := list(islice(remaining, 5000)):
-        for name in dict.fromkeys(v.annotator for v in chunk if v.annotator not in annotators):
-            annotators[name] = Annotator.objects.create(
-                study=study, name=name, origin=origin, stage=Annotator.Stage.QUALIFIED
-            ).pk
-        sql.run_many(
-            """INSERT INTO annotation_vote
-                   (study_id, item_id, annotator_id, phase, answer, seconds, created_at,
-                    updated_at, barred, revision, standing)
-               VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, 0, 'surplus')
-               ON CONFLICT (item_id, annotator_id, phase) DO NOTHING""",
-            [
-                (
-                    *(study.pk, v.item_id, annotators[v.annotator], v.phase or study.phase),
-                    *(sql.json(v.answer), v.seconds, now, now, "" if v.counts else "imported"),
-                )
-                for v in chunk
-            ],
-        )
-        item_ids = sorted({v.item_id for v in chunk})
-        _raise_targets(study, item_ids)
-        recount(study, item_ids)
-
-    cast = Vote.objects.filter(annotator=OuterRef("pk")).values("annotator").annotate(n=Count("*"))
-    study.annotators.filter(origin=origin).update(
-        votes_cast=Coalesce(Subquery(cast.values("n")), 0)
-    )
+        _add(study, chunk)
     study.touch()
+
+
+def _add(study: Study, votes: list[NewVote]) -> None:
+    annotators = _annotators(study, list(dict.fromkeys(vote.annotator for vote in votes)))
+    item_ids = sorted({vote.item_id for vote in votes})
+    there = set(
+        sql.rows(
+            f"""SELECT item_id, annotator_id, phase FROM annotation_vote
+                WHERE item_id IN ({sql.marks(item_ids)})""",
+            item_ids,
+        )
+    )
+    now = sql.moment(timezone.now())
+    rows = []
+    for vote in votes:
+        identity = (vote.item_id, annotators[vote.annotator], vote.phase or study.phase)
+        if identity not in there:
+            there.add(identity)
+            # The recount has the last word on standing; the usual outcome saves it an update.
+            marks = ("", "counted") if vote.counts else ("imported", "surplus")
+            rows.append((*identity, sql.json(vote.answer), vote.seconds, now, now, *marks))
+    # Pay follows `votes_cast`, so an import adds none to somebody who votes here.
+    sql.run_many(
+        """UPDATE annotation_annotator SET votes_cast = votes_cast + %s
+           WHERE id = %s AND origin IN ('import', 'simulated')""",
+        [(count, pk) for pk, count in sorted(Counter(row[1] for row in rows).items())],
+    )
+    if sql.locking():  # Items are locked in the order of their ids, as voters lock them.
+        among = sql.marks(item_ids)
+        sql.rows(
+            f"SELECT id FROM annotation_item WHERE id IN ({among}) ORDER BY id {sql.locking()}",
+            item_ids,
+        )
+    sql.run_many(
+        f"""INSERT INTO annotation_vote
+                (item_id, annotator_id, phase, answer, seconds, created_at, updated_at, barred,
+                 standing, study_id, revision)
+            VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, {study.pk:d}, 0)
+            ON CONFLICT (item_id, annotator_id, phase) DO NOTHING""",
+        rows,
+    )
+    # A vote replaces its author's lease, here as in the queue.
+    sql.rows(
+        f"""DELETE FROM annotation_lease WHERE item_id IN ({sql.marks(item_ids)}) AND EXISTS (
+                SELECT 1 FROM annotation_vote v WHERE v.item_id = annotation_lease.item_id
+                AND v.annotator_id = annotation_lease.annotator_id
+                AND v.phase = annotation_lease.phase)""",
+        item_ids,
+    )
+    _raise_targets(study, item_ids)
+    recount(study, item_ids)
+
+
+def _annotators(study: Study, names: list[str]) -> dict[str, int]:
+    def find() -> dict[str, int]:
+        return dict(study.annotators.filter(name__in=names).values_list("name", "pk"))
+
+    if len(found := find()) == len(names):
+        return found
+    origin = Annotator.Origin.SIMULATED if study.simulated else Annotator.Origin.IMPORT
+    Annotator.objects.bulk_create(
+        (
+            Annotator(study=study, name=name, origin=origin, stage=Annotator.Stage.QUALIFIED)
+            for name in names
+            if name not in found
+        ),
+        ignore_conflicts=True,
+    )
+    return find()
 
 
 def _raise_targets(study: Study, item_ids: list[int]) -> None:

@@ -1,16 +1,18 @@
 """Recognises the formats of other tools and data sets, and lays their records out as plain rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from analysis.progress import Progress, silent
 from annotation.files import chats, label_studio, mturk
+from annotation.files.columns import all_columns, holds_item, item_columns
 from annotation.files.names import Wanted, all_names, fold, match_columns
 from annotation.files.options import Options
 from annotation.files.reading import File, as_source, read_rows
 from annotation.files.rows import Row
+from annotation.tasks.base import Task
 
 
 @dataclass(frozen=True)
@@ -25,41 +27,36 @@ class Table:
 
 
 def open_table(
-    file: File,
-    fields: Sequence[Wanted],
-    options: Options,
-    *,
-    votes: Sequence[Wanted] = (),
-    progress: Progress = silent,
+    file: File, task: Task, options: Options, *, votes: bool = False, progress: Progress = silent
 ) -> Table:
-    """`fields` are the task's, and `votes` the columns of a vote when votes are being read."""
     source = as_source(file)
-    expected = all_names([*fields, *votes, Wanted("HITId", ("WorkerId",))], options.mapping)
-    rows = read_rows(source, expected, progress)
+    wanted = [*all_columns(task, votes), Wanted("HITId", ("WorkerId",))]
+    rows = read_rows(source, all_names(wanted, options.mapping), progress)
     first = next(rows)
     rows = chain([first], rows)
 
-    def missing(columns: Iterable[str]) -> tuple[int, int]:
-        """How many required fields, and how many in all, these columns leave out."""
-        mapping = {f.name: options.mapping[f.name] for f in fields if f.name in options.mapping}
-        found = match_columns(first.file, list(columns), fields, mapping)
-        absent = [field for field in fields if field.name not in found]
-        return sum(field.required for field in absent), len(absent)
+    def fit(columns: Iterable[str]) -> tuple[bool, int]:
+        """Whether these columns make an item, and how many fields they fill."""
+        mapping = {
+            f.name: options.mapping[f.name] for f in task.fields if f.name in options.mapping
+        }
+        found = match_columns(first.file, list(columns), item_columns(task), mapping)
+        return holds_item(task, found), len(found)
 
     def chat(rows: Iterator[Row], column: str, name: str) -> Table:
-        shape = options.chat or min(chats.COLUMNS, key=lambda s: missing(chats.COLUMNS[s]))
+        shape = options.chat or max(chats.COLUMNS, key=lambda s: fit(chats.COLUMNS[s]))
         return Table(chats.chat_rows(rows, column, shape), f"{name}, as {shape}")
 
-    if label_studio.is_task(first) and missing(first.values)[0]:
-        return Table(label_studio.task_rows(rows), "Label Studio", lists_votes=True)
+    if label_studio.is_task(first) and not fit(first.values)[0]:
+        return Table(label_studio.task_rows(rows), "Label Studio tasks", lists_votes=True)
     if mturk.is_batch(first):
-        wants_chat = options.chat or missing(mturk.inputs(first))[0]
+        wants_chat = options.chat or not fit(mturk.inputs(first))[0]
         if not votes and wants_chat and mturk.written_turns(first):
             return chat(mturk.dialogue_rows(rows), "turns", "MTurk dialogues")
         return Table(mturk.hit_rows(rows), "MTurk results", lists_votes=True)
     if _trivia_answer(first):
         return Table(map(_trivia_row, rows), "TriviaQA")
-    if (column := chats.chat_column(first)) and (options.chat or missing(first.values)[0]):
+    if (column := chats.chat_column(first)) and (options.chat or not fit(first.values)[0]):
         return chat(rows, column, "chat log")
     labels = first.values.get("label", first.values.get("labels"))
     if isinstance(labels, list) and "text" in first.values:

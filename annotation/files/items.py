@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from analysis.errors import InputError
@@ -10,19 +10,16 @@ from analysis.progress import Progress, silent
 from annotation.files import limits
 from annotation.files.cells import parse_list
 from annotation.files.chats import CONVERSATION, message_text
+from annotation.files.columns import holds_item, item_columns
 from annotation.files.formats import Table, open_table
 from annotation.files.masking import mask, mask_name
-from annotation.files.names import Wanted, no_column
+from annotation.files.names import no_column
 from annotation.files.options import Options
 from annotation.files.reading import File, Locator
 from annotation.files.records import check_value
 from annotation.files.rows import Row, as_text, quote, to_json
 from annotation.tasks.base import Field, Task
 from annotation.tasks.registry import get_task
-
-ID = Wanted("id", ("item_id", "item"), required=False)
-CLUSTER = Wanted("cluster", (CONVERSATION, "dialogue_id", "dialog_id"), required=False)
-GROUP = Wanted("group", ("group_id", "question_group"), required=False)
 
 
 @dataclass(slots=True)
@@ -34,9 +31,15 @@ class ReadItem:
     """The user's own id, or else one made from the fields, the same each time."""
     fields: dict[str, Any]
     extra: dict[str, Any]
-    cluster: str
+    task: Task
+    cluster_name: str
+    """The cluster that the file names, if it does."""
     gathered: tuple[Row, ...] = ()
     """Where a file has one row an answer: all of the item's rows, in the order of its lists."""
+
+    @property
+    def cluster(self) -> str:
+        return self.cluster_name or self.task.cluster(self.fields)
 
 
 def read_items(
@@ -50,34 +53,22 @@ def read_items(
     """Yields a file's items. Raises InputError with the file, row, column and cause."""
     task = get_task(task) if isinstance(task, str) else task
     options = options or Options(mapping or {})
-    table = open_table(file, field_columns(task), options, progress=progress)
+    table = open_table(file, task, options, progress=progress)
     yield from ItemReader(task, options).read(table)
 
 
-def field_columns(task: Task) -> list[Wanted]:
-    def other_names(field: Field) -> tuple[str, ...]:
-        one = (field.name.removesuffix("s"),) if field.kind == "texts" else ()
-        return (*one, *field.other_names)
-
-    return [Wanted(f.name, other_names(f), f.required) for f in task.fields]
-
-
-def item_columns(task: Task) -> list[Wanted]:
-    """Every column that an item may be read from."""
-    fields = field_columns(task)
-    common = [ID, CLUSTER, GROUP] if task.fields[0].kind == "texts" else [ID, CLUSTER]
-    return [*fields, *(c for c in common if c.name not in {f.name for f in fields})]
-
-
-def read_name(row: Row, column: str | None, options: Options) -> str:
+def read_name(
+    row: Row, column: str | None, options: Options, limit: int = limits.NAME_CHARACTERS
+) -> str:
     """An id or an annotator's name: text, without the spaces around it."""
     cell = row.values.get(column or "")
     if isinstance(cell, list | dict):
         raise row.error(f"must be a text, not {quote(as_text(cell))}.", column)
     name = as_text(cell).strip()
-    if len(name) > limits.NAME_CHARACTERS:
-        raise row.error(f"over the limit of {limits.NAME_CHARACTERS} characters.", column)
-    return mask_name(name) if options.mask else name
+    name = mask_name(name) if options.mask else name
+    if len(name) > limit:
+        raise row.error(f"over the limit of {limit} characters.", column)
+    return name
 
 
 def column_of(error: InputError, found: Mapping[str, str]) -> str | None:
@@ -88,14 +79,12 @@ def column_of(error: InputError, found: Mapping[str, str]) -> str | None:
 class ItemReader:
     def __init__(self, task: Task, options: Options) -> None:
         self.task, self.options = task, options
-        self.wanted = item_columns(task)
         self.reserved = {"id", *(field.name for field in task.fields)}
         self.occurrences: dict[tuple[str, str] | str, int] = {}
 
     def read(self, table: Table) -> Iterator[ReadItem]:
         groups: dict[bytes, list[tuple[Row, dict[str, str]]]] = {}
-        # Which fields a row must have depends on the row, so `item` checks them.
-        locate = Locator([replace(c, required=False) for c in self.wanted], self.options.mapping)
+        locate = Locator(item_columns(self.task), self.options.mapping)
         for row in table.rows:
             found = locate(row)
             if key := self.group_key(row, found):
@@ -129,16 +118,21 @@ class ItemReader:
             for name, cell in values.items()
             if name not in taken
         }
+        if "bot" in fields:  # Reports group by it, so "x" and "x " must be one bot.
+            fields["bot"] = read_name(row, found["bot"], self.options)
         if self.options.mask:
             fields, extra = mask(fields), mask(extra)
         try:
             fields = self.task.clean_item(fields)
         except InputError as error:
+            if not holds_item(self.task, found):
+                name = next(f.name for f in self.task.fields if f.name != "context")
+                raise no_column(f"{row.file}, row {row.number}", list(values), name) from error
             raise row.error(str(error), column_of(error, found)) from error
         cluster = read_name(row, found["cluster"], self.options) if "cluster" in found else ""
-        key = key or read_name(row, found.get("id"), self.options)
+        key = key or read_name(row, found.get("id"), self.options, limits.ID_CHARACTERS)
         key = key or self.made_id(fields, cluster, annotator)
-        return ReadItem(row, key, fields, extra, cluster or self.task.cluster(fields))
+        return ReadItem(row, key, fields, extra, self.task, cluster)
 
     def text(self, row: Row, column: str) -> str | None:
         cell = row.values[column]
@@ -195,9 +189,10 @@ class ItemReader:
         """For a row that holds one member of each list: what the rows of its item share."""
         if "group" not in found or "group" in self.reserved:
             return None
-        first = row.values.get(found.get(self.task.fields[0].name, ""))
-        if isinstance(first, list) or parse_list(as_text(first)) is not None:
-            return None
+        for field in self.task.fields:
+            cell = row.values.get(found.get(field.name, ""))
+            if isinstance(cell, list) or parse_list(as_text(cell)) is not None:
+                return None
         if not (group := read_name(row, found["group"], self.options)):
             raise row.error("is empty.", found["group"])
         shared = [found[f.name] for f in self.task.fields if f.kind == "text" and f.name in found]
@@ -230,7 +225,7 @@ class ItemReader:
         values["cluster"] = names[0]
         key = "/".join(filter(None, names))
         item = self.item(Row(values, first.number, first.file), found, key=key)
-        item.cluster, item.gathered = names[0], rows
+        item.cluster_name, item.gathered = names[0], rows
         return item
 
 

@@ -2,23 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from analysis.errors import InputError
+from annotation.files import limits
 from annotation.files.cells import parse_json, parse_list
+from annotation.files.columns import MARKS, all_columns, holds_item, vote_columns
 from annotation.files.formats import Table
-from annotation.files.items import ItemReader, ReadItem, column_of, item_columns, read_name
+from annotation.files.items import ItemReader, ReadItem, column_of, read_name
 from annotation.files.masking import mask
-from annotation.files.names import USUAL_NAMES, Wanted, fold, no_column, usual
+from annotation.files.names import no_column
 from annotation.files.options import Options
 from annotation.files.reading import Locator
 from annotation.files.rows import Row, as_text, quote
 from annotation.tasks.base import Answer, Data, Task
 from annotation.tasks.questions import Question
-
-MARKS = ("counted", "simulated", "phase")
-"""What Sayso's own export says about a vote, beside its answer."""
 
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -34,26 +33,14 @@ class ReadVote:
     answer: dict[str, Any]
     counted: bool = True
     simulated: bool = False
-    pilot: bool = False
+    phase: str = ""
+    seconds: float | None = None
 
     def clean_answer(self, task: Task, data: Data) -> Answer:
         try:
             return task.clean_answer(self.answer, data)
         except InputError as error:
             raise self.row.error(str(error), column_of(error, self.columns)) from error
-
-
-def vote_columns(task: Task) -> list[Wanted]:
-    """Every column that a vote may be read from, its item's fields aside."""
-    needed = [q for q in task.questions if q.required] or task.questions[:1]
-    label = ("label", *USUAL_NAMES["label"]) if len(needed) == 1 else ()
-    questions = [
-        Wanted(q.name, (*q.other_names, *(label if q in needed else ()), q.title), False)
-        for q in task.questions
-    ]
-    rest = [usual("item", False), usual("annotator", False)]
-    rest += [Wanted(name, required=False) for name in MARKS]
-    return [*questions, *(c for c in rest if c.name not in {q.name for q in questions})]
 
 
 def list_column(row: Row) -> str | None:
@@ -70,13 +57,9 @@ class VoteReader:
         self.task, self.options = task, options
         self.items = ItemReader(task, options)
         own = vote_columns(task)
-        names = {column.name for column in own} | {"id"}
-        self.wanted = own + [c for c in item_columns(task) if c.name not in names]
         self.own = {column.name for column in own} - {"item"}
         self.marks = [name for name in MARKS if name not in {q.name for q in task.questions}]
-        self.required = {field.name for field in task.fields if field.required}
-        lenient = [replace(column, required=False) for column in self.wanted]
-        self.in_row = Locator(lenient, options.mapping, insist=False)
+        self.in_row = Locator(all_columns(task, votes=True), options.mapping, insist=False)
         mapping = {name: c for name, c in options.mapping.items() if name in self.own}
         self.in_list = Locator([c for c in own if c.name != "item"], mapping, insist=False)
 
@@ -93,8 +76,8 @@ class VoteReader:
             else:
                 votes = [(row, found)]
                 annotator = self.annotator(row, found, table)
-            key = read_name(row, found.get("item"), self.options)
-            if self.required <= found.keys():
+            key = read_name(row, found.get("item"), self.options, limits.ID_CHARACTERS)
+            if holds_item(self.task, found):
                 item = self.item(row, found, annotator, listed)
                 key = item.id
                 yield item
@@ -138,13 +121,8 @@ class VoteReader:
             raise self.no_column(row, self.task.questions[0].name)
         vote = ReadVote(row, found, item, annotator, answer)
         for mark in self.marks:
-            if mark in found and (text := fold(as_text(row.values[found[mark]]))):
-                if mark == "phase":
-                    vote.pilot = text == "pilot"
-                elif text in _FLAGS:
-                    setattr(vote, mark, _FLAGS[text])
-                else:
-                    raise row.error(f"must be true or false, not {quote(text)}.", found[mark])
+            if mark in found and (text := as_text(row.values[found[mark]]).strip().lower()):
+                _set_mark(vote, mark, text)
         return vote
 
     def value(self, question: Question, cell: Any) -> Any:
@@ -189,3 +167,15 @@ class VoteReader:
 def _entry_row(row: Row, entry: dict[str, Any]) -> Row:
     answer = entry.get("answer")
     return Row(entry | answer if isinstance(answer, dict) else entry, row.number, row.file)
+
+
+def _set_mark(vote: ReadVote, mark: str, text: str) -> None:
+    """Other tools' files have a "phase" or "seconds" of their own, which is passed over."""
+    if mark == "phase":
+        vote.phase = text if text in ("pilot", "main") else ""
+    elif mark == "seconds":
+        vote.seconds = float(text) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text) else None
+    elif text in _FLAGS:
+        setattr(vote, mark, _FLAGS[text])
+    else:
+        raise vote.row.error(f"must be true or false, not {quote(text)}.", vote.columns[mark])

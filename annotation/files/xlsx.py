@@ -63,7 +63,8 @@ def write_sheet(name: str, batches: Iterable[Iterable[Sequence[Any]]]) -> Iterat
 
 def fits(value: object) -> bool:
     """Excel counts a cell's length in UTF-16 units."""
-    return len(as_text(value).encode("utf-16-le")) <= 2 * MAX_CELL
+    text = as_text(value)
+    return 2 * len(text) <= MAX_CELL or len(text.encode("utf-16-le")) <= 2 * MAX_CELL
 
 
 def _cell(value: Any) -> str:

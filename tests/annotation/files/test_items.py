@@ -7,9 +7,9 @@ import pytest
 
 from analysis.errors import InputError
 from annotation.files.formats import open_table
-from annotation.files.items import ReadItem, field_columns, read_items
+from annotation.files.items import ReadItem, read_items
 from annotation.files.options import Options
-from annotation.files.votes import VoteReader, vote_columns
+from annotation.files.votes import VoteReader
 from annotation.tasks.base import Field, Task
 from annotation.tasks.questions import Option, Question
 
@@ -29,7 +29,7 @@ class Sets(Task):
     fields = (
         Field("questions", "Questions", "texts"),
         Field("answers", "Answers", "texts"),
-        Field("bot", "Bot", required=False),
+        Field("bot", "Bot", required=False, shown=False),
     )
 
 
@@ -39,7 +39,7 @@ def fields(path, task="confidence", **options):
 
 def votes(path, task=Mood(), **options):  # noqa: B008
     options = Options(**options)
-    table = open_table(path, field_columns(task), options, votes=vote_columns(task))
+    table = open_table(path, task, options, votes=True)
     read = list(VoteReader(task, options).read(table))
     cast = [v for v in read if not isinstance(v, ReadItem)]
     return [(v.item, v.annotator, v.clean_answer(task, {})["mood"]) for v in cast]

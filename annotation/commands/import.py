@@ -1,0 +1,69 @@
+"""Add a file's items, or its votes, to a study."""
+
+import signal
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotation.actions.studies import find_study
+from annotation.files.console import file_argument, map_option, out_option, output, progress_bar
+from annotation.files.options import Options
+from annotation.files.rows import to_json
+from annotation.files.source import Source
+from annotation.transfer.actions import import_file
+
+
+@click.command()
+@click.argument("slug")
+@file_argument
+@click.option("--votes", is_flag=True, help="Read votes: item, annotator, and a column a question.")
+@map_option
+@click.option("--mask", is_flag=True, help="Mask e-mail addresses and phone numbers.")
+@click.option("--split", default="", help="What separates a list's members in one cell, such as |.")
+@click.option(
+    "--chat",
+    type=click.Choice(["turns", "pairs"]),
+    help="What a chat log becomes.  [default: what fits the task]",
+)
+@click.option("--annotator", default="", help="Who cast the votes, if the file does not say.")
+@click.option(
+    "--repeats",
+    type=click.Choice(["refuse", "first", "last"]),
+    default="refuse",
+    show_default=True,
+    help="Which to keep of one annotator's differing votes on an item.",
+)
+@click.option("--sheet", default="", help="The sheet of a workbook.  [default: the one that fits]")
+@click.option("--encoding", default="", help="The encoding of a text file.  [default: detected]")
+@click.option("--dry-run", is_flag=True, help="Check the file and count, but add nothing.")
+@out_option
+def command(
+    slug: str,
+    file: Path,
+    votes: bool,
+    sheet: str,
+    encoding: str,
+    dry_run: bool,
+    out: Path | None,
+    **options: Any,
+) -> None:
+    """Add a file's items, or its votes, to a study: all of them or none.
+
+    FILE is CSV, TSV, XLSX, JSON or JSON Lines, a chat log, or an export of Label Studio, doccano
+    or MTurk. What the study already has is not added again.
+    """
+    # Being told to stop takes a half-written import back, as Ctrl+C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    source = Source(file, sheet=sheet, encoding=encoding)
+    with output(out) as result, progress_bar() as progress:
+        imported = import_file(
+            find_study(slug),
+            source,
+            Options(**options),
+            votes=votes,
+            dry_run=dry_run,
+            progress=progress,
+        )
+        message = imported.sentence("Would add" if dry_run else "Added")
+        result.write(to_json(imported.as_json() | {"message": message}) + b"\n")

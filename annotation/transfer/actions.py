@@ -1,0 +1,117 @@
+"""Importing a file into a study: what the page, the API and the command call."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from itertools import chain
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from annotation.actions.log import log
+from annotation.files.formats import Table, open_table
+from annotation.files.items import ItemReader, ReadItem
+from annotation.files.options import Options
+from annotation.files.source import Source
+from annotation.files.votes import ReadVote, VoteReader, list_column
+from annotation.models import Study
+from annotation.transfer.loading import load
+from annotation.transfer.staging import Floor, Stage, Tally
+
+
+@dataclass(frozen=True)
+class Imported:
+    format: str
+    items: Tally
+    votes: Tally
+    notes: tuple[str, ...]
+
+    def sentence(self, verb: str) -> str:
+        new = [_count(t.new, noun) for noun, t in self.tallies if t.new]
+        return " ".join([f"{verb} {' and '.join(new) or 'nothing'}.", *self.notes])
+
+    @property
+    def tallies(self) -> tuple[tuple[str, Tally], ...]:
+        return ("item", self.items), ("vote", self.votes)
+
+    def as_json(self) -> dict[str, Any]:
+        counts = {f"{noun}s": asdict(tally) for noun, tally in self.tallies}
+        return {"message": self.sentence("Added"), "format": self.format, **counts}
+
+
+def import_file(
+    study: Study,
+    source: Source,
+    options: Options | None = None,
+    *,
+    votes: bool = False,
+    user: User | None = None,
+    dry_run: bool = False,
+    floor: Floor | None = None,
+    progress: Progress = silent,
+) -> Imported:
+    """Adds a file's items, or its votes and any items that it carries: all of them or none.
+
+    A job that is tried again passes the `floor` of its first attempt.
+    """
+    options = options or Options()
+    table = open_table(source, study.task_type, options, votes=votes, progress=progress)
+    with closing(Stage(study, source.label, options, floor or Floor.now())) as stage:
+        imported = check(stage, table, votes=votes)
+        if dry_run or not (imported.items.new or imported.votes.new):
+            return imported
+        marks = stage.simulated and not study.simulated
+        if marks:
+            _set_simulated(study, True)
+        try:
+            load(stage, progress)
+        except BaseException:
+            if marks:
+                _set_simulated(study, False)
+            raise
+    log(study, user, f"imported {source.label}: {imported.sentence('added')}")
+    return imported
+
+
+def read(
+    study: Study, table: Table, options: Options, *, votes: bool
+) -> Iterator[ReadItem | ReadVote]:
+    return (VoteReader if votes else ItemReader)(study.task_type, options).read(table)
+
+
+def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
+    """Stages a table's rows, and says what loading them would do."""
+    study, first = stage.study, next(table.rows, None)
+    if first is None:
+        raise InputError(f"{stage.file}: the {table.format} give no items.")
+    table = replace(table, rows=chain([first], table.rows))
+    stage.fill(read(study, table, stage.options, votes=votes), votes=votes)
+
+    notes = []
+    noun, tally = ("vote", stage.votes) if votes else ("item", stage.items)
+    if tally.already_there:
+        was = "was" if tally.already_there == 1 else "were"
+        notes.append(f"{_count(tally.already_there, noun)} {was} already in the study.")
+    if tally.repeated and (votes or not table.lists_votes):
+        notes.append(f"Left out {_count(tally.repeated, 'repeat')} of another {noun} in the file.")
+    if not votes and (table.lists_votes or table.annotator or list_column(first)):
+        notes.append("To load the votes in this file too, import it again as votes (--votes).")
+    if stage.simulated and not study.simulated:
+        if study.votes.exists():
+            raise InputError(
+                f"{stage.file}: these votes are simulated, and would mix with people’s. "
+                "Import them into a study with no votes."
+            )
+        notes.append("The votes are simulated, so the study is marked as simulated.")
+    return Imported(table.format, stage.items, stage.votes, tuple(notes))
+
+
+def _set_simulated(study: Study, simulated: bool) -> None:
+    study.simulated = simulated
+    study.save(update_fields=["simulated"])
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

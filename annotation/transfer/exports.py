@@ -1,0 +1,104 @@
+"""Exporting a study: what the page, the API and the command call."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from analysis.errors import InputError
+from annotation.files import label_studio, xlsx
+from annotation.files.columns import is_gathered
+from annotation.files.rows import quote
+from annotation.files.writing import write_csv, write_json, write_jsonl, write_xlsx
+from annotation.models import Study
+from annotation.transfer import tables
+
+TABLES = ("items", "votes", "labels")
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffix: str
+    media_type: str
+
+
+FORMATS = {
+    "jsonl": Format("JSON Lines", "jsonl", "application/jsonl"),
+    "csv": Format("CSV", "csv", "text/csv; charset=utf-8"),
+    "xlsx": Format(
+        "Excel", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    ),
+    "label-studio": Format("Label Studio", "json", "application/json"),
+}
+
+
+def export(
+    study: Study,
+    table: str,
+    form: str = "jsonl",
+    *,
+    details: bool = False,
+    real_names: bool = False,
+) -> Iterator[bytes]:
+    """The file, in pieces. What cannot be exported raises InputError before the first one."""
+    if table not in TABLES:
+        raise InputError(f"Cannot export {quote(table)}. Choose from {', '.join(TABLES)}.")
+    if form not in FORMATS:
+        raise InputError(f"There is no format {quote(form)}. Choose from {', '.join(FORMATS)}.")
+    if form == "label-studio":
+        return write_json(_label_studio_tasks(study, table, details, real_names))
+    if table == "items":
+        rows = tables.item_rows(study)
+    elif table == "votes":
+        rows = tables.vote_rows(study, details=details, real_names=real_names)
+    else:
+        rows = tables.label_rows(study)
+    if form == "jsonl":
+        return write_jsonl(rows)
+
+    task, lists = study.task_type, []
+    if table == "items":
+        columns, count = _survey_items(study, for_excel=form == "xlsx")
+        # Beside a `group`, a list of one without its brackets would read as one row of many.
+        lists = [f.name for f in task.fields if f.kind == "texts" and not is_gathered(task)]
+    elif table == "votes":
+        columns, count = tables.vote_columns(study, details), study.votes.count()
+    else:
+        columns, count = tables.label_columns(study), study.items.count()
+    if form == "csv":
+        return write_csv(rows, columns, lists)
+    if count >= xlsx.MAX_ROWS or len(columns) > xlsx.MAX_COLUMNS:
+        raise InputError(
+            f"Excel holds {xlsx.MAX_ROWS:,} rows and {xlsx.MAX_COLUMNS:,} columns, and this table "
+            f"has {count:,} and {len(columns):,}. Export it as CSV or JSON Lines."
+        )
+    return write_xlsx(rows, columns, lists, sheet=table)
+
+
+def _survey_items(study: Study, *, for_excel: bool) -> tuple[list[str], int]:
+    """Every column that some item has, and the number of items."""
+    seen: dict[str, object] = {}
+    count = 0
+    for row in tables.item_rows(study):
+        seen |= row
+        count += 1
+        for name, value in row.items() if for_excel else ():
+            if not xlsx.fits(value):
+                raise InputError(
+                    f"Item {quote(row['id'])} has more in {quote(name)} than the "
+                    f"{xlsx.MAX_CELL:,} characters of an Excel cell. Use CSV or JSON Lines."
+                )
+    fields = [f.name for f in study.task_type.fields if f.name in seen or not count]
+    return list(dict.fromkeys(["id", *fields, *seen])), count
+
+
+def _label_studio_tasks(
+    study: Study, table: str, details: bool, real_names: bool
+) -> Iterator[tables.Record]:
+    task = study.task_type
+    judged = next((f.name for f in task.fields if f.look == "focus"), task.fields[0].name)
+    if table == "labels":
+        raise InputError("Label Studio has no place for combined labels. Export the votes instead.")
+    if table == "items":
+        return ({"data": row} for row in tables.item_rows(study))
+    items = tables.items_with_votes(study, details=details, real_names=real_names)
+    return (label_studio.to_task(row, votes, task.questions, judged) for row, votes in items)

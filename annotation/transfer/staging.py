@@ -1,0 +1,244 @@
+"""Checks a whole file against a study before anything is written, and holds what is new.
+
+The rows wait in a scratch database on disk, so memory stays flat and the study's own database
+is only read.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+from django.db.models import Max
+
+from annotation.actions.items import COLUMNS, NewItem, item_row
+from annotation.files.items import ReadItem
+from annotation.files.options import Options
+from annotation.files.rows import error_at, quote
+from annotation.files.votes import ReadVote
+from annotation.files.writing import batched
+from annotation.models import Annotator, Item, Study, Vote
+from annotation.queue import sql
+
+BATCH = 500
+
+
+class StoredItem(NamedTuple):
+    pk: int
+    kind: str
+    target: int
+    data: str
+
+
+class StagedVote(NamedTuple):
+    item: str
+    annotator: str
+    phase: str
+    answer: str
+    counts: bool
+    seconds: float | None
+    target_before: int | None
+    number: int
+
+
+@dataclass(frozen=True)
+class Floor:
+    """The last ids before an import's first attempt. Its own rows lie above them."""
+
+    item: int
+    vote: int
+    annotator: int
+
+    @classmethod
+    def now(cls) -> "Floor":
+        tables = (Item.objects, Vote.objects, Annotator.objects)
+        return cls(*(table.aggregate(last=Max("pk"))["last"] or 0 for table in tables))
+
+
+@dataclass
+class Tally:
+    new: int = 0
+    already_there: int = 0
+    repeated: int = 0
+
+
+def stored_items(study: Study, keys: Iterable[str]) -> dict[str, StoredItem]:
+    keys = list(set(keys))
+    rows = sql.rows(
+        f"""SELECT key, id, kind, target, data FROM annotation_item
+            WHERE study_id = %s AND key IN ({sql.marks(keys)})""",
+        [study.pk, *keys],
+    )
+    return {row[0]: StoredItem(*row[1:]) for row in rows}
+
+
+class Stage:
+    def __init__(self, study: Study, file: str, options: Options, floor: Floor) -> None:
+        self.study, self.file, self.options, self.floor = study, file, options, floor
+        self.items, self.votes = Tally(), Tally()
+        self.simulated = False
+        self.db = sqlite3.connect("")
+        self.db.execute(f"CREATE TABLE items ({', '.join(COLUMNS)}, number, is_new)")
+        self.db.execute(f"CREATE TABLE votes ({', '.join(StagedVote._fields)}, item_id)")
+        self.has_items = study.items.exists()
+        self.carried: ReadItem | None = None
+        self.names: dict[str, str] = {}
+
+    def close(self) -> None:
+        self.db.close()
+
+    def fill(self, read: Iterable[ReadItem | ReadVote], *, votes: bool) -> None:
+        if votes:
+            # The study's own export names people by pseudonym, and must not add them again.
+            self.names = {a.public_name: a.name for a in self.study.annotators.all()}
+        for batch in batched(read, BATCH):
+            keys = (one.id if isinstance(one, ReadItem) else one.item for one in batch)
+            stored = stored_items(self.study, keys) if self.has_items else {}
+            item_rows, vote_rows = [], []
+            for one in batch:
+                if isinstance(one, ReadItem):
+                    self.carried = one
+                    item_rows.append(self._item(one, stored.get(one.id), partly=votes))
+                else:
+                    vote_rows.append(self._vote(one, stored.get(one.item)))
+            self._insert("items", item_rows)
+            self._insert("votes", vote_rows)
+        self._settle_items()
+        self._settle_votes()
+
+    def new_items(self, size: int) -> Iterator[list[tuple[Any, ...]]]:
+        query = f"SELECT {', '.join(COLUMNS)} FROM items WHERE is_new ORDER BY rowid"
+        return batched(self.db.execute(query), size)
+
+    def new_votes(self, size: int) -> Iterator[list[StagedVote]]:
+        """An item's votes come together, in the file's order, so that it is recounted once."""
+        query = f"SELECT {', '.join(StagedVote._fields)} FROM votes ORDER BY item_id, item, rowid"
+        return batched(map(StagedVote._make, self.db.execute(query)), size)
+
+    def _insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
+        if rows:
+            self.db.executemany(
+                f"INSERT INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows
+            )
+
+    def _item(self, item: ReadItem, stored: StoredItem | None, *, partly: bool) -> tuple[Any, ...]:
+        """With `partly`, as in a file of votes, the row need not repeat every stored field."""
+        if stored:
+            data = orjson.loads(stored.data)
+            for name in item.fields if partly else {**data, **item.fields}:
+                if (data.get(name) or None) != (item.fields.get(name) or None):
+                    raise item.row.error(
+                        f"the study already has an item {quote(item.id)} with another {name}. "
+                        "An item never changes: give this row an id of its own."
+                    )
+        new = NewItem(item.id, item.fields, item.extra, item.cluster_name)
+        is_new = not stored or stored.pk > self.floor.item
+        return (*item_row(self.study, new), item.row.number, is_new)
+
+    def _vote(self, vote: ReadVote, stored: StoredItem | None) -> tuple[Any, ...]:
+        task, column = self.study.task_type, vote.columns.get("item")
+        if stored:
+            data = orjson.loads(stored.data)
+        elif self.carried and self.carried.id == vote.item:
+            data = self.carried.fields
+        else:
+            cause = f"the study has no item {quote(vote.item)}. Import the items first."
+            raise vote.row.error(cause, column)
+        if task.awaits_answer(data):
+            cause = f"item {quote(vote.item)} is a question with no answer, so it takes no votes."
+            raise vote.row.error(cause, column)
+        self.simulated |= vote.simulated
+        return (
+            vote.item,
+            self.names.get(vote.annotator, vote.annotator),
+            vote.phase or str(self.study.phase),
+            sql.json(vote.clean_answer(task, data)),
+            vote.counted,
+            vote.seconds,
+            stored and stored.target,
+            vote.row.number,
+            stored and stored.pk,
+        )
+
+    def _settle_items(self) -> None:
+        """An id that comes twice with the same fields is one item. With others it is an error."""
+        self.db.executescript(
+            """CREATE INDEX by_key ON items (key);
+               CREATE TABLE twice AS
+                   SELECT key, MIN(rowid) AS kept FROM items GROUP BY key HAVING COUNT(*) > 1"""
+        )
+        later = """FROM twice CROSS JOIN items one ON one.rowid = twice.kept
+                   CROSS JOIN items two ON two.key = twice.key AND two.rowid != twice.kept"""
+        if clash := self.db.execute(
+            f"SELECT two.number, one.number, one.key {later} WHERE one.data != two.data "
+            "ORDER BY two.rowid LIMIT 1"
+        ).fetchone():
+            number, first, key = clash
+            cause = (
+                f"{quote(key)} is already the id of row {first}, which differs. Give each row an "
+                "id of its own, or have ids made with --map id=."
+            )
+            raise error_at(self.file, number, cause, "id")
+        self.items.repeated = self._delete("items", f"SELECT two.rowid {later}")
+        counts = dict(self.db.execute("SELECT is_new, COUNT(*) FROM items GROUP BY is_new"))
+        self.items.new, self.items.already_there = counts.get(1, 0), counts.get(0, 0)
+
+    def _settle_votes(self) -> None:
+        kept = "MAX" if self.options.repeats == "last" else "MIN"
+        self.db.executescript(
+            f"""CREATE INDEX by_voter ON votes (item, annotator, phase);
+                CREATE TABLE again AS
+                    SELECT {kept}(rowid) AS kept FROM votes
+                    GROUP BY item, annotator, phase HAVING COUNT(*) > 1"""
+        )
+        others = """FROM again CROSS JOIN votes one ON one.rowid = again.kept
+                    CROSS JOIN votes two ON two.rowid != one.rowid AND two.item = one.item
+                        AND two.annotator = one.annotator AND two.phase = one.phase"""
+        clash = self.db.execute(
+            f"SELECT two.number, one.number, one.annotator, one.item {others} "
+            "WHERE one.answer != two.answer ORDER BY two.rowid LIMIT 1"
+        ).fetchone()
+        if clash and self.options.repeats == "refuse":
+            number, first, annotator, item = clash
+            cause = (
+                f"{quote(annotator)} already voted on item {quote(item)} in row {first}, and "
+                "differently. Remove one vote, or choose with --repeats first or --repeats last."
+            )
+            raise error_at(self.file, number, cause)
+        self.votes.repeated = self._delete("votes", f"SELECT two.rowid {others}")
+        if self.study.votes.exists():
+            self._drop_stored_votes()
+        (self.votes.new,) = self.db.execute("SELECT COUNT(*) FROM votes").fetchone()
+
+    def _drop_stored_votes(self) -> None:
+        self.db.execute("CREATE TABLE stored (vote)")
+        staged = self.db.execute(
+            """SELECT item_id, annotator, phase, answer, item, number, rowid FROM votes
+               WHERE item_id IS NOT NULL"""
+        )
+        for batch in batched(staged, BATCH):
+            item_ids = list({row[0] for row in batch})
+            stored = {
+                row[:3]: row[3]
+                for row in sql.rows(
+                    f"""SELECT v.item_id, a.name, v.phase, v.answer FROM annotation_vote v
+                        JOIN annotation_annotator a ON a.id = v.annotator_id
+                        WHERE v.item_id IN ({sql.marks(item_ids)}) AND v.id + 0 <= %s""",
+                    [*item_ids, self.floor.vote],
+                )
+            }
+            there = [row for row in batch if row[:3] in stored]
+            for item_id, annotator, phase, answer, item, number, _ in there:
+                differs = orjson.loads(answer) != orjson.loads(stored[item_id, annotator, phase])
+                if differs and self.options.repeats != "first":
+                    cause = (
+                        f"the study has another vote by {quote(annotator)} on item {quote(item)}, "
+                        "and an import never changes a vote. Keep it with --repeats first."
+                    )
+                    raise error_at(self.file, number, cause)
+            self._insert("stored", [row[-1:] for row in there])
+        self.votes.already_there = self._delete("votes", "SELECT vote FROM stored")
+
+    def _delete(self, table: str, rowids: str) -> int:
+        return self.db.execute(f"DELETE FROM {table} WHERE rowid IN ({rowids})").rowcount

@@ -1,0 +1,152 @@
+"""A study's items, votes and labels as rows, read a page at a time so that memory stays flat."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from django.db.models import Max
+from orjson import loads
+
+from annotation.models import Item, Study
+from annotation.queue import sql
+
+Record = dict[str, Any]
+Page = list[tuple[Any, ...]]
+
+PAGE = 500
+DETAILS = ("standing", "guidelines_version", "voted_at")
+
+
+def item_rows(study: Study) -> Iterator[Record]:
+    for page in _item_pages(study):
+        yield from (row for _, row in page)
+
+
+def vote_rows(study: Study, *, details: bool = False, real_names: bool = False) -> Iterator[Record]:
+    votes = _Votes(study, details, real_names)
+    for page in _pages(study, "key"):
+        cast = votes.on({pk: key for pk, _, key in page})
+        yield from (vote for pk, _, _ in page for vote in cast[pk])
+
+
+def items_with_votes(
+    study: Study, *, details: bool = False, real_names: bool = False
+) -> Iterator[tuple[Record, list[Record]]]:
+    votes = _Votes(study, details, real_names)
+    for page in _item_pages(study):
+        cast = votes.on({pk: row["id"] for pk, row in page}) if page else {}
+        yield from ((row, cast[pk]) for pk, row in page)
+
+
+def label_rows(study: Study) -> Iterator[Record]:
+    empty = dict.fromkeys(label_columns(study))
+    marks = _marks(study)
+    for page in _pages(study, "key, status, counted, label"):
+        for _, kind, key, status, counted, label in page:
+            if kind == Item.Kind.ITEM:
+                values = loads(label) if label else {}
+                yield {**empty, "item": key, "status": status, "votes": counted, **values, **marks}
+
+
+def vote_columns(study: Study, details: bool = False) -> list[str]:
+    questions = (question.name for question in study.task_type.questions)
+    rest = ("phase", "seconds", *(DETAILS if details else ()), *_marks(study))
+    return list(dict.fromkeys(["item", "annotator", "counted", *questions, *rest]))
+
+
+def label_columns(study: Study) -> list[str]:
+    """A task may combine votes into more than its questions, as confidence does into `correct`."""
+    questions = (q.name for q in study.task_type.questions if q.kind != "text")
+    combined = study.items.filter(status=Item.Status.AGREED).values_list("label", flat=True)
+    derived = sorted(next(iter(combined[:1]), None) or ())
+    return list(dict.fromkeys(["item", "status", *questions, *derived, "votes", *_marks(study)]))
+
+
+def _marks(study: Study) -> Record:
+    return {"simulated": True} if study.simulated else {}
+
+
+def _pages(study: Study, columns: str) -> Iterator[Page]:
+    """The id, kind and `columns` of the items that exist now, oldest first. Checks stay secret.
+
+    Each page is a query of its own, so a slow download holds no transaction open.
+    """
+    kinds = (Item.Kind.ITEM.value, Item.Kind.QUESTION.value)
+    last = Item.objects.aggregate(last=Max("pk"))["last"] or 0
+    # One range of the index for each kind: together they would have to be sorted whole.
+    one_kind = f"""SELECT * FROM (SELECT id, kind, {columns} FROM annotation_item
+                   WHERE study_id = %s AND kind = %s AND id > %s AND id <= %s
+                   ORDER BY id LIMIT {PAGE}) page"""
+    after = 0
+    while page := sql.rows(
+        f"{one_kind} UNION ALL {one_kind} ORDER BY id LIMIT {PAGE}",
+        [value for kind in kinds for value in (study.pk, kind, after, last)],
+    ):
+        yield page
+        after = page[-1][0]
+
+
+def _item_pages(study: Study) -> Iterator[list[tuple[int, Record]]]:
+    fields = [field.name for field in study.task_type.fields]
+    # A question that a bot has answered is in the export already, with each answer.
+    answered: set[str] = set()
+    if study.items.filter(kind=Item.Kind.QUESTION).exists():
+        generated = study.items.filter(generation__isnull=False).values_list("cluster", flat=True)
+        answered.update(generated.distinct().iterator())
+
+    def record(key: str, data: str, extra: str, generation: str | None) -> Record:
+        values = loads(data)
+        row = {"id": key} | {name: values[name] for name in fields if name in values}
+        for name, value in (loads(extra) | (loads(generation) if generation else {})).items():
+            row.setdefault(name, value)
+        return row
+
+    for page in _pages(study, "cluster, key, data, extra, generation"):
+        yield [
+            (pk, record(*stored))
+            for pk, kind, cluster, *stored in page
+            if kind == Item.Kind.ITEM or cluster not in answered
+        ]
+
+
+class _Votes:
+    def __init__(self, study: Study, details: bool, real_names: bool) -> None:
+        self.study, self.details, self.real_names = study, details, real_names
+        self.empty = dict.fromkeys(vote_columns(study, details)) | _marks(study)
+        self.names: dict[int, str] = {}
+
+    def on(self, keys: dict[int, str]) -> dict[int, list[Record]]:
+        """The votes on each of these items, oldest first."""
+        details = ", guidelines_version, updated_at" if self.details else ""
+        stored = sql.rows(
+            f"""SELECT item_id, annotator_id, standing, answer, phase, seconds {details}
+                FROM annotation_vote WHERE item_id IN ({sql.marks(list(keys))}) ORDER BY id""",
+            list(keys),
+        )
+        if unknown := {row[1] for row in stored} - self.names.keys():
+            for annotator in self.study.annotators.filter(pk__in=unknown):
+                self.names[annotator.pk] = (
+                    annotator.name if self.real_names else annotator.public_name
+                )
+        votes = defaultdict(list)
+        for item, annotator_id, standing, answer, phase, seconds, *more in stored:
+            row = {
+                **self.empty,
+                "item": keys[item],
+                "annotator": self.names[annotator_id],
+                "counted": standing == "counted",
+                "phase": phase,
+                "seconds": seconds,
+            }
+            if more:
+                version, at = more
+                # An imported vote has no version, and its time is only that of the import.
+                row.update(zip(DETAILS, (standing, version, version and _moment(at)), strict=True))
+            row.update(loads(answer))
+            votes[item].append(row)
+        return votes
+
+
+def _moment(at: datetime) -> str:
+    return at.replace(tzinfo=at.tzinfo or UTC).isoformat(timespec="seconds")

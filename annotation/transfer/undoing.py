@@ -1,0 +1,72 @@
+"""Takes back the part of a failed import that was already committed."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import orjson
+from django.db.models import F
+
+from annotation.actions.items import COLUMNS
+from annotation.models import Annotator, Item, Vote
+from annotation.queue import sql
+from annotation.queue.recount import recount
+from annotation.transfer.staging import Stage, StagedVote, stored_items
+
+FROM_A_FILE = (Annotator.Origin.IMPORT, Annotator.Origin.SIMULATED)
+
+
+def undoing(stage: Stage, size: int) -> Iterator[Callable[[], int]]:
+    """Steps that remove this import's rows, but for items that somebody has been given since."""
+    if stage.study.votes.filter(pk__gt=stage.floor.vote, guidelines_version=None).exists():
+        yield from (partial(_remove_votes, stage, votes) for votes in stage.new_votes(size))
+        yield partial(_remove_annotators, stage)
+    if stage.study.items.filter(pk__gt=stage.floor.item).exists():
+        yield from (partial(_remove_items, stage, rows) for rows in stage.new_items(size))
+
+
+def _remove_votes(stage: Stage, votes: list[StagedVote]) -> int:
+    study = stage.study
+    items = stored_items(study, (vote.item for vote in votes))
+    staged = {(items[v.item].pk, v.annotator, v.phase): v for v in votes if v.item in items}
+    stored = Vote.objects.filter(
+        item__in=[item.pk for item in items.values()], guidelines_version=None
+    )
+    ours = [
+        (pk, item_id, annotator_id, staged[item_id, name, phase].target_before)
+        for pk, item_id, annotator_id, name, phase in stored.values_list(
+            "pk", "item", "annotator", "annotator__name", "phase"
+        )
+        if pk > stage.floor.vote and (item_id, name, phase) in staged
+    ]
+    for pk, count in sorted(Counter(row[2] for row in ours).items()):
+        Annotator.objects.filter(pk=pk, origin__in=FROM_A_FILE).update(
+            votes_cast=F("votes_cast") - count
+        )
+    targets = {row[1]: study.votes_per_item if row[3] is None else row[3] for row in ours}
+    # The counters only have to satisfy their constraint until the recount.
+    sql.run_many(
+        "UPDATE annotation_item SET target = %s, counted = 0, open_slots = 0 WHERE id = %s",
+        [(target, pk) for pk, target in sorted(targets.items())],
+    )
+    Vote.objects.filter(pk__in=[row[0] for row in ours]).delete()
+    recount(study, targets)
+    return len(votes)
+
+
+def _remove_annotators(stage: Stage) -> int:
+    made = stage.study.annotators.filter(pk__gt=stage.floor.annotator, origin__in=FROM_A_FILE)
+    return made.filter(votes=None).delete()[0]
+
+
+def _remove_items(stage: Stage, rows: list[tuple[Any, ...]]) -> int:
+    stored = stored_items(stage.study, (row[0] for row in rows))
+    ours = [
+        item.pk
+        for row in rows
+        if (item := stored.get(row[0]))
+        and item.pk > stage.floor.item
+        and orjson.loads(item.data) == orjson.loads(row[COLUMNS.index("data")])
+    ]
+    return Item.objects.filter(pk__in=ours, votes=None, leases=None).delete()[0]
