@@ -16,6 +16,7 @@ from annotation.design.study_file import dump_study, load_study
 from annotation.design.views import design_page
 from annotation.design.work import clone_study, copy_items, copying
 from annotation.models import Role, Study
+from annotation.pages.helpers import errors_to
 from jobs.actions import start
 
 
@@ -24,7 +25,7 @@ def clone(request: HttpRequest, study: Study) -> HttpResponse:
     initial = {"name": f"Copy of {study.name}", "slug": f"{study.slug[:45]}-copy"}
     form, user = CloneForm(request.POST or None, initial=initial), signed_in(request)
     if form.is_valid():
-        with form.showing_errors():
+        with errors_to(form):
             copy = clone_study(study, form.cleaned_data["slug"], form.cleaned_data["name"], user)
             messages.success(request, f"This is your copy of {study.name}.")
             if form.cleaned_data["items"]:
@@ -52,7 +53,7 @@ def load(request: HttpRequest) -> HttpResponse:
     form = LoadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         upload = form.cleaned_data["file"]
-        with form.showing_errors(), NamedTemporaryFile() as file:
+        with errors_to(form), NamedTemporaryFile() as file:
             file.writelines(upload.chunks())
             file.flush()
             study = load_study(

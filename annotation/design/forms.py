@@ -1,13 +1,11 @@
 """The editors' forms. They gather what was typed; the task type and the actions judge it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 
-from analysis.errors import InputError
 from annotation.tasks.base import Task
 from annotation.tasks.questions import Question
 from annotation.tasks.rubric_settings import KINDS
@@ -16,13 +14,6 @@ from annotation.tasks.rubric_settings import KINDS
 class Form(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, label_suffix="", **options)
-
-    @contextmanager
-    def showing_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self.add_error(None, str(error))
 
 
 class Text(forms.CharField):
@@ -52,7 +43,7 @@ class GuidelinesForm(Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
 
 
-class TestItemForm(Form):
+class OnboardingItemForm(Form):
     """One item of the onboarding test: the task's fields, its questions, and an explanation."""
 
     edition = forms.CharField(widget=forms.HiddenInput)
@@ -73,7 +64,7 @@ class TestItemForm(Form):
             # Free text is not graded, and a count follows from its grouping.
             if question.kind != "text" and not (question.kind == "count" and has_grouping):
                 right = raw.get("answer", {}).get(question.name)
-                self.fields[f"answer-{question.name}"] = _answer_field(question, right)
+                self.fields[f"answer-{question.name}"] = answer_field(question, right)
         self.fields["explanation"] = Text(
             3, help_text="Shown to whoever misses this item.", initial=raw.get("explanation")
         )
@@ -95,7 +86,7 @@ class _Grouping(forms.CharField):
         return str(super().to_python(value)).replace(",", " ").split()
 
 
-def _answer_field(question: Question, right: Any) -> forms.Field:
+def answer_field(question: Question, right: Any) -> forms.Field:
     options: dict[str, Any] = {
         "label": f"Right answer: {question.title}",
         "required": question.required,

@@ -12,8 +12,9 @@ from annotation.access import signed_in
 from annotation.design import topics
 from annotation.design.actions import change_design
 from annotation.design.forms import FieldsForm, Form, QuestionForm, TopicForm, YamlForm
-from annotation.design.views import design_page, editor, reporting
+from annotation.design.views import design_page, editor
 from annotation.models import Study
+from annotation.pages.helpers import errors_to
 from annotation.tasks.rubric_settings import KINDS, settings_for_kind
 
 SHOWN_PROPOSALS = 50
@@ -30,7 +31,7 @@ def task_settings(request: HttpRequest, study: Study) -> HttpResponse:
 def task_yaml(request: HttpRequest, study: Study) -> HttpResponse:
     form = YamlForm(request.POST or None, initial={"yaml": plain_yaml.dump(study.config)})
     if form.is_valid():
-        with form.showing_errors():
+        with errors_to(form):
             return _save(request, study, plain_yaml.load(form.cleaned_data["yaml"]) or {})
     return _form_page(request, study, form, "Edit as text")
 
@@ -44,7 +45,7 @@ def topic(request: HttpRequest, study: Study) -> HttpResponse:
         raise Http404("There is no such topic.")
     form = TopicForm(request.POST or None, initial=vars(node))
     if form.is_valid():
-        with form.showing_errors():
+        with errors_to(form):
             fields = None if "remove" in request.POST else form.cleaned_data
             topics.edit_topic(study, node.id, fields, signed_in(request))
             return _saved(request, study)
@@ -65,7 +66,7 @@ def question(request: HttpRequest, study: Study) -> HttpResponse:
     at = names.index(name) if name else len(names)
     form = QuestionForm(request.POST or None, initial=questions[at] if name else None)
     if form.is_valid():
-        with form.showing_errors():
+        with errors_to(form):
             keys = settings_for_kind(form.cleaned_data["kind"])
             edited = {key: form.cleaned_data[key] for key in keys}
             questions[at : at + 1] = [] if "remove" in request.POST else [edited]
@@ -77,10 +78,9 @@ def question(request: HttpRequest, study: Study) -> HttpResponse:
 def _taxonomy(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         name = request.POST.get("name", "")
-        with reporting(
-            request, f"“{name}” is added. Annotators see it when they next load the page."
-        ):
+        with errors_to(request):
             topics.add_topic(study, name, request.POST.get("parent"), signed_in(request))
+            messages.success(request, f"“{name}” is added. Annotators get it at their next visit.")
         return redirect("design-task", study.slug)
     tree = topics.taxonomy_of(study)
     return design_page(
@@ -102,7 +102,7 @@ def _rubric(request: HttpRequest, study: Study) -> HttpResponse:
     posted = request.POST if "names" in request.POST else None
     form = FieldsForm(posted, initial={"names": list(fields)})
     if form.is_valid():
-        with form.showing_errors():
+        with errors_to(form):
             shown = [fields.get(name, name) for name in form.cleaned_data["names"]]
             return _save(request, study, study.config | {"fields": shown})
     for at in range(1, len(questions)):
@@ -119,7 +119,7 @@ def _texts(request: HttpRequest, study: Study) -> HttpResponse:
     form = Form(request.POST or None, initial=study.config)
     form.fields |= {name: forms.CharField() for name in study.config}
     if form.is_valid():
-        with form.showing_errors():
+        with errors_to(form):
             return _save(request, study, form.cleaned_data)
     return _form_page(request, study, form, "What annotators are asked")
 

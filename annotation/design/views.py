@@ -1,7 +1,5 @@
 """The editors of the guidelines and the onboarding test."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.contrib import messages
@@ -11,10 +9,11 @@ from django.shortcuts import redirect, render
 from analysis.errors import InputError
 from annotation.access import signed_in, study_view
 from annotation.design.actions import change_design
-from annotation.design.forms import GuidelinesForm, TestItemForm
+from annotation.design.forms import GuidelinesForm, OnboardingItemForm
 from annotation.journey.desk import specimens
 from annotation.journey.onboarding import edition, onboarding_items
 from annotation.models import Role, Study
+from annotation.pages.helpers import errors_to
 
 editor = study_view(Role.RESEARCHER, write=Role.OWNER)
 
@@ -25,16 +24,6 @@ def design_page(request: HttpRequest, name: str, study: Study, **context: Any) -
     return render(request, f"design/{name}.html", context)
 
 
-@contextmanager
-def reporting(request: HttpRequest, success: str) -> Iterator[None]:
-    """For a button with no form to show an error in."""
-    try:
-        yield
-        messages.success(request, success)
-    except InputError as error:
-        messages.error(request, str(error))
-
-
 @editor
 def guidelines(request: HttpRequest, study: Study) -> HttpResponse:
     initial = {"guidelines": study.guidelines, "version": study.guidelines_version}
@@ -43,7 +32,7 @@ def guidelines(request: HttpRequest, study: Study) -> HttpResponse:
     form = GuidelinesForm(posted if request.POST else None, initial=initial)
     if "save" in request.POST and form.is_valid():
         text = form.cleaned_data["guidelines"]
-        with form.showing_errors():
+        with errors_to(form):
             is_behind = request.POST.get("version") != str(study.guidelines_version)
             if is_behind and text != study.guidelines.strip():
                 raise InputError(
@@ -61,11 +50,12 @@ def guidelines(request: HttpRequest, study: Study) -> HttpResponse:
 def onboarding(request: HttpRequest, study: Study) -> HttpResponse:
     task = study.task_type
     if request.method == "POST":
-        with reporting(request, "The item is removed from the test."):
+        with errors_to(request):
             _check_edition(study, request.POST.get("edition"))
             gone = request.POST.get("remove")
             kept = [raw for n, raw in enumerate(study.onboarding, start=1) if str(n) != gone]
             change_design(study, signed_in(request), onboarding=kept)
+            messages.success(request, "The item is removed from the test.")
         return redirect("design-test", study.slug)
     rows: list[dict[str, Any]] = []
     for raw in study.onboarding:
@@ -83,11 +73,11 @@ def onboarding_item(request: HttpRequest, study: Study, number: int) -> HttpResp
     if not 1 <= number <= len(items) + 1:
         raise Http404
     raw = items[number - 1] if number <= len(items) else {}
-    form = TestItemForm(
+    form = OnboardingItemForm(
         study.task_type, raw, request.POST or None, initial={"edition": edition(study)}
     )
     if form.is_valid():
-        with form.showing_errors():
+        with errors_to(form):
             _check_edition(study, form.cleaned_data["edition"])
             items[number - 1 : number] = [form.example()]
             change_design(study, signed_in(request), onboarding=items)

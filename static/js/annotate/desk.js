@@ -32,10 +32,10 @@ export function openDesk(on) {
   let untouched = "";
 
   function submit() {
-    if (!widget) return sheet.querySelector(".primary")?.click();
     const spent = performance.now() - shownAt;
     // The second half of a double press must not answer an item that nobody has read.
-    if (spent < UNREAD_MS && JSON.stringify(widget.answer()) === untouched) return;
+    if (spent < UNREAD_MS && (!widget || JSON.stringify(widget.answer()) === untouched)) return;
+    if (!widget) return sheet.querySelector(".primary")?.click();
     const missing = widget.missing();
     if (missing) hint.textContent = missing;
     else on.submit(widget.answer(), Math.round(spent) / 1000);
@@ -114,6 +114,7 @@ export function openDesk(on) {
     sheet.replaceChildren(content);
     if (!document.querySelector("dialog[open]")) sheet.focus({ preventScroll: true });
     scrollTo(0, 0);
+    shownAt = performance.now();
   }
 
   return {
@@ -126,7 +127,6 @@ export function openDesk(on) {
       untouched = JSON.stringify(widget.answer());
       sheet.dataset.item = item.id;
       fill(widget.element, caption, { submit: true, back, skip, flag });
-      shownAt = performance.now();
     },
 
     /** Shows a message in place of an item. Enter presses its button. */

@@ -16,11 +16,12 @@ export function showNotice(name, text) {
   write(byId(`notice-${name}`), text);
 }
 
-export function showSaving({ unsent, trouble, fragile }) {
+export function showSaving({ unsent, refused, trouble, fragile }) {
   const badge = byId("saving");
-  const [look, text] = !unsent ? ["success", "Saved"] : trouble ? ["warning", `${unsent} not saved`] : ["", "Saving…"];
+  const settled = refused ? ["error", "Not saved"] : ["success", "Saved"];
+  const [look, text] = !unsent ? settled : trouble ? ["warning", `${unsent} not saved`] : ["", "Saving…"];
   badge.className = `badge ${look}`;
-  badge.hidden = !unsent && !votes;
+  badge.hidden = !unsent && !votes && !refused;
   write(badge, text);
 
   const cause = trouble === "signed-out" ? "You are signed out. Open your link again in another tab." : "There is no connection to the study.";

@@ -16,8 +16,8 @@ const PLACE = `sayso:place:${page.owner}`;
 const RESTS = {
   loading: { title: "Fetching items…" },
   saving: { title: "Sending your answers…", text: "This page goes on by itself as soon as they are saved." },
-  finished: { title: "There are no more items for you", text: "Thank you. Everything is saved.", final: true },
-  limit: { title: "You have done your share", text: "Thank you. Everything is saved.", final: true },
+  finished: { title: "There are no more items for you", text: "Thank you for your work.", final: true },
+  limit: { title: "You have done your share", text: "Thank you for your work.", final: true },
   all_held: {
     title: "Others are working on the last items",
     text: "Any that they leave will appear here by themselves. You can wait, or finish now.",
@@ -33,6 +33,7 @@ let draft = place.draft; // The half-made answer to the first item of `todo`: {i
 let reason = "loading";
 let showing = null;
 let leaving = false;
+let refused = false;
 const fetching = { busy: false, trouble: null, failures: 0, timer: 0, renewedAt: 0, answered: new Set() };
 
 const call = caller(page);
@@ -49,8 +50,16 @@ const outbox = openOutbox(page.owner, call, {
     render();
     if (!outbox.trouble) refill();
   },
-  saved: ({ progress }) => progress && showProgress(progress),
-  refused: (letter, detail) => showNotice("refused", `One answer was not saved. ${detail} If this repeats, reload the page.`),
+  saved({ progress }) {
+    refused = false;
+    if (progress) showProgress(progress);
+    refill();
+  },
+  refused(letter, detail) {
+    refused = true;
+    leaving = false;
+    showNotice("refused", `One answer was not saved. ${detail} If this repeats, reload the page.`);
+  },
   elsewhere(id) {
     fetching.answered.add(id);
     todo = todo.filter((item) => item.id !== id);
@@ -82,7 +91,7 @@ function revisit(entry) {
 async function refill(now = false) {
   const stale = Date.now() - fetching.renewedAt > RENEW_MS;
   const waiting = fetching.trouble || (!todo.length && reason !== "loading");
-  if (fetching.busy || !(now || (!waiting && (stale || todo.length <= LOW_WATER)))) return;
+  if (fetching.busy || leaving || !(now || (!waiting && (stale || todo.length <= LOW_WATER)))) return;
   fetching.busy = true;
   clearTimeout(fetching.timer);
   const unsent = outbox.letters().map((letter) => letter.id);
@@ -110,7 +119,7 @@ async function refill(now = false) {
 
 function render() {
   const unsent = outbox.letters().length;
-  showSaving({ unsent, trouble: (unsent && outbox.trouble) || fetching.trouble, fragile: outbox.fragile() });
+  showSaving({ unsent, refused, trouble: (unsent && outbox.trouble) || fetching.trouble, fragile: outbox.fragile() });
 
   const next = revisiting ?? todo[0] ?? RESTS[unsent ? "saving" : reason];
   if (next === showing) return;

@@ -46,3 +46,49 @@ def test_from_link_to_code(new_page, assert_accessible, task, touch):
 
     expect(page.locator("#code")).to_have_text(study.completion_code)
     assert study.votes.get().answer == answer
+
+
+def begin(page, task, items, **settings):
+    study = make_study(task=task, items=items, **settings)
+    page.goto(f"/join/{make_annotator(study).token}")
+    annotating.shown_item(page)
+    return study
+
+
+def test_compare_stores_the_side_that_was_meant_wherever_it_was_shown(page):
+    study = begin(page, "compare", [{"a": f"good {n}", "b": f"bad {n}"} for n in range(24)])
+    sides = []
+
+    def the_good_one(fields):
+        sides.append("A" if fields["a"].startswith("good") else "B")
+        return {"choice": sides[-1]}
+
+    annotating.vote_on_batch(page, study, the_good_one, 24)
+    assert set(sides) == {"A", "B"}
+    assert [vote.answer for vote in study.votes.all()] == [{"choice": "A"}] * 24
+
+
+def test_a_deep_topic_is_reached_by_typing_or_by_keys(page, assert_accessible):
+    taxonomy = {"billing": ["refund"], "shipping": {"delays": ["customs", "Météo"]}}
+    study = begin(page, "topic", [{"text": "a"}, {"text": "b"}], config={"taxonomy": taxonomy})
+    page.keyboard.type("/meteo")
+    assert_accessible(page)
+    page.keyboard.type("\n\ns11\n")
+    annotating.wait_until_saved(page)
+    assert [vote.answer["subtopic"] for vote in study.votes.order_by("pk")] == [
+        "shipping/delays/météo",
+        "shipping/delays/customs",
+    ]
+
+
+def test_answers_can_be_dragged_and_moved_between_groups(page):
+    study = begin(page, "distinct", [{"answers": ["Red", "Blue", "Azure"]}])
+    page.keyboard.type("123")
+    page.locator("#answer-0").click()
+    page.locator("#group-1").click()
+    expect(page.get_by_role("status")).to_have_text("2 distinct answers")
+    page.locator("#answer-0").drag_to(page.locator(".bin.new"))
+    page.locator("#answer-2").drag_to(page.locator("#answer-1"))
+    page.keyboard.press("Enter")
+    annotating.wait_until_saved(page)
+    assert study.votes.get().answer == {"clusters": [0, 1, 1], "count": 2}
