@@ -59,12 +59,9 @@ class OnboardingItemForm(Form):
                 required=field.required,
                 initial=raw.get("item", {}).get(field.name),
             )
-        has_grouping = any(question.kind == "grouping" for question in task.questions)
-        for question in task.questions:
-            # Free text is not graded, and a count follows from its grouping.
-            if question.kind != "text" and not (question.kind == "count" and has_grouping):
-                right = raw.get("answer", {}).get(question.name)
-                self.fields[f"answer-{question.name}"] = answer_field(question, right)
+        for name, entry in answer_fields(task, raw.get("answer", {})).items():
+            entry.label = f"Right answer: {entry.label}"
+            self.fields[f"answer-{name}"] = entry
         self.fields["explanation"] = Text(
             3, help_text="Shown to whoever misses this item.", initial=raw.get("explanation")
         )
@@ -86,9 +83,20 @@ class _Grouping(forms.CharField):
         return str(super().to_python(value)).replace(",", " ").split()
 
 
-def answer_field(question: Question, right: Any) -> forms.Field:
+def answer_fields(task: Task, answer: Mapping[str, Any]) -> dict[str, forms.Field]:
+    """A field for each question that enters a label. Their values suit `task.clean_answer`."""
+    has_grouping = any(question.kind == "grouping" for question in task.questions)
+    return {
+        question.name: _answer_field(question, answer.get(question.name))
+        for question in task.questions
+        # A count follows from its grouping.
+        if question.kind != "text" and not (question.kind == "count" and has_grouping)
+    }
+
+
+def _answer_field(question: Question, right: Any) -> forms.Field:
     options: dict[str, Any] = {
-        "label": f"Right answer: {question.title}",
+        "label": question.title,
         "required": question.required,
         "initial": right,
     }

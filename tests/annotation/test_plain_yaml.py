@@ -28,7 +28,7 @@ def test_no_type_is_guessed():
         ("a: 1\nb: [2\n", "Line 3, column 1: this is not valid YAML"),
         ("a: 1\na: 2", "Line 2, column 1: “a” is given twice"),
         ("a: &x [1]\nb: *x", "aliases are not read"),
-        ("[" * 100_000, "nested more than 30"),
+        ("[" * 31 + "]" * 31, "nested more than 30"),
         ("a: \0", "not valid YAML"),
         ("a" * 2_000_001, "longer than"),
     ],

@@ -22,7 +22,7 @@ export function showSaving({ unsent, refused, trouble, fragile }) {
   const [look, text] = !unsent ? settled : trouble ? ["warning", `${unsent} not saved`] : ["", "Saving…"];
   badge.className = `badge ${look}`;
   badge.hidden = !unsent && !votes && !refused;
-  write(badge, text);
+  write(badge, badge.hidden ? "" : text);
 
   const cause = trouble === "signed-out" ? "You are signed out. Open your link again in another tab." : "There is no connection to the study.";
   const kept = fragile ? "Keep this tab open: your answers are" : "Your answers are kept on this device, and are";

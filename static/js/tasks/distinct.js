@@ -62,6 +62,7 @@ export function draw(task, item, given) {
         ondragover: (event) => event.dataTransfer.types.includes("application/x-answer") && event.preventDefault(),
         ondrop(event) {
           event.preventDefault();
+          element.closest("[tabindex]").focus({ preventScroll: true });
           put(Number(event.dataTransfer.getData("application/x-answer")), group);
         },
       },

@@ -42,7 +42,7 @@ def test_a_file_may_hold_only_the_settings_of_a_task():
         ("task: compare\nvots: 3", "no setting 'vots'"),
         ("task: compare\nvotes_per_item: many", "votes_per_item"),
         ("task: compare\nname: [a]", "name must be a text"),
-        ("task: compare\ncheck_share: nan", "check_share"),
+        ("task: compare\ncheck_share: 2", "check_share"),
         ("task: compare\nonboarding: [{item: {a: x, b: y}, answer: {}}]", "Test item 1: choice"),
     ],
 )

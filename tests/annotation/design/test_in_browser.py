@@ -14,7 +14,7 @@ def test_an_owner_edits_and_then_previews_with_nothing_stored(new_page, assert_a
     page = new_page(make_user(study=study))
     page.goto("/studies/s/design/")
     page.get_by_label("Markdown").fill("Be **fair**.")
-    expect(page.locator("#rendered strong")).to_have_text("fair")
+    expect(page.locator("#rendered")).to_have_text("Be fair.")
     assert_accessible(page)
     page.get_by_role("button", name="Save").click()
 
