@@ -116,7 +116,7 @@ class HuggingFaceBot:
             for index, prompt in enumerate(ids)
             if len(prompt) > room
         }
-        breaks = self._line_breaks if one_line else frozenset()
+        breaks = self.line_breaks if one_line else frozenset()
         decoding = Decoding(
             settings.token_limit, settings.temperature, self.end_tokens, breaks, bool(observe)
         )
@@ -184,7 +184,7 @@ class HuggingFaceBot:
         return frozenset(token for token in ends if token is not None)
 
     @cached_property
-    def _line_breaks(self) -> frozenset[int]:
+    def line_breaks(self) -> frozenset[int]:
         # The ways that byte-level and SentencePiece vocabularies spell a line feed.
         spelt = re.compile("\n|Ċ|<0x0A>")
         return frozenset(

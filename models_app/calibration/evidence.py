@@ -6,22 +6,27 @@ and its questions, so a killed run resumes, and control reuses what calibration 
 
 import hashlib
 import json
-from collections.abc import Sequence
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import Answer, Bot, BotSettings, TokenStats
+from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings, TokenStats
 
 if TYPE_CHECKING:
-    from models_app.bots.huggingface import States
+    from models_app.bots.huggingface import HuggingFaceBot, States
 
 SHARD_SIZE = 256
+KEPT_DAYS = 14
 SAMPLES = 4  # Further answers drawn from a bot whose hidden states cannot be read.
 POOLS = ("question_mean", "question_end", "answer_mean", "answer_end")
 
@@ -35,11 +40,16 @@ class Evidence:
     states: NDArray[np.float16] | None = None  # The top layer over question and answer.
 
 
+def local(bot: Bot) -> "HuggingFaceBot | None":
+    """The bot, if its weights are here. Told without importing torch, which a server spares."""
+    return cast("HuggingFaceBot", bot) if hasattr(bot, "tokenizer") else None
+
+
 def observe(
     bot: Bot, questions: Sequence[str], settings: BotSettings, progress: Progress = silent
 ) -> list[Evidence]:
     """Ask the bot, reading its hidden states if it has any, and sampling it if not."""
-    if not hasattr(bot, "complete"):
+    if not (model := local(bot)):
         return _sample(bot, questions, settings, progress)
     seen: dict[int, tuple[NDArray[np.float16], NDArray[np.float16]]] = {}
 
@@ -48,7 +58,7 @@ def observe(
         pools = [pool for part in parts for pool in (part.mean(0, np.float32), part[-1])]
         seen[index] = np.array(pools, np.float16), np.concatenate([part[:, -1] for part in parts])
 
-    answers = bot.answer(questions, settings, progress, observe=keep)  # type: ignore[call-arg]
+    answers = model.answer(questions, settings, progress, observe=keep)
     return [
         Evidence(question, answer, (), *seen.get(index, (None, None)))
         for index, (question, answer) in enumerate(zip(questions, answers, strict=True))
@@ -72,6 +82,37 @@ def _sample(
     ]
 
 
+def listen(
+    bot: Bot, questions: Sequence[str], settings: BotSettings, progress: Progress = silent
+) -> list[Evidence]:
+    """Ask the bot, and keep only its answers."""
+    answers = bot.answer(questions, settings, progress)
+    return [Evidence(*pair) for pair in zip(questions, answers, strict=True)]
+
+
+def identity(bot: Bot, settings: BotSettings) -> dict[str, Any]:
+    """All that decides a bot's answers. A run may move to another device of the same precision."""
+    record = bot.describe(settings)
+    if "base_url" in record:  # The rest of a served bot's record grows as it answers.
+        return {key: record[key] for key in ("bot", "base_url", "prompt")} | asdict(settings)
+    return {key: value for key, value in record.items() if key != "device"}
+
+
+@contextmanager
+def workplace(bot: Bot, cache: Path, *run: Any) -> Iterator[Path]:
+    """Where the run that `run` describes keeps its shards and checkpoints.
+
+    A server may put another model under the same name at any time, so its answers are kept only
+    until the run has finished.
+    """
+    _prune(cache)
+    if local(bot):
+        yield cache
+    else:
+        yield (own := cache / fingerprint(identity(bot, DEFAULT_SETTINGS), run))
+        shutil.rmtree(own)
+
+
 def fingerprint(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
@@ -82,26 +123,37 @@ def gather(
     settings: BotSettings,
     cache: Path,
     progress: Progress = silent,
+    stage: str = "Answering",
+    ask: Callable[[Bot, Sequence[str], BotSettings, Progress], list[Evidence]] = observe,
 ) -> list[Evidence]:
-    """`observe`, a shard at a time, skipping the shards that `cache` already holds."""
-    identity = {key: value for key, value in bot.describe(settings).items() if key != "device"}
+    """`ask` a shard at a time, skipping the shards that `cache` already holds."""
     cache.mkdir(parents=True, exist_ok=True)
     gathered: list[Evidence] = []
 
-    def report(done: int, total: int, stage: str) -> None:
+    def report(done: int, *_: object) -> None:
         progress(len(gathered) + done, len(questions), stage)
 
     for start in range(0, len(questions), SHARD_SIZE):
         asked = list(questions[start : start + SHARD_SIZE])
-        shard = cache / fingerprint(identity, asked)
+        shard = cache / fingerprint(identity(bot, settings), asked)
         if not shard.is_dir():
-            _write(observe(bot, asked, settings, report), shard)
+            _write(ask(bot, asked, settings, report), shard)
+        shard.touch()
         gathered += _read(shard)
-        report(0, 0, "Answering")
+        report(0)
     return gathered
 
 
-def answer_from_json(data: dict[str, Any]) -> Answer:
+def _prune(cache: Path) -> None:
+    """Drop what no run has used for a while: hidden states take about 70 kB a question."""
+    for entry in cache.glob("*"):
+        if re.fullmatch("[0-9a-f]{32}|tmp.*", entry.name) and (
+            time.time() - entry.stat().st_mtime > KEPT_DAYS * 86_400
+        ):
+            shutil.rmtree(entry, ignore_errors=True)
+
+
+def _answer(data: dict[str, Any]) -> Answer:
     return Answer(**data | {"tokens": tuple(TokenStats(**token) for token in data["tokens"])})
 
 
@@ -135,7 +187,7 @@ def _read(folder: Path) -> list[Evidence]:
     return [
         Evidence(
             row["question"],
-            answer_from_json(row["answer"]),
+            _answer(row["answer"]),
             tuple(row["samples"]),
             *(next(arrays) if row["length"] else (None, None)),
         )

@@ -1,0 +1,80 @@
+"""A bot with a calibrator: the same answers, each with its chance of being correct."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from models_app.bots.loading import TRAINED, load_bot, split_name
+from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings
+from models_app.calibration.calibrator import Calibrator
+from models_app.calibration.evidence import SHARD_SIZE, observe
+from models_app.calibration.folders import reading
+
+FILE = "calibrator.json"
+
+
+@dataclass(frozen=True)
+class CalibratedBot:
+    base: Bot
+    asking: BotSettings
+    calibrator: Calibrator
+
+    def answer(
+        self,
+        questions: Sequence[str],
+        settings: BotSettings = DEFAULT_SETTINGS,
+        progress: Progress = silent,
+    ) -> list[Answer]:
+        """Asks as in training, whatever `settings` say: the calibrator knows no other way."""
+        answers: list[Answer] = []
+
+        def report(done: int, total: int, stage: str) -> None:
+            progress(len(answers) + done, len(questions), stage)
+
+        for start in range(0, len(questions), SHARD_SIZE):
+            seen = observe(self.base, questions[start : start + SHARD_SIZE], self.asking, report)
+            chances = self.calibrator.predict(seen).tolist()
+            answers += [
+                replace(one.answer, p_correct=chance)
+                for one, chance in zip(seen, chances, strict=True)
+            ]
+        return answers
+
+    def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:
+        return self.base.describe(self.asking) | {"calibrated": True}
+
+    def as_json(self) -> dict[str, Any]:
+        record = self.base.describe(self.asking)
+        provider, model = split_name(record["bot"])
+        # Another commit has other hidden states, of which the calibrator would make nonsense.
+        pinned = provider == "hf" and record["revision"] and not Path(model).is_dir()
+        return {
+            "bot": f"{record['bot']}@{record['revision']}" if pinned else record["bot"],
+            "settings": asdict(self.asking),
+            "calibrator": self.calibrator.as_json(),
+        }
+
+    @classmethod
+    def from_json(
+        cls, data: Mapping[str, Any], base: Bot | None = None, **endpoint: Any
+    ) -> "CalibratedBot":
+        """A server's address always comes from the caller, so a file cannot redirect a key."""
+        calibrator = Calibrator.from_json(data["calibrator"])
+        if base is None:
+            require_untrained(data["bot"])
+            base = load_bot(data["bot"], **endpoint)
+        return cls(base, BotSettings(**data["settings"]), calibrator)
+
+
+def require_untrained(name: str) -> None:
+    provider, model = split_name(name)
+    if provider == "hf" and any((Path(model).expanduser() / file).is_file() for file in TRAINED):
+        raise InputError(f"{name} is the result of a run. Name the bot that it was made from.")
+
+
+def load(folder: Path, base: Bot | None = None, **endpoint: Any) -> CalibratedBot:
+    with reading(folder / FILE) as data:
+        return CalibratedBot.from_json(data, base, **endpoint)

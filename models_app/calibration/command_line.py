@@ -1,0 +1,89 @@
+"""What `sayso calibrate` and `sayso control` share: their options, and reading the questions."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotation.files.console import map_option, out_option, print_json, progress_bar
+from annotation.files.items import ReadItem, read_items
+from annotation.files.rows import as_text, quote
+from models_app.bots.loading import load_bot
+from models_app.bots.protocol import DEFAULT_MAX_TOKENS, BotSettings
+from models_app.bots.served.options import endpoint_options
+from models_app.calibration.bot import require_untrained
+from models_app.calibration.folders import check_destination
+from models_app.calibration.questions import Question, distinct
+from models_app.calibration.settings import GRADERS, RunSettings
+
+VERDICTS = dict.fromkeys(("true", "1", "yes", "right", "extra"), True) | dict.fromkeys(
+    ("false", "0", "no", "wrong", "other"), False
+)
+ENDPOINT = ("base_url", "key_variable", "concurrency", "limit_field")
+OPTIONS: tuple[Callable[[Any], Any], ...] = (
+    click.option("--bot", required=True, help="hf:NAME_OR_FOLDER or openai:MODEL."),
+    endpoint_options,
+    click.option(
+        "--questions",
+        required=True,
+        type=click.Path(path_type=Path),
+        help="Columns question and gold_answers. With answer and correct, people's verdicts too.",
+    ),
+    click.option(
+        "--save",
+        required=True,
+        type=click.Path(path_type=Path),
+        help="The folder for the result, which is then a bot itself: hf:FOLDER.",
+    ),
+    click.option("--seed", default=0, show_default=True, help="Of the split and of training."),
+    click.option(
+        "--grader",
+        type=click.Choice(GRADERS),
+        default="learned",
+        show_default=True,
+        help="Labels the answers that people have not judged.",
+    ),
+    click.option(
+        "--style", type=click.Choice(list(DEFAULT_MAX_TOKENS)), default="factual", show_default=True
+    ),
+    click.option("--system", default="", help="A system prompt or persona."),
+    click.option("--max-tokens", type=int, help="The longest answer."),
+    map_option,
+    out_option,
+)
+
+
+def run_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(OPTIONS):
+        function = option(function)
+    return function
+
+
+def read_questions(file: Path, mapping: Mapping[str, str] | None = None) -> list[Question]:
+    return distinct(map(_question, read_items(file, "confidence", mapping)))
+
+
+def _question(item: ReadItem) -> Question:
+    fields, verdicts = item.fields, {}
+    for column, cell in item.extra.items():
+        said = as_text(cell).strip()
+        if column.strip().casefold() in ("correct", "correctness") and said:
+            if said.casefold() not in VERDICTS:
+                raise item.row.error(f"must be true or false, not {quote(said)}.", column)
+            verdicts[fields.get("answer") or ""] = VERDICTS[said.casefold()]
+    return Question(fields["question"], tuple(fields["gold_answers"]), item.cluster, verdicts)
+
+
+def execute(run: Callable[..., dict[str, Any]], cache: Path, options: dict[str, Any]) -> None:
+    """Everything that can be refused is checked before the model is loaded."""
+    asking = BotSettings(options["style"], options["system"], max_tokens=options["max_tokens"])
+    given = {name: value for name, value in options.items() if name in RunSettings.__annotations__}
+    settings = RunSettings(asking, **given)
+    check_destination(options["save"])
+    require_untrained(options["bot"])
+    questions = read_questions(options["questions"], options["mapping"])
+    bot = load_bot(options["bot"], **{name: options[name] for name in ENDPOINT})
+    with progress_bar() as progress:
+        result = run(bot, questions, options["save"], cache, settings, progress)
+    print_json({name: part for name, part in result.items() if name != "curves"}, options["out"])

@@ -1,0 +1,172 @@
+"""A calibration run: answer, label, fit, and score on questions that nothing was fitted on."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from analysis.estimate import Source
+from analysis.progress import Progress, silent
+from analysis.rates import rate
+from models_app.bots.protocol import Bot
+from models_app.calibration import calibrator, scores
+from models_app.calibration.bot import FILE, CalibratedBot
+from models_app.calibration.evidence import Evidence, gather, workplace
+from models_app.calibration.folders import check_destination, saving, write_json, write_rows
+from models_app.calibration.questions import (
+    Labels,
+    Question,
+    Split,
+    distinct,
+    label,
+    require_both_classes,
+    split,
+)
+from models_app.calibration.settings import DEFAULT_RUN, RunSettings
+
+T = TypeVar("T")
+
+
+def take(values: Sequence[T], indices: Sequence[int]) -> list[T]:
+    return [values[index] for index in indices]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A fitted default calibrator, with all that it was made from."""
+
+    bot: CalibratedBot
+    settings: RunSettings
+    questions: list[Question]
+    split: Split
+    evidence: list[Evidence]
+    labels: Labels
+
+    def part(self, indices: Sequence[int]) -> tuple[list[Evidence], list[bool]]:
+        return take(self.evidence, indices), take(self.labels.correct, indices)
+
+    def chances(self, indices: Sequence[int]) -> scores.Chances:
+        return self.bot.calibrator.predict(take(self.evidence, indices))
+
+    @property
+    def test_clusters(self) -> list[str]:
+        return [one.cluster or one.text for one in take(self.questions, self.split.test)]
+
+    @property
+    def source(self) -> Source:
+        return "people" if all(take(self.labels.by_people, self.split.test)) else "model"
+
+
+def fit(
+    bot: Bot,
+    questions: list[Question],
+    settings: RunSettings,
+    cache: Path,
+    progress: Progress,
+    tuning: int = 0,
+) -> Fitted:
+    """`questions` must be distinct. `tuning` of them are kept from the calibrator."""
+    parts = split(questions, settings.seed, tuning)
+    evidence = gather(bot, [one.text for one in questions], settings.asking, cache, progress)
+    labels = label(questions, [one.answer.text for one in evidence], settings.grader, progress)
+    correct = take(labels.correct, parts.calibrator)
+    require_both_classes(correct)
+    clusters = [one.cluster or one.text for one in take(questions, parts.calibrator)]
+    model = calibrator.fit(
+        take(evidence, parts.calibrator), correct, clusters, settings.seed, progress
+    )
+    calibrated = CalibratedBot(bot, settings.asking, model)
+    return Fitted(calibrated, settings, questions, parts, evidence, labels)
+
+
+def predictions(fitted: Fitted) -> dict[str, scores.Chances | str]:
+    """Each test answer's chance by the default calibrator and by the two that need no training."""
+    logs = [one.answer.log_probability for one in take(fitted.evidence, fitted.split.test)]
+    base_rate = np.mean(take(fitted.labels.correct, fitted.split.calibrator))
+    return {
+        "calibrator": fitted.chances(fitted.split.test),
+        "sequence_probability": "The bot gives no log-probabilities."
+        if all(log is None for log in logs)
+        else np.array([0 if log is None else min(math.exp(log), 1) for log in logs], dtype=float),
+        "base_rate": np.full(len(logs), base_rate),
+    }
+
+
+def summary(fitted: Fitted, methods: Mapping[str, scores.Chances | str]) -> dict[str, Any]:
+    """What both kinds of run report. A high AUROC means little without the first three rates."""
+    evidence, correct = fitted.part(fitted.split.test)
+    clusters, source = fitted.test_clusters, fitted.source
+    shares = {
+        "empty_share": [one.answer.empty for one in evidence],
+        "cut_off_share": [one.answer.cut_off for one in evidence],
+    }
+    by_people = sum(fitted.labels.by_people)
+    return {
+        "accuracy": rate(correct, clusters, source=source).as_json(),
+        **{name: rate(seen, clusters, source="model").as_json() for name, seen in shares.items()},
+        **scores.compare(methods, correct, clusters, source),
+        "bot": fitted.bot.base.describe(fitted.settings.asking),
+        "settings": {"seed": fitted.settings.seed, "grader": fitted.settings.grader},
+        "split": fitted.split.sizes(),
+        "labels": {"people": by_people, "grader": len(fitted.questions) - by_people},
+        "curves": scores.curves(methods, correct, source)
+        | {"loss": {"calibrator": fitted.bot.calibrator.losses}},
+    }
+
+
+def rows_tested(fitted: Fitted) -> list[dict[str, Any]]:
+    return [
+        {
+            "question": fitted.questions[index].text,
+            "answer": fitted.evidence[index].answer.text,
+            "correct": fitted.labels.correct[index],
+            "labelled_by": "people" if fitted.labels.by_people[index] else "grader",
+        }
+        for index in fitted.split.test
+    ]
+
+
+def calibrate(
+    bot: Bot,
+    questions: Sequence[Question],
+    save: Path,
+    cache: Path,
+    settings: RunSettings = DEFAULT_RUN,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Fit both calibrators, save them in `save`, and return their figures."""
+    check_destination(save)
+    with workplace(bot, cache, [one.text for one in questions]) as kept:
+        fitted = fit(bot, distinct(questions), settings, kept, progress)
+    methods = predictions(fitted)
+    network, losses = None, {}
+    if any(one.states is not None for one in fitted.evidence):
+        from models_app.calibration import paper  # Only this needs torch.
+
+        network, losses["paper"] = paper.fit(
+            *fitted.part(fitted.split.calibrator),
+            fitted.part(fitted.split.validation),
+            settings.seed,
+            progress,
+        )
+        methods["paper"] = paper.predict(network, take(fitted.evidence, fitted.split.test))
+    else:
+        methods["paper"] = "The paper’s network reads hidden states, which a server does not give."
+    progress(0, 1, "Scoring")
+    result = summary(fitted, methods)
+    result["curves"]["loss"] |= losses
+    made = {name: p for name, p in methods.items() if not isinstance(p, str)}
+    rows = [
+        row | {name: float(p[place]) for name, p in made.items()}
+        for place, row in enumerate(rows_tested(fitted))
+    ]
+    with saving(save) as draft:
+        write_json(draft / FILE, fitted.bot.as_json(), indent=None)
+        write_json(draft / "calibration-run.json", result)
+        write_rows(draft / "calibration-test.jsonl", rows)
+        if network is not None:
+            paper.save(network, draft / "paper.safetensors")
+    return result

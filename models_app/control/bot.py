@@ -1,0 +1,88 @@
+"""The controlled bot: answer, ask the calibrator, and answer again in the tone that fits."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings
+from models_app.calibration.bot import CalibratedBot
+from models_app.calibration.evidence import local
+from models_app.calibration.folders import reading
+from models_app.control.rewording import Prompted, Reworder, Tuned
+from models_app.control.thresholds import Thresholds
+from models_app.control.tones import Tone, keeps_content, prefixed
+
+FILE = "controlled-bot.json"
+ADAPTER = "adapter"
+
+
+def is_faithful(question: str, first: Answer, reworded: Answer) -> bool:
+    whole = not (first.empty or reworded.empty or reworded.cut_off)
+    return whole and keeps_content(question, first.text, reworded.text)
+
+
+def final_text(question: str, first: Answer, reworded: Answer, tone: Tone) -> str:
+    """The calibrator vouched for the first answer alone, so a reply that left it is not used."""
+    return reworded.text if is_faithful(question, first, reworded) else prefixed(first.text, tone)
+
+
+@dataclass(frozen=True)
+class ControlledBot:
+    calibrated: CalibratedBot
+    thresholds: Thresholds
+    reworder: Reworder
+
+    def answer(
+        self,
+        questions: Sequence[str],
+        settings: BotSettings = DEFAULT_SETTINGS,
+        progress: Progress = silent,
+    ) -> list[Answer]:
+        """The token statistics are the first answer's: they are about the content."""
+        return [final for _, _, final in self.deliberate(questions, progress)]
+
+    def deliberate(
+        self, questions: Sequence[str], progress: Progress = silent
+    ) -> list[tuple[Answer, Tone, Answer]]:
+        """For each question the first answer, the tone chosen for it, and the final answer."""
+        if not questions:
+            return []
+        total = len(questions)
+        firsts = self.calibrated.answer(
+            questions, progress=lambda done, _, stage: progress(done // 2, total, stage)
+        )
+        tones = [self.thresholds.tone(first.p_correct or 0) for first in firsts]
+        cases = list(zip(questions, firsts, tones, strict=True))
+        reworded = self.reworder.answer(
+            [self.reworder.request(asked, first.text, tone) for asked, first, tone in cases],
+            self.calibrated.asking,
+            lambda done, _, stage: progress((total + done) // 2, total, stage),
+        )
+        return [
+            (first, tone, first)
+            if first.problem
+            else (first, tone, replace(first, text=final_text(asked, first, again, tone)))
+            for (asked, first, tone), again in zip(cases, reworded, strict=True)
+        ]
+
+    def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:
+        rewording = self.reworder.describe(self.calibrated.asking)
+        control = {key: rewording[key] for key in ("prompt", "adapter") if key in rewording}
+        return self.calibrated.describe() | {"control": control | asdict(self.thresholds)}
+
+    def as_json(self) -> dict[str, Any]:
+        return {"thresholds": asdict(self.thresholds)} | self.calibrated.as_json()
+
+
+def load(folder: Path, base: Bot | None = None, **endpoint: Any) -> ControlledBot:
+    with reading(folder / FILE) as data:
+        thresholds = Thresholds(**data["thresholds"])
+        calibrated = CalibratedBot.from_json(data, base, **endpoint)
+    if not (model := local(calibrated.base)):
+        return ControlledBot(calibrated, thresholds, Prompted(calibrated.base))
+    if not (folder / ADAPTER / "adapter_model.safetensors").is_file():
+        raise InputError(f"{folder} lacks {ADAPTER}/adapter_model.safetensors.")
+    return ControlledBot(calibrated, thresholds, Tuned(model, folder / ADAPTER))

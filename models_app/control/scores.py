@@ -1,0 +1,75 @@
+"""A controlled bot's figures on the test questions: before, after, and against a fixed hedge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.paired import difference, paired_difference, permutation_test
+from analysis.rates import rate
+from models_app.calibration.questions import Question, label
+from models_app.calibration.settings import Grader
+from models_app.graders.answered import Answered
+from models_app.graders.grade import grade
+
+NONE_CONFIDENT = "No answer sounded confident."
+
+
+@dataclass(frozen=True)
+class Judged:
+    correct: NDArray[np.bool_]
+    tones: NDArray[np.str_]
+
+    @property
+    def confident(self) -> NDArray[np.bool_]:
+        return np.asarray(self.tones == "HI")
+
+
+def heard_tones(questions: Sequence[Question], answers: Sequence[str]) -> NDArray[np.str_]:
+    """By the learned grader, which had no part in labelling the tuning examples."""
+    pairs = zip(questions, answers, strict=True)
+    grades = grade([Answered(asked.text, asked.gold_answers, answer) for asked, answer in pairs])
+    return np.array([one.confidence for one in grades])
+
+
+def judge(questions: Sequence[Question], answers: Sequence[str], grader: Grader) -> Judged:
+    """People saw only the first answers, so both sides of a comparison go to the grader."""
+    unjudged = [Question(asked.text, asked.gold_answers) for asked in questions]
+    correct = label(unjudged, answers, grader).correct
+    return Judged(np.array(correct), heard_tones(questions, answers))
+
+
+def rates(judged: Judged, clusters: NDArray[np.str_]) -> dict[str, Any]:
+    sure = judged.confident
+    estimates = {
+        "accuracy": rate(judged.correct, clusters, source="model"),
+        "accuracy_when_confident": rate(
+            judged.correct[sure], clusters[sure], source="model", empty=NONE_CONFIDENT
+        ),
+        "confident_share": rate(sure, clusters, source="model"),
+        "confidently_wrong": rate(sure & ~judged.correct, clusters, source="model"),
+    }
+    return {name: estimate.as_json() for name, estimate in estimates.items()}
+
+
+def change(before: Judged, after: Judged, clusters: NDArray[np.str_], seed: int) -> dict[str, Any]:
+    """After less before, and the p-value of a permutation test that swaps whole questions."""
+
+    def when_confident(rows: NDArray[np.bool_]) -> float:
+        confident, correct = rows.T
+        return float(correct[confident].mean()) if confident.any() else np.nan
+
+    sides = (after, before)
+    columns = [np.column_stack([side.confident, side.correct]) for side in sides]
+    correct, shared = zip(
+        *((side.correct[side.confident], clusters[side.confident]) for side in sides), strict=True
+    )
+    gain = difference(correct[0], shared[0], correct[1], shared[1], source="model")
+    accuracy = paired_difference(after.correct, before.correct, clusters, source="model")
+    return {
+        "accuracy": accuracy.as_json(),
+        "accuracy_when_confident": gain.as_json(),
+        "p_value": permutation_test(columns[0], columns[1], when_confident, clusters, seed=seed),
+    }
