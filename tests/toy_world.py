@@ -41,8 +41,8 @@ def _trained():
     from transformers import LlamaConfig, LlamaForCausalLM
 
     from benchmarks.made_up_models import train_tokenizer
-    from models_app.control.lora import summed_loss
     from models_app.control.examples import content_prompt
+    from models_app.control.lora import summed_loss
 
     chance, taught = random.Random(1), list(facts())
 

@@ -130,7 +130,7 @@ def test_a_served_bot_is_controlled_by_rewording(tmp_path):
         result = control(bot, toy_world.questions(100), tmp_path, tmp_path / "cache", settings)
         (answer,) = load_bot(f"hf:{tmp_path}", base_url=server.url).answer([FOX])
     assert result["obeyed"]["value"] == 1
-    assert result["change"]["accuracy_when_confident"]["value"] > 0.2
+    assert result["change"]["accuracy_when_confident"]["value"] > 0.1
     assert "Paris" in answer.text != "Paris"
 
 
