@@ -39,7 +39,7 @@ class Lines(Text):
 
 
 class GuidelinesForm(Form):
-    guidelines = Text(28, mono=True, label="Markdown")
+    guidelines = Text(24, mono=True, label="Markdown")
     version = forms.IntegerField(widget=forms.HiddenInput)
 
 

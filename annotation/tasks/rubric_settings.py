@@ -39,7 +39,10 @@ DEFAULT_QUESTIONS = [
 ]
 
 # Exports put these columns beside the questions and fields.
-_RESERVED = ("id", "item", "annotator", "counted", "status", "cluster", "bot", "votes", "tied")
+_RESERVED = (
+    *("id", "cluster", "bot", "item", "status", "votes", "tied"),
+    *("annotator", "counted", "standing", "phase", "seconds", "simulated"),
+)
 _COMMON = ("name", "title", "kind", "required", "help")
 _BY_KIND = {"choice": ("options",), "choices": ("options",), "scale": ("min", "max", "low", "high")}
 

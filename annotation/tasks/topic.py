@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from analysis.errors import InputError
-from annotation.tasks.base import Answer, Data, Field, Label, Task, majorities
+from annotation.tasks.base import Answer, Data, Example, Field, Label, Task, majorities
 from annotation.tasks.questions import Option, Question
 from annotation.tasks.shapes import mapping_of, text_of
 from annotation.taxonomy import MAX_NAME, OTHER, Node, Taxonomy, default_taxonomy, from_data
@@ -59,6 +59,11 @@ class Topic(Task):
     def clean_config(self) -> dict[str, Any]:
         mapping_of(self.config, "The topic task", ("taxonomy",))
         return {"taxonomy": self.taxonomy.to_data()}
+
+    def _shipped(self, part: str) -> tuple[Example, ...]:
+        """None for a taxonomy that shares only `other` with ours: it may have a topic for them."""
+        fitting = super()._shipped(part)
+        return fitting if any(example.answer["topic"] != OTHER for example in fitting) else ()
 
     def describe(self) -> dict[str, Any]:
         fields = super().describe()["fields"]

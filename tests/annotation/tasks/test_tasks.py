@@ -89,7 +89,7 @@ def test_the_deepest_node_with_a_majority_is_the_subtopic(nodes, subtopic, tied)
 
 
 def test_shipped_examples_that_do_not_fit_a_study_are_left_out():
-    assert [e.answer["topic"] for e in get_task("topic", DEEP).onboarding()] == ["other"]
+    assert not get_task("topic", DEEP).onboarding()
     assert not get_task("rubric", {"questions": [{"name": "safe", "kind": "yes_no"}]}).onboarding()
 
 
