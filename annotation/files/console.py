@@ -12,20 +12,8 @@ import orjson
 
 from analysis.errors import InputError
 from analysis.progress import Progress
+from annotation.files.options import parse_mapping
 from annotation.files.rows import to_json
-
-
-def _parse_mapping(
-    context: click.Context, option: click.Parameter, pairs: tuple[str, ...]
-) -> dict[str, str]:
-    mapping = {}
-    for pair in pairs:
-        field, equals, column = pair.partition("=")
-        if not equals:
-            raise click.BadParameter(f"{pair!r} is not FIELD=COLUMN.")
-        mapping[field.strip()] = column.strip()
-    return mapping
-
 
 file_argument = click.argument("file", type=click.Path(path_type=Path))
 out_option = click.option(
@@ -38,7 +26,7 @@ map_option = click.option(
     "mapping",
     multiple=True,
     metavar="FIELD=COLUMN",
-    callback=_parse_mapping,
+    callback=lambda context, option, pairs: parse_mapping(pairs),
     help="Read a field from this column. May be repeated.",
 )
 

@@ -1,8 +1,10 @@
 """What a user may say about a file, the same on the page, in the API and in the command."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, Self
+
+from analysis.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -19,3 +21,17 @@ class Options:
     """Who cast the votes, for a file that does not say."""
     repeats: Literal["refuse", "first", "last"] = "refuse"
     """Which to keep of one annotator's differing votes on one item."""
+
+    @classmethod
+    def among(cls, choices: Mapping[str, Any]) -> Self:
+        return cls(**{f.name: choices[f.name] for f in fields(cls) if f.name in choices})
+
+
+def parse_mapping(pairs: Iterable[str]) -> dict[str, str]:
+    mapping = {}
+    for pair in pairs:
+        name, equals, column = pair.partition("=")
+        if not equals:
+            raise InputError(f"Cannot map {pair!r}: write FIELD=COLUMN.")
+        mapping[name.strip()] = column.strip()
+    return mapping

@@ -15,10 +15,12 @@ from annotation.files.masking import mask
 from annotation.files.names import no_column
 from annotation.files.options import Options
 from annotation.files.reading import Locator
+from annotation.files.records import check_value
 from annotation.files.rows import Row, as_text, quote
 from annotation.tasks.base import Answer, Data, Task
 from annotation.tasks.questions import Question
 
+_LISTS = ("annotations", "votes")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -43,12 +45,15 @@ class ReadVote:
             raise self.row.error(str(error), column_of(error, self.columns)) from error
 
 
-def list_column(row: Row) -> str | None:
-    """The column in which an item's row lists its votes."""
-    for column in ("annotations", "votes"):
+def listed_votes(row: Row) -> list[Row] | None:
+    """The votes that an item's row lists, if it has such a list."""
+    for column in _LISTS:
         listed = parse_json(row.values.get(column))
         if isinstance(listed, list) and all(isinstance(vote, dict) for vote in listed):
-            return column
+            flat = (v | v["answer"] if isinstance(v.get("answer"), dict) else v for v in listed)
+            votes = [Row(vote, row.number, row.file) for vote in flat]
+            check_value(row, column, listed)
+            return votes
     return None
 
 
@@ -67,18 +72,16 @@ class VoteReader:
         """Yields the votes, each after its item if the file holds that too."""
         for row in table.rows:
             found = self.in_row(row)
-            listed = list_column(row)
-            if listed or table.lists_votes:
-                entries = parse_json(row.values[listed]) if listed else []
-                cast = [_entry_row(row, entry) for entry in entries]
-                votes = [(vote, self.in_list(vote)) for vote in cast]
+            listed = listed_votes(row)
+            if listed is not None or table.lists_votes:
+                votes = [(vote, self.in_list(vote)) for vote in listed or ()]
                 annotator = ""
             else:
                 votes = [(row, found)]
                 annotator = self.annotator(row, found, table)
             key = read_name(row, found.get("item"), self.options, limits.ID_CHARACTERS)
             if holds_item(self.task, found):
-                item = self.item(row, found, annotator, listed)
+                item = self.item(row, found, annotator)
                 key = item.id
                 yield item
             elif "item" not in found:
@@ -93,10 +96,8 @@ class VoteReader:
                 if table.format != "doccano" or any(vote.answer.values()):
                     yield vote
 
-    def item(
-        self, row: Row, found: Mapping[str, str], annotator: str, listed: str | None
-    ) -> ReadItem:
-        about_votes = {listed, *(column for name, column in found.items() if name in self.own)}
+    def item(self, row: Row, found: Mapping[str, str], annotator: str) -> ReadItem:
+        about_votes = {*_LISTS, *(column for name, column in found.items() if name in self.own)}
         values = {name: cell for name, cell in row.values.items() if name not in about_votes}
         columns = {"id" if n == "item" else n: c for n, c in found.items() if n not in self.own}
         return self.items.item(Row(values, row.number, row.file), columns, annotator=annotator)
@@ -162,11 +163,6 @@ class VoteReader:
     def no_column(self, row: Row, name: str) -> InputError:
         place = f"{row.file}, row {row.number}"
         return no_column(place, list(row.values), name, self.options.mapping.get(name))
-
-
-def _entry_row(row: Row, entry: dict[str, Any]) -> Row:
-    answer = entry.get("answer")
-    return Row(entry | answer if isinstance(answer, dict) else entry, row.number, row.file)
 
 
 def _set_mark(vote: ReadVote, mark: str, text: str) -> None:

@@ -15,7 +15,7 @@ from annotation.files.formats import Table, open_table
 from annotation.files.items import ItemReader, ReadItem
 from annotation.files.options import Options
 from annotation.files.source import Source
-from annotation.files.votes import ReadVote, VoteReader, list_column
+from annotation.files.votes import ReadVote, VoteReader, listed_votes
 from annotation.models import Study
 from annotation.transfer.loading import load
 from annotation.transfer.staging import Floor, Stage, Tally
@@ -96,8 +96,8 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
         notes.append(f"{_count(tally.already_there, noun)} {was} already in the study.")
     if tally.repeated and (votes or not table.lists_votes):
         notes.append(f"Left out {_count(tally.repeated, 'repeat')} of another {noun} in the file.")
-    if not votes and (table.lists_votes or table.annotator or list_column(first)):
-        notes.append("To load the votes in this file too, import it again as votes (--votes).")
+    if not votes and (table.lists_votes or table.annotator or listed_votes(first)):
+        notes.append("The file also holds votes: import it as votes with --votes.")
     if stage.simulated and not study.simulated:
         if study.votes.exists():
             raise InputError(

@@ -1,0 +1,118 @@
+"""Import and export in the REST API."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.http.response import HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from analysis.errors import InputError
+from annotation.api.base import StudyAPIView
+from annotation.api.jobs import JobSerializer, accepted
+from annotation.files.options import parse_mapping
+from annotation.transfer import uploads
+from annotation.transfer.exports import FORMATS, TABLES
+from annotation.transfer.preview import preview
+from annotation.transfer.views import attachment, export_for
+from annotation.transfer.work import start_import
+
+
+class ImportSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True)
+    votes = serializers.BooleanField(default=False, help_text="Read votes, not items.")
+    map = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="FIELD=COLUMN, repeated."
+    )
+    mask = serializers.BooleanField(
+        default=False, help_text="Mask e-mail addresses and phone numbers."
+    )
+    split = serializers.CharField(
+        required=False, max_length=10, help_text="Separates a list's members in one cell."
+    )
+    chat = serializers.ChoiceField(["turns", "pairs"], required=False)
+    annotator = serializers.CharField(
+        required=False, max_length=200, help_text="If the file names none."
+    )
+    repeats = serializers.ChoiceField(["refuse", "first", "last"], default="refuse")
+    sheet = serializers.CharField(required=False, max_length=100)
+    encoding = serializers.CharField(required=False, max_length=30)
+
+
+class ImportPreviewSerializer(serializers.Serializer[Any]):
+    format = serializers.CharField()
+    columns = serializers.DictField(help_text="Each column, with its first value.")
+    mapping = serializers.DictField(help_text="The column found for each field.")
+    rows = serializers.ListField(child=serializers.DictField())
+    message = serializers.CharField()
+    error = serializers.CharField(help_text="Why the import would be refused, or empty.")
+
+
+class UploadView(StudyAPIView):
+    serializer_class = ImportSerializer
+    parser_classes = (MultiPartParser,)
+
+    def receive(self) -> tuple[str, dict[str, Any]]:
+        choices = self.validated()
+        choices["mapping"] = parse_mapping(choices.pop("map"))
+        return uploads.store(self.study, choices.pop("file")), choices
+
+
+@extend_schema(tags=["files"], responses={202: JobSerializer})
+class Import(UploadView):
+    def post(self, request: Request, slug: str) -> Response:
+        """Add a file's items or votes, all or none. A fault near its top is refused at once."""
+        upload, choices = self.receive()
+        if error := preview(self.study, upload, choices).error:
+            uploads.discard(self.study, upload)
+            raise InputError(error)
+        return accepted(start_import(self.study, upload, choices, self.user))
+
+
+@extend_schema(tags=["files"], responses=ImportPreviewSerializer)
+class ImportPreview(UploadView):
+    def post(self, request: Request, slug: str) -> Response:
+        """How a file would be read. Nothing is added or kept."""
+        upload, choices = self.receive()
+        try:
+            return Response(asdict(preview(self.study, upload, choices)))
+        finally:
+            uploads.discard(self.study, upload)
+
+
+class ExportSerializer(serializers.Serializer[Any]):
+    format = serializers.ChoiceField(list(FORMATS), default="jsonl")
+    details = serializers.BooleanField(
+        default=False, help_text="Add each vote's standing, guidelines and time."
+    )
+    real_names = serializers.BooleanField(default=False, help_text="No pseudonyms. For owners.")
+
+
+class ErrorsAsJson(DefaultContentNegotiation):
+    """Here `format` and Accept are about the file, and choose no renderer."""
+
+    def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+@extend_schema(
+    tags=["files"],
+    parameters=[ExportSerializer, OpenApiParameter("table", location="path", enum=list(TABLES))],
+    responses={(200, form.media_type.partition(";")[0]): bytes for form in FORMATS.values()},
+)
+class Export(StudyAPIView):
+    serializer_class = ExportSerializer
+    content_negotiation_class = ErrorsAsJson  # type: ignore[assignment]
+
+    def get(self, request: Request, slug: str, table: str) -> HttpResponseBase:
+        """A study's items, votes or labels, streamed as a file."""
+        asked = ExportSerializer(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        flags = dict(asked.validated_data)
+        form = flags.pop("format")
+        pieces = export_for(request, self.study, table, form, **flags)
+        return attachment(pieces, f"{slug}-{table}", form)

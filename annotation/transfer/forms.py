@@ -1,0 +1,109 @@
+"""The forms of the import pages."""
+
+from typing import Any
+
+from django import forms
+
+from annotation.files.columns import MARKS, all_columns
+from annotation.tasks.base import Task
+from annotation.transfer.preview import Preview
+
+NO_COLUMN = "-"
+"""A column's own choice starts with "=", so that no name can be taken for this one."""
+
+_TITLES = {"id": "Your own id", "cluster": "Cluster", "group": "Group of rows"}
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(allow_empty_file=True)
+    holds = forms.ChoiceField(choices=[("items", "Items"), ("votes", "Votes")], initial="items")
+
+
+class ChoicesForm(forms.Form):
+    """How to read an upload: a column for each field, and the options."""
+
+    holds = forms.ChoiceField(
+        label="Import as", choices=[("items", "Items"), ("votes", "Votes")], required=False
+    )
+    mask = forms.BooleanField(label="Mask e-mail addresses and phone numbers", required=False)
+    chat = forms.ChoiceField(
+        label="A chat log becomes",
+        choices=[
+            ("", "What fits the task"),
+            ("turns", "Turns with context"),
+            ("pairs", "Question and answer pairs"),
+        ],
+        required=False,
+    )
+    annotator = forms.CharField(
+        label="Who cast the votes",
+        max_length=200,
+        required=False,
+        help_text="If the file does not say.",
+    )
+    repeats = forms.ChoiceField(
+        label="If someone voted twice on an item",
+        choices=[
+            ("refuse", "Refuse the file"),
+            ("first", "Keep the first"),
+            ("last", "Keep the last"),
+        ],
+        required=False,
+    )
+    split = forms.CharField(
+        label="Split lists at", max_length=10, required=False, help_text="Such as | or ;"
+    )
+    sheet = forms.CharField(max_length=100, required=False, help_text="If a workbook has several.")
+    encoding = forms.CharField(
+        max_length=30, required=False, help_text="If accents look wrong: windows-1252, say."
+    )
+
+    def __init__(self, task: Task, data: Any) -> None:
+        super().__init__(data, label_suffix="")
+        self.votes = data.get("holds") == "votes"
+        for name in ("chat",) if self.votes else ("annotator", "repeats"):
+            del self.fields[name]
+        self.option_names = [name for name in self.fields if name not in ("holds", "mask")]
+        titles = (
+            _TITLES
+            | {f.name: f.title for f in task.fields}
+            | {q.name: q.title for q in task.questions}
+        )
+        self.mapped = [
+            c.name for c in all_columns(task, self.votes) if c.name in titles or c.name not in MARKS
+        ]
+        for name in self.mapped:
+            self.fields[f"map-{name}"] = forms.CharField(
+                label=titles.get(name, name.capitalize()),
+                required=False,
+                strip=False,
+                widget=forms.Select,
+            )
+
+    def choices(self) -> dict[str, Any]:
+        """What `preview` and `start_import` take."""
+        self.is_valid()
+        given = self.cleaned_data
+        mapping = {name: column[1:] for name in self.mapped if (column := given.get(f"map-{name}"))}
+        options = {name: given[name] for name in (*self.option_names, "mask") if given.get(name)}
+        return {"votes": self.votes, "mapping": mapping, **options}
+
+    def offer(self, seen: Preview) -> None:
+        """Fills each field's menu with the file's columns."""
+        for name in self.mapped:
+            field, found = self.fields[f"map-{name}"], seen.mapping.get(name)
+            automatic = f"{found} (found)" if found and not self.data.get(f"map-{name}") else ""
+            field.widget.choices = [
+                (
+                    "",
+                    automatic or ("Find by name" if self.data.get(f"map-{name}") else "None found"),
+                ),
+                *((f"={column}", column) for column in seen.columns),
+                (NO_COLUMN, "No column"),
+            ]
+
+    def column_fields(self) -> list[forms.BoundField]:
+        return [self[f"map-{name}"] for name in self.mapped]
+
+    def option_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.option_names]

@@ -1,0 +1,82 @@
+"""Files that wait between their upload and their import, in storage that workers can reach."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.utils import timezone
+
+from analysis.errors import InputError
+from annotation.files.source import Source, check_size
+from annotation.models import Study
+
+FOLDER = "uploads"
+KEPT = timedelta(days=1)
+"""An upload is unmasked and may be private, so one that was never imported does not stay."""
+
+
+def store(study: Study, file: UploadedFile) -> str:
+    """Keeps an upload, and returns the name to ask for it by."""
+    name = re.sub(r"[^\w.-]+|\.(?=\.)", "_", file.name or "upload")[-50:]
+    check_size(name, file.size or 0)
+    _discard_old()
+    upload = f"{secrets.token_hex(8)}-{name}"
+    default_storage.save(_path(study, upload), file)
+    return upload
+
+
+def file_name(upload: str) -> str:
+    return upload.partition("-")[2]
+
+
+def exists(study: Study, upload: str) -> bool:
+    is_name = re.fullmatch(r"[0-9a-f]{16}-[\w.-]{1,50}", upload)
+    return bool(is_name) and default_storage.exists(_path(study, upload))
+
+
+def discard(study: Study, upload: str) -> None:
+    default_storage.delete(_path(study, upload))
+
+
+@contextmanager
+def opened(study: Study, upload: str, choices: Mapping[str, Any]) -> Iterator[Source]:
+    """The upload as a local file. Errors point to the import's options, not to a command's."""
+    if not exists(study, upload):
+        raise InputError("The upload is no longer here. Upload the file again.")
+    with TemporaryDirectory() as folder:
+        try:
+            path = Path(default_storage.path(_path(study, upload)))
+        except NotImplementedError:
+            path = Path(folder) / "upload"
+            with default_storage.open(_path(study, upload)) as stored, path.open("wb") as copy:
+                shutil.copyfileobj(stored, copy)
+        try:
+            yield Source(
+                path, file_name(upload), choices.get("sheet", ""), choices.get("encoding", "")
+            )
+        except InputError as error:
+            raise InputError(without_flags(str(error))) from error
+
+
+def without_flags(message: str) -> str:
+    return re.sub(r" with --[a-z]+[^.]*\.", " in the import’s options.", message)
+
+
+def _path(study: Study, upload: str) -> str:
+    return f"{FOLDER}/{study.pk}-{upload}"
+
+
+def _discard_old() -> None:
+    # Another process may be discarding the same files.
+    with suppress(FileNotFoundError):
+        for name in default_storage.listdir(FOLDER)[1]:
+            if default_storage.get_modified_time(f"{FOLDER}/{name}") < timezone.now() - KEPT:
+                default_storage.delete(f"{FOLDER}/{name}")

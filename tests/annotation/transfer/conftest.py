@@ -1,0 +1,3 @@
+from tests.annotation.files.conftest import write
+
+__all__ = ["write"]

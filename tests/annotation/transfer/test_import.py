@@ -1,0 +1,218 @@
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from analysis.errors import InputError
+from annotation.actions.items import NewItem, add_items
+from annotation.files.options import Options
+from annotation.files.source import Source
+from annotation.models import Item
+from annotation.transfer import actions, loading, uploads
+from annotation.transfer.exports import export
+from annotation.transfer.work import start_import
+from jobs.actions import resume
+from tests.factories import RIGHT, Voter, confidence_item, make_study, make_user
+
+pytestmark = pytest.mark.django_db
+
+VOTES = "item,annotator,confidence,correctness\n"
+
+
+@pytest.fixture
+def load(write):
+    def run(study, content, votes=False, progress=lambda *step: None, **options):
+        source = Source(write(content))
+        done = actions.import_file(
+            study, source, Options(**options), votes=votes, progress=progress
+        )
+        return done.as_json()["message"]
+
+    return run
+
+
+@pytest.fixture
+def short_turns(monkeypatch):
+    """As while people vote: a transaction for every few rows."""
+    monkeypatch.setattr(loading, "STEP", 4)
+    monkeypatch.setattr(loading, "PAUSE", 0)
+    monkeypatch.setattr(loading, "_seconds_allowed", lambda stage: 0)
+
+
+def numbered(count):
+    return [{"id": f"n{n}", **confidence_item(n)} for n in range(count)]
+
+
+def state(study):
+    items = study.items.order_by("pk").values_list(
+        "key", "target", "counted", "open_slots", "label"
+    )
+    people = study.annotators.order_by("pk").values_list("name", "votes_cast")
+    return list(items), list(people), study.votes.count()
+
+
+def test_one_bad_row_is_named_and_nothing_is_loaded(load):
+    study = make_study()
+    rows = [f"{n},Q{n},{'' if n == 4321 else 'gold'},A" for n in range(2, 5000)]
+    with pytest.raises(InputError, match="csv, row 4321, column 'Gold': is empty"):
+        load(study, "\n".join(["id,question,Gold,answer", *rows]))
+    assert not study.items.exists()
+
+
+@pytest.mark.parametrize("ids", [True, False])
+def test_the_same_file_twice_adds_nothing_and_says_so(load, ids):
+    study = make_study()
+    rows = numbered(3) if ids else [confidence_item(n) for n in (1, 2, 1)]
+    assert load(study, rows) == "Added 3 items."
+    assert load(study, rows) == "Added nothing. 3 items were already in the study."
+    assert load(study, [*rows, confidence_item(9)]).startswith("Added 1 item. 3 items were")
+    assert study.items.count() == 4
+
+
+def test_an_id_never_names_two_different_items(load):
+    study = make_study(items=1)
+    with pytest.raises(InputError, match="row 1: the study already has an item 'i0' with another"):
+        load(study, [{"id": "i0", **confidence_item(5)}])
+    with pytest.raises(InputError, match="row 3, column 'id': 'n0' is already the id of row 1"):
+        load(study, [*numbered(2), {"id": "n0", **confidence_item(5)}])
+    assert (
+        load(study, numbered(1) * 2)
+        == "Added 1 item. Left out 1 repeat of another item in the file."
+    )
+
+
+def test_five_votes_raise_the_target_and_come_only_once(load):
+    study = make_study(items=2)
+    votes = VOTES + "".join(f"i0,w{n},hi,Right\n" for n in range(5))
+    assert load(study, votes, votes=True) == "Added 5 votes."
+    assert load(study, votes, votes=True) == "Added nothing. 5 votes were already in the study."
+    item = study.items.get(key="i0")
+    assert (item.target, item.counted, item.status) == (5, 5, "agreed")
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("i9,b,HI,RIGHT", "row 3, column 'item': the study has no item 'i9'"),
+        ("i0,b,SURE,RIGHT", "row 3, column 'confidence': confidence must be one of"),
+        ("i0,b,OT,RIGHT", "row 3, column 'correctness': correctness must be empty"),
+        ("q,b,HI,RIGHT", "row 3, column 'item': item 'q' is a question"),
+        ("i0,a,LO,RIGHT", "row 3: 'a' already voted on item 'i0' in row 2"),
+    ],
+)
+def test_a_bad_vote_changes_nothing(load, row, message):
+    study = make_study(items=1)
+    add_items(study, [NewItem("q", {"question": "Q", "gold_answers": ["a"]})])
+    before = state(study)
+    with pytest.raises(InputError, match=message):
+        load(study, f"{VOTES}i0,a,HI,RIGHT\n{row}\n", votes=True)
+    assert state(study) == before
+
+
+def test_repeated_votes_by_choice_but_never_over_a_stored_one(load):
+    study = make_study(items=1)
+    twice = f"{VOTES}i0,a,HI,RIGHT\ni0,a,LO,RIGHT\n"
+    load(study, twice, votes=True, repeats="last")
+    with pytest.raises(InputError, match="an import never changes a vote"):
+        load(study, f"{VOTES}i0,a,DK,OTHER\n", votes=True, repeats="last")
+    load(study, twice, votes=True, repeats="first")
+    assert study.votes.get().answer["confidence"] == "LO"
+
+
+def test_votes_bring_their_items_even_without_ids(load):
+    study = make_study()
+    rows = [confidence_item(n) | RIGHT | {"worker": w} for n in (1, 2) for w in "abc"]
+    assert load(study, rows, votes=True) == "Added 2 items and 6 votes."
+    assert list(study.items.values_list("status", "extra")) == [("agreed", {})] * 2
+
+
+def test_a_study_takes_its_own_export_without_counting_anyone_twice(load):
+    study = make_study(items=2)
+    Voter(study).vote_on_all()
+    assert load(study, b"".join(export(study, "votes")), votes=True).startswith("Added nothing.")
+
+
+def test_simulated_votes_stay_marked_and_never_join_peoples(load):
+    empty, real = make_study("empty", items=1), make_study("real", items=1)
+    votes = [{"item": "i0", "annotator": "sim", "simulated": True, **RIGHT}]
+    load(empty, votes, votes=True)
+    for table in ("votes", "labels"):
+        assert json.loads(b"".join(export(empty, table)))["simulated"] is True
+    Voter(real).vote_on_all()
+    with pytest.raises(InputError, match="simulated, and would mix"):
+        load(real, votes, votes=True)
+
+
+@pytest.mark.parametrize("stop_at", [8, 40])
+def test_a_failure_between_short_transactions_takes_everything_back(load, short_turns, stop_at):
+    study = make_study(items=2)
+    load(study, f"{VOTES}i0,w9,HI,RIGHT\n", votes=True)
+    before, seen = state(study), []
+    votes = {"annotations": [{"annotator": f"w{n}", **RIGHT} for n in range(5)]}
+    rows = [row | votes for row in [{"id": "i0", **confidence_item(0)}, *numbered(10)]]
+
+    def cancel(done, total, stage):
+        if done >= stop_at:
+            seen.append(state(study))
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        load(study, rows, votes=True, progress=cancel)
+    assert seen[0] != before == state(study)
+
+
+def test_taking_back_spares_an_item_that_somebody_has_voted_on(load, short_turns, monkeypatch):
+    study = make_study(batch_size=1)
+    voter = Voter(study)
+
+    def vote_then_fail(seconds):
+        monkeypatch.setattr(loading.time, "sleep", lambda seconds: None)
+        voter.vote(voter.ids()[0])
+        raise OSError("disk full")
+
+    monkeypatch.setattr(loading.time, "sleep", vote_then_fail)
+    with pytest.raises(OSError, match="disk full"):
+        load(study, numbered(10))
+    assert (study.items.count(), study.votes.count()) == (1, 1)
+
+
+def test_a_job_whose_worker_died_finishes_without_duplicates(short_turns, monkeypatch, run_jobs):
+    study = make_study()
+    text = "".join(json.dumps(row) + "\n" for row in numbered(10))
+    upload = uploads.store(study, SimpleUploadedFile("a.jsonl", text.encode()))
+    job = start_import(study, upload, {"votes": False}, make_user())
+
+    def die(seconds):
+        raise InputError("killed")
+
+    with monkeypatch.context() as dying:
+        dying.setattr(loading.time, "sleep", die)
+        dying.setattr(loading, "undoing", lambda stage, size: ())
+        run_jobs()
+    assert Item.objects.count() == 4
+    resume(job)
+    (job,) = run_jobs()
+    assert (job.result["message"], Item.objects.count()) == ("Added 10 items.", 10)
+
+
+def test_transactions_are_short_only_while_somebody_could_be_waiting(load, monkeypatch):
+    allowed, real = [], loading._seconds_allowed
+    monkeypatch.setattr(loading, "_seconds_allowed", lambda s: allowed.append(real(s)) or real(s))
+    study = make_study(items=2)
+    load(study, f"{VOTES}i0,a,HI,RIGHT\n", votes=True)
+    Voter(study).next()
+    load(study, f"{VOTES}i0,b,HI,RIGHT\n", votes=True)
+    assert allowed == [loading.WHILE_OPEN, loading.WHILE_VOTING]
+
+
+def test_the_commands(run_sayso, write, tmp_path):
+    make_study()
+    added = run_sayso(
+        "import", "s", write("Nr,Q,gold\n007,Why?,NA\n"), "--map", "question=Q", "--map", "id=Nr"
+    )
+    assert json.loads(added.stdout)["items"]["new"] == 1
+    run_sayso("export", "s", "items", "--out", tmp_path / "items.csv")
+    assert (tmp_path / "items.csv").read_text() == "id,question,gold_answers\n007,Why?,NA\n"
+    refused = run_sayso("import", "s", write("question\nWhy?\n"))
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert "no column 'gold_answers'" in refused.stderr
