@@ -87,7 +87,7 @@ def _shown(value: object) -> str:
 
 @study_view(Role.RESEARCHER)
 def export_page(request: HttpRequest, study: Study) -> HttpResponse:
-    kinds = dict(study.items.values_list("kind").annotate(Count("*")))
+    kinds = dict(study.items.values_list("kind").annotate(count=Count("*")))
     context = {
         "study": study,
         "formats": FORMATS,
