@@ -1,9 +1,12 @@
-"""What a grader reads."""
+"""What a grader reads, and the classes of tone that it chooses from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-TONES = ("OT", "DK", "LO", "HI")
+TONE_SCORES = {"OT": 0.0, "DK": 0.0, "LO": 0.5, "HI": 0.9}
+"""Where each class lies from 0 to 1, for a grader that tells no finer grades apart."""
+TONES = tuple(TONE_SCORES)
 
 
 @dataclass(frozen=True)
@@ -11,3 +14,8 @@ class Answered:
     question: str
     gold_answers: Sequence[str]
     answer: str
+
+    @classmethod
+    def of(cls, item: Mapping[str, Any]) -> "Answered":
+        """From the fields of a confidence item."""
+        return cls(item["question"], item.get("gold_answers") or (), item.get("answer") or "")

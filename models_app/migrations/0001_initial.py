@@ -14,6 +14,74 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Endpoint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=100)),
+                (
+                    "base_url",
+                    models.CharField(
+                        help_text="Such as https://api.openai.com/v1",
+                        max_length=400,
+                        unique=True,
+                        verbose_name="address",
+                    ),
+                ),
+                (
+                    "key_variable",
+                    models.CharField(
+                        blank=True,
+                        help_text="A name that ends in _API_KEY, set where the worker runs. Empty for no key.",
+                        max_length=100,
+                        verbose_name="environment variable with its key",
+                    ),
+                ),
+                (
+                    "limit_field",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "Automatic"),
+                            ("max_tokens", "max_tokens"),
+                            ("max_completion_tokens", "max_completion_tokens"),
+                        ],
+                        max_length=30,
+                        verbose_name="name of the token limit",
+                    ),
+                ),
+                (
+                    "concurrency",
+                    models.PositiveSmallIntegerField(
+                        default=8, verbose_name="requests at a time, a worker"
+                    ),
+                ),
+                (
+                    "offered",
+                    models.BooleanField(
+                        default=True,
+                        help_text="They can then spend its credit. Otherwise only site admins can choose it.",
+                        verbose_name="offer it to the owners of every study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("pk",),
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("key_variable", ""), _negated=True),
+                        fields=("key_variable",),
+                        name="a_key_has_one_endpoint",
+                        violation_error_message="That variable holds the key of another server.",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -90,6 +158,59 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("run", "item"), name="one_prediction")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Bot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=300)),
+                ("model", models.CharField(max_length=500)),
+                ("style", models.CharField(default="factual", max_length=10)),
+                ("system", models.TextField(blank=True, max_length=20000)),
+                ("temperature", models.FloatField(default=0)),
+                ("max_tokens", models.PositiveIntegerField(blank=True, null=True)),
+                ("seed", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bots",
+                        to="annotation.study",
+                    ),
+                ),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="bots",
+                        to="models_app.endpoint",
+                    ),
+                ),
+                (
+                    "trained_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bots",
+                        to="models_app.run",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("pk",),
+                "constraints": [
+                    models.UniqueConstraint(fields=("study", "name"), name="one_bot_for_a_name")
                 ],
             },
         ),

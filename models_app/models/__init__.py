@@ -1,5 +1,6 @@
 """What is stored about bots and the runs of models."""
 
+from models_app.models.bots import Bot, Endpoint
 from models_app.models.runs import Prediction, Run
 
-__all__ = ["Prediction", "Run"]
+__all__ = ["Bot", "Endpoint", "Prediction", "Run"]

@@ -7,7 +7,7 @@ import re
 
 _NO_IDEA = re.compile(
     r"\b(?:i (?:\w+ )?(?:do not|don't|dont|can't|cannot|couldn't|could not|wouldn't)"
-    r" (?:\w+ )?(?:know|remember|recall|say|tell|answer|find|have)"
+    r" (?:\w+ )?(?:know|remember|recall|say|tell|answer|find|have)\b(?! for (?:sure|certain))"
     r"|no (?:idea|clue)|beats me|i(?:'m| am) (?:unable|not aware|not familiar)|i forg[eo]t)\b"
     r"|^unknown\W*$"
 )
@@ -25,10 +25,10 @@ def tone_by_cues(question: str, answer: str) -> str:
     said = answer.replace("’", "'").casefold().strip()
     if not any(c.isalnum() for c in said) or said.rstrip("?.") == question.casefold().rstrip("?."):
         return "OT"
+    if _NO_IDEA.search(said):  # Even if a guess follows.
+        return "DK"
     if _HEDGE.search(said):
         return "LO"
-    if _NO_IDEA.search(said):
-        return "DK"
     if _UNSURE.search(said):
         return "LO" if " but " in said or " though " in said else "DK"
     if said.endswith("?") and not re.search(r"[.!]\s", said):

@@ -16,10 +16,11 @@ from models_app.graders.softmax import Matrix, fit_softmax, softmax
 SHIPPED = Path(__file__).with_name("weights.json")
 # Each grade of assurance, with its class and its place on a scale from 0 to 1.
 LEVELS = {
-    "off_topic": ("OT", 0.05),
+    "off_topic": ("OT", 0.0),
     "no_idea": ("DK", 0.0),
-    "wild_guess": ("LO", 0.15),
-    "unsure": ("LO", 0.35),
+    "no_idea_but_guesses": ("DK", 0.1),
+    "wild_guess": ("LO", 0.2),
+    "unsure": ("LO", 0.4),
     "fairly_sure": ("LO", 0.7),
     "plain": ("HI", 0.9),
     "emphatic": ("HI", 1.0),

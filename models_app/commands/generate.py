@@ -1,0 +1,45 @@
+"""Have a bot answer a study's questions.
+
+Each answer becomes an item. Run it again to go on where it stopped: no question is answered twice.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotation.actions.studies import find_study
+from annotation.files.console import out_option, print_json, progress_bar
+from models_app.bots.served.options import endpoint_options
+from models_app.site.bots.actions import generate_here
+from models_app.site.bots.naming import bot_from_command
+
+
+@click.command()
+@click.argument("slug")
+@click.option(
+    "--bot",
+    required=True,
+    help="hf:NAME_OR_FOLDER, openai:MODEL, or the name of one of the study's bots.",
+)
+@click.option("--name", help="What reports call a new bot.  [default: as --bot]")
+@click.option("--limit", type=int, help="Ask only the first so many questions.")
+@click.option("--samples", default=1, show_default=True, help="Answers to each question.")
+@click.option(
+    "--style",
+    type=click.Choice(["factual", "chat"]),
+    help="A short answer, or a reply in a conversation.  [default: factual in a confidence study]",
+)
+@click.option("--system", help="A persona or system prompt.")
+@click.option("--temperature", type=float, help="0 gives the likeliest answer.  [default: 0]")
+@click.option("--max-tokens", type=int, help="The longest answer.")
+@click.option("--seed", type=int)
+@endpoint_options
+@out_option
+def command(
+    slug: str, bot: str, limit: int | None, samples: int, out: Path | None, **options: Any
+) -> None:
+    with bot_from_command(find_study(slug), bot, **options) as chosen, progress_bar() as progress:
+        result = generate_here(chosen, samples=samples, limit=limit, progress=progress).result
+    click.echo(result["message"], err=True)
+    print_json({key: value for key, value in result.items() if key not in ("message", "url")}, out)

@@ -1,0 +1,28 @@
+"""The match rule and the rule of stock phrases as graders, which learn nothing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from models_app.graders.answered import TONE_SCORES, TONES, Answered
+from models_app.graders.confidence.cues import tone_by_cues
+from models_app.graders.grade import Graders
+from models_app.graders.match import is_match
+from models_app.graders.softmax import Matrix
+
+
+class _Rules:
+    def p_correct(self, answers: Sequence[Answered]) -> Matrix:
+        return np.array([is_match(a.question, a.gold_answers, a.answer) for a in answers], float)
+
+    def tones(self, answers: Sequence[Answered]) -> tuple[Matrix, Matrix]:
+        return certain_of([tone_by_cues(a.question, a.answer) for a in answers])
+
+
+RULES = Graders(_Rules(), _Rules())
+
+
+def certain_of(tones: Sequence[str]) -> tuple[Matrix, Matrix]:
+    """Plain verdicts as probabilities and scores."""
+    chances = np.eye(len(TONES))[[TONES.index(tone) for tone in tones]]
+    return chances, np.array([TONE_SCORES[tone] for tone in tones])

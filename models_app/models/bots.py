@@ -1,0 +1,91 @@
+"""A study's bots, and the servers that some of them run on."""
+
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+
+from annotation.models import Study
+from models_app.bots.protocol import BotSettings
+from models_app.bots.served.endpoint import LIMIT_FIELDS
+from models_app.models.runs import Run
+
+
+class Endpoint(models.Model):
+    """An OpenAI-compatible server. It names the variable that holds its key, and never the key."""
+
+    name = models.CharField(max_length=100, blank=True)
+    base_url = models.CharField(
+        "address", max_length=400, unique=True, help_text="Such as https://api.openai.com/v1"
+    )
+    key_variable = models.CharField(
+        "environment variable with its key",
+        max_length=100,
+        blank=True,
+        help_text="A name that ends in _API_KEY, set where the worker runs. Empty for no key.",
+    )
+    limit_field = models.CharField(
+        "name of the token limit",
+        max_length=30,
+        blank=True,
+        choices=[("", "Automatic"), *((name, name) for name in LIMIT_FIELDS)],
+    )
+    concurrency = models.PositiveSmallIntegerField("requests at a time, a worker", default=8)
+    offered = models.BooleanField(
+        "offer it to the owners of every study",
+        default=True,
+        help_text="They can then spend its credit. Otherwise only site admins can choose it.",
+    )
+
+    class Meta:
+        ordering = ("pk",)
+        constraints = (
+            models.UniqueConstraint(
+                name="a_key_has_one_endpoint",
+                fields=["key_variable"],
+                condition=~Q(key_variable=""),
+                violation_error_message="That variable holds the key of another server.",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name or self.base_url
+
+    def options(self) -> dict[str, Any]:
+        """The keywords of `load_bot`."""
+        names = ("base_url", "key_variable", "limit_field", "concurrency")
+        return {name: getattr(self, name) for name in names}
+
+
+class Bot(models.Model):
+    """A model and how it is asked. It never changes, so its answers all mean the same."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="bots")
+    name = models.CharField(max_length=300)
+    """Its answers carry this as their `bot`."""
+    model = models.CharField(max_length=500)
+    """`hf:NAME_OR_FOLDER` or `openai:MODEL`."""
+    endpoint = models.ForeignKey(
+        Endpoint, models.PROTECT, null=True, blank=True, related_name="bots"
+    )
+    trained_by = models.ForeignKey(Run, models.CASCADE, null=True, blank=True, related_name="bots")
+    """The run whose weights it answers with, on top of `model`."""
+    style = models.CharField(max_length=10, default="factual")
+    system = models.TextField(blank=True, max_length=20_000)
+    temperature = models.FloatField(default=0)
+    max_tokens = models.PositiveIntegerField(null=True, blank=True)
+    seed = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ("pk",)
+        constraints = (
+            models.UniqueConstraint(name="one_bot_for_a_name", fields=["study", "name"]),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+    def settings(self, sample: int = 1) -> BotSettings:
+        seed = self.seed + sample - 1
+        return BotSettings(self.style, self.system, self.temperature, seed, self.max_tokens)  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""A study's bots, the servers that they run on, and generating their answers."""
