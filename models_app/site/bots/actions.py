@@ -46,7 +46,7 @@ def add_bot(
     _check_task(study)
     provider, located = split_name(model)
     if not trained_by:
-        _check_place(provider, located, endpoint, user)
+        check_place(provider, located, endpoint, user)
     model = f"{provider}:{located}"
     if provider == "hf" and not trained_by and _is_folder(located):  # Workers start elsewhere.
         model = f"hf:{Path(located).expanduser().absolute()}"
@@ -156,7 +156,7 @@ def _check_task(study: Study) -> None:
         raise InputError(f"Items of this {study.task} study have no answer for a bot to write.")
 
 
-def _check_place(provider: str, located: str, endpoint: Endpoint | None, user: User | None) -> None:
+def check_place(provider: str, located: str, endpoint: Endpoint | None, user: User | None) -> None:
     if provider == "openai" and endpoint is None:
         raise InputError("Choose the server that this model runs on.")
     if provider == "hf" and endpoint is not None:

@@ -35,8 +35,12 @@ def test_each_answer_becomes_an_item_in_its_questions_cluster(study, bot, run_jo
     assert (item.kind, item.open_slots, item.extra) == ("item", 3, {"level": "hard"})
     assert item.cluster == study.items.get(key="x").cluster
     assert item.generation == {
-        **{"run": run.pk, "source": "x", "sample": 1},
-        **{"log_probability": -0.75, "empty": False, "cut_off": False},
+        "run": run.pk,
+        "source": "x",
+        "sample": 1,
+        "log_probability": -0.75,
+        "empty": False,
+        "cut_off": False,
     }
     assert (run.model, run.revision, run.results["usage"]["requests"]) == (
         "openai:m",

@@ -25,7 +25,7 @@ def vote(study, rule, count=None):
 
 
 def local_custom(answer):
-    """These people hear "innit" as a hedge, and refuse a bare surname."""
+    """These people hear "innit" as a hedge, and mark any added word wrong."""
     return ODD_HEDGE if "innit" in answer else RIGHT
 
 
@@ -34,7 +34,7 @@ def study(db):
     rows = [
         {"question": f"Who won in {year}?", "gold_answers": ["Maria Lopez"], "answer": answer}
         for year in range(1950, 1990)
-        for answer in ("Maria Lopez.", "Lopez, innit.")
+        for answer in ("Maria Lopez.", "Maria Lopez, innit.")
     ]
     return make_study(items=rows, votes_per_item=1)
 
@@ -63,7 +63,7 @@ def test_refitting_learns_the_studys_ways_and_can_be_used_on_a_file(study, tmp_p
     assert (result["graded"], result["settings"]["cross_fitted"]) == (80, True)
     assert agreement(Run.objects.get()) == [1, 1]
 
-    file.write_text('question,gold_answers,answer\nWho won?,Ada Byron,"Byron, innit."\n')
+    file.write_text('question,gold_answers,answer\nWho won?,Ada Byron,"Ada Byron, innit."\n')
     row = json.loads(CliRunner().invoke(grade_file, [str(file), "--grader", str(saved)]).stdout)
     assert (row["predicted_correct"], row["predicted_confidence"]) == (False, "LO")
 
@@ -91,7 +91,7 @@ def test_no_item_is_graded_by_a_model_that_saw_its_question(study, monkeypatch):
 
 def test_too_few_labels_or_one_class_get_a_clear_error_and_no_run(study):
     vote(study, lambda answer: RIGHT, 10)
-    with pytest.raises(InputError, match="at least 30 items .* there are 10"):
+    with pytest.raises(InputError, match=r"at least 30 items .* there are 10"):
         grade_here(study, "refit")
     vote(study, lambda answer: RIGHT)
     with pytest.raises(InputError, match="one class"):
