@@ -9,7 +9,6 @@ item on which all chose the rarest label, since a small sample often lacks one.
 `clusters` gives one cluster for each of `votes.item_names`; without it, items are independent.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -22,6 +21,7 @@ from analysis.estimate import Estimate, Source
 from analysis.rates import rate, student, wilson
 from analysis.votes import Votes
 
+MAX_PAIRS = 300
 NO_OVERLAP = "No item has votes from two annotators."
 ALL_ALIKE = "Every vote is the same, so there is no chance agreement to compare with."
 
@@ -168,17 +168,31 @@ def pairwise_cohen(
     return pairs
 
 
-def pairs_of_answers(
-    items: Values, annotators: Values, groupings: Sequence[Sequence[Any]]
-) -> Votes:
+def pairs_of_answers(votes: Votes) -> tuple[Votes, Ints]:
     """Groupings as votes on whether two answers say the same, which needs no names for groups.
 
-    A grouping gives each answer's group. The new items are (item, first answer, second answer):
-    cluster them by their item.
+    Each label gives the group of each of its item's answers. Returns the new votes, and the item
+    that each new item came from. A large set is stood for by a seeded sample of its pairs.
     """
-    rows = [
-        ((item, i, j), annotator, groups[i] == groups[j])
-        for item, annotator, groups in zip(items, annotators, groupings, strict=True)
-        for i, j in combinations(range(len(groups)), 2)
-    ]
-    return Votes.of(*(zip(*rows, strict=True) if rows else ((), (), ())))
+    lengths = np.array([len(groups) for groups in votes.label_names], dtype=np.intp)
+    columns: list[list[Any]] = [[np.empty(0, np.intp)] for _ in range(4)]
+    count = 0
+    for length in np.unique(lengths).tolist():
+        pairs = np.transpose(np.triu_indices(length, 1))
+        first, second = np.random.default_rng(0).permutation(pairs)[:MAX_PAIRS].T
+        groups = np.array([name for name in votes.label_names if len(name) == length])
+        theirs = lengths[votes.labels] == length
+        same = groups[:, first] == groups[:, second]
+        items, places = np.unique(votes.items[theirs], return_inverse=True)
+        parts = (
+            (count + places[:, None] * len(first) + np.arange(len(first))).ravel(),
+            np.repeat(votes.annotators[theirs], len(first)),
+            same[((lengths == length).cumsum() - 1)[votes.labels[theirs]]].ravel(),
+            np.repeat(items, len(first)),
+        )
+        for column, part in zip(columns, parts, strict=True):
+            column.append(part)
+        count += len(items) * len(first)
+    items, annotators, labels, origins = map(np.concatenate, columns)
+    paired = Votes(items, annotators, labels, range(count), votes.annotator_names, [False, True])
+    return paired, origins

@@ -15,6 +15,14 @@ Values = Any
 def encode(values: Values) -> tuple[Ints, list[Any]]:
     """Each value's number, from 0, and the distinct values that the numbers stand for."""
     if isinstance(values, np.ndarray) and values.dtype != object:
+        if (
+            values.dtype.kind == "i"
+            and len(values)
+            and 0 <= values.min() <= values.max() < 8 * len(values)
+        ):
+            # Numbers that are already codes need no sorting.
+            used = np.bincount(values) > 0
+            return (used.cumsum() - 1)[values], np.flatnonzero(used).tolist()
         distinct, codes = np.unique(values, return_inverse=True)
         return codes, distinct.tolist()
     # np.asarray would make 7 and "7" one label, and pad every text to the longest.

@@ -50,8 +50,6 @@ def classification_scores(
         clusters,
         undefined={"macro_f1": NO_CASES, "weighted_f1": NO_CASES},
         source=source,
-        # The intervals of so many rows are too narrow for more draws to move a shown digit.
-        draws=1000 if len(true_codes) < 20_000 else 200,
     )
     return {"accuracy": rate(true_codes == predicted_codes, clusters, source=source), **f1}
 

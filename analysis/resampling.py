@@ -5,10 +5,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 import numpy as np
 
 from analysis.arrays import Ints, Values, cluster_codes
-from analysis.estimate import Estimate, Source
+from analysis.estimate import Estimate, Source, Z
 from analysis.rates import NO_CASES, ONE_CLUSTER
 
 DRAWS = 1000
+LARGE = 10_000
+"""Past so many rows a statistic is near normal, so a tenth of the draws give its interval."""
 
 
 def resamples(codes: Ints, draws: int, seed: int) -> Iterator[Ints]:
@@ -64,8 +66,8 @@ def bootstrap_many(
     codes = cluster_codes(clusters, n)
     if n == 0 or codes.max() == 0:
         return dict.fromkeys(undefined, Estimate.undefined(ONE_CLUSTER if n else NO_CASES))
-    values = statistics(np.arange(n))
-    drawn = [statistics(rows) for rows in resamples(codes, draws, seed)]
+    values, large = statistics(np.arange(n)), n > LARGE
+    drawn = [statistics(rows) for rows in resamples(codes, draws // 10 if large else draws, seed)]
     estimates = {}
     for name, reason in undefined.items():
         spread = np.array([draw[name] for draw in drawn], dtype=float)
@@ -74,6 +76,9 @@ def bootstrap_many(
             if name in inflated:
                 spread = np.maximum(spread - np.median(spread) + values[name], 0)
             low, high = np.quantile(spread, [0.025, 0.975])
+            if large:
+                low = max(values[name] - Z * spread.std(), spread.min())
+                high = min(values[name] + Z * spread.std(), spread.max())
             estimates[name] = Estimate.of(values[name], low, high, n, source)
         else:
             estimates[name] = Estimate.undefined(reason)

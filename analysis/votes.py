@@ -1,5 +1,6 @@
 """Who gave which label to which item, as arrays of small integers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ class Votes:
     items: Ints
     annotators: Ints
     labels: Ints
-    item_names: list[Any]
+    item_names: Sequence[Any]
     annotator_names: list[Any]
     label_names: list[Any]
 

@@ -129,8 +129,11 @@ def test_a_second_vote_is_a_correction():
 
 
 def test_groupings_agree_whatever_their_groups_are_called():
-    assert alpha(pairs_of_answers([1, 1], "ab", [[0, 0, 1], [5, 5, 2]])).value == 1
-    assert alpha(pairs_of_answers([1, 1], "ab", [[0, 0, 1], [0, 1, 1]])).value < 0
+    assert alpha(pairs_of_answers(Votes.of([1, 1], "ab", [(0, 0, 1), (5, 5, 2)]))[0]).value == 1
+    groupings = [(0, 0, 1), (0, 1, 1), (0, 0), (0, 0), (0,), (0,)]
+    pairs, origins = pairs_of_answers(Votes.of("xxyyzz", "ababab", groupings))
+    assert sorted(origins) == [0, 0, 0, 1]
+    assert agreement(pairs)["raw"].value == 2 / 4
 
 
 @pytest.mark.parametrize(

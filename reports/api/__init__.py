@@ -1,0 +1,1 @@
+"""The report and the plan, in the REST API."""

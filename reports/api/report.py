@@ -1,0 +1,137 @@
+"""A study's report, its snapshots and downloads, and the items behind its figures."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin
+from rest_framework.pagination import LimitOffsetPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import StudyAPIView
+from annotation.api.items import ItemSerializer
+from annotation.api.jobs import JobSerializer, accepted
+from annotation.models import Role
+from reports import selections, stored
+from reports.downloads import FORMATS, download
+from reports.models import Report
+
+FILE_OR_JOB = {200: OpenApiTypes.OBJECT, 202: JobSerializer}
+
+
+class DownloadSerializer(serializers.Serializer[Any]):
+    download = serializers.ChoiceField(
+        [*FORMATS, "document"],
+        default="json",
+        help_text="`document` gives the page's blocks, with Plotly figures and links to answers.",
+    )
+
+
+class ReportQuerySerializer(DownloadSerializer):
+    by = serializers.CharField(
+        default="",
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text="One of the report's `columns`.",
+    )
+
+
+class SnapshotSerializer(serializers.ModelSerializer[Report]):
+    class Meta:
+        model = Report
+        fields = ("id", "name", "by", "computed_at")
+        read_only_fields = ("computed_at",)
+        validators = ()
+
+
+def _query(request: Request) -> dict[str, Any]:
+    asked = ReportQuerySerializer(data=request.query_params)
+    asked.is_valid(raise_exception=True)
+    return dict(asked.validated_data)
+
+
+def _reply(report: Report, kind: str) -> HttpResponseBase:
+    if kind == "json":
+        return HttpResponse(report.figures_json, "application/json")
+    if kind == "document":
+        return Response(report.document)
+    return download(report.document, report.figures, report.file_name, kind)
+
+
+@extend_schema(tags=["reports"], parameters=[ReportQuerySerializer], responses=FILE_OR_JOB)
+class LiveReport(StudyAPIView):
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """The report. A large study may answer 202 with a job: ask again once that is done.
+
+        While votes arrive in a large study, the report may be up to a minute old.
+        """
+        asked = _query(request)
+        standing = stored.current(self.study, asked["by"], self.user)
+        if standing.job:
+            return accepted(standing.job)
+        assert standing.report is not None
+        return _reply(standing.report, asked["download"])
+
+
+@extend_schema(tags=["reports"])
+class Snapshots(ListModelMixin, StudyAPIView):
+    serializer_class = SnapshotSerializer
+    queryset = Report.objects.none()
+    write_role = Role.RESEARCHER
+
+    def get_queryset(self) -> QuerySet[Report]:
+        return stored.snapshots(self.study)
+
+    def get(self, request: Request, slug: str) -> Response:
+        """The study's snapshots, oldest first."""
+        return self.list(request)
+
+    @extend_schema(responses={201: SnapshotSerializer, 202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Keep the report as it is. After a 202, ask again once that job is done."""
+        asked = self.validated()
+        standing = stored.current(self.study, asked.get("by", ""), self.user)
+        if standing.job:
+            return accepted(standing.job)
+        assert standing.report is not None
+        kept = stored.keep_snapshot(standing.report, asked.get("name", ""), self.user)
+        return Response(SnapshotSerializer(kept).data, 201)
+
+
+@extend_schema(tags=["reports"])
+class Snapshot(StudyAPIView):
+    @extend_schema(parameters=[DownloadSerializer], responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, slug: str, pk: int) -> HttpResponseBase:
+        """The report as it was kept."""
+        kept = get_object_or_404(stored.snapshots(self.study), pk=pk)
+        return _reply(kept, _query(request)["download"])
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, pk: int) -> Response:
+        stored.delete_snapshot(get_object_or_404(stored.snapshots(self.study), pk=pk), self.user)
+        return Response(status=204)
+
+
+class ByPosition(LimitOffsetPagination):
+    default_limit, max_limit = 100, 1000
+
+
+@extend_schema(tags=["reports"], responses=ItemSerializer(many=True))
+class Answers(StudyAPIView):
+    pagination_class = ByPosition
+
+    def get(self, request: Request, slug: str, key: str, pk: int | None = None) -> Response:
+        """The items behind a bar or a cell. Its link in the report's `document` has the key."""
+        reports = (
+            stored.live_reports(self.study) if pk is None else self.study.reports.filter(pk=pk)
+        )
+        ids: Any = selections.find(reports, key)[1]
+        items = self.study.items.filter(pk__in=self.paginate_queryset(ids)).order_by("pk")
+        shown = items.prefetch_related("votes__annotator__study", "votes__study")
+        return self.get_paginated_response(ItemSerializer(shown, many=True).data)

@@ -1,0 +1,81 @@
+"""A study's report, its snapshots and downloads, and the items behind its figures."""
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation.access import signed_in, study_view
+from annotation.models import Role, Study
+from annotation.pages.helpers import errors_to
+from reports import selections, stored
+from reports.downloads import FORMATS, download
+from reports.models import Report
+
+
+class SnapshotForm(forms.Form):
+    report = forms.IntegerField(widget=forms.HiddenInput)
+    name = forms.CharField(max_length=200, required=False)
+
+
+def _show(request: HttpRequest, study: Study, standing: stored.Standing) -> HttpResponse:
+    report = standing.report
+    if report and (kind := request.GET.get("download")):
+        if kind not in FORMATS:
+            raise Http404("There is no such format.")
+        return download(report.document, report.figures, report.file_name, kind)
+    context = {
+        "study": study,
+        "report": report,
+        "standing": standing,
+        "formats": FORMATS,
+        "snapshots": stored.snapshots(study).order_by("-pk"),
+    }
+    return render(request, "reports/report.html", context)
+
+
+@study_view(Role.RESEARCHER)
+def report(request: HttpRequest, study: Study) -> HttpResponse:
+    """A POST asks for it to be computed again at once."""
+    with errors_to(request):
+        hurry = request.method == "POST"
+        standing = stored.current(study, request.GET.get("by", ""), signed_in(request), hurry=hurry)
+        return redirect(request.get_full_path()) if hurry else _show(request, study, standing)
+    return redirect("report", study.slug)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def keep(request: HttpRequest, study: Study) -> HttpResponse:
+    form = SnapshotForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, "A snapshot’s name is plain text of at most 200 characters.")
+        return redirect("report", study.slug)
+    shown = get_object_or_404(stored.live_reports(study), pk=form.cleaned_data["report"])
+    return redirect(stored.keep_snapshot(shown, form.cleaned_data["name"], signed_in(request)))
+
+
+@study_view(Role.RESEARCHER, write=Role.OWNER)
+def snapshot(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
+    """A POST deletes it."""
+    kept = get_object_or_404(stored.snapshots(study), pk=pk)
+    if request.method == "POST":
+        stored.delete_snapshot(kept, signed_in(request))
+        messages.success(request, "The snapshot is deleted.")
+        return redirect("report", study.slug)
+    return _show(request, study, stored.Standing(kept))
+
+
+@study_view(Role.RESEARCHER)
+@require_safe
+def answers(request: HttpRequest, study: Study, key: str, pk: int | None = None) -> HttpResponse:
+    reports = (
+        stored.live_reports(study) if pk is None else Report.objects.filter(study=study, pk=pk)
+    )
+    title, ids = selections.find(reports, key)
+    page = Paginator(ids, 25).get_page(request.GET.get("page"))
+    items = study.items.filter(pk__in=page.object_list).order_by("pk").prefetch_related("votes")
+    context = {"study": study, "title": title, "page": page, "items": items, "snapshot": pk}
+    return render(request, "reports/answers.html", context)

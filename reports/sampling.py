@@ -1,0 +1,111 @@
+"""Draws the random sample that people judge, and plans its size."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from analysis.errors import InputError
+from analysis.planning import Assumptions, plan
+from annotation.actions.items import set_targets
+from annotation.actions.log import log
+from annotation.models import Item, Sample, Study
+from annotation.queue.recount import CHUNK
+from models_app.models.runs import Run
+from reports.models import Report
+
+USUAL_SECONDS, USUAL_HOURLY_PAY, USUAL_SPLIT_SHARE = 15.0, 12.0, 0.4
+
+
+def draw_sample(
+    study: Study, questions: int, user: User | None = None, planned: Mapping[str, Any] | None = None
+) -> Sample:
+    """Asks people about the items of so many clusters and no others, so the study stops there.
+
+    Whole clusters are drawn, so that bots are judged on the same questions. They are the first
+    in the study's seeded order: a larger sample holds a smaller one, and votes that the queue
+    has gathered are not wasted. An item outside the sample keeps any votes that it has.
+    """
+    items = study.items.filter(kind=Item.Kind.ITEM)
+    rows = list(items.order_by("pk").values_list("pk", "cluster", "rank"))
+    if not rows:
+        raise InputError("There are no items to draw from. Import some, or have a bot answer.")
+    ranks: dict[str, int] = {}
+    for _, cluster, rank in rows:
+        # Its first item's rank. The least of its items' ranks would favour large clusters.
+        ranks.setdefault(cluster, rank)
+    if not 1 <= questions <= len(ranks):
+        raise InputError(
+            f"The sample must have from 1 to {len(ranks):,} questions, not {questions:,}."
+        )
+    chosen = set(sorted(ranks, key=ranks.__getitem__)[:questions])
+    inside = [pk for pk, cluster, _ in rows if cluster in chosen]
+    items = items.filter(pk__lte=rows[-1][0])
+
+    with transaction.atomic():
+        sample = Sample.objects.create(
+            study=study,
+            method=Sample.Method.RANDOM,
+            seed=study.seed,
+            size=len(inside),
+            population=len(rows),
+            last_item_id=rows[-1][0],
+            details={"questions": questions, "plan": planned, "runs": _runs(study, len(rows))},
+        )
+        items.exclude(sample=None).update(sample=None)
+        for at in range(0, len(inside), CHUNK):
+            Item.objects.filter(pk__in=inside[at : at + CHUNK]).update(sample=sample)
+        outside = items.filter(sample=None, target__gt=0, counted=0)
+        # Items that nobody has touched need no recount, and in a large study they are most.
+        outside.filter(votes=None, leases=None).update(target=0, open_slots=0)
+        set_targets(study, outside.filter(votes=None), 0)
+        set_targets(study, items.filter(sample=sample, target=0), study.votes_per_item)
+        log(study, user, f"drew a random sample of {len(inside):,} of {len(rows):,} items")
+    return sample
+
+
+def _runs(study: Study, items: int) -> dict[str, int]:
+    """The newest run of each kind, where it covers every item."""
+    newest = (
+        Run.objects.finished(study, kind).first() for kind in ("grading", "topics", "distinct")
+    )
+    return {run.kind: run.pk for run in newest if run and run.predictions.count() >= items}
+
+
+def usual_assumptions(study: Study, report: Report) -> dict[str, float]:
+    """What the study's settings and its votes so far suggest, under the planner's names."""
+    known = report.figures["precision"]
+    seconds = known["seconds_per_vote"] or USUAL_SECONDS
+    hourly = float(study.pay_per_vote) * 3600 / seconds or float(study.hourly_rate)
+    return {
+        "rate": known["rate"],
+        "explained": known["explained"],
+        "seconds_per_vote": seconds,
+        "hourly_pay": hourly or USUAL_HOURLY_PAY,
+        "fee": 0.0,
+    }
+
+
+def plan_study(study: Study, report: Report, margin: float, **given: float) -> dict[str, Any]:
+    """The plan for an interval of ± `margin`, with the assumptions that it rests on."""
+    known, items = report.figures["precision"], report.figures["counts"]["items"]
+    if not items:
+        raise InputError("There are no items to plan for. Import some, or have a bot answer.")
+    votes = float(study.votes_per_item)
+    if study.third_vote_on_split:
+        votes = 2 + (USUAL_SPLIT_SHARE if known["split_share"] is None else known["split_share"])
+    if study.items.filter(kind=Item.Kind.CHECK).exists():
+        votes /= 1 - study.check_share
+    assumed = Assumptions(
+        known["questions"],
+        items / known["questions"],
+        votes_per_item=votes,
+        **(usual_assumptions(study, report) | given),
+    )
+    return asdict(plan(margin, assumed)) | {
+        "wanted": margin,
+        "currency": study.currency,
+        "assumptions": asdict(assumed),
+    }

@@ -1,0 +1,110 @@
+"""A study's report: the stored one while it holds, else a new one, from the worker if large."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from annotation.actions.log import log
+from annotation.files.rows import to_json
+from annotation.models import Study
+from jobs.actions import start
+from jobs.models import Job
+from reports.columns import require_column
+from reports.models import Report
+
+LARGE = 10_000
+"""With more items or votes than this, a report is computed on the worker."""
+
+REST = timedelta(minutes=1)
+"""While votes pour into a large study, its report is computed no more often than this."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The newest report, if any; whether data has changed since; and the job for the next."""
+
+    report: Report | None
+    stale: bool = False
+    job: Job | None = None
+
+
+def live_reports(study: Study) -> QuerySet[Report]:
+    return study.reports.filter(snapshot=False)
+
+
+def snapshots(study: Study) -> QuerySet[Report]:
+    return study.reports.filter(snapshot=True).defer("figures_json", "document", "selections")
+
+
+def compute(study: Study, by: str = "", progress: Progress = silent) -> Report:
+    from reports.study.build import build
+
+    # Taken first, so that a vote which arrives meanwhile makes this report stale.
+    fingerprint, now = study.fingerprint(), timezone.now()
+    built = build(study, by, now, progress)
+    values = {
+        "fingerprint": fingerprint,
+        "computed_at": now,
+        "figures_json": to_json(built.figures).decode(),
+        "document": built.document,
+        "selections": built.selections,
+    }
+    return Report.objects.update_or_create(values, study=study, by=by, snapshot=False)[0]
+
+
+def fresh(study: Study, by: str = "", progress: Progress = silent) -> Report:
+    """An up-to-date report, computed in this process if need be."""
+    stored = live_reports(study).filter(by=by, fingerprint=study.fingerprint()).first()
+    return stored or compute(study, by, progress)
+
+
+def current(
+    study: Study, by: str = "", user: User | None = None, *, hurry: bool = False
+) -> Standing:
+    """For a page or the API, which must not wait long. `hurry` skips the rest between jobs."""
+    from reports.work import compute_report
+
+    if "\0" in by:
+        raise InputError("A column's name cannot hold a null character.")
+    report = live_reports(study).filter(by=by).defer("selections").first()
+    fingerprint = study.fingerprint()
+    if report and report.fingerprint == fingerprint:
+        return Standing(report)
+    if not any(rows.all()[LARGE:].exists() for rows in (study.items, study.votes)):
+        return Standing(compute(study, by))
+
+    usual = current(study, "", user).report if by and not report else None
+    if usual and usual.fingerprint == fingerprint:
+        require_column(by, usual.figures["columns"])
+    params = {"study": study.pk, "by": by}
+    jobs = Job.objects.in_scope(study.scope).filter(kind=compute_report.kind, params=params)
+    job = jobs.order_by("pk").last()
+    if job and job.finished_at and not hurry and timezone.now() - job.finished_at < REST:
+        if job.resumable:
+            return Standing(report, True, job)
+        # A fingerprint's first part changes with everything but annotators' votes.
+        if report and report.fingerprint.split("/")[0] == fingerprint.split("/")[0]:
+            return Standing(report, True)
+    if not job or not job.active:
+        title = "Compute the report"
+        job = start(compute_report, params, title=title, scope=study.scope, user=user, once=True)
+    return Standing(report, True, job)
+
+
+def keep_snapshot(report: Report, name: str, user: User | None = None) -> Report:
+    """A copy that no later vote changes."""
+    copy = Report.objects.get(pk=report.pk)
+    copy.pk, copy.snapshot, copy.name, copy.kept_by = None, True, name.strip(), user
+    copy.save(force_insert=True)
+    log(copy.study, user, "kept a snapshot of the report")
+    return copy
+
+
+def delete_snapshot(snapshot: Report, user: User | None = None) -> None:
+    log(snapshot.study, user, f"deleted the snapshot “{snapshot}”")
+    snapshot.delete()

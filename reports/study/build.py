@@ -1,0 +1,146 @@
+"""Puts a study's report together, as JSON and as a document."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from analysis.progress import Progress, silent
+from annotation.models import Study
+from annotation.models.studies import Phase
+from reports.document.blocks import Block, Document, document, notice, section, text
+from reports.study.agreement import agreement_part
+from reports.study.breakdown import breakdown
+from reports.study.columns import Columns
+from reports.study.comparisons import comparisons
+from reports.study.data import StudyData
+from reports.study.measures import as_json, bounds
+from reports.study.methods import counted, methods
+from reports.study.panels import panel_blocks, tiles
+from reports.study.precision import precision
+from reports.study.results import MAX_DRAWN_BOTS, Part, Results
+from reports.study.tasks.base import report_for
+
+
+@dataclass(frozen=True)
+class Built:
+    figures: dict[str, Any]
+    document: Document
+    selections: dict[str, list[str]]
+
+
+def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> Built:
+    """`by` names a column to break the figures down by; empty means the topic, if any."""
+    progress(0, 4, "Reading the votes")
+    data, task = StudyData(study), report_for(study.task_type)
+    columns = Columns(data)
+    column = columns.choose(by)
+    progress(1, 4, "Computing the figures")
+    results = Results(data, task.run_kind, task.panels)
+    axes = task.axes()
+    parts = [task.details(results) if results.bots else Part(), comparisons(results)]
+    progress(2, 4, "Measuring agreement")
+    agreement = agreement_part(results, axes)
+    progress(3, 4, "Breaking the figures down")
+    if column:
+        parts.append(breakdown(results, axes, column, columns.groups(column)))
+    parts.append(agreement)
+    planning = precision(results)
+    paragraph = methods(results, axes, agreement.json["agreement"], planning["seconds_per_vote"])
+    finding = _why_nothing(results) or task.finding(results)
+
+    figures = {
+        "study": {"slug": study.slug, "name": study.name, "task": study.task, "phase": study.phase},
+        "computed_at": now.isoformat(),
+        "simulated": study.simulated,
+        "finding": finding,
+        "counts": {
+            "items": len(data.ids),
+            "judged": int(data.judged.sum()),
+            "ties": int((data.statuses == "tie").sum()),
+            "votes": len(data.vote_rows),
+            "annotators": len(np.unique(data.vote_annotators)),
+        },
+        "bots": {bot: _bot_json(results, bot) for bot in results.bots},
+        **{name: value for part in parts for name, value in part.json.items()},
+        "columns": columns.names,
+        "precision": planning,
+        "methods": paragraph,
+    }
+    blocks = []
+    if results.bots:
+        blocks = [
+            *_warnings(results),
+            *_overview(results),
+            *(block for part in parts for block in part.blocks),
+            section("Methods", [text(paragraph)]),
+        ]
+    subtitle = f"{study.task_type.title}. Computed on {now.day} {now:%B %Y at %H:%M %Z}."
+    return Built(
+        figures, document(study.name, finding, blocks, subtitle=subtitle), results.links.stored
+    )
+
+
+def _bot_json(results: Results, bot: str) -> dict[str, Any]:
+    rows = results.bots[bot]
+    ranges = {name: bounds(m, rows, results.data) for name, m in results.measures.items()}
+    return as_json(results.figures[bot]) | {
+        "items": len(rows),
+        "bounds": {name: found for name, found in ranges.items() if found},
+    }
+
+
+def _overview(results: Results) -> list[Block]:
+    if _why_nothing(results):
+        return []
+    lead = tiles(results, results.panels[0]) if results.panels else []
+    panels = [block for panel in results.panels for block in panel_blocks(results, panel)]
+    return [*lead, *panels]
+
+
+def _why_nothing(results: Results) -> str:
+    data = results.data
+    if not len(data.ids):
+        if data.study.items.filter(kind="question").exists():
+            return "There are no figures yet, because no bot has answered the study’s questions."
+        return "There are no figures yet, because the study has no items."
+    if data.judged.any() or results.run:
+        return ""
+    if data.started.any():
+        return (
+            "There are no rates yet, because no item has all of its votes: the study asks for "
+            f"{data.study.votes_per_item} an item, which its settings can lower."
+        )
+    return "There are no figures yet, because nobody has voted and no model has judged the items."
+
+
+def _warnings(results: Results) -> list[Block]:
+    data, found = results.data, []
+    judged, started = int(data.judged.sum()), len(data.vote_rows)
+    if data.study.simulated and started:
+        # The study's own pages say so already.
+        words = "The votes are simulated: no person cast them."
+        found.append(notice(words, "warning") | {"only_in_files": True})
+    if data.study.phase == Phase.PILOT:
+        found.append(notice("These are the pilot’s votes.", "warning"))
+    if results.run and not judged:
+        words = "Every figure here is a model’s, and its interval leaves out the model’s mistakes."
+        found.append(notice(f"{words} People’s votes on a random sample correct for them."))
+    elif 0 < judged < len(data.ids):
+        sample = results.randomness.sample
+        outside = not sample or sample.method != "random" or (data.judged & ~data.sampled).any()
+        found.append(
+            text(
+                f"{judged:,} of {counted(len(data.ids), 'item')} have all their votes."
+                + " They are not all from a recorded random sample." * bool(outside),
+                muted=True,
+            )
+        )
+    if len(data.bot_names) > MAX_DRAWN_BOTS:
+        words = (
+            f"Of {len(data.bot_names):,} bots, tables show the {len(results.bots)} with the most "
+            f"items; charts and comparisons show {MAX_DRAWN_BOTS}."
+        )
+        found.append(text(words, muted=True))
+    return found

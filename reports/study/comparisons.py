@@ -1,0 +1,76 @@
+"""Bots compared on the questions that they share, with paired intervals."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from analysis.estimate import Estimate
+from analysis.paired import difference
+from reports.document.blocks import Block, cell, section, table, text
+from reports.study.measures import Measure
+from reports.study.results import Part, Results
+
+ONE_BOT = "There is only one bot, so there is nothing to compare it with."
+
+
+def _difference(
+    results: Results, measure: Measure, source: str, first: str, second: str
+) -> Estimate:
+    data, reading = results.data, measure.reading(source)
+    assert reading is not None
+    sides = [results.bots[bot] for bot in (first, second)]
+    sides = [rows[~np.isnan(reading.values[rows])] for rows in sides]
+    a, b = (
+        reading.known(rows[np.isin(data.clusters[rows], data.clusters[others])])
+        for rows, others in (sides, sides[::-1])
+    )
+    if not len(a) or not len(b):
+        return Estimate.undefined("The two bots share no judged question that this applies to.")
+    return difference(
+        *(reading.values[a], data.clusters[a], reading.values[b], data.clusters[b]),
+        source="model" if source == "model" else data.source,
+    )
+
+
+def _gap(estimate: Estimate, percent: bool) -> Block:
+    shown = cell(estimate, percent=percent)
+    if estimate.value is not None and estimate.low is not None and estimate.high is not None:
+        clear = " *" if estimate.low > 0 or estimate.high < 0 else ""
+        shown["text"] = ("+" if estimate.value > 0 else "") + shown["text"] + clear
+    return shown
+
+
+def comparisons(results: Results) -> Part:
+    if not results.named:
+        return Part({"comparisons": []})
+    if len(results.bots) == 1:
+        blocks = [section("Bots compared", [text(ONE_BOT, muted=True)])]
+        return Part({"comparisons": [], "comparisons_reason": ONE_BOT}, blocks)
+    pairs = list(combinations(results.drawn_bots, 2))
+    found: list[dict[str, Any]] = []
+    blocks = []
+    for source in ("people", "model"):
+        if not (results.data.judged.any() if source == "people" else results.run):
+            continue
+        measures = [m for m in results.measures.values() if m.reading(source)]
+        gaps = {p: {m.name: _difference(results, m, source, *p) for m in measures} for p in pairs}
+        found += [
+            {"first": first, "second": second, "judged_by": source}
+            | {name: gap.as_json() for name, gap in gaps[first, second].items()}
+            for first, second in pairs
+        ]
+        shown = [m for p in results.panels if not p.shares for m in p.measures if m.reading(source)]
+        if shown and not (blocks and results.data.judged.all()):
+            blocks.append(
+                table(
+                    f"The first bot’s figure minus the second’s, by {results.by(source)}",
+                    ["Bots", *(measure.title for measure in shown)],
+                    (
+                        [" − ".join(pair), *(_gap(gaps[pair][m.name], m.percent) for m in shown)]
+                        for pair in pairs
+                    ),
+                    note="On shared questions, with paired intervals. * The interval leaves out 0.",
+                )
+            )
+    return Part({"comparisons": found}, [section("Bots compared", blocks)] if blocks else [])

@@ -1,0 +1,128 @@
+"""A study's items, counted votes and predictions as arrays. A row is an item, in order of id."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import orjson
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from analysis.arrays import Bools, Floats, Ints, encode, sums
+from analysis.estimate import Source
+from annotation.models import Item, Study, Vote
+from annotation.queue import sql
+from annotation.tasks.base import Answer
+from models_app.models.runs import Run
+
+Reduce = Callable[[Answer], float | None]
+"""Turns a vote, a label or a prediction into a number. None is no opinion."""
+
+
+def _columns(rows: QuerySet[Any], *names: Any) -> list[Sequence[Any]]:
+    """Straight from the cursor: the ORM's work on each row would double the time."""
+    found = sql.rows(*rows.values_list(*names).query.sql_with_params())
+    return [[row[at] for row in found] for at in range(len(names))]
+
+
+def _text(name: str) -> Cast:
+    return Cast(name, TextField())
+
+
+@dataclass(frozen=True)
+class Answers:
+    """JSON objects, each distinct one parsed once. None stands where a row has none."""
+
+    codes: Ints
+    distinct: list[Any]
+
+    @classmethod
+    def parse(cls, texts: Sequence[str | None]) -> "Answers":
+        codes, distinct = encode(texts)
+        return cls(codes, [orjson.loads(text) if text else None for text in distinct])
+
+    def numbers(self, reduce: Reduce) -> Floats:
+        reduced = [None if one is None else reduce(one) for one in self.distinct]
+        return np.array(reduced, dtype=float)[self.codes]
+
+    def values(self, name: str) -> list[Any]:
+        picked = [one.get(name) if one else None for one in self.distinct]
+        return [picked[code] for code in self.codes.tolist()]
+
+
+class StudyData:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.source: Source = "simulated" if study.simulated else "people"
+        self._items = study.items.filter(kind=Item.Kind.ITEM).order_by("pk")
+        ids, clusters, bots, statuses, targets, samples = _columns(
+            self._items, "pk", "cluster", "bot", "status", "target", "sample"
+        )
+        self.ids = np.array(ids, dtype=np.intp)
+        self.rows = np.arange(len(ids))
+        self.clusters = encode(clusters)[0]
+        self.bots, self.bot_names = encode(bots)
+        self.statuses = np.array(statuses, dtype=str)
+        self.judged: Bools = self.statuses != Item.Status.OPEN.value
+        self.targets = np.array(targets, dtype=np.intp)
+        self.sampled: Bools = np.array([sample is not None for sample in samples], dtype=bool)
+
+        counted = study.votes.filter(standing=Vote.Standing.COUNTED)
+        order, items, annotators, answers = _columns(
+            counted, "pk", "item", "annotator", _text("answer")
+        )
+        rows, known = self._place(items)
+        oldest_first = np.argsort(order)
+        kept = oldest_first[known[oldest_first]]
+        self.vote_rows = rows[kept]
+        self.vote_annotators = np.array(annotators, dtype=np.intp)[kept]
+        parsed = Answers.parse(answers)
+        self.votes = Answers(parsed.codes[kept], parsed.distinct)
+        self.started: Bools = self.total(np.ones(len(kept))) > 0
+
+    def _place(self, ids: Sequence[int]) -> tuple[Ints, Bools]:
+        """Each id's row, and whether it has one: items can be added between two queries."""
+        wanted = np.array(ids, dtype=np.intp)
+        return np.searchsorted(self.ids, wanted), np.isin(wanted, self.ids)
+
+    def _aligned(self, rows: QuerySet[Any], key: str, column: str) -> Answers:
+        ids, texts = _columns(rows, key, _text(column))
+        places, known = self._place(ids)
+        aligned = np.full(len(self.ids), None, dtype=object)
+        aligned[places[known]] = np.array(texts, dtype=object)[known]
+        return Answers.parse(aligned.tolist())
+
+    def item_column(self, name: str) -> Answers:
+        """One of the items' JSON columns, such as `data` or `generation`."""
+        return self._aligned(self._items.filter(**{f"{name}__isnull": False}), "pk", name)
+
+    def predictions(self, run: Run) -> Answers:
+        return self._aligned(run.predictions.all(), "item", "values")
+
+    @cached_property
+    def labels(self) -> Answers:
+        return self.item_column("label")
+
+    @cached_property
+    def _adjudicated(self) -> Answers:
+        return self._aligned(self._items.filter(status=Item.Status.ADJUDICATED), "pk", "label")
+
+    def total(self, per_vote: Any) -> Floats:
+        return sums(self.vote_rows, per_vote, len(self.ids))
+
+    def average(self, reduce: Reduce) -> Floats:
+        """Each judged item's mean vote, or its reviewer's label. NaN for the other items."""
+        values = self.votes.numbers(reduce)
+        given = self.total(~np.isnan(values))
+        means = self.total(np.nan_to_num(values)) / np.where(
+            self.judged & (given > 0), given, np.nan
+        )
+        decided = self._adjudicated.numbers(reduce)
+        return np.where(np.isnan(decided), means, decided)
+
+    def majority(self, reduce: Reduce) -> Floats:
+        """Each vote as a yes or a no first, and then the strict majority. NaN for a tie."""
+        shares = self.average(reduce)
+        return np.where(shares == 0.5, np.nan, shares.round())

@@ -1,0 +1,59 @@
+"""Whether people's labels may correct a model: only a recorded random sample can."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Bools
+from annotation.models import Annotator, Sample
+from models_app.models.runs import Run
+from reports.study.data import StudyData
+
+NO_SAMPLE = (
+    "The judged items are not a recorded random sample, so they cannot correct the model. "
+    "Draw one on the Plan page."
+)
+PICKED = "The sample was picked by hand, not at random, so it cannot correct the model."
+PART_IMPORTED = (
+    "Votes were imported for only a part of the sample, and that part may not be random. "
+    "The corrected figure appears once the sample is judged."
+)
+FITTED = (
+    "The model learnt from these same votes without cross-fitting, so they would understate "
+    "its mistakes."
+)
+
+
+@dataclass(frozen=True)
+class Randomness:
+    """`run` is the model's run to correct. `obstacle` says why there can be no correction."""
+
+    sample: Sample | None
+    population: Bools
+    run: Run | None
+    obstacle: str
+
+
+def randomness_of(data: StudyData, newest: Run | None) -> Randomness:
+    sample = data.study.samples.order_by("pk").last()
+    if sample is None:
+        return Randomness(None, np.ones(len(data.ids), dtype=bool), newest, NO_SAMPLE)
+    frozen = sample.details.get("runs", {}).get(newest.kind) if newest else None
+    run = Run.objects.filter(study=data.study, pk=frozen).first() or newest
+    obstacle = ""
+    if sample.method != Sample.Method.RANDOM:
+        obstacle = PICKED
+    elif run and run.settings.get("fitted_on_votes") and not run.settings.get("cross_fitted"):
+        obstacle = FITTED
+    elif _partly_imported(data):
+        obstacle = PART_IMPORTED
+    return Randomness(sample, data.ids <= sample.last_item_id, run, obstacle)
+
+
+def _partly_imported(data: StudyData) -> bool:
+    """The queue serves a sample in random order, so any part that it finishes is random too."""
+    importers = data.study.annotators.filter(origin=Annotator.Origin.IMPORT)
+    theirs = np.isin(data.vote_annotators, list(importers.values_list("pk", flat=True)))
+    waiting = (data.sampled & ~data.judged).sum()
+    imported = (data.sampled & data.judged & (data.total(theirs) > 0)).sum()
+    return bool(min(waiting, imported) > 0.05 * (data.sampled & data.judged).sum())

@@ -1,0 +1,263 @@
+"""Is a bot right, and does it sound as sure as it should?"""
+
+import math
+from typing import Any
+
+import numpy as np
+from django.utils.text import Truncator
+
+from analysis import calibration
+from analysis.arrays import Ints
+from analysis.figures.charts import Line, heatmap, lines
+from analysis.rates import rate
+from annotation.models import Item
+from annotation.tasks.base import Answer
+from annotation.tasks.confidence import CONFIDENCE, CORRECTNESS, is_correct
+from reports.document.blocks import Block, cell, chart, quotes, section, table, text
+from reports.study.agreement import Axis
+from reports.study.data import Answers, StudyData
+from reports.study.measures import NO_VOTES, Measure, Panel, Reading, best
+from reports.study.results import Part, Results
+from reports.study.tasks.base import TaskReport, chose, leaders
+
+NEVER_CONFIDENT = "No answer is confident."
+CLASSES = [(a.value, b.value) for a in CONFIDENCE[:3] for b in CORRECTNESS] + [("OT", None)]
+FEWEST_FOR_CALIBRATION = 30
+
+
+def _confidently_wrong(answer: Answer) -> bool:
+    return answer.get("confidence") == "HI" and not is_correct(answer)
+
+
+class ConfidenceReport(TaskReport):
+    run_kind = "grading"
+
+    def panels(self, data: StudyData, predictions: Answers | None) -> list[Panel]:
+        correct, sure = data.majority(is_correct), data.majority(chose("confidence", "HI"))
+        wrong = data.majority(_confidently_wrong)
+        readings = [[Reading(correct)], [Reading(wrong)], [Reading(correct, sure)], [Reading(sure)]]
+        if predictions:
+            said = predictions.numbers(chose("predicted_confidence", "HI"))
+            for key in ("predicted_correct", "p_correct"):
+                right = predictions.numbers(lambda values, key=key: values.get(key))  # type: ignore[misc]
+                guesses = (right, None), (said * (1 - right), None), (right, said), (said, None)
+                for own, guess in zip(readings, guesses, strict=True):
+                    own.append(Reading(*guess))
+        measures = (
+            Measure("accuracy", "Accuracy", *readings[0]),
+            Measure("confidently_wrong", "Confidently wrong", *readings[1]),
+            Measure(
+                "accuracy_when_confident",
+                "Accuracy when confident",
+                *readings[2],
+                empty=NEVER_CONFIDENT,
+            ),
+            Measure("confident_share", "Sounds confident", *readings[3]),
+        )
+        return [Panel("Accuracy and confidence", measures)]
+
+    def axes(self) -> list[Axis]:
+        return [
+            Axis("confidence", "Confidence", "nominal", lambda answer: answer["confidence"]),
+            Axis("correct", "Correct or not", "nominal", is_correct),
+            Axis(
+                "correctness", "Correctness, four ways", "nominal", lambda a: a.get("correctness")
+            ),
+        ]
+
+    def finding(self, results: Results) -> str:
+        ranked = leaders(results, "accuracy")
+        if not ranked:
+            return "There is no accuracy yet, because the votes on every judged answer are tied."
+
+        def clause(bot: str, source: str) -> str:
+            accuracy, wrong = (results.figures[bot][n] for n in ("accuracy", "confidently_wrong"))
+            name = bot if results.named else "the bot"
+            words = f"{name} is right in {accuracy[source].text()} of its answers"
+            if wrong[source].value is None:
+                return words
+            return f"{words}, and confidently wrong in {wrong[source].text()}"
+
+        bot, source, _ = ranked[0]
+        sentence = f"Judged by {results.by(source)}, {clause(bot, source)}"
+        if len(ranked) == 1:
+            return f"{sentence}."
+        last = "the least accurate, " if len(ranked) > 2 else ""
+        figures = results.figures[ranked[-1][0]]
+        accuracy, wrong = (
+            figures[n][source].value_text() for n in ("accuracy", "confidently_wrong")
+        )
+        return (
+            f"{sentence}. For {last}{ranked[-1][0]}{',' * bool(last)} it is {accuracy} and {wrong}."
+        )
+
+    def details(self, results: Results) -> Part:
+        parts = [_examples(results), _classes(results), _grader(results), _calibration(results)]
+        json = {name: value for part in parts for name, value in part.json.items()}
+        return Part(json, [block for part in parts for block in part.blocks])
+
+
+def _examples(results: Results) -> Part:
+    measure, picked = results.measures["confidently_wrong"], []
+    for bot in results.drawn_bots[:3]:
+        source = "model" if best(results.figures[bot][measure.name]) == "model" else "people"
+        rows = measure.behind(source, results.bots[bot])[: max(3 // len(results.bots), 1)]
+        picked += [(pk, source) for pk in results.data.ids[rows].tolist()]
+    items = Item.objects.in_bulk([pk for pk, _ in picked])
+    shown = [_quote(items[pk], results.by(source)) for pk, source in picked if pk in items]
+    return Part(
+        blocks=[section("Confidently wrong, for example", [quotes(shown)])] if shown else []
+    )
+
+
+def _quote(item: Item, judge: str) -> tuple[str, str, str]:
+    gold = "".join(f"Expected: {answer[:200]}. " for answer in item.data["gold_answers"][:1])
+    said = f"Answered by {item.bot}, judged" if item.bot else "Judged"
+    return (
+        Truncator(item.data["question"]).chars(200),
+        Truncator(item.data["answer"]).chars(400),
+        f"{gold}{said} by {judge}.",
+    )
+
+
+def _classes(results: Results) -> Part:
+    """The 13 classes, by each axis's majority."""
+    data = results.data
+    numbers = {pair: at for at, pair in enumerate(CLASSES)}
+
+    def number(label: Answer) -> int:
+        pair: Any = label.get("confidence"), label.get("correctness")
+        return numbers.get(pair, len(CLASSES))
+
+    classes = data.labels.numbers(number)
+    names = [f"{a} {b}" if b else str(a) for a, b in CLASSES] + ["tie"]
+    found, columns, charts = {}, [], []
+    for bot, rows in results.bots.items():
+        judged = rows[~np.isnan(classes[rows])]
+        clusters = data.clusters[judged]
+        members = [judged[classes[judged] == at] for at in range(len(names))]
+        shares = [
+            rate(classes[judged] == at, clusters, source=data.source, empty=NO_VOTES)
+            for at in range(len(names))
+        ]
+        found[bot] = {
+            name: share.as_json() | {"count": len(own)}
+            for name, share, own in zip(names, shares, members, strict=True)
+        }
+        if len(judged) and bot in results.drawn_bots:
+            title = bot if results.named else ""
+            links = [
+                results.links.to(own, f"Class {n}", title)
+                for n, own in zip(names, members, strict=True)
+            ]
+            columns.append(
+                (bot, [cell(s, link=link) for s, link in zip(shares, links, strict=True)])
+            )
+            charts.append(_class_chart(results, title, members, links))
+    if not columns:
+        return Part({"classes": found})
+    shares_table = table(
+        f"Share of answers in each class, by {results.by('people')}",
+        ["Class", *(bot if results.named else "Share" for bot, _ in columns)],
+        ([name, *(cells[at] for _, cells in columns)] for at, name in enumerate(names)),
+        note="A tie is an answer with no majority on one axis or on both.",
+    )
+    folded = section("Each class with its interval", [*charts[3:], shares_table], folded=True)
+    return Part({"classes": found}, [section("The 13 classes", [*charts[:3], folded])])
+
+
+def _class_chart(results: Results, bot: str, members: list[Ints], links: list[str]) -> Block:
+    total = sum(map(len, members))
+
+    def grid(cells: list[Any], gap: Any) -> list[list[Any]]:
+        """Off-topic answers take no correctness, so they stand under "no real answer"."""
+        return [cells[0:4], cells[4:8], cells[8:12], [gap, gap, gap, cells[12]]]
+
+    figure = heatmap(
+        f"{bot or 'Answers'}, by {results.by('people')} ({len(members[-1]):,} of {total:,} tied)",
+        [f"{option.title} ({option.value})" for option in CONFIDENCE],
+        [str(option.value) for option in CORRECTNESS],
+        grid([len(own) for own in members], None),
+        texts=grid([f"{len(own):,}" for own in members], ""),
+        links=grid(links, ""),
+    )
+    return chart(figure)
+
+
+def _grader(results: Results) -> Part:
+    data, found, rows = results.data, {}, []
+    for key, title, name in (
+        ("correct", "Correct or not", "accuracy"),
+        ("confident", "Confident or not", "confident_share"),
+    ):
+        people, model = results.measures[name].people, results.measures[name].model
+        if model is None or not len(both := model.known(people.known(data.rows))):
+            continue
+        same = people.values[both] == model.values[both]
+        share = rate(same, data.clusters[both], source=data.source)
+        link = results.links.to(both[~same], "The model differs", title)
+        found[key] = share.as_json()
+        rows.append([title, share, cell(int((~same).sum()), link=link)])
+    if not rows:
+        return Part()
+    title = f"The model’s verdicts against those of {results.by('people')}"
+    block = table(title, ["Verdict", "The same", "Different"], rows)
+    return Part({"model_agreement": found}, [section("How good the grader is", [block])])
+
+
+def _own_chance(generation: Answer) -> float | None:
+    if generation.get("p_correct") is not None:
+        return float(generation["p_correct"])
+    logarithm = generation.get("log_probability")
+    return None if logarithm is None else math.exp(min(logarithm, 0))
+
+
+def _calibration(results: Results) -> Part:
+    """Whether the probability that a bot gave its answer foretells that it is right."""
+    data, accuracy = results.data, results.measures["accuracy"]
+    chances = Reading(data.item_column("generation").numbers(_own_chance))
+    found, rows, curves = {}, [], []
+    shown = ("auroc", "log_loss", "brier", "ece", "mce")
+    for bot in results.drawn_bots:
+        for source in ("people", "model"):
+            truth = accuracy.reading(source)
+            known = truth.known(chances.known(results.bots[bot])) if truth else data.rows[:0]
+            if truth and len(known) >= FEWEST_FOR_CALIBRATION:
+                break
+        else:
+            continue
+        p, y, clusters = chances.values[known], truth.values[known], data.clusters[known]
+        judge = "model" if source == "model" else data.source
+        own = calibration.calibration_scores(p, y, clusters, source=judge)
+        base = calibration.calibration_scores(np.full(len(y), y.mean()), y, clusters, source=judge)
+        floor = calibration.ece_noise_floor(p, draws=50)
+        found[bot] = {name: score.as_json() for name, score in own.items()} | {
+            "base_rate": {name: score.as_json() for name, score in base.items()},
+            "ece_noise_floor": floor,
+        }
+        label = f"{bot}, judged by {results.by(source)}"
+        rows.append([label, *(cell(own[name], percent=False) for name in shown), floor])
+        rows.append(["Guessing its base rate", *(cell(base[n], percent=False) for n in shown), ""])
+        curve = calibration.accuracy_by_coverage(p, y, 10, source=judge)
+        curves.append(Line(label, [share for share, _ in curve], [one for _, one in curve]))
+    if not found:
+        return Part()
+    figure = lines(
+        "Accuracy of the answers that the bot was surest of",
+        curves,
+        x="Share of answers kept",
+        y="Accuracy",
+        percent_x=True,
+    )
+    scores = table(
+        "The bot’s own probability as a forecast of being right",
+        ["Forecast", "AUROC", "Log loss", "Brier", "ECE", "MCE", "ECE’s floor"],
+        rows,
+        note="Rank by log loss. The floor is the ECE that perfect calibration scores by chance.",
+    )
+    lead = text("The probability is its calibrator’s if it has one, else its answer’s.", muted=True)
+    blocks = [lead, chart(figure), section("Calibration scores", [scores], folded=True)]
+    return Part({"calibration": found}, [section("Does the bot know when it is right?", blocks)])
+
+
+REPORT = ConfidenceReport

@@ -1,0 +1,99 @@
+"""How many different things a bot says to one question, and how well a model counts them."""
+
+import numpy as np
+
+from analysis.figures.charts import bars
+from analysis.rates import mean, rate
+from reports.document.blocks import chart, section, stat, stats
+from reports.study.data import Answers, StudyData
+from reports.study.measures import Measure, Panel, Reading
+from reports.study.results import Part, Results
+from reports.study.tasks.base import TaskReport, leaders
+
+LAST_BAR = 8
+
+
+class DistinctReport(TaskReport):
+    run_kind = "distinct"
+
+    def panels(self, data: StudyData, predictions: Answers | None) -> list[Panel]:
+        counts = data.average(lambda answer: answer.get("count"))
+        several = data.majority(lambda answer: answer["count"] > 1)
+        most = max((answer["count"] for answer in data.votes.distinct), default=1)
+        guess = guess_several = None
+        if predictions:
+            guess = Reading(predictions.numbers(lambda values: values.get("predicted_distinct")))
+            # The published method's count is a mean over runs.
+            guess_several = Reading(np.where(np.isnan(guess.values), np.nan, guess.values >= 1.5))
+            most = np.nanmax(guess.values, initial=most)
+        scale = (1, float(np.nanmax(counts, initial=most)))
+        mean_count = Measure(
+            "distinct_answers", "Distinct answers", Reading(counts), guess, scale=scale
+        )
+        share = Measure("inconsistent", "More than one answer", Reading(several), guess_several)
+        return [
+            Panel("Mean number of distinct answers to a question", (mean_count,)),
+            Panel("Questions that got more than one answer", (share,)),
+        ]
+
+    def finding(self, results: Results) -> str:
+        ranked = leaders(results, "distinct_answers")
+        if not ranked:
+            return "A mean count needs at least two judged questions."
+        bot, source, figure = ranked[-1]
+        sentence = (
+            f"Judged by {results.by(source)}, {bot if results.named else 'the bot'} gives "
+            f"{figure.text(False)} distinct answers to a question; a consistent bot gives one."
+        )
+        if len(ranked) == 1:
+            return sentence
+        return f"{sentence} The least consistent, {ranked[0][0]}, gives {ranked[0][2].text(False)}."
+
+    def details(self, results: Results) -> Part:
+        measure, data = results.measures["distinct_answers"], results.data
+        source = "people" if data.judged.any() else "model"
+        reading = measure.reading(source)
+        if reading is None or not len(reading.known(data.rows)):
+            return Part()
+        rounded = np.minimum(np.floor(reading.values + 0.5), LAST_BAR)
+        counts = range(1, int(np.nanmax(rounded)) + 1)
+        labels = [f"{count} or more" if count == LAST_BAR else str(count) for count in counts]
+        judge = "model" if source == "model" else data.source
+        series, links = {}, {}
+        for bot in results.drawn_bots:
+            rows = reading.known(results.bots[bot])
+            series[bot] = [
+                rate(rounded[rows] == c, data.clusters[rows], source=judge) for c in counts
+            ]
+            links[bot] = [
+                results.links.to(rows[rounded[rows] == count], f"Distinct answers: {label}", bot)
+                for count, label in zip(counts, labels, strict=True)
+            ]
+        title = f"Share of questions with each number of distinct answers, by {results.by(source)}"
+        counter = _counter(results, measure)
+        return Part(
+            counter.json, [chart(bars(title, labels, series, links=links)), *counter.blocks]
+        )
+
+
+def _counter(results: Results, measure: Measure) -> Part:
+    data, model = results.data, measure.model
+    if model is None or not len(rows := model.known(measure.people.known(data.rows))):
+        return Part()
+    truth, clusters = measure.people.values[rows], data.clusters[rows]
+    mse, constant = (
+        mean((truth - guess) ** 2, clusters, source=data.source, within=(0, np.inf))
+        for guess in (model.values[rows], truth.mean())
+    )
+    far = results.links.to(
+        rows[np.abs(truth - model.values[rows]) >= 1], "The model’s count differs"
+    )
+    tiles = [
+        stat("The counter’s MSE", mse, percent=False, link=far),
+        stat("MSE of guessing the mean", constant, percent=False),
+    ]
+    json = {"counter": {"mse": mse.as_json(), "constant_guess_mse": constant.as_json()}}
+    return Part(json, [section(f"The counter against {results.by('people')}", [stats(tiles)])])
+
+
+REPORT = DistinctReport

@@ -1,0 +1,40 @@
+"""The addresses of the reports app."""
+
+from importlib.util import find_spec
+
+from django.urls import include, path
+
+from reports.api import plan as plan_api
+from reports.api import report as report_api
+from reports.pages import plan, report
+
+_pages = [
+    path("report/", report.report, name="report"),
+    path("report/answers/<slug:key>/", report.answers, name="report-answers"),
+    path("report/snapshots/", report.keep, name="report-keep"),
+    path("report/snapshots/<int:pk>/", report.snapshot, name="report-snapshot"),
+    path("report/snapshots/<int:pk>/answers/<slug:key>/", report.answers, name="snapshot-answers"),
+    path("plan/", plan.plan, name="plan"),
+]
+_api = [
+    path("report", report_api.LiveReport.as_view(), name="api-report"),
+    path("report/answers/<slug:key>", report_api.Answers.as_view(), name="api-report-answers"),
+    path("snapshots", report_api.Snapshots.as_view(), name="api-snapshots"),
+    path("snapshots/<int:pk>", report_api.Snapshot.as_view(), name="api-snapshot"),
+    path(
+        "snapshots/<int:pk>/answers/<slug:key>",
+        report_api.Answers.as_view(),
+        name="api-snapshot-answers",
+    ),
+    path("plan", plan_api.Plan.as_view(), name="api-plan"),
+    path("samples", plan_api.Samples.as_view(), name="api-samples"),
+]
+urlpatterns = [
+    path("studies/<slug:slug>/", include(_pages)),
+    path("api/v1/studies/<slug:slug>/", include(_api)),
+    *(
+        path("", include(f"reports.{part}.urls"))
+        for part in ("audit", "topics", "consistency")
+        if find_spec(f"reports.{part}") and find_spec(f"reports.{part}.urls")
+    ),
+]

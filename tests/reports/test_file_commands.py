@@ -1,0 +1,72 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from analysis.errors import InputError
+from reports.file_commands import aggregate, agreement, estimate
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(module, text, *options):
+        file = tmp_path / "in.csv"
+        file.write_text(text)
+        return CliRunner().invoke(module.command, [str(file), *options], catch_exceptions=False)
+
+    return run
+
+
+def votes(*labels, head="item,annotator,label"):
+    return "\n".join([head, *(f"{n // 2},w{n % 2},{label}" for n, label in enumerate(labels))])
+
+
+def test_a_scale_gives_one_alpha_however_it_is_written(run):
+    def alpha(text, *options):
+        return json.loads(run(agreement, text, "--level", "ordinal", *options).stdout)["alpha"]
+
+    plain = alpha(votes(1, 1, 2, 10, 10, 10, 1, 2))
+    assert 0 < plain["value"] < 1
+    assert (
+        alpha(votes("1.0", 1, '"2,0"', 10, "1e1", 10, 1, 2, 2, "NA", head="Task,Worker,Rating"))
+        == plain
+    )
+    assert alpha(votes(*"aabccc", *"ab"), "--order", "a,b,c") == plain
+    with pytest.raises(InputError, match=r"row 3, column 'label': 'high' is not a number"):
+        alpha(votes(1, "high"))
+
+
+def test_sets_of_choices_agree_in_any_order(run):
+    text = votes("a|b", '"[""b"", ""a""]"', "c", "c")
+    assert json.loads(run(agreement, text, "--level", "set").stdout)["alpha"]["value"] == 1
+
+
+@pytest.mark.parametrize("method", ["majority", "dawid-skene"])
+def test_ids_and_labels_stay_text_and_the_last_vote_counts(run, method):
+    text = "item,worker,label\n007,a,0\n007,b,NA\n007,a,NA\n7,a,0\n7,b,0\n7,c,\n"
+    result = run(aggregate, text, "--method", method)
+    rows = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(row["item"], row["label"]) for row in rows] == [("007", "NA"), ("7", "0")]
+    assert "voted again" in result.stderr
+
+
+def test_an_estimate_is_the_same_from_a_spreadsheets_spelling(run):
+    rows = [(0.9 if n % 3 else 0.25, (n % 3 > 0) if n < 30 else None) for n in range(90)]
+    clean = "predicted,label\n" + "\n".join(f"{p},{'' if y is None else int(y)}" for p, y in rows)
+    saved = "Predicted;Label\n" + "\n".join(f"{p};{y}".replace(".", ",") for p, y in rows)
+    result = json.loads(run(estimate, clean).stdout)
+    assert (result["value"], result["n"], result["source"]) == (
+        pytest.approx(2 / 3),
+        30,
+        "corrected",
+    )
+    assert json.loads(run(estimate, saved).stdout) == result
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("1.5,1", "'predicted': must be from 0 to 1"), ("0.5,2", "'label': must be 0, 1")],
+)
+def test_a_bad_cell_is_named(run, row, cause):
+    with pytest.raises(InputError, match=f"row 2, column {cause}"):
+        run(estimate, f"predicted,label\n{row}\n")
