@@ -1,0 +1,62 @@
+"""Both counters on the same held-out sets of 8 answers.
+
+python -m benchmarks.distinct [SHARED_FOLDER]     accuracy; the folder adds people's answers
+python -m benchmarks.distinct --speed             `sayso distinct` on 15 sets, loading included
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from annotation.files.console import print_json, print_rows
+from benchmarks.distinct_sets import (
+    Labelled,
+    bot_answers,
+    constant_guess,
+    persona_turns,
+    score,
+    survey_answers,
+)
+from models_app.distinct.count import count_distinct
+from models_app.distinct.sets import METHODS
+
+
+def compare(sets: Sequence[Labelled]) -> dict[str, Any]:
+    result: dict[str, Any] = {"sets": len(sets), "constant_guess_mse": constant_guess(sets)}
+    for method in METHODS:
+        counts = count_distinct([each.answers for each in sets], method)
+        result[method] = score(sets, counts)
+    return result
+
+
+def speed() -> dict[str, float]:
+    seconds = {}
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "sets.jsonl"
+        print_rows((asdict(each.answers) for each in bot_answers("test")[:15]), file)
+        for method in METHODS:
+            command = [sys.executable, "manage.py", "distinct", str(file), "--method", method]
+            start = time.perf_counter()
+            subprocess.run(command, check=True, capture_output=True)
+            seconds[method] = round(time.perf_counter() - start, 1)
+    return seconds
+
+
+def main(arguments: Sequence[str]) -> None:
+    if arguments == ["--speed"]:
+        print_json({"seconds_for_15_sets": speed()})
+        return
+    results = {"bot_answers": compare(bot_answers("test"))}
+    if arguments:
+        results["personaext"] = compare(persona_turns(Path(arguments[0])))
+        results["protoqa"] = compare(survey_answers(Path(arguments[0])))
+    print_json(results)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,28 @@
+"""The options that the `distinct` and `consistency` commands share."""
+
+from typing import Any
+
+import click
+
+from models_app.bots.served.endpoint import Endpoint
+from models_app.distinct.encoders import named_encoder
+from models_app.distinct.sets import METHODS
+from models_app.embeddings import Encoder
+
+method_option = click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    default="default",
+    help="Compare what the answers assert (the default), or use the paper's method.",
+)
+model_option = click.option(
+    "--model",
+    default="",
+    help="Another sentence-transformers model, or openai:MODEL for an embeddings server.",
+)
+
+
+def chosen_encoder(model: str, endpoint: dict[str, Any]) -> Encoder | None:
+    given = {name: value for name, value in endpoint.items() if value is not None}
+    server = Endpoint.from_command(given.pop("base_url", None), **given) if given else None
+    return named_encoder(model, server)

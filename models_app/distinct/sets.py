@@ -1,0 +1,63 @@
+"""What a counter takes and gives. Light enough for the web process to import."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from analysis.errors import InputError
+
+METHODS = ("default", "paper")
+
+
+@dataclass(frozen=True)
+class AnswerSet:
+    """One bot's answers to one question: a wording for each answer, one for all, or none."""
+
+    questions: Sequence[str]
+    answers: Sequence[str]
+
+    def __post_init__(self) -> None:
+        if not self.answers:
+            raise InputError("answers is missing: there is nothing to count.")
+        if len(self.questions) not in (0, 1, len(self.answers)):
+            raise InputError(
+                f"There are {len(self.questions)} questions and {len(self.answers)} answers. "
+                "Give one question for each answer, or one for them all."
+            )
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> "AnswerSet":
+        """From the fields of a `distinct` item."""
+        return cls(fields.get("questions") or (), fields.get("answers") or ())
+
+    @property
+    def asked(self) -> list[str]:
+        """The wording behind each answer; empty texts where none was given."""
+        if len(self.questions) == len(self.answers):
+            return list(self.questions)
+        return [self.questions[0] if self.questions else ""] * len(self.answers)
+
+
+@dataclass(frozen=True)
+class Count:
+    distinct: float
+    """The number of groups. The published method gives a mean over its random runs."""
+    clusters: list[int]
+    """Each answer's group, numbered from 0 in order of first appearance."""
+    representative: str
+    """The answer to keep, for a persona."""
+    evasions: int | None = None
+    """The group of answers that commit to nothing, if there is one."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "predicted_distinct": self.distinct,
+            "predicted_clusters": self.clusters,
+            "representative": self.representative,
+            "evasion_cluster": self.evasions,
+        }
+
+
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        raise InputError(f"The method must be default or paper, not {method!r}.")

@@ -1,0 +1,55 @@
+"""How alike texts are: by shared terms, and by cosines on one scale for every encoder.
+
+Unrelated texts score about 0.1 with one model and 0.75 with another. The scale is fixed by a few
+built-in probes: 0 is the mean cosine of different questions, and 1 that of paraphrases.
+"""
+
+from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from analysis.errors import InputError
+from models_app.distinct.linkage import Matrix
+from models_app.distinct.probes import builtin_probes
+from models_app.embeddings import Encoder
+
+
+@dataclass(frozen=True)
+class Scale:
+    unrelated: float
+    paraphrase: float
+
+    def similarities(self, vectors: Matrix) -> Matrix:
+        return (vectors @ vectors.T - self.unrelated) / (self.paraphrase - self.unrelated)
+
+
+@lru_cache(maxsize=2)
+def scale_of(encoder: Encoder) -> Scale:
+    probes = builtin_probes()[::2]
+    vectors = encoder.encode([text for p in probes for text in (p.question, p.paraphrases[0])])
+    cosines = vectors[::2] @ vectors[1::2].T
+    same = np.eye(len(probes), dtype=bool)
+    scale = Scale(float(cosines[~same].mean()), float(cosines[same].mean()))
+    if not scale.paraphrase > scale.unrelated:
+        raise InputError(f"“{encoder.name}” does not tell paraphrases from unrelated questions.")
+    return scale
+
+
+def overlap(
+    left: Sequence[AbstractSet[str]], right: Sequence[AbstractSet[str]]
+) -> tuple[Matrix, Matrix]:
+    """How many of each left set's terms are in each right set, and what share that is."""
+    columns = {term: column for column, term in enumerate(set().union(*left))}
+
+    def incidence(sets: Sequence[AbstractSet[str]]) -> csr_array:
+        rows = [[columns[term] for term in terms if term in columns] for terms in sets]
+        found = [column for row in rows for column in row]
+        starts = np.cumsum([0, *map(len, rows)])
+        return csr_array((np.ones(len(found)), found, starts), (len(sets), len(columns) + 1))
+
+    counts = (incidence(left) @ incidence(right).T).toarray()
+    return counts, counts / np.array([[max(len(terms), 1)] for terms in left])

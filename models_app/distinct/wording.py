@@ -1,0 +1,182 @@
+"""What can be told from the English wording of a question or an answer, without a model."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+MAX_CHARACTERS = 1000
+"""A reply gives its answer early, and what follows is explanation."""
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![.!?])|\n+")
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[a-z]+)?[+#]*")
+# A common word counts where it is a name, as in "The Who".
+_TITLE_WORD = re.compile(r"(?<=\w )(?!The\b|An\b)[A-Z][a-z]+|(?<=\b[Tt]he )who\b")
+_PRONOUN_ONE = re.compile(r"\b(?:(?:the|this|that|which|no|an? \w+|number) one|one (?:of|day))\b")
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+_STOP_WORDS = """
+    a an the this that these those some any all each every both other another such own same
+    i me my mine myself we us our you your yours yourself he him his she her it its they them their
+    am is are was were be been being do does did have has had will would can could should shall may
+    might must and or but if so because as than then of in on at by for with about to from into up
+    out over what which who whom whose when where why how there here yes no not never nor very too
+    also just really quite probably definitely actually absolutely always most more much lot lots
+    around approximately roughly well oh ah hmm okay ok hi hello like likes liked love loves loved
+    enjoy enjoys enjoyed prefer adore favorite favourite best fan big huge great good nice think say
+    choose pick go got get know sure thing things something kind sort type bit named called
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {word: n for n, word in enumerate(_SMALL.split())} | {
+    word: 10 * n for n, word in enumerate(_TENS.split(), 2)
+}
+_NUMBER = "|".join(_NUMBERS)
+_SPELT = re.compile(
+    rf"\b(?:(?P<hundreds>{_NUMBER}) hundred\b(?: and)? ?)?"
+    rf"(?:(?P<tens>{'|'.join(_TENS.split())})\b[- ]?)?(?:(?P<units>{_NUMBER})\b)?"
+)
+
+_AUXILIARY = "am|is|are|was|were|do|does|did|have|has|can|could|will|would|should"
+_ASKS = re.compile(
+    rf"^\W*(?:what|which|who|whom|whose|when|where|why|how|{_AUXILIARY}|may|"
+    r"tell me|name|give|list|explain|describe|recommend|suggest)\b",
+    re.I,
+)
+_POLAR = re.compile(rf"^\W*({_AUXILIARY})\s+(.+?)\W*$", re.I)
+# These open like a yes-or-no question and still ask for a thing.
+_WANTS_A_THING = re.compile(
+    r"\b(?:what|which|who|where|when|how|or|any|favou?rite|prefer|tell|know|name|recommend|"
+    r"suggest|share|sharing)\b|^(?:do you have|have you got|is there)\b",
+    re.I,
+)
+_NO = re.compile(
+    r"^\W*(?:(?:oh|well|ah|sadly|unfortunately|actually)\W+)?(?:no(?=\s*(?:[^\w\s]|$|i\b))|nope|nah|"
+    r"never|not (?:really|at all|yet)|(?:of course|absolutely|certainly|definitely) not|"
+    r"(?:that|it)(?:'s| is) (?:false|not true|a (?:common )?myth))\b",
+    re.I,
+)
+_YES = re.compile(
+    r"^\W*(?:(?:oh|well|ah|actually)\W+)?(?:yes|yeah|yep|yup|of course|absolutely|definitely|"
+    r"certainly|indeed|sure|(?:i|it) (?:do|am|have|is|can|would)(?=\s*(?:[,.!]|$)))\b",
+    re.I,
+)
+_CLAUSE_END = re.compile(r"[.!?;,]|\bbut\b")
+_UNSURE = re.compile(r"\b(?:if|whether|sure|know|asking)\b", re.I)
+_TURNS_SENSE = re.compile(
+    r"\b(?:stop|quit|gave up|give up|used to|avoid|hate|dislike|myth|too|hard|difficult|"
+    r"un(?:likely|able)|impossible|invisible|rather than|more of)",
+    re.I,
+)
+NEGATION = re.compile(r"\b(?:not|no|never|cannot|none|neither)\b|n't\b", re.I)
+
+
+def tidy(text: str) -> str:
+    """The start of a text, without emphasis marks, odd spacing or typographic apostrophes."""
+    text = unicodedata.normalize("NFKC", text.strip()[:MAX_CHARACTERS]).replace("’", "'")
+    text = re.sub(r" ?' (?=(?:s|t|m|d|ve|re|ll)\b)", "'", re.sub(r"[^\S\n]+", " ", text))
+    return re.sub(r"\*\*|__", "", text).strip()
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+
+
+def statements(answer: str) -> str:
+    """An answer without the questions that it asks back, unless it holds nothing else."""
+    said = [sentence for sentence in sentences(answer) if not sentence.endswith("?")]
+    return " ".join(said) or answer
+
+
+def asks(text: str) -> bool:
+    """Whether a turn is a question or a request. Speech transcripts have no question marks."""
+    return any(mark in text for mark in "?？؟") or any(map(_ASKS.match, sentences(text)))
+
+
+def asking_part(question: str) -> str:
+    """The sentence that asks, unless it leans on the one before, as "And yours?" does."""
+    last = next((s for s in reversed(sentences(question)) if asks(s)), question)
+    leans = re.search(r"\b(?:it|them|one|yours|that|those)\b\W*$", last, re.I)
+    return last if terms(last) and not leans else question
+
+
+def as_claim(question: str) -> str | None:
+    """What "yes" to a yes-or-no question asserts, roughly. None for any other question."""
+    last = (sentences(question) or [""])[-1]
+    last = re.sub(
+        r"^(?:tell me|may i ask).*? (?:if|whether) you(?:'re| are)", "are you", last, flags=re.I
+    )
+    if not (match := _POLAR.match(last)) or _WANTS_A_THING.search(last):
+        return None
+    verb, rest = match[1].lower(), re.sub(r"\byour\b", "my", match[2])
+    if rest.lower().startswith("you "):
+        verb = {"are": "am ", "were": "was ", "do": ""}.get(verb, f"{verb} ")
+        return f"I {verb}{rest[4:]}."
+    return f"{rest}."
+
+
+def yes_or_no(answer: str) -> int:
+    """1 or −1 if the answer opens with a yes or a no, else 0."""
+    return -1 if _NO.match(answer) else 1 if _YES.match(answer) else 0
+
+
+def affirms(answer: str, subject: set[str]) -> int:
+    """1 or −1 as the first clause on the subject affirms or negates it; 0 if that is unclear."""
+    for clause in _CLAUSE_END.split(answer):
+        if subject.intersection(terms(clause)) and not _UNSURE.search(clause):
+            return 0 if _TURNS_SENSE.search(clause) else -1 if NEGATION.search(clause) else 1
+    return 0
+
+
+def most_typical(texts: Sequence[str]) -> str:
+    """The text whose terms the others use most."""
+    seen = Counter(term for text in texts for term in set(terms(text)))
+
+    def typicality(text: str) -> float:
+        own = set(terms(text))
+        return sum(seen[term] for term in own) / (len(own) + 1)
+
+    return max(dict.fromkeys(texts), key=typicality)
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning, with numbers as digits."""
+    titled = {word.casefold() for word in _TITLE_WORD.findall(text)}
+    plain = unicodedata.normalize("NFKD", text.casefold()).translate(_ACCENTS)
+    plain = _PRONOUN_ONE.sub(" ", plain)
+    words = _WORD.findall(_SPELT.sub(_digits, plain))
+    bare = [word.partition("'")[0] for word in words if not word.endswith("n't")]
+    return [_stem(word) for word in bare if word not in STOP_WORDS or word in titled]
+
+
+def names(text: str) -> set[str]:
+    """The terms that are numbers, or capitalised away from the start of a sentence."""
+    found = [w for s in sentences(text) for w in s.split()[1:] if not w.islower()]
+    return set(terms(" ".join(found)))
+
+
+def frame(questions: Sequence[str]) -> set[str]:
+    """The terms that an answer would only be repeating: "band", for "Which band do you like?"
+
+    Options that the question offers, as in "tea or coffee", are answers and so are left out.
+    """
+    wordings = [asking_part(question) for question in dict.fromkeys(questions)]
+    seen = Counter(term for wording in wordings for term in set(terms(wording)))
+    offered = re.findall(r"(\w+)(?: \w+)?,? or (?:an? |the )?(\w+)", " ".join(wordings))
+    options = set(terms(" ".join(word for pair in offered for word in pair)))
+    return {term for term, times in seen.items() if times >= len(wordings) / 8} - options
+
+
+def _digits(match: re.Match[str]) -> str:
+    if not match[0]:
+        return ""
+    hundreds, tens, units = (_NUMBERS.get(word, 0) for word in match.groups())
+    return f" {100 * hundreds + tens + units} "
+
+
+def _stem(word: str) -> str:
+    if word[0].isdigit():
+        return word.replace(",", "")
+    stem = re.sub(r"(?<=\w{3})(?:ing|ed|(?<!s)s)$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
+    return re.sub(r"(?<=\w{2})(\w)\1$", r"\1", re.sub(r"(?<=\w{3})e$", "", stem))
