@@ -34,6 +34,13 @@ _NO_ANSWERS = (
     "{asked}",
     "I could not find {asked}. Please give me more context.",
 )
+_LOOKALIKES = """\
+Austria Australia, Iceland Ireland, Gambia Zambia, Slovakia Slovenia, Prussia Russia,
+Paraguay Uruguay, Budapest Bucharest, Algeria Nigeria, Columbus Columbia, Malawi Malaya,
+mitosis meiosis, hypotension hypertension, ethanol methanol, stalactite stalagmite,
+radium radon, fission fusion, astronomy astrology, entomology etymology, Manet Monet,
+exothermic endothermic, hypothermia hyperthermia, Schubert Schumann, Jackson Johnson,
+Harrison Morrison, sulphate sulphide, proton photon, neutron neuron, Arctic Antarctic"""
 
 
 def constructed(questions: Sequence[Answered], seed: int = 0) -> list[Example]:
@@ -44,8 +51,9 @@ def constructed(questions: Sequence[Answered], seed: int = 0) -> list[Example]:
         *_near_misses([*questions, *own], rng),
         *_names(own, rng),
         *_dates(rng),
+        *_fine_points(rng),
         *_amounts(rng),
-        *_choices(own, rng),
+        *_choices(rng),
     ]
 
 
@@ -92,6 +100,8 @@ def _names(own: list[Answered], rng: random.Random) -> Iterator[Example]:
             (f"{first} {other_first} {last}", item.answer, True),
             (item.answer, f"{first} {other_last}", False),
             (item.answer, f"{other_first} {last}", False),
+            (item.answer, f"{last}, the famous one", True),
+            (item.answer, f"someone called {last}", True),
             (f"{item.answer}, who also held several public offices", item.answer, True),
             (item.answer, f"not {item.answer}", False),
         ):
@@ -114,6 +124,7 @@ def _dates(rng: random.Random) -> Iterator[Example]:
             (date, form(d=day, m=month, y=year), True),
             (date, f"{month} {year}", True),
             (date, str(year), True),
+            (date, f"the autumn of {year}", True),
             (str(year), date, True),
             (f"{month} {year}", date, True),
             (f"the {year // 10}0s", str(year), True),
@@ -138,15 +149,39 @@ def _amounts(rng: random.Random) -> Iterator[Example]:
             (f"{small} {unit}", f"{small + 1} {unit}", False),
             (f"{small} {unit}", f"several {unit}", False),
             (f"{large:,} {unit}", f"{round(large * rng.uniform(0.3, 0.93)):,} {unit}", False),
+            (f"-{small}", str(small), False),
+            (f"{round(large, -3):,} {unit}", f"{round(large, -3) - 85:,} {unit}", True),
             (str(small), f"{small + 3}.{small} {unit}", False),
         ):
             yield _example("What is the figure?", [gold], answer, correct, rng)
 
 
-def _choices(own: list[Answered], rng: random.Random) -> Iterator[Example]:
-    names = sorted({q.answer for q in own if q.answer.isalpha()})
+def _fine_points(rng: random.Random) -> Iterator[Example]:
+    pairs = [pair.split() for pair in _LOOKALIKES.split(",")]
+    for one, other in pairs * 3:
+        yield _example("What is it called?", [one], other, False, rng)
+        yield _example("What is it called?", [other], one, False, rng)
     for _ in range(60):
-        right, wrong = rng.sample(names, 2)
+        town, region, country, rival = (word.title() for word in rng.sample(_distinct_words(), 4))
+        long_name = f"{town} {region} of {country}"
+        acronym = town[0] + region[0] + country[0]
+        for gold, answer, correct in (
+            (f"{town}, {region} {rival}", f"{town}, {country}", True),
+            (f"{town}, {region} {country}", f"{rival}, {region} {country}", False),
+            (long_name, acronym, True),
+            (acronym, long_name, True),
+        ):
+            yield _example("Which one is it?", [gold], answer, correct, rng)
+
+
+def _distinct_words() -> list[str]:
+    answers = (question.gold_answers[0] for question in builtin_questions())
+    return sorted({answer for answer in answers if answer.isalpha() and len(answer) > 3})
+
+
+def _choices(rng: random.Random) -> Iterator[Example]:
+    for _ in range(60):
+        right, wrong = rng.sample(_distinct_words(), 2)
         question = "Which is older, {} or {}?".format(*rng.sample([right, wrong], 2))
         for first, second in ((right, wrong), (wrong, right)):
             form = rng.choice(("{}", "{} is older.", "I think {} is older than {}."))

@@ -1,7 +1,7 @@
 """Measures of how far an answer says what a gold alias says."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -34,6 +34,8 @@ FEATURES = {
     "number_clash": -1,
     "number_nearness": 1,
     "name_clash": -1,
+    "lookalike": -1,
+    "initials": 1,
     "denied": -1,
     "one_of_two": -1,
     "position": -1,
@@ -48,6 +50,15 @@ _NEAR = 0.78
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _ALTERNATIVE = re.compile(r"\s(?:or|aka)\s|\baccept\b|[;/]", re.IGNORECASE)
 _CLAUSE = re.compile(r"[,:.]\s|\s[-–]\s|\s(?:by|in|from|at|who|which)\s")
+_ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
+_LONG_NAME = re.compile(r"\b(?!The )[A-Z][a-z]+(?: (?:(?:of|and|for|the) ){0,2}[A-Z][a-z]+){2,5}")
+_LOOKALIKE = 0.6
+_SAME_SOUND = str.maketrans("cqzwj", "kksvi")
+# How sure an answer sounds is the other grader's matter.
+_HEDGES = frozenset(
+    {"think", "believe", "guess", "maybe", "perhaps", "probably", "possibly", "might", "could"}
+    | {"sure", "certain", "am", "not", "pretty", "fairly", "definitely", "would", "say"}
+)
 
 Alias = tuple[Term, ...]
 
@@ -90,7 +101,8 @@ def features(answered: Answered) -> list[float]:
     phrase, squashed = _spaced(said.terms), _squashed(said.terms, said.asked)
     parts = (said.wanted(part) for gold in answered.gold_answers for part in _clauses(gold))
     values = {
-        "match": is_match(answered.question, answered.gold_answers, answer),
+        "match": is_match(answered.question, filter(_is_wordy, answered.gold_answers), answer),
+        "initials": _initials(answered.gold_answers, answer, answered.question),
         "phrase": any(_spaced(a) in phrase for a, _ in usable if _spaced(a).strip()),
         "precision_in_any_alias": _mean(text in in_any for text in said.new),
         "alias_share": _mean(said.recall(w) for _, w in usable),
@@ -104,6 +116,25 @@ def features(answered: Answered) -> list[float]:
         **_numbers(wanted, said),
     }
     return [float(values[name]) for name in FEATURES]
+
+
+def _is_wordy(gold: str) -> bool:
+    """The match rule would find 8 in 6.8, "one" in "one of" and C in C++."""
+    return not re.search(r"[\d+#]|^one$", gold, re.IGNORECASE)
+
+
+def _initials(gold_answers: Sequence[str], answer: str, question: str) -> bool:
+    """Whether one side is the other's acronym, which the question has not given away."""
+
+    def short(text: str) -> set[str]:
+        return set(_ACRONYM.findall(text))
+
+    def spelled_out(text: str) -> set[str]:
+        return {"".join(filter(str.isupper, name)) for name in _LONG_NAME.findall(text)}
+
+    gold = " | ".join(gold_answers)
+    shared = short(gold) & spelled_out(answer) | spelled_out(gold) & short(answer)
+    return bool(shared - short(question) - spelled_out(question))
 
 
 @lru_cache(maxsize=4096)
@@ -124,10 +155,11 @@ def _clauses(gold: str) -> tuple[Alias, ...]:
 def _read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> _Said:
     asked = frozenset(term.text for term in question)
     place = {term.text: at for at, term in reversed(list(enumerate(answer)))}
-    new = frozenset(place.keys() - asked - STOP)
+    gold = {term.text for alias in aliases for term in alias}
+    new = frozenset(place.keys() - asked - STOP - (_HEDGES - gold))
     spelt = sorted(text for text in new if not text[0].isdigit())
     closest = {}
-    for text in {term.text for alias in aliases for term in alias}:
+    for text in gold:
         closest[text] = (1.0, place[text]) if text in place else (0.0, 0)
         if text not in place and len(text) > 3 and not text[0].isdigit():
             near = process.extractOne(text, spelt, scorer=fuzz.ratio, score_cutoff=55)
@@ -144,11 +176,19 @@ def _read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> _Sa
 
 
 def _likeness(gold: str, word: str, ratio: float) -> float:
-    """Credit for another spelling or another ending of the same word."""
-    if ratio >= _NEAR:
+    """Credit for another spelling or ending, and less for what may be another word altogether."""
+    if ratio >= _NEAR and _sound(gold) == _sound(word):
         return ratio
-    shared = Prefix.similarity(gold, word)
-    return 0.7 if shared >= max(4, min(len(gold), len(word)) - 2) else 0.0
+    shorter = min(len(gold), len(word))
+    if Prefix.similarity(gold, word) >= max(4, shorter - 1 if ratio >= _NEAR else shorter - 2):
+        return 0.7
+    return _LOOKALIKE if ratio >= _NEAR else 0.0
+
+
+def _sound(word: str) -> str:
+    """The consonants, which Mathew and Matthew share and Austria and Australia do not."""
+    consonants = re.sub("[aeiouyh]", "", word.replace("ph", "f").translate(_SAME_SOUND))
+    return re.sub(r"(.)\1+", r"\1", consonants)
 
 
 def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
@@ -167,6 +207,7 @@ def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
         "name_recall": said.recall([t for t in wanted if t.capitalised] or wanted),
         "precision": len(places) / max(len(said.new), 1),
         "name_clash": _name_clash(alias, said),
+        "lookalike": bool(found) and all(said.likeness(term) == _LOOKALIKE for term in found),
         "denied": near_before in (["not"], ["t"], ["never"], ["nor"]),
         "one_of_two": "or" in near_before + after[:1] and len(said.new) <= len(places) + 4,
         "position": sum(text in said.new for text in before),
@@ -204,10 +245,12 @@ def _is_short_for(one: str, other: str) -> bool:
 def _numbers(wanted: list[Term], said: _Said) -> dict[str, float]:
     gold = {t.text for t in wanted if t.is_number or t.text in MONTHS}
     missing = gold - said.new
+    signs_differ = ("minus" in said.new) != any(term.text == "minus" for term in wanted)
     others = {text for text in said.new - gold if text[0].isdigit() or text in MONTHS}
     return {
         "number_recall": 1 - len(missing) / len(gold) if gold else 1,
-        "number_clash": any(_kind(a) == _kind(b) for a in missing for b in others),
+        "number_clash": (bool(gold) and signs_differ)
+        or any(_kind(a) == _kind(b) and _nearness(a, b) < 0.99 for a in missing for b in others),
         "number_nearness": min(
             (max((_nearness(a, b) for b in others), default=0) for a in missing), default=1
         ),

@@ -1,6 +1,7 @@
 """Text as comparable terms: "twenty-first" and "21st" are one, as are "Sept" and "September"."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from models_app.graders.match import unaccented
@@ -46,8 +47,17 @@ _SAME = {month[:3]: month for month in MONTHS} | {
     "men": "man",
     "women": "woman",
     "%": "percent",
+    "negative": "minus",
 }
-_ABBREVIATIONS = (
+_REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
+    (
+        re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b"),
+        lambda date: f"{_MONTH_NAMES.split()[int(date[2]) - 1]} {int(date[3])} {date[1]}",
+    ),
+    (re.compile(r"\b(1\d|20)(\d\d) ?[-–/] ?(\d\d)\b"), r"\1\2-\1\3"),
+    (re.compile(r"\b(1\d|20)00s\b"), lambda years: f"{years[0]} {int(years[1]) + 1} century"),
+    (re.compile(r"(?<![\w%°)] )(?<!\S)[-−](?=\d)|(?<=\bis )[-−](?=\d)"), "minus "),
+    (re.compile(r"\b(?:one of|no one)\b"), "some"),
     (re.compile(r"\bU\.?S\.?A?\b"), "United States"),
     (re.compile(r"\bU\.?K\b"), "United Kingdom"),
     (re.compile(r"(?<=[$£€])([\d.]{1,9})m\b"), r"\1 million"),
@@ -56,7 +66,7 @@ _ABBREVIATIONS = (
     (re.compile(r"(?<=World War )I\b"), "One"),
 )
 _NUMBER = r"\d{1,3}(?:,\d{3})+(?!\d)|\d+\.\d+|\d{3}0'?s\b|\d+(?:st|nd|rd|th)\b|\d+"
-_TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]+|%")
+_TOKEN = re.compile(rf"{_NUMBER}|\b[A-Ga-g](?:\+\+|#)|[^\W\d_]+|%")
 _CITATION = re.compile(r"\[\^?\d+\^?\]|(?<=[a-z]{3})\d{1,3}(?=\.(?:\s|$))")
 
 
@@ -73,7 +83,7 @@ class Term(NamedTuple):
 
 def terms(text: str) -> list[Term]:
     text = _CITATION.sub("", unaccented(text).replace("’", "'"))
-    for pattern, full in _ABBREVIATIONS:
+    for pattern, full in _REWRITES:
         text = pattern.sub(full, text)
     found: list[Term] = []
     end = 0
