@@ -10,6 +10,7 @@ from analysis.errors import InputError
 from analysis.votes import Votes
 
 MAX_CELLS = 30_000_000
+IMAGINARY_VOTES = 3
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,9 @@ def dawid_skene(votes: Votes, rounds: int = 100, tolerance: float = 1e-5) -> Daw
     """Dawid and Skene (1979): EM over each annotator's confusion matrix, from the vote shares.
 
     P(item is k) is proportional to prior[k] times the product, over its votes, of
-    P(that annotator says that label | k). Each row of an annotator's matrix also gets one
-    imaginary vote, spread as the whole crowd's are. Without it, someone with a few votes is
-    fitted as infallible and overrules everybody else.
+    P(that annotator says that label | k). Each row of an annotator's matrix also gets a few
+    imaginary votes, right as often as that annotator is overall. Without them, a row fitted to
+    one or two votes is certain, and overrules everybody else.
     """
     from scipy.sparse import csr_array
 
@@ -71,15 +72,17 @@ def dawid_skene(votes: Votes, rounds: int = 100, tolerance: float = 1e-5) -> Daw
 
     given = indicator(votes.items, column, n)
     by_annotator = indicator(who, np.arange(len(keys)), people)
-    by_label = indicator(said, np.arange(len(keys)), classes)
     taken = given.T.tocsr()
+    is_right, cast = said[:, None] == np.arange(classes), sums(votes.annotators)
 
-    belief = (given @ by_label.T).toarray() / sums(votes.items)[:, None]
+    belief = (given @ is_right) / sums(votes.items)[:, None]
     previous = -np.inf
     for _ in range(rounds):
         counts = taken @ belief
-        crowd = by_label @ counts + 1 / classes
-        confusion = (counts + (crowd / crowd.sum(0))[said]) / (by_annotator @ counts + 1)[who]
+        skill = ((sums(who, counts[is_right]) + 1) / (cast + 2))[who, None]
+        usual = np.where(is_right, skill, (1 - skill) / max(classes - 1, 1))
+        seen = (by_annotator @ counts)[who]
+        confusion = (counts + IMAGINARY_VOTES * usual) / (seen + IMAGINARY_VOTES)
         scores = given @ np.log(confusion) + np.log((belief.sum(0) + 1) / (n + classes))
         best = scores.max(1, keepdims=True)
         belief = np.exp(scores - best)
@@ -90,7 +93,7 @@ def dawid_skene(votes: Votes, rounds: int = 100, tolerance: float = 1e-5) -> Daw
             break
         previous = likelihood
 
-    right = sums(votes.annotators, belief[votes.items, votes.labels]) / sums(votes.annotators)
+    right = sums(votes.annotators, belief[votes.items, votes.labels]) / cast
     support = belief.max(1)
     tied = (belief > support[:, None] - 1e-9).sum(1) > 1
     labels = [

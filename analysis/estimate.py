@@ -74,4 +74,5 @@ class Estimate:
 
 
 def number_text(value: float, percent: bool) -> str:
-    return (f"{value:z.1%}" if percent else f"{value:z.3f}").replace("-", "−")
+    digits = ".1%" if percent else ".3f" if abs(value) <= 1 else ",.2f"
+    return f"{value:z{digits}}".replace("-", "−")

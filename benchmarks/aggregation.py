@@ -1,44 +1,26 @@
-"""Dawid-Skene against crowd-kit's, and what a third vote only on a split saves.
+"""Dawid-Skene against crowd-kit's, and the time of alpha on a million votes.
 
     pip install crowd-kit
     python -m benchmarks.aggregation SHARED_FOLDER
 
-Each library is timed from the same three columns of text to labels; the best of five runs counts.
+Each library is timed from the same three columns of text to labels; the best of three runs counts.
 """
 
-import random
 import sys
+import time
 import timeit
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from crowdkit.aggregation import DawidSkene
 
 from analysis.aggregation import dawid_skene, majority
+from analysis.agreement import alpha
 from analysis.votes import Votes
 from annotation.files.console import print_json
 from annotation.files.reading import read_columns
-from annotation.tasks.base import majorities
-
-
-def third_vote(votes: Votes) -> dict[str, Any]:
-    """On three of each item's votes, in a seeded random order."""
-    by_item = defaultdict(list)
-    for item, label in zip(votes.items.tolist(), votes.labels.tolist(), strict=True):
-        by_item[item].append(label)
-    rng = random.Random(0)
-    triples = [rng.sample(labels, 3) for labels in by_item.values() if len(labels) >= 3]
-    asked = [three[:2] if three[0] == three[1] else three for three in triples]
-    return {
-        "items": len(triples),
-        "different majorities": sum(
-            majorities({"label": fewer}) != majorities({"label": three})
-            for fewer, three in zip(asked, triples, strict=True)
-        ),
-        "votes saved": round(1 - sum(map(len, asked)) / (3 * len(triples)), 3),
-    }
 
 
 def measure(folder: Path) -> dict[str, Any]:
@@ -58,11 +40,28 @@ def measure(folder: Path) -> dict[str, Any]:
         labels = method()
         results[name] = {
             "accuracy": round(sum(labels[item] == truth[item] for item in truth) / len(truth), 4),
-            "milliseconds": round(1000 * min(timeit.repeat(method, number=1, repeat=5)), 1),
+            "milliseconds": round(1000 * min(timeit.repeat(method, number=1, repeat=3)), 1),
         }
-    return results | {"third vote only on a split": third_vote(Votes.of(*columns))}
+    return results
+
+
+def alpha_on_a_million() -> dict[str, float]:
+    """Seconds from three lists, with ids as text, to alpha with its interval."""
+    rng = np.random.default_rng(0)
+    items = np.arange(1_000_000) // 5
+    annotators = (rng.integers(2000, size=200_000)[items] + np.arange(1_000_000) % 5) % 2000
+    labels = np.clip(rng.integers(1, 6, 200_000)[items] + rng.integers(-1, 2, 1_000_000), 1, 5)
+    columns = [f"i{n}" for n in items], [f"w{n}" for n in annotators], labels.tolist()
+    seconds: dict[str, float] = {}
+    for level in ("nominal", "ordinal", "interval"):
+        started = time.perf_counter()
+        assert alpha(Votes.of(*columns), level).low is not None
+        seconds[level] = round(time.perf_counter() - started, 2)
+    return seconds
 
 
 if __name__ == "__main__":
     folders = sorted((Path(sys.argv[1]) / "data/crowd").iterdir())
-    print_json({folder.name: measure(folder) for folder in folders})
+    print_json(
+        {folder.name: measure(folder) for folder in folders} | {"alpha": alpha_on_a_million()}
+    )

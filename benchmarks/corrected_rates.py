@@ -9,13 +9,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
-from analysis.arrays import Floats, encode
+from analysis.arrays import Floats, Ints, encode
 from analysis.correction import corrected_rate
 from analysis.estimate import Estimate
 from analysis.rates import rate
 from annotation.files.console import print_json
-from annotation.files.reading import read_rows
+from models_app.graders.answered import Answered
+from models_app.graders.correctness.build import fit_trees
+from models_app.graders.correctness.features import features
+from models_app.graders.evouna import read_evouna
+from models_app.graders.grade import grade
 
 DRAWS = 1000
 Model = Callable[[np.random.Generator, Floats], Floats]
@@ -42,29 +47,40 @@ def sampled(rng: np.random.Generator, y: Floats, size: int) -> Floats:
     return labels
 
 
-def evouna(shared: Path) -> dict[str, Any]:
-    from models_app.graders.answered import Answered
-    from models_app.graders.grade import grade
-    from models_app.graders.match import is_match
+def cross_fitted(judged: list[tuple[Answered, bool]], folds: Ints) -> Floats:
+    """The default grader's recipe, fitted again for each fold without that fold's questions."""
+    rows, chances = np.array([features(answered) for answered, _ in judged]), np.zeros(len(judged))
+    for fold in np.unique(folds):
+        trees = fit_trees([judged[at] for at in np.flatnonzero(folds != fold)])
+        chances[folds == fold] = expit(trees.log_odds(rows[folds == fold]))
+    return chances
 
-    rows = [row.values for row in read_rows(shared / "data/evouna_triviaqa/judgements.jsonl")]
-    answers = [(row["question"], tuple(row["gold_answers"]), row["answer"]) for row in rows]
-    y = np.array([row["correct"] for row in rows], dtype=float)
-    questions = encode([row["question_id"] for row in rows])[0]
-    graders = {
-        "default grader": [one.p_correct for one in grade([Answered(*a) for a in answers])],
-        "whole-word match": [float(is_match(*a)) for a in answers],
-    }
+
+def against_people(predicted: Floats, y: Floats, questions: Ints | None) -> dict[str, Any]:
     rng = np.random.default_rng(0)
-    results: dict[str, Any] = {"answers": len(y), "people's rate": y.mean()}
+    results: dict[str, Any] = {"answers": len(y), "people's rate": round(y.mean(), 4)}
+    drawn = [corrected_rate(predicted, sampled(rng, y, 300), questions) for _ in range(DRAWS)]
+    results["corrected, 300 labels"] = summary(drawn, y.mean())
     for size in (300, 750):
-        alone = [rate(rng.choice(y, size, replace=False)) for _ in range(DRAWS)]
+        samples = (rng.choice(len(y), size, replace=False) for _ in range(DRAWS))
+        alone = [rate(y[rows], None if questions is None else questions[rows]) for rows in samples]
         results[f"people alone, {size} labels"] = summary(alone, y.mean())
-    for name, predicted in graders.items():
-        chances = np.array(predicted)
-        drawn = [corrected_rate(chances, sampled(rng, y, 300), questions) for _ in range(DRAWS)]
-        results[f"{name}, 300 labels"] = summary(drawn, y.mean())
     return results
+
+
+def evouna(shared: Path) -> dict[str, Any]:
+    """The shipped grader learnt from 70% of the questions, so it is used only on the rest."""
+    path = shared / "data/evouna_triviaqa/judgements.jsonl"
+    unseen = read_evouna(path, test=True)
+    judged = unseen + read_evouna(path, test=False)
+    y = np.array([correct for _, correct in judged], dtype=float)
+    questions, n = encode([answered.question for answered, _ in judged])[0], len(unseen)
+    shipped = np.array([one.p_correct for one in grade([answered for answered, _ in unseen])])
+    return {
+        "all, cross-fitted": against_people(cross_fitted(judged, questions % 3), y, questions),
+        "unseen questions, shipped grader": against_people(shipped, y[:n], questions[:n]),
+        "the same, rows taken as independent": against_people(shipped, y[:n], None),
+    }
 
 
 def simulation(model: Model, prevalence: float, size: int) -> dict[str, float]:

@@ -60,7 +60,7 @@ def draw_sample(
         outside = items.filter(sample=None, target__gt=0, counted=0)
         # Items that nobody has touched need no recount, and in a large study they are most.
         outside.filter(votes=None, leases=None).update(target=0, open_slots=0)
-        set_targets(study, outside.filter(votes=None), 0)
+        set_targets(study, outside.exclude(votes__phase=study.phase), 0)
         set_targets(study, items.filter(sample=sample, target=0), study.votes_per_item)
         log(study, user, f"drew a random sample of {len(inside):,} of {len(rows):,} items")
     return sample

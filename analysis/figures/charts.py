@@ -86,7 +86,7 @@ def bars(
         title=title,
         x=_value_axis(axis, percent),
         y=named_axis(labels) | {"range": [len(labels) - 0.5, -0.5]},
-        height=80 + len(labels) * (16 + 16 * len(series)),
+        height=(70 if len(series) > 1 or axis else 45) + len(labels) * (16 + 16 * len(series)),
         bargap=0.3,
     )
 
@@ -104,6 +104,7 @@ def heatmap(
 ) -> Figure:
     """A shaded table. Each cell shows its text, or else its value; None is an empty cell."""
     shown = texts or [[_text(value, False) if value else "" for value in row] for row in values]
+    numbers = [value for row in values for value in row if value is not None]
     trace = {
         "type": "heatmap",
         "z": [list(row) for row in values],
@@ -118,6 +119,8 @@ def heatmap(
             ]
             for name, row in zip(rows, shown, strict=True)
         ],
+        "zmin": min([0, *numbers]),
+        "zmax": max([0, *numbers]) or 1,
         "colorscale": SHADES,
         "showscale": False,
         "xgap": 2,

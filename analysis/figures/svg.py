@@ -86,9 +86,7 @@ def _bars(traces: list[dict[str, Any]], x: Scale, y: Scale) -> Iterator[str]:
 
 
 def _cells(traces: list[dict[str, Any]], x: Scale, y: Scale) -> Iterator[str]:
-    values = [value for row in traces[0]["z"] for value in row if value is not None]
-    least = min(values, default=0)
-    span = max(values, default=0) - least or 1
+    least, span = traces[0]["zmin"], traces[0]["zmax"] - traces[0]["zmin"]
     for i, row in enumerate(traces[0]["z"]):
         for j, value in enumerate(row):
             if value is not None:
@@ -136,7 +134,7 @@ def to_svg(figure: Figure) -> str:
     x_title, y_title = (layout[a].get("title", {}).get("text", "") for a in ("xaxis", "yaxis"))
     parts, top = _legend(figure)
     left, right = 14 + _longest(y_ticks) + 22 * bool(y_title), WIDTH - 24
-    bottom = top + layout["height"] - 70
+    bottom = top + layout["height"] - 50
     turned = _longest(x_ticks) * len(x_ticks) > right - left
     height = bottom + 26 + _longest(x_ticks) * turned + 20 * bool(x_title)
 

@@ -56,7 +56,8 @@ def figure(
     The title is plain text, shown as the caption. `x` and `y` are Plotly axes. A trace with
     `"meta": {"links": [...]}`, one address for each point or cell, can be clicked.
     """
-    axis = {"automargin": True, "zeroline": False, "fixedrange": True}
+    axis: dict[str, Any] = {"automargin": True, "zeroline": False, "fixedrange": True, "ticks": ""}
+    axis |= {"ticklabelstandoff": 6}
     return {
         "data": list(traces),
         "layout": {

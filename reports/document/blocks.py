@@ -62,6 +62,12 @@ def stats(tiles: Iterable[Block]) -> Block:
     return {"kind": "stats", "tiles": list(tiles)}
 
 
+def _shared_size(cells: Iterable[Block]) -> int | None:
+    """The n of these cells' estimates: 0 without any, None where they differ."""
+    sizes = {one["n"] for one in cells if one.get("n")}
+    return None if len(sizes) > 1 else max(sizes, default=0)
+
+
 def table(
     title: str,
     columns: Sequence[str],
@@ -74,12 +80,23 @@ def table(
     reasons = list(
         dict.fromkeys(one["reason"] for row in cells for one in row if one.get("reason"))
     )
+    heads = list(columns)
+    in_columns = [_shared_size(column) for column in zip(*cells, strict=True)]
+    in_rows = [_shared_size(row) for row in cells]
+    # An n that a whole row or column shares is written once.
+    if any(in_rows) and None not in in_rows:
+        heads.append("n")
+        cells = [[*row, cell(n or "")] for row, n in zip(cells, in_rows, strict=True)]
+    elif any(in_columns) and None not in in_columns:
+        heads = [f"{h} (n = {n:,})" if n else h for h, n in zip(heads, in_columns, strict=True)]
+    else:
+        cells = [[one | {"size": one.get("n")} for one in row] for row in cells]
     return {
         "kind": "table",
         "title": title,
         "columns": [
             {"text": name, "number": any(row[at]["number"] for row in cells)}
-            for at, name in enumerate(columns)
+            for at, name in enumerate(heads)
         ],
         "rows": cells,
         "notes": [f"Undefined: {reason}" for reason in reasons] + ([note] if note else []),

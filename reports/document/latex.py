@@ -28,8 +28,8 @@ def escape(text: str) -> str:
 
 
 def _cell(cell: Block) -> str:
-    interval = rf" {{\scriptsize ({escape(cell['interval'])})}}" if cell.get("interval") else ""
-    return escape(cell["text"]) + interval
+    small = cell.get("interval", "") + (f"; n = {cell['size']:,}" if cell.get("size") else "")
+    return escape(cell["text"]) + (rf" {{\scriptsize ({escape(small)})}}" if small else "")
 
 
 def _table(caption: str, columns: list[Block], rows: Iterable[list[Block]]) -> str:
@@ -57,7 +57,11 @@ def to_latex(document: Document) -> str:
     """Every table. Brackets hold 95% intervals. Each caption carries the document's warnings."""
     warnings = [b["text"] for b in document["blocks"] if b.get("level") == "warning"]
     tables = [
-        _table(" ".join([f"{b['title']}.", *b["notes"], *warnings]), b["columns"], b["rows"])
+        _table(
+            " ".join([b["title"].rstrip(".") + ".", *b["notes"], *warnings]),
+            b["columns"],
+            b["rows"],
+        )
         for b in walk(document["blocks"])
         if b["kind"] == "table"
     ]

@@ -38,13 +38,13 @@ class _Grid:
         source = self.results.lead_source(groups)
         if all(group[source].value is None for group in groups):
             return []
-        caption = f"for each value of {self.title}, by {self.results.by(source)}"
+        caption = f"(for each value of {self.title}, by {self.results.by(source)})"
         figures = self._table(panel, source, caption)
         if panel.shares:
             charts = [self._heatmap(panel, source, caption)]
         else:
             charts = [self._bars(measure, source, caption) for measure in panel.measures[:2]]
-        return [*charts, section(f"{panel.title}: the figures", [figures], folded=True)]
+        return [*charts, section(f"Table: {panel.title}", [figures], folded=True)]
 
     def _names(self, place: tuple[str, str]) -> list[str]:
         return list(place[: 1 + (len(self.results.bots) > 1)])
@@ -112,7 +112,7 @@ def breakdown(results: Results, axes: Sequence[Axis], column: str, groups: dict[
             ["Value", *(axis.title for axis in axes)],
             ([v, *(cell(a, percent=False) for a in own.values())] for v, own in alphas.items()),
         )
-        blocks.append(section("Agreement: the figures", [agreement], folded=True))
+        blocks.append(section("Table: Agreement", [agreement], folded=True))
     found = {
         value: {
             "items": len(rows),

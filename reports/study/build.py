@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
+from django.urls import is_valid_path, reverse
 
 from analysis.progress import Progress, silent
 from annotation.models import Study
@@ -17,10 +18,12 @@ from reports.study.comparisons import comparisons
 from reports.study.data import StudyData
 from reports.study.measures import as_json, bounds
 from reports.study.methods import counted, methods
-from reports.study.panels import panel_blocks, tiles
+from reports.study.panels import panel_blocks
 from reports.study.precision import precision
 from reports.study.results import MAX_DRAWN_BOTS, Part, Results
 from reports.study.tasks.base import report_for
+
+MODEL_PAGES = {"grading": "grading", "topics": "topics", "distinct": "consistency"}
 
 
 @dataclass(frozen=True)
@@ -94,9 +97,7 @@ def _bot_json(results: Results, bot: str) -> dict[str, Any]:
 def _overview(results: Results) -> list[Block]:
     if _why_nothing(results):
         return []
-    lead = tiles(results, results.panels[0]) if results.panels else []
-    panels = [block for panel in results.panels for block in panel_blocks(results, panel)]
-    return [*lead, *panels]
+    return [block for panel in results.panels for block in panel_blocks(results, panel)]
 
 
 def _why_nothing(results: Results) -> str:
@@ -137,6 +138,11 @@ def _warnings(results: Results) -> list[Block]:
                 muted=True,
             )
         )
+    if len(ties := np.flatnonzero(data.statuses == "tie")):
+        words = f"No majority on some question: {counted(len(ties), 'item')}."
+        link = results.links.to(ties, "Ties")
+        found.append(text(words, muted=True, link=link, link_text="See them"))
+    found += _model_missing(results)
     if len(data.bot_names) > MAX_DRAWN_BOTS:
         words = (
             f"Of {len(data.bot_names):,} bots, tables show the {len(results.bots)} with the most "
@@ -144,3 +150,19 @@ def _warnings(results: Results) -> list[Block]:
         )
         found.append(text(words, muted=True))
     return found
+
+
+def _model_missing(results: Results) -> list[Block]:
+    """Points to the task's model, where it would add figures."""
+    data, page = results.data, MODEL_PAGES.get(results.run_kind)
+    if not page or data.judged.all():
+        return []
+    missed = len(data.ids) - (results.run.predictions.count() if results.run else 0)
+    if missed <= 0:
+        return []
+    if not is_valid_path(f"/studies/{data.study.slug}/{page}/"):
+        return []
+    words = f"No model has judged {missed:,} of the {counted(len(data.ids), 'item')}."
+    return [
+        text(words, muted=True, link=reverse(page, args=[data.study.slug]), link_text="Run one")
+    ]

@@ -41,6 +41,29 @@ def _gap(estimate: Estimate, percent: bool) -> Block:
     return shown
 
 
+def _table(
+    results: Results,
+    source: str,
+    measures: list[Measure],
+    gaps: dict[tuple[str, str], dict[str, Estimate]],
+) -> Block:
+    grid: list[Any] = [
+        ["", *(measure.title for measure in measures)],
+        *(
+            [" − ".join(p), *(_gap(own[m.name], m.percent) for m in measures)]
+            for p, own in gaps.items()
+        ),
+    ]
+    if len(measures) > max(len(gaps), 5):
+        grid = list(zip(*grid, strict=True))
+    return table(
+        f"The first bot’s figure minus the second’s, by {results.by(source)}",
+        ["Difference", *grid[0][1:]],
+        grid[1:],
+        note="On shared questions, with paired intervals. * The interval leaves out 0.",
+    )
+
+
 def comparisons(results: Results) -> Part:
     if not results.named:
         return Part({"comparisons": []})
@@ -49,7 +72,7 @@ def comparisons(results: Results) -> Part:
         return Part({"comparisons": [], "comparisons_reason": ONE_BOT}, blocks)
     pairs = list(combinations(results.drawn_bots, 2))
     found: list[dict[str, Any]] = []
-    blocks = []
+    blocks: list[Block] = []
     for source in ("people", "model"):
         if not (results.data.judged.any() if source == "people" else results.run):
             continue
@@ -60,17 +83,12 @@ def comparisons(results: Results) -> Part:
             | {name: gap.as_json() for name, gap in gaps[first, second].items()}
             for first, second in pairs
         ]
-        shown = [m for p in results.panels if not p.shares for m in p.measures if m.reading(source)]
-        if shown and not (blocks and results.data.judged.all()):
-            blocks.append(
-                table(
-                    f"The first bot’s figure minus the second’s, by {results.by(source)}",
-                    ["Bots", *(measure.title for measure in shown)],
-                    (
-                        [" − ".join(pair), *(_gap(gaps[pair][m.name], m.percent) for m in shown)]
-                        for pair in pairs
-                    ),
-                    note="On shared questions, with paired intervals. * The interval leaves out 0.",
-                )
-            )
+        if blocks and results.data.judged.all():
+            continue
+        for shares in (False, True):
+            panels = (panel for panel in results.panels if panel.shares == shares)
+            if shown := [m for panel in panels for m in panel.measures if m.reading(source)]:
+                block = _table(results, source, shown, gaps)
+                title = f"Table: Differences in each choice, by {results.by(source)}"
+                blocks.append(section(title, [block], folded=True) if shares else block)
     return Part({"comparisons": found}, [section("Bots compared", blocks)] if blocks else [])

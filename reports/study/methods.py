@@ -45,7 +45,7 @@ def _items(results: Results) -> Iterator[str]:
     clusters = counted(len(np.unique(data.clusters)), "cluster")
     yield (
         f"The study (task: {data.study.task_type.title.lower()}) has "
-        f"{counted(len(data.ids), 'item')} in {clusters}, each a shared question or dialogue."
+        f"{counted(len(data.ids), 'item')} in {clusters} (shared questions or dialogues)."
     )
     if sample and sample.method == Sample.Method.RANDOM:
         yield (
@@ -91,7 +91,7 @@ def _people(results: Results, seconds: float | None) -> Iterator[str]:
     sizes = data.total(None)[data.started].astype(int)
     each = f"{sizes.min()}" if sizes.min() == sizes.max() else f"{sizes.min()} to {sizes.max()}"
     yield (
-        f"{who} gave "
+        f"In all, {who} gave "
         f"{counted(len(data.vote_rows), 'counted vote')} on {counted(len(sizes), 'item')}, "
         f"{each} an item."
     )

@@ -1,18 +1,19 @@
 """A panel of measures for each bot: a chart, and a table with each source side by side."""
 
+from analysis.estimate import Estimate
 from analysis.figures.charts import bars
 from reports.document.blocks import Block, chart, section, stat, stats, table, text
-from reports.study.measures import SOURCES, Panel, best, bounds
+from reports.study.measures import SOURCES, Measure, Panel, best, bounds
 from reports.study.results import Results
 
 
-def tiles(results: Results, panel: Panel) -> list[Block]:
+def _tiles(results: Results, panel: Panel) -> list[Block]:
     """The leading figures of a study of one bot, or of none."""
-    if len(results.bots) != 1 or panel.shares:
+    if len(results.bots) != 1 or panel.shares or len(panel.measures) > 4:
         return []
     [(bot, rows)] = results.bots.items()
     shown = []
-    for measure in panel.measures[:8]:
+    for measure in panel.measures:
         sources = results.figures[bot][measure.name]
         link = results.link(measure, best(sources), rows, bot)
         shown.append(
@@ -25,61 +26,63 @@ def panel_blocks(results: Results, panel: Panel) -> list[Block]:
     groups = [figures[m.name] for figures in results.figures.values() for m in panel.measures]
     if all(one.value is None for group in groups for one in group.values()):
         return [text(f"{panel.title}: {groups[0]['people'].reason}", muted=True)]
-    source = results.lead_source(groups)
-    blocks = [] if tiles(results, panel) else [_chart(results, panel, source)]
+    blocks = _tiles(results, panel) or [_chart(results, panel, results.lead_source(groups))]
     has_model = any(group["model"].value is not None for group in groups)
-    if has_model:
-        blocks.append(_by_source(results, panel))
-    else:
-        blocks.append(_by_bot(results, panel))
-    if len(blocks[-1]["rows"]) > 12 or panel.shares:
-        blocks[-1] = section(f"{panel.title}: the figures", blocks[-1:], folded=True)
-    return blocks
+    figures = _by_source(results, panel) if has_model else _by_bot(results, panel)
+    # The table stays open where it says more than the tiles or the chart: the sources compared.
+    if not (has_model and results.data.judged.any()) or panel.shares:
+        figures = section(f"Table: {panel.title}", [figures], folded=True)
+    unresolved = _unresolved(results, panel)
+    return [*blocks, figures, *([text(unresolved, muted=True)] if unresolved else [])]
 
 
 def _chart(results: Results, panel: Panel, source: str) -> Block:
-    names = {bot: bot if results.named else "All items" for bot in results.drawn_bots}
+    def bar(bot: str, measure: Measure) -> tuple[Estimate, str]:
+        link = results.link(measure, source, results.bots[bot], bot)
+        return results.figures[bot][measure.name][source], link
+
+    if len(panel.measures) == 1:
+        labels = list(results.bots)
+        drawn = {panel.measures[0].title: [bar(bot, panel.measures[0]) for bot in labels]}
+    else:
+        labels = [measure.title for measure in panel.measures]
+        drawn = {
+            bot if results.named else "All items": [bar(bot, m) for m in panel.measures]
+            for bot in results.drawn_bots
+        }
     figure = bars(
-        f"{panel.title}, by {results.by(source)}",
-        [measure.title for measure in panel.measures],
-        {
-            name: [results.figures[bot][m.name][source] for m in panel.measures]
-            for bot, name in names.items()
-        },
-        links={
-            name: [results.link(m, source, results.bots[bot], bot) for m in panel.measures]
-            for bot, name in names.items()
-        },
+        f"{panel.title} (by {results.by(source)})",
+        labels,
+        {name: [estimate for estimate, _ in own] for name, own in drawn.items()},
+        links={name: [link for _, link in own] for name, own in drawn.items()},
         percent=panel.measures[0].percent,
     )
     return chart(figure)
 
 
 def _by_bot(results: Results, panel: Panel) -> Block:
-    title = f"{panel.title}, by {results.by('people')}"
-    note = _unresolved(results, panel)
+    title = f"{panel.title} (by {results.by('people')})"
     bots = [bot if results.named else "All items" for bot in results.bots]
     cells = [[results.cell(bot, m.name, "people") for bot in results.bots] for m in panel.measures]
     titles = [measure.title for measure in panel.measures]
     if len(bots) > 1 and len(titles) <= 5:
         rows = [[bot, *row] for bot, row in zip(bots, zip(*cells, strict=True), strict=True)]
-        return table(title, ["Bot", *titles], rows, note=note)
+        return table(title, ["Bot", *titles], rows)
     rows = [[name, *row] for name, row in zip(titles, cells, strict=True)]
-    return table(title, ["Figure", *bots], rows, note=note)
+    return table(title, ["Figure", *bots], rows)
 
 
 def _by_source(results: Results, panel: Panel) -> Block:
     several = len(results.bots) > 1
     sources = SOURCES[:2] if results.data.judged.all() else SOURCES
     return table(
-        f"{panel.title}, from each source",
+        f"{panel.title} (from each source)",
         ["Figure", *["Bot"] * several, *map(results.source_title, sources)],
         (
             [m.title, *[bot] * several, *(results.cell(bot, m.name, source) for source in sources)]
             for m in panel.measures
             for bot in results.bots
         ),
-        note=_unresolved(results, panel),
     )
 
 

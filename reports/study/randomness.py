@@ -9,6 +9,9 @@ from annotation.models import Annotator, Sample
 from models_app.models.runs import Run
 from reports.study.data import StudyData
 
+SLACK = 0.05
+"""A sample counts as judged although this share of it is not."""
+
 NO_SAMPLE = (
     "The judged items are not a recorded random sample, so they cannot correct the model. "
     "Draw one on the Plan page."
@@ -17,6 +20,10 @@ PICKED = "The sample was picked by hand, not at random, so it cannot correct the
 PART_IMPORTED = (
     "Votes were imported for only a part of the sample, and that part may not be random. "
     "The corrected figure appears once the sample is judged."
+)
+REDRAWN = (
+    "The votes so far lean towards the items of an earlier sample, drawn before more were added. "
+    "The corrected figure returns once this sample is judged."
 )
 FITTED = (
     "The model learnt from these same votes without cross-fitting, so they would understate "
@@ -47,6 +54,10 @@ def randomness_of(data: StudyData, newest: Run | None) -> Randomness:
         obstacle = FITTED
     elif _partly_imported(data):
         obstacle = PART_IMPORTED
+    elif data.study.samples.exclude(last_item_id=sample.last_item_id).exists() and (
+        (data.sampled & ~data.judged).sum() > SLACK * data.sampled.sum()
+    ):
+        obstacle = REDRAWN
     return Randomness(sample, data.ids <= sample.last_item_id, run, obstacle)
 
 
@@ -56,4 +67,4 @@ def _partly_imported(data: StudyData) -> bool:
     theirs = np.isin(data.vote_annotators, list(importers.values_list("pk", flat=True)))
     waiting = (data.sampled & ~data.judged).sum()
     imported = (data.sampled & data.judged & (data.total(theirs) > 0)).sum()
-    return bool(min(waiting, imported) > 0.05 * (data.sampled & data.judged).sum())
+    return bool(min(waiting, imported) > SLACK * (data.sampled & data.judged).sum())

@@ -36,6 +36,7 @@ class Results:
     ) -> None:
         self.data = data
         self.links = Links(data.ids)
+        self.run_kind = run_kind
         self.run = Run.objects.finished(data.study, run_kind).first()
         self.predictions = data.predictions(self.run) if self.run else None
         self.randomness = randomness_of(data, self.run)

@@ -34,7 +34,11 @@ function draw(figure) {
   const { data, layout } = structuredClone(specs.get(figure));
   const { color, fontFamily } = getComputedStyle(figure);
   layout.font = { color, family: fontFamily, size: 13 };
-  for (const axis of [layout.xaxis, layout.yaxis]) axis.gridcolor = GRID;
+  for (const axis of [layout.xaxis, layout.yaxis]) {
+    axis.gridcolor = GRID;
+    if (axis.title) Object.assign(axis.title, { font: { size: 13 }, standoff: 12 });
+  }
+  if (figure.clientWidth < 480) layout.font.size = 11;
   for (const trace of data) {
     if (trace.type === "heatmap") trace.textfont = { color, size: 13 };
     for (const whiskers of [trace.error_x, trace.error_y]) if (whiskers) whiskers.color ??= color;

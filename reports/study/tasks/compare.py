@@ -112,7 +112,7 @@ class CompareReport(TaskReport):
             figure = bars(
                 title, list(shown), {"Chance": list(shown.values())}, links={"Chance": links}
             )
-            blocks = [chart(figure), section("Ranking: the figures", [ranks], folded=True)]
+            blocks = [chart(figure), section("Table: Ranking", [ranks], folded=True)]
         if set(ranking) == {"A", "B"}:
             blocks.append(text(UNNAMED, muted=True))
         return Part(json, [section("Ranking", blocks + pairs.blocks)])

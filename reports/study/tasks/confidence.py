@@ -68,7 +68,9 @@ class ConfidenceReport(TaskReport):
     def finding(self, results: Results) -> str:
         ranked = leaders(results, "accuracy")
         if not ranked:
-            return "There is no accuracy yet, because the votes on every judged answer are tied."
+            return (
+                "There is no accuracy yet: no answer has a majority, or a gold answer to grade by."
+            )
 
         def clause(bot: str, source: str) -> str:
             accuracy, wrong = (results.figures[bot][n] for n in ("accuracy", "confidently_wrong"))
@@ -111,12 +113,14 @@ def _examples(results: Results) -> Part:
 
 
 def _quote(item: Item, judge: str) -> tuple[str, str, str]:
-    gold = "".join(f"Expected: {answer[:200]}. " for answer in item.data["gold_answers"][:1])
-    said = f"Answered by {item.bot}, judged" if item.bot else "Judged"
+    gold = "".join(
+        f"Expected: {answer[:200]}. " for answer in item.data.get("gold_answers", [])[:1]
+    )
+    question, answer = (Truncator(item.data[name]).chars(300) for name in ("question", "answer"))
     return (
-        Truncator(item.data["question"]).chars(200),
-        Truncator(item.data["answer"]).chars(400),
-        f"{gold}{said} by {judge}.",
+        item.bot or "The bot",
+        f"Q: {question}\nA: {answer}",
+        f"{gold}Judged by {judge}.",
     )
 
 
@@ -162,7 +166,7 @@ def _classes(results: Results) -> Part:
         ([name, *(cells[at] for _, cells in columns)] for at, name in enumerate(names)),
         note="A tie is an answer with no majority on one axis or on both.",
     )
-    folded = section("Each class with its interval", [*charts[3:], shares_table], folded=True)
+    folded = section("Table: The 13 classes", [*charts[3:], shares_table], folded=True)
     return Part({"classes": found}, [section("The 13 classes", [*charts[:3], folded])])
 
 

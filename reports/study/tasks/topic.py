@@ -133,7 +133,15 @@ class TopicReport(TaskReport):
         counts = [[found.counts[i][j] for j in shown] for i in shown]
         people = results.source_title("people")
         return chart(
-            heatmap("Confusion of topics", names, names, counts, links=links, x="Model", y=people)
+            heatmap(
+                f"Confusion of topics, against {results.by('people')}",
+                names,
+                names,
+                counts,
+                links=links,
+                x="Model",
+                y=people,
+            )
         )
 
 
