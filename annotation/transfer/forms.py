@@ -14,6 +14,10 @@ NO_COLUMN = "-"
 _TITLES = {"id": "Your own id", "cluster": "Cluster", "group": "Group of rows"}
 
 
+def _box(hint: str) -> forms.TextInput:
+    return forms.TextInput({"placeholder": hint})
+
+
 class UploadForm(forms.Form):
     file = forms.FileField(allow_empty_file=True)
     holds = forms.ChoiceField(choices=[("items", "Items"), ("votes", "Votes")], initial="items")
@@ -39,7 +43,7 @@ class ChoicesForm(forms.Form):
         label="Who cast the votes",
         max_length=200,
         required=False,
-        help_text="If the file does not say.",
+        widget=_box("If the file does not say"),
     )
     repeats = forms.ChoiceField(
         label="If someone voted twice on an item",
@@ -51,11 +55,11 @@ class ChoicesForm(forms.Form):
         required=False,
     )
     split = forms.CharField(
-        label="Split lists at", max_length=10, required=False, help_text="Such as | or ;"
+        label="Split lists at", max_length=10, required=False, widget=_box("Such as | or ;")
     )
-    sheet = forms.CharField(max_length=100, required=False, help_text="If a workbook has several.")
+    sheet = forms.CharField(max_length=100, required=False, widget=_box("The one that fits"))
     encoding = forms.CharField(
-        max_length=30, required=False, help_text="If accents look wrong: windows-1252, say."
+        max_length=30, required=False, widget=_box("Detected, or such as cp1252")
     )
 
     def __init__(self, task: Task, data: Any) -> None:
@@ -91,13 +95,9 @@ class ChoicesForm(forms.Form):
     def offer(self, seen: Preview) -> None:
         """Fills each field's menu with the file's columns."""
         for name in self.mapped:
-            field, found = self.fields[f"map-{name}"], seen.mapping.get(name)
-            automatic = f"{found} (found)" if found and not self.data.get(f"map-{name}") else ""
-            field.widget.choices = [
-                (
-                    "",
-                    automatic or ("Find by name" if self.data.get(f"map-{name}") else "None found"),
-                ),
+            chosen = self.data.get(f"map-{name}")
+            self.fields[f"map-{name}"].widget.choices = [
+                ("", "Find by name" if chosen else seen.mapping.get(name, "None found")),
                 *((f"={column}", column) for column in seen.columns),
                 (NO_COLUMN, "No column"),
             ]

@@ -21,7 +21,7 @@ from annotation.transfer.staging import Floor, Stage
 
 CHECKED_ROWS = 2_000
 CHECKED_CHARACTERS = 2_000_000
-SHOWN_ROWS = 8
+SHOWN_ROWS = 5
 
 
 @dataclass
@@ -50,7 +50,9 @@ def preview(study: Study, upload: str, choices: Mapping[str, Any]) -> Preview:
                     imported = check(stage, replace(table, rows=iter(head)), votes=votes)
                     seen.message = uploads.without_flags(imported.sentence("This will add"))
                 else:
-                    seen.message = "The whole file is checked before anything is added."
+                    seen.message = (
+                        "The first rows read well. The rest are checked before any is added."
+                    )
             read_back = read(study, replace(table, rows=iter(head)), options, votes=votes)
             shown = [one for one in read_back if isinstance(one, ReadVote) == votes]
             seen.rows = [_record(one) for one in shown[:SHOWN_ROWS]]
