@@ -107,7 +107,7 @@ def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
         item.cluster or _digest(" ".join(task.cluster(item.data).casefold().split())).hex(),
         item.data.get("bot") or "",
         to_json(item.data).decode(),
-        to_json(item.extra).decode(),
+        to_json(item.extra).decode() if item.extra else "{}",
         sql.json(item.generation),
         sql.json(item.check_answer),
         target,

@@ -6,6 +6,8 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
+import orjson
+
 from annotation.files.records import DECODER
 from annotation.files.rows import as_text
 
@@ -19,6 +21,18 @@ def parse_json(cell: Any) -> Any:
         with suppress(ValueError, RecursionError):
             return DECODER.decode(cell)
     return cell
+
+
+def parse_texts(cell: str) -> list[str] | None:
+    """The usual case of `parse_list`, several times as fast: a JSON list of plain texts."""
+    if cell.startswith('["') and "\\" not in cell:
+        try:
+            members: list[Any] = orjson.loads(cell)
+            "".join(members)
+        except (ValueError, TypeError):
+            return None
+        return members
+    return None
 
 
 def parse_list(cell: str) -> list[Any] | None:

@@ -8,7 +8,7 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.files import limits
-from annotation.files.cells import parse_list
+from annotation.files.cells import parse_list, parse_texts
 from annotation.files.chats import CONVERSATION, message_text
 from annotation.files.columns import holds_item, item_columns
 from annotation.files.formats import Table, open_table
@@ -62,10 +62,9 @@ def read_name(
 ) -> str:
     """An id or an annotator's name: text, without the spaces around it."""
     cell = row.values.get(column or "")
-    if isinstance(cell, list | dict):
-        raise row.error(f"must be a text, not {quote(as_text(cell))}.", column)
-    name = as_text(cell).strip()
-    name = mask_name(name) if options.mask else name
+    if not isinstance(cell, str):
+        cell = _scalar_text(row, column, cell)
+    name = mask_name(cell.strip()) if options.mask else cell.strip()
     if len(name) > limit:
         raise row.error(f"over the limit of {limit} characters.", column)
     return name
@@ -79,6 +78,7 @@ def column_of(error: InputError, found: Mapping[str, str]) -> str | None:
 class ItemReader:
     def __init__(self, task: Task, options: Options) -> None:
         self.task, self.options = task, options
+        self.readers = [(f, self.texts if f.kind == "texts" else self.text) for f in task.fields]
         self.reserved = {"id", *(field.name for field in task.fields)}
         self.occurrences: dict[tuple[str, str] | str, int] = {}
 
@@ -87,7 +87,7 @@ class ItemReader:
         locate = Locator(item_columns(self.task), self.options.mapping)
         for row in table.rows:
             found = locate(row)
-            if key := self.group_key(row, found):
+            if "group" in found and (key := self.group_key(row, found)):
                 groups.setdefault(key, []).append((row, found))
             else:
                 item = self.item(row, found)
@@ -101,23 +101,25 @@ class ItemReader:
     ) -> ReadItem:
         """`annotator` is set for a file with a row a vote, where an item's row comes repeatedly."""
         values = row.values
-        fields = {}
-        for field in self.task.fields:
+        fields: dict[str, Any] = {}
+        for field, read in self.readers:
             column = found.get(field.name)
-            read = self.texts if field.kind == "texts" else self.text
             value = None if column is None else read(row, column)
-            if value and (field.kind == "texts" or not value.isspace()):
+            if value and not (isinstance(value, str) and value.isspace()):
                 fields[field.name] = value
             elif field.required:
                 fields[field.name] = self.lacking(row, found, field)
             elif value is not None and self.empty_is_meant(row, found, field):
                 fields[field.name] = value
-        taken = {column for name, column in found.items() if name in self.reserved}
-        extra = {
-            f"{name} (file)" if name in self.reserved else name: _unix_lines(cell)
-            for name, cell in values.items()
-            if name not in taken
-        }
+        extra = dict(values)
+        for name, column in found.items():
+            if name in self.reserved:
+                extra.pop(column, None)
+        if extra:
+            extra = {
+                f"{name} (file)" if name in self.reserved else name: _unix_lines(cell)
+                for name, cell in extra.items()
+            }
         if "bot" in fields:  # Reports group by it, so "x" and "x " must be one bot.
             fields["bot"] = read_name(row, found["bot"], self.options)
         if self.options.mask:
@@ -138,15 +140,15 @@ class ItemReader:
         cell = row.values[column]
         if isinstance(cell, str):
             return cell.replace("\r\n", "\n")
-        if isinstance(cell, list | dict):
-            raise row.error(f"must be a text, not {quote(as_text(cell))}.", column)
-        return None if cell is None else as_text(cell)
+        return None if cell is None else _scalar_text(row, column, cell)
 
     def texts(self, row: Row, column: str) -> list[str] | None:
         cell = row.values[column]
+        if isinstance(cell, str) and (plain := parse_texts(cell)):
+            return plain
         if isinstance(cell, dict):  # SQuAD keeps its answers under "text".
             cell = cell.get("text", cell)
-        if not isinstance(cell, list | dict):
+        if not isinstance(cell, (list, dict)):
             cell = as_text(cell).replace("\r\n", "\n")
             if not cell.strip():
                 return None
@@ -155,10 +157,12 @@ class ItemReader:
                     return [cell]
                 return [part.strip() for part in cell.split(self.options.split) if part.strip()]
             check_value(row, column, cell := members)
-        texts = [message_text(member) for member in cell] if isinstance(cell, list) else [None]
-        if None in texts:
-            raise row.error(f"must be a list of texts, not {quote(as_text(cell))}.", column)
-        return [(text or "").replace("\r\n", "\n") for text in texts]
+        texts = []
+        for member in cell if isinstance(cell, list) else [[]]:
+            if (text := member if isinstance(member, str) else message_text(member)) is None:
+                raise row.error(f"must be a list of texts, not {quote(as_text(cell))}.", column)
+            texts.append(text.replace("\r\n", "\n"))
+        return texts
 
     def lacking(self, row: Row, found: Mapping[str, str], field: Field) -> list[str]:
         """A required field is empty. That is an error, but for a list in a chat log's row."""
@@ -187,7 +191,7 @@ class ItemReader:
 
     def group_key(self, row: Row, found: Mapping[str, str]) -> bytes | None:
         """For a row that holds one member of each list: what the rows of its item share."""
-        if "group" not in found or "group" in self.reserved:
+        if "group" in self.reserved:
             return None
         for field in self.task.fields:
             cell = row.values.get(found.get(field.name, ""))
@@ -227,6 +231,12 @@ class ItemReader:
         item = self.item(Row(values, first.number, first.file), found, key=key)
         item.cluster_name, item.gathered = names[0], rows
         return item
+
+
+def _scalar_text(row: Row, column: str | None, cell: Any) -> str:
+    if isinstance(cell, list | dict):
+        raise row.error(f"must be a text, not {quote(as_text(cell))}.", column)
+    return as_text(cell)
 
 
 def _unix_lines(cell: Any) -> Any:

@@ -53,7 +53,7 @@ def as_text(value: object) -> str:
 
 
 def to_json(value: object, option: int = 0) -> bytes:
-    return orjson.dumps(value, default=_plain, option=option | orjson.OPT_SERIALIZE_NUMPY)
+    return orjson.dumps(value, _plain, option | orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _plain(value: object) -> float:

@@ -48,7 +48,7 @@ class ReadVote:
 def listed_votes(row: Row) -> list[Row] | None:
     """The votes that an item's row lists, if it has such a list."""
     for column in _LISTS:
-        listed = parse_json(row.values.get(column))
+        listed = parse_json(row.values[column]) if column in row.values else None
         if isinstance(listed, list) and all(isinstance(vote, dict) for vote in listed):
             flat = (v | v["answer"] if isinstance(v.get("answer"), dict) else v for v in listed)
             votes = [Row(vote, row.number, row.file) for vote in flat]
@@ -70,8 +70,11 @@ class VoteReader:
 
     def read(self, table: Table) -> Iterator[ReadItem | ReadVote]:
         """Yields the votes, each after its item if the file holds that too."""
+        found: Mapping[str, str] = {}
+        carries_item = False
         for row in table.rows:
-            found = self.in_row(row)
+            if (located := self.in_row(row)) is not found:
+                found, carries_item = located, holds_item(self.task, located)
             listed = listed_votes(row)
             if listed is not None or table.lists_votes:
                 votes = [(vote, self.in_list(vote)) for vote in listed or ()]
@@ -80,7 +83,7 @@ class VoteReader:
                 votes = [(row, found)]
                 annotator = self.annotator(row, found, table)
             key = read_name(row, found.get("item"), self.options, limits.ID_CHARACTERS)
-            if holds_item(self.task, found):
+            if carries_item:
                 item = self.item(row, found, annotator)
                 key = item.id
                 yield item
@@ -128,6 +131,8 @@ class VoteReader:
 
     def value(self, question: Question, cell: Any) -> Any:
         """A cell in the shape that the question takes: a list, or one value."""
+        if isinstance(cell, str) and question.kind == "choice":
+            return cell.strip() or None
         if isinstance(cell, list):
             if question.is_list:
                 return cell

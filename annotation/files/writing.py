@@ -22,14 +22,14 @@ def batched(values: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 def write_jsonl(rows: Rows) -> Iterator[bytes]:
-    for batch in batched(rows, 500):
-        yield b"\n".join(map(to_json, batch)) + b"\n"
+    for batch in batched(map(to_json, rows), 500):
+        yield b"\n".join(batch) + b"\n"
 
 
 def write_json(rows: Rows) -> Iterator[bytes]:
     yield b"["
-    for number, batch in enumerate(batched(rows, 500)):
-        yield (b",\n" if number else b"\n") + b",\n".join(map(to_json, batch))
+    for number, batch in enumerate(batched(map(to_json, rows), 500)):
+        yield (b",\n" if number else b"\n") + b",\n".join(batch)
     yield b"\n]\n"
 
 
@@ -37,8 +37,21 @@ def write_csv(rows: Rows, columns: Sequence[str], lists: Collection[str] = ()) -
     """`lists` names the columns that are read as lists, where a lone member needs no brackets."""
     for batch in batched(_grid(rows, columns, lists), 500):
         text = io.StringIO()
-        csv.writer(text).writerows([guard(as_text(cell)) for cell in cells] for cells in batch)
+        csv.writer(text).writerows(
+            [
+                # Most cells start with a letter or a digit, and need no closer look.
+                c if c is None or (type(c) is str and c[:1].isalnum()) else _csv_cell(c)
+                for c in cells
+            ]
+            for cells in batch
+        )
         yield text.getvalue().encode()
+
+
+def _csv_cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return guard(as_text(value))
 
 
 def write_xlsx(

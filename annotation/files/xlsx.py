@@ -29,7 +29,7 @@ _SHEET_START = (
 )
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 # What XML cannot hold is written _xHHHH_, and so is an underscore that would look like that.
-_SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_SPECIAL = re.compile(r"[&<>_\x00-\x08\x0b-\x1f\ufffe\uffff](?:(?<!_)|(?=x[0-9A-Fa-f]{4}))")
 
 
 class _Pipe(io.RawIOBase):
@@ -68,6 +68,8 @@ def fits(value: object) -> bool:
 
 
 def _cell(value: Any) -> str:
+    if value is None:
+        return "<c/>"
     if not isinstance(value, str):
         if isinstance(value, bool):
             return f'<c t="b"><v>{value:d}</v></c>'
@@ -77,6 +79,8 @@ def _cell(value: Any) -> str:
         value = as_text(value)
     if not value:
         return "<c/>"
+    if value.isalnum():
+        return f'<c t="inlineStr"><is><t>{value}</t></is></c>'
     return (
         f'<c t="inlineStr"><is><t xml:space="preserve">{_SPECIAL.sub(_escape, value)}</t></is></c>'
     )

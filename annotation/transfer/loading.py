@@ -6,11 +6,10 @@ failure or a cancel takes back those that were committed.
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
-from itertools import chain
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -18,7 +17,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from analysis.errors import InputError
-from analysis.progress import Progress
+from analysis.progress import Progress, silent
 from annotation.actions.items import COLUMNS, insert_rows
 from annotation.actions.votes import NewVote, add_votes
 from annotation.files.rows import quote
@@ -26,51 +25,46 @@ from annotation.models import Annotator, Lease, Study
 from annotation.transfer.staging import Stage, StagedVote, stored_items
 from annotation.transfer.undoing import undoing
 
-STEP = 250
-"""Rows written between two looks at the clock."""
-
 # Seconds that a transaction may last, and how long voters then have the database to themselves.
 WHILE_VOTING, WHILE_OPEN, WHILE_QUIET = 0.01, 0.5, 5.0
 PAUSE = 0.02
 
-Step = Callable[[], int]
+STEP, LONG_STEP = 200, 2000
+"""Rows written between two looks at the clock: while people vote, and otherwise."""
+
+Work = tuple[Iterator[Any], Callable[[Stage, list[Any]], None]]
+"""Rows, and what writes some of them."""
 
 
 def load(stage: Stage, progress: Progress) -> None:
-    study, total = stage.study, stage.items.new + stage.votes.new
-    steps = chain(
-        (partial(_add_items, stage, rows) for rows in stage.new_items(STEP)),
-        (partial(_add_votes, study, votes) for votes in stage.new_votes(STEP)),
-    )
-    done = 0
-
-    def count(rows: int) -> None:
-        nonlocal done
-        done += rows
-        progress(done, total, "Saving")
-
+    work: list[Work] = [(stage.new_items(), _add_items), (stage.new_votes(), _add_votes)]
     with _large_cache():
         try:
-            _in_turns(stage, steps, count)
+            _in_turns(stage, work, progress)
         except BaseException:
-            _in_turns(stage, undoing(stage, STEP), lambda rows: None)
+            _in_turns(stage, undoing(stage), silent)
             raise
 
 
-def _in_turns(stage: Stage, steps: Iterable[Step], count: Callable[[int], None]) -> None:
-    waiting = iter(steps)
-    step = next(waiting, None)
-    while step:
+def _in_turns(stage: Stage, work: Sequence[Work], progress: Progress) -> None:
+    waiting, done = list(work), 0
+    while waiting:
         seconds = _seconds_allowed(stage)
+        size = STEP if seconds <= WHILE_VOTING else LONG_STEP
         with transaction.atomic():
             deadline = time.monotonic() + seconds
-            while step:
-                count(step())
-                step = next(waiting, None)
+            while waiting:
+                rows, write = waiting[0]
+                if not (step := list(islice(rows, size))):
+                    del waiting[0]
+                    continue
+                write(stage, step)
+                done += len(step)
+                progress(done, stage.items.new + stage.votes.new, "Saving")
                 if time.monotonic() > deadline:
                     break
             stage.study.touch()
-        if step:
+        if waiting:
             time.sleep(PAUSE)
 
 
@@ -106,18 +100,18 @@ def _large_cache() -> Iterator[None]:
             cursor.execute(f"PRAGMA cache_size = {usual:d}")
 
 
-def _add_items(stage: Stage, rows: list[tuple[Any, ...]]) -> int:
+def _add_items(stage: Stage, rows: list[tuple[Any, ...]]) -> None:
     if insert_rows(stage.study, rows) < len(rows):
         stored = stored_items(stage.study, (row[0] for row in rows))
         for row in rows:
-            if orjson.loads(stored[row[0]].data) != orjson.loads(row[COLUMNS.index("data")]):
+            if stored[row[0]].data != orjson.loads(row[COLUMNS.index("data")]):
                 raise InputError(
                     f"{stage.file}: another item with the id {quote(row[0])} was added meanwhile."
                 )
-    return len(rows)
 
 
-def _add_votes(study: Study, votes: list[StagedVote]) -> int:
+def _add_votes(stage: Stage, votes: list[StagedVote]) -> None:
+    study = stage.study
     items = stored_items(study, (vote.item for vote in votes))
     if gone := [vote.item for vote in votes if vote.item not in items]:
         raise InputError(f"Item {quote(gone[0])} was removed during the import.")
@@ -130,4 +124,3 @@ def _add_votes(study: Study, votes: list[StagedVote]) -> int:
             for v in votes
         ),
     )
-    return len(votes)

@@ -28,7 +28,7 @@ class StoredItem(NamedTuple):
     pk: int
     kind: str
     target: int
-    data: str
+    data: dict[str, Any]
 
 
 class StagedVote(NamedTuple):
@@ -70,7 +70,10 @@ def stored_items(study: Study, keys: Iterable[str]) -> dict[str, StoredItem]:
             WHERE study_id = %s AND key IN ({sql.marks(keys)})""",
         [study.pk, *keys],
     )
-    return {row[0]: StoredItem(*row[1:]) for row in rows}
+    return {
+        key: StoredItem(pk, kind, target, orjson.loads(data))
+        for key, pk, kind, target, data in rows
+    }
 
 
 class Stage:
@@ -107,14 +110,14 @@ class Stage:
         self._settle_items()
         self._settle_votes()
 
-    def new_items(self, size: int) -> Iterator[list[tuple[Any, ...]]]:
+    def new_items(self) -> Iterator[tuple[Any, ...]]:
         query = f"SELECT {', '.join(COLUMNS)} FROM items WHERE is_new ORDER BY rowid"
-        return batched(self.db.execute(query), size)
+        return self.db.execute(query)
 
-    def new_votes(self, size: int) -> Iterator[list[StagedVote]]:
+    def new_votes(self) -> Iterator[StagedVote]:
         """An item's votes come together, in the file's order, so that it is recounted once."""
         query = f"SELECT {', '.join(StagedVote._fields)} FROM votes ORDER BY item_id, item, rowid"
-        return batched(map(StagedVote._make, self.db.execute(query)), size)
+        return map(StagedVote._make, self.db.execute(query))
 
     def _insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
         if rows:
@@ -125,7 +128,7 @@ class Stage:
     def _item(self, item: ReadItem, stored: StoredItem | None, *, partly: bool) -> tuple[Any, ...]:
         """With `partly`, as in a file of votes, the row need not repeat every stored field."""
         if stored:
-            data = orjson.loads(stored.data)
+            data = stored.data
             for name in item.fields if partly else {**data, **item.fields}:
                 if (data.get(name) or None) != (item.fields.get(name) or None):
                     raise item.row.error(
@@ -139,13 +142,13 @@ class Stage:
     def _vote(self, vote: ReadVote, stored: StoredItem | None) -> tuple[Any, ...]:
         task, column = self.study.task_type, vote.columns.get("item")
         if stored:
-            data = orjson.loads(stored.data)
+            data = stored.data
         elif self.carried and self.carried.id == vote.item:
             data = self.carried.fields
         else:
             cause = f"the study has no item {quote(vote.item)}. Import the items first."
             raise vote.row.error(cause, column)
-        if task.awaits_answer(data):
+        if stored.kind == "question" if stored else task.awaits_answer(data):
             cause = f"item {quote(vote.item)} is a question with no answer, so it takes no votes."
             raise vote.row.error(cause, column)
         self.simulated |= vote.simulated

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 import orjson
@@ -17,16 +16,20 @@ from annotation.transfer.staging import Stage, StagedVote, stored_items
 FROM_A_FILE = (Annotator.Origin.IMPORT, Annotator.Origin.SIMULATED)
 
 
-def undoing(stage: Stage, size: int) -> Iterator[Callable[[], int]]:
-    """Steps that remove this import's rows, but for items that somebody has been given since."""
-    if stage.study.votes.filter(pk__gt=stage.floor.vote, guidelines_version=None).exists():
-        yield from (partial(_remove_votes, stage, votes) for votes in stage.new_votes(size))
-        yield partial(_remove_annotators, stage)
-    if stage.study.items.filter(pk__gt=stage.floor.item).exists():
-        yield from (partial(_remove_items, stage, rows) for rows in stage.new_items(size))
+def undoing(stage: Stage) -> list[tuple[Iterator[Any], Callable[[Stage, list[Any]], None]]]:
+    """Work that removes this import's rows, but for items that somebody has been given since."""
+    study, floor = stage.study, stage.floor
+    made = study.annotators.filter(pk__gt=floor.annotator, origin__in=FROM_A_FILE)
+    added_votes = study.votes.filter(pk__gt=floor.vote, guidelines_version=None).exists()
+    added_items = study.items.filter(pk__gt=floor.item).exists()
+    return [
+        (stage.new_votes() if added_votes else iter(()), _remove_votes),
+        (iter(made.values_list("pk", flat=True)), _remove_annotators),
+        (stage.new_items() if added_items else iter(()), _remove_items),
+    ]
 
 
-def _remove_votes(stage: Stage, votes: list[StagedVote]) -> int:
+def _remove_votes(stage: Stage, votes: list[StagedVote]) -> None:
     study = stage.study
     items = stored_items(study, (vote.item for vote in votes))
     staged = {(items[v.item].pk, v.annotator, v.phase): v for v in votes if v.item in items}
@@ -52,21 +55,19 @@ def _remove_votes(stage: Stage, votes: list[StagedVote]) -> int:
     )
     Vote.objects.filter(pk__in=[row[0] for row in ours]).delete()
     recount(study, targets)
-    return len(votes)
 
 
-def _remove_annotators(stage: Stage) -> int:
-    made = stage.study.annotators.filter(pk__gt=stage.floor.annotator, origin__in=FROM_A_FILE)
-    return made.filter(votes=None).delete()[0]
+def _remove_annotators(stage: Stage, ids: list[int]) -> None:
+    Annotator.objects.filter(pk__in=ids, votes=None).delete()
 
 
-def _remove_items(stage: Stage, rows: list[tuple[Any, ...]]) -> int:
+def _remove_items(stage: Stage, rows: list[tuple[Any, ...]]) -> None:
     stored = stored_items(stage.study, (row[0] for row in rows))
     ours = [
         item.pk
         for row in rows
         if (item := stored.get(row[0]))
         and item.pk > stage.floor.item
-        and orjson.loads(item.data) == orjson.loads(row[COLUMNS.index("data")])
+        and item.data == orjson.loads(row[COLUMNS.index("data")])
     ]
-    return Item.objects.filter(pk__in=ours, votes=None, leases=None).delete()[0]
+    Item.objects.filter(pk__in=ours, votes=None, leases=None).delete()

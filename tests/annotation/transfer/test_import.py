@@ -187,7 +187,7 @@ def test_a_job_whose_worker_died_finishes_without_duplicates(short_turns, monkey
 
     with monkeypatch.context() as dying:
         dying.setattr(loading.time, "sleep", die)
-        dying.setattr(loading, "undoing", lambda stage, size: ())
+        dying.setattr(loading, "undoing", lambda stage: ())
         run_jobs()
     assert Item.objects.count() == 4
     resume(job)
