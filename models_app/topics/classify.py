@@ -18,7 +18,7 @@ from models_app.topics.method import DEFAULT_METHOD, Method
 from models_app.topics.nearest import Nearest, decide
 from models_app.topics.turns import TopicPrediction, Turn
 
-__all__ = ["Method", "TopicPrediction", "Turn", "classify", "in_chunks", "load_nearest"]
+__all__ = ["Method", "TopicPrediction", "Turn", "classify", "load_nearest", "warm_up"]
 
 CHUNK = 512
 STAGE = "Classifying topics"
@@ -45,13 +45,21 @@ def classify(
             predictions.append(paper.classify_turn(turn, taxonomy, logits, method.threshold))
         return predictions
     model = load_nearest(taxonomy, encoder or load_encoder(method.model_name), progress)
-    for chunk, chunk_progress in in_chunks(turns, progress):
+    for chunk, chunk_progress in _in_chunks(turns, progress):
         reading = model.read(chunk, chunk_progress)
         predictions += decide(head.apply(reading) if head else reading, taxonomy, method.threshold)
     return predictions
 
 
-def in_chunks(
+def warm_up(taxonomy: Taxonomy, method: Method) -> None:
+    """Load what `classify` needs, so that a timing leaves it out."""
+    if method.name == "paper":
+        load_nli(method.model_name)
+    else:
+        load_nearest(taxonomy, load_encoder(method.model_name))
+
+
+def _in_chunks(
     turns: Sequence[Turn], progress: Progress
 ) -> Iterator[tuple[Sequence[Turn], Progress]]:
     """Chunks that keep memory flat, each with a Progress that counts within the whole."""

@@ -15,6 +15,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from scipy.stats import binomtest
 from sklearn.model_selection import GroupKFold
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from annotation.taxonomy import Taxonomy
 from models_app.embeddings import Vectors
@@ -133,5 +134,7 @@ def _fit(inputs: Weights, offsets: Weights, truth: Weights) -> Weights:
         return -(scores * truth).sum() + PENALTY / 2 * flat @ flat, gradient
 
     start = np.zeros(shape).ravel()
-    result = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60})
+    # NumPy's and SciPy's thread pools fight over products this small.
+    with threadpool_limits(1, "blas"):
+        result = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60})
     return np.asarray(result.x).reshape(shape)

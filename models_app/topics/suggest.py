@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from annotation.taxonomy import OTHER, Taxonomy
 from models_app.embeddings import Vectors, load_encoder, unit
@@ -17,7 +17,9 @@ MOST_TEXTS = 1_000
 """Clustering is quadratic, and a subject too rare to show in so many is not worth a topic."""
 FEWEST_MEMBERS = 3
 LINK_DISTANCE = 0.85
-THEME_LIKENESS = 0.4
+THEME_LIKENESS = 0.3
+WORD_LIKENESS = 0.2
+FILLERS = ("like", "just", "don", "really", "want", "know", "going", "gonna", "got", "need", "lol")
 
 
 @dataclass(frozen=True)
@@ -71,12 +73,16 @@ def _theme(centre: Vectors, model: Nearest) -> str:
 def _words(texts: Sequence[str], centre: Vectors, model: Nearest) -> list[str]:
     """The cluster's common words, those nearest to it in meaning first."""
     counter = CountVectorizer(
-        stop_words="english", token_pattern=r"[^\W\d_]{3,30}", binary=True, max_features=20
+        stop_words=[*ENGLISH_STOP_WORDS, *FILLERS],
+        token_pattern=r"[^\W\d_]{3,30}",
+        binary=True,
+        max_features=20,
     )
     try:
         counts = counter.fit_transform(texts).sum(axis=0).A1
     except ValueError:  # Nothing but stop words.
         return []
     words = counter.get_feature_names_out().tolist()
-    scores = unit(model.encoder.encode(words) - model.groups.origin) @ centre * np.log1p(counts)
-    return [words[index] for index in np.argsort(-scores)[:5]]
+    likeness = unit(model.encoder.encode(words) - model.groups.origin) @ centre
+    ranked = np.argsort(-likeness * np.log1p(counts))
+    return [words[at] for at in ranked if counts[at] > 1 and likeness[at] > WORD_LIKENESS][:5]

@@ -1,0 +1,1 @@
+"""A study’s topics: the page, the paper’s figures and tables, and the API."""

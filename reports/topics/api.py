@@ -1,0 +1,126 @@
+"""A study's topics in the REST API."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import StudyAPIView
+from annotation.api.jobs import JobSerializer, accepted
+from annotation.models import Role
+from annotation.taxonomy import from_data
+from models_app.models import Prediction, Run
+from models_app.site.topics import runs
+from models_app.site.topics.actions import delete_run, start_topics
+from models_app.topics.method import DEFAULT_MODELS, Method
+from reports.topics.actions import MOST_ITEMS, compare_labels
+from reports.topics.results import find_run, results_of
+
+TAGS = ["topics"]
+
+
+class TopicRequestSerializer(serializers.Serializer[Any]):
+    method = serializers.ChoiceField(list(DEFAULT_MODELS), default="default")
+    model = serializers.CharField(default="", allow_blank=True, max_length=300)
+    threshold = serializers.FloatField(default=None, allow_null=True)
+    learn_from_votes = serializers.BooleanField(default=True)
+    taxonomy = serializers.JSONField(
+        default=None, allow_null=True, help_text="Not for a topic study, which has its own."
+    )
+
+
+class TopicRunSerializer(serializers.ModelSerializer[Run]):
+    class Meta:
+        model = Run
+        fields = ("id", "model", "settings", "results", "finished_at")
+
+
+class TopicScoresSerializer(TopicRunSerializer):
+    references = serializers.ListField(child=serializers.CharField(), read_only=True)
+    scores = serializers.DictField(allow_null=True, read_only=True)
+
+    class Meta:
+        model = Run
+        fields = (*TopicRunSerializer.Meta.fields, "references", "scores")
+
+
+class TopicPredictionSerializer(serializers.Serializer[Prediction]):
+    item = serializers.CharField(source="item.key")
+    values = serializers.DictField(help_text="The columns that `sayso topics` adds to a row.")
+
+
+class TopicComparisonSerializer(serializers.Serializer[Any]):
+    rival = serializers.CharField(write_only=True, help_text="One of the run's `references`.")
+    size = serializers.IntegerField(write_only=True, default=200, min_value=1, max_value=MOST_ITEMS)
+    only_differing = serializers.BooleanField(write_only=True, default=False)
+    slug = serializers.SlugField(max_length=50)
+
+
+@extend_schema(tags=TAGS)
+class Runs(ListModelMixin, StudyAPIView):
+    write_role = Role.RESEARCHER
+    queryset = Run.objects.none()
+
+    def get_serializer_class(self) -> type[serializers.Serializer[Any]]:
+        return TopicRequestSerializer if self.request.method == "POST" else TopicRunSerializer
+
+    def get_queryset(self) -> QuerySet[Run]:
+        return Run.objects.finished(self.study, runs.KIND)
+
+    def get(self, request: Request, slug: str) -> Response:
+        """Finished runs, each with its topic counts and suggested topics."""
+        return self.list(request)
+
+    @extend_schema(responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Classify the study's items. The job's result names the run."""
+        asked = self.validated()
+        method = Method(asked["method"], asked["model"], asked["threshold"])
+        taxonomy = None if asked["taxonomy"] is None else from_data(asked["taxonomy"])
+        learn = asked["learn_from_votes"]
+        return accepted(start_topics(self.study, self.user, method, taxonomy, learn))
+
+
+@extend_schema(tags=TAGS)
+class OneRun(StudyAPIView):
+    serializer_class = TopicScoresSerializer
+
+    @extend_schema(parameters=[OpenApiParameter("against", description="One of `references`.")])
+    def get(self, request: Request, slug: str, pk: int) -> Response:
+        """A run, scored against people's labels, an imported column or another run."""
+        results = results_of(find_run(self.study, pk), request.query_params.get("against", ""))
+        more = {"references": [one.key for one in results.others], "scores": results.scores()}
+        return Response({**TopicRunSerializer(results.run).data, **more})
+
+    def delete(self, request: Request, slug: str, pk: int) -> Response:
+        """Delete a run and its predictions."""
+        delete_run(find_run(self.study, pk), self.user)
+        return Response(status=204)
+
+
+@extend_schema(tags=TAGS)
+class Predictions(ListModelMixin, StudyAPIView):
+    serializer_class = TopicPredictionSerializer
+    queryset = Prediction.objects.none()
+
+    def get_queryset(self) -> QuerySet[Prediction]:
+        return find_run(self.study, self.kwargs["pk"]).predictions.select_related("item")
+
+    def get(self, request: Request, slug: str, pk: int) -> Response:
+        """Each item's topic."""
+        return self.list(request)
+
+
+@extend_schema(tags=TAGS, responses={201: TopicComparisonSerializer})
+class Comparison(StudyAPIView):
+    write_role = Role.RESEARCHER
+    serializer_class = TopicComparisonSerializer
+
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Make a `compare` study in which people judge this run's topics beside another's."""
+        made = compare_labels(find_run(self.study, pk), user=self.user, **self.validated())
+        return Response({"slug": made.slug}, 201)
