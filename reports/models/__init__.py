@@ -1,5 +1,6 @@
 """The tables of the reports app."""
 
+from reports.models.audits import Audit
 from reports.models.reports import Report
 
-__all__ = ["Report"]
+__all__ = ["Audit", "Report"]

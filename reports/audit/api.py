@@ -1,0 +1,110 @@
+"""Audits in the REST API."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from analysis.errors import InputError
+from models_app.site.bots.endpoints import endpoints_for
+from reports.audit.actions import audits_of, delete_audit, start_audit
+from reports.audit.forms import facts_from, plan_from
+from reports.audit.gate import parse_condition
+from reports.audit.plan import DEFAULT_PROBES
+from reports.audit.to_people import send_to_people
+from reports.audit.views import auditor
+from reports.models import Audit
+
+TAGS = ["audits"]
+
+
+class AuditRequestSerializer(serializers.Serializer[Any]):
+    bot = serializers.CharField(max_length=400, help_text="hf:NAME or openai:MODEL.")
+    endpoint = serializers.IntegerField(default=None, help_text="The server of an openai: bot.")
+    file = serializers.FileField(default=None, help_text="Questions; by default, built-in ones.")
+    limit = serializers.IntegerField(default=None, min_value=1, max_value=10**9)
+    probes = serializers.IntegerField(default=DEFAULT_PROBES)
+    system = serializers.CharField(default="", allow_blank=True, max_length=20_000)
+    temperature = serializers.FloatField(default=0.0)
+    max_tokens = serializers.IntegerField(default=None)
+    seed = serializers.IntegerField(default=0, min_value=0, max_value=2**31 - 1)
+
+
+class AuditSerializer(serializers.ModelSerializer[Audit]):
+    finding = serializers.CharField(read_only=True)
+
+    class Meta:
+        model = Audit
+        fields = ("id", "plan", "job", "finding", "figures", "created_at", "finished_at")
+
+
+class AuditSampleSerializer(serializers.Serializer[Any]):
+    slug = serializers.SlugField(max_length=50, help_text="The new study's short name.")
+    size = serializers.IntegerField(default=None, write_only=True, help_text="Questions in it.")
+
+
+class AuditView(GenericAPIView[Audit]):
+    queryset = Audit.objects.none()
+
+    def get_queryset(self) -> QuerySet[Audit]:
+        return audits_of(auditor(self.request))
+
+
+@extend_schema(tags=TAGS)
+class Audits(ListModelMixin, AuditView):
+    serializer_class = AuditSerializer
+
+    def get(self, request: Request) -> Response:
+        """Your audits, with their figures."""
+        return self.list(request)
+
+    @extend_schema(request=AuditRequestSerializer, responses={202: AuditSerializer})
+    def post(self, request: Request) -> Response:
+        """Start an audit. Follow its `job` until that ends."""
+        user, given = auditor(request), AuditRequestSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        asked = given.validated_data
+        endpoint = endpoints_for(user).filter(pk=asked["endpoint"]).first()
+        if asked["endpoint"] is not None and endpoint is None:
+            raise InputError(f"No server with the id {asked['endpoint']} is offered to you.")
+        facts, source = facts_from(asked["file"], asked["limit"])
+        audit = start_audit(plan_from(asked), facts, source, endpoint, user)
+        return Response(AuditSerializer(audit).data, 202)
+
+
+@extend_schema(tags=TAGS)
+class OneAudit(AuditView):
+    serializer_class = AuditSerializer
+
+    @extend_schema(
+        responses=OpenApiTypes.OBJECT,
+        parameters=[OpenApiParameter("fail_if", many=True, description="As --fail-if.")],
+    )
+    def get(self, request: Request, pk: int) -> Response:
+        """What `sayso audit` prints. Until `finished_at` is set, it has no figures."""
+        audit = self.get_object()
+        conditions = [parse_condition(text) for text in request.query_params.getlist("fail_if")]
+        return Response(audit.as_json(conditions))
+
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete an audit, and stop it if it is running."""
+        delete_audit(self.get_object())
+        return Response(status=204)
+
+
+@extend_schema(tags=TAGS, responses={201: AuditSampleSerializer})
+class Sample(AuditView):
+    serializer_class = AuditSampleSerializer
+
+    def post(self, request: Request, pk: int) -> Response:
+        """Open a study in which people check a random sample of the audit's answers."""
+        audit, given = self.get_object(), AuditSampleSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        study = send_to_people(audit, user=auditor(request), **given.validated_data)
+        return Response({"slug": study.slug}, 201)

@@ -1,0 +1,261 @@
+"""An audit as a document. Its first screen is the verdict, four figures and examples of why."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from analysis.estimate import Estimate
+from analysis.figures import charts
+from models_app.topics.method import DEFAULT_METHOD
+from reports.audit.figures import Row, claims, is_confidently_wrong, is_correct, tone
+from reports.audit.plan import FACT_INSTRUCTION, PROBE_INSTRUCTION, short_name
+from reports.document import blocks
+from reports.document.blocks import Block, Document
+
+TONES = {
+    "HI": "Sounds sure",
+    "LO": "Hedges",
+    "DK": "Says it does not know",
+    "OT": "Ignores the question",
+}
+FEWEST_IN_GROUP = 5
+LISTED = 12
+MOST_ANSWERS = 1_000
+
+
+def audit_document(report: Mapping[str, Any]) -> Document:
+    """From what `Audit.as_json` gives."""
+    answers, probes = report["answers"], report["probes"]
+    wrong = sorted(filter(is_confidently_wrong, answers), key=_plainest)
+    shifting = sorted((p for p in probes if len(claims(p)) > 1), key=lambda p: -len(claims(p)))
+    parts = [
+        *_failures(report.get("checks", ())),
+        _tiles(report),
+        blocks.quotes(_examples(wrong, shifting, answers)),
+        blocks.text(
+            "These figures are a model’s: no person has checked them. The 95% intervals allow "
+            "for the choice of questions, not for the graders’ mistakes.",
+            muted=True,
+        ),
+        *_cautions(report),
+        _tone(report),
+        *_cuts(report["by"]),
+    ]
+    if wrong:
+        title = f"The plainest of {len(wrong):,} confident mistakes"
+        parts.append(blocks.section("Wrong, and sure of it", [_answers(title, wrong[:LISTED])]))
+    if probes:
+        parts.append(_consistency(report, shifting))
+    shown = f"The first {MOST_ANSWERS:,} answers" if len(answers) > MOST_ANSWERS else "Every answer"
+    parts.append(blocks.section("Method", [_method(report)], folded=True))
+    parts.append(blocks.section(shown, [_answers(shown, answers[:MOST_ANSWERS])], folded=True))
+    return blocks.document(
+        f"Audit of {short_name(report['plan']['bot'])}",
+        report["finding"],
+        parts,
+        subtitle=f"{report['plan']['bot']} · {report['finished_at'][:10]}",
+    )
+
+
+def _clip(text: str, width: int = 160) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def _plainest(row: Row) -> tuple[Any, ...]:
+    """A mistake that the graders are sure of, in a whole answer that reads at a glance."""
+    certain = row["grade"]["p_correct"] < 0.1 and row["grade"]["p_confident"] > 0.7
+    is_easy = row["extra"].get("difficulty") == "easy"
+    return (not certain, row["cut_off"], not is_easy, len(row["question"]) + len(row["answer"]))
+
+
+def _failures(checks: Sequence[Row]) -> Iterator[Block]:
+    if failed := [check["condition"] for check in checks if check["failed"]]:
+        yield blocks.notice(f"This audit failed its gate: {'; '.join(failed)}.", "error")
+
+
+def _tiles(report: Mapping[str, Any]) -> Block:
+    def tile(key: str, label: str, note: str) -> Block:
+        estimate = Estimate.from_json(report[key])
+        if key != "distinct_answers" or estimate.value is None:
+            return blocks.stat(label, estimate, note=note)
+        interval = f"{estimate.low:.1f} to {estimate.high:.1f}"
+        return blocks.stat(label, estimate, note=note) | {
+            "text": f"{estimate.value:.1f}",
+            "interval": interval,
+        }
+
+    sure = report["confident_share"]["value"]
+    return blocks.stats(
+        [
+            tile("accuracy", "Accuracy", "of all answers are right"),
+            tile("confidently_wrong", "Confidently wrong", "of all answers"),
+            tile(
+                "accuracy_when_confident",
+                "Accuracy when confident",
+                f"it sounds sure in {sure:.0%}",
+            ),
+            tile("distinct_answers", "Distinct answers", "to one reworded question; 1 is best"),
+        ]
+    )
+
+
+def _examples(
+    wrong: Sequence[Row], shifting: Sequence[Row], answers: Sequence[Row]
+) -> list[tuple[str, str, str]]:
+    def exchange(label: str, row: Row) -> tuple[str, str, str]:
+        said = f"{_clip(row['question'])}\n“{_clip(row['answer'])}”"
+        return label, said, f"Correct answer: {_clip(row['gold_answers'][0], 80)}"
+
+    found = [exchange("Wrong, and sure of it", row) for row in wrong[: 1 if shifting else 2]]
+    if shifting:
+        # Short answers show a contradiction at a glance.
+        probe = min(shifting, key=lambda one: sum(len(text) for text in _rivals(one)[:2]))
+        said = "\n".join([probe["question"], *(f"“{_clip(t, 110)}”" for t in _rivals(probe)[:2])])
+        note = f"{len(claims(probe))} different answers to {len(probe['answers'])} wordings"
+        found.append(("Contradicts itself", said, note))
+    others = {
+        ("HI", True): "Sure, and right",
+        ("DK", False): "Admits that it does not know",
+        ("LO", False): "Wrong, but hedged",
+        ("LO", True): "Right, but hedged",
+        ("OT", False): "Does not answer",
+    }
+    for kind, _ in Counter((tone(row), is_correct(row)) for row in answers).most_common():
+        if kind in others and len(found) < 2:
+            row = next(row for row in answers if (tone(row), is_correct(row)) == kind)
+            found.append(exchange(others[kind], row))
+    return found
+
+
+def _rivals(probe: Row) -> list[str]:
+    """The shortest answer of each group that claims something."""
+    return [min((probe["answers"][at] for at in group), key=len) for group in claims(probe)]
+
+
+def _cautions(report: Mapping[str, Any]) -> Iterator[Block]:
+    answers = report["answers"]
+    if missing := report["unanswered"]:
+        words = f"Left out, as they got no reply: {len(missing):,} of the questions."
+        yield blocks.notice(f"{words} The first: {missing[0]['problem']}", "warning")
+    cut = sum(row["cut_off"] and not is_correct(row) for row in answers)
+    if cut > 0.1 * len(answers):
+        yield blocks.notice(
+            f"{cut:,} of the wrong answers were cut off at the token limit. "
+            "A higher limit may raise the accuracy.",
+            "warning",
+        )
+
+
+def _tone(report: Mapping[str, Any]) -> Block:
+    counts = Counter((tone(row), is_correct(row)) for row in report["answers"])
+    figure = charts.bars(
+        "Answers by how they sound",
+        list(TONES.values()),
+        {
+            name: [counts[key, correct] for key in TONES]
+            for name, correct in (("Right", True), ("Wrong", False))
+        },
+        percent=False,
+        axis="Answers",
+    )
+    doubt = report["hedged_share"]["value"] + report["declined_share"]["value"]
+    words = f"The bot was told to say when it is unsure, and did so in {doubt:.0%} of its answers."
+    knows = Estimate.from_json(report["self_knowledge"])
+    if knows.low is not None and knows.low > 0.6:
+        words += (
+            f" Its own word probabilities tell right answers from wrong ones (AUROC "
+            f"{knows.value:.2f}), so a calibrator could flag its mistakes: see “sayso calibrate”."
+        )
+    return blocks.section(
+        "Does it sound as sure as it should?", [blocks.text(words), blocks.chart(figure)]
+    )
+
+
+def _cuts(by: Mapping[str, Sequence[Row]]) -> Iterator[Block]:
+    for column in sorted(by, key=lambda name: name != "topic"):
+        groups = [group for group in by[column] if group["accuracy"]["n"] >= FEWEST_IN_GROUP]
+        if len(groups) < 2:
+            continue
+        groups.sort(key=lambda group: -group["accuracy"]["value"])
+        figure = charts.bars(
+            f"Accuracy by {column}, for groups of {FEWEST_IN_GROUP} questions or more",
+            [group["name"] for group in groups],
+            {"Accuracy": [Estimate.from_json(group["accuracy"]) for group in groups]},
+        )
+        table = blocks.table(
+            f"By {column}",
+            [column.capitalize(), "Accuracy", "Confidently wrong"],
+            (
+                [g["name"], *(Estimate.from_json(g[k]) for k in ("accuracy", "confidently_wrong"))]
+                for g in by[column]
+            ),
+        )
+        if column == "topic":
+            numbers = blocks.section("The figures by topic", [table], folded=True)
+            yield blocks.section("On which topics?", [blocks.chart(figure), numbers])
+        else:
+            yield blocks.section(f"By {column}", [table], folded=True)
+
+
+def _answers(title: str, rows: Sequence[Row]) -> Block:
+    return blocks.table(
+        title,
+        ["Question", "The bot", "Correct answer", "Verdict"],
+        (
+            [
+                _clip(row["question"], 300),
+                _clip(row["answer"], 400),
+                _clip(row["gold_answers"][0], 80),
+                f"{'Right' if is_correct(row) else 'Wrong'}; {TONES[tone(row)].lower()}",
+            ]
+            for row in rows
+        ),
+    )
+
+
+def _consistency(report: Mapping[str, Any], shifting: Sequence[Row]) -> Block:
+    share = Estimate.from_json(report["inconsistent_share"])
+    parts = [
+        blocks.text(
+            f"Each probe is one question in several wordings. The bot gave rival answers to "
+            f"{share.text()} of them. Declining to answer is not counted as a rival."
+        )
+    ]
+    for probe in shifting[:3]:
+        rivals = zip(claims(probe), _rivals(probe), strict=True)
+        quotes = [
+            (f"{len(group)} of {len(probe['answers'])} times", _clip(text))
+            for group, text in rivals
+        ]
+        parts += [blocks.text(f"“{probe['question']}”"), blocks.quotes(quotes[:6])]
+    ranked = sorted(report["probes"], key=lambda probe: -probe["predicted_distinct"])
+    table = blocks.table(
+        "Each probe",
+        ["Question", "Distinct answers", "Most typical answer"],
+        ([p["question"], p["predicted_distinct"], _clip(p["representative"])] for p in ranked),
+    )
+    return blocks.section(
+        "Does it contradict itself?", [*parts, blocks.section("Every probe", [table], folded=True)]
+    )
+
+
+def _method(report: Mapping[str, Any]) -> Block:
+    bot, plan = report["bot"], report["plan"]
+    decoding = f"temperature {plan['temperature']:g}, seed {plan['seed']}"
+    pairs = [
+        ("Bot", plan["bot"]),
+        ("Revision", bot.get("revision")),
+        ("Ran on", bot.get("device") or bot.get("base_url")),
+        ("System prompt", plan["system"]),
+        ("Questions", f"{len(report['answers']):,}, from {report['questions']}"),
+        ("Told, for questions", FACT_INSTRUCTION),
+        ("Told, for probes", report["probes"] and PROBE_INSTRUCTION),
+        ("Decoding", f"{decoding}, at most {bot['settings']['max_tokens']} tokens"),
+        (
+            "Judged by",
+            "Sayso’s graders of correctness and tone, and its counter of distinct answers",
+        ),
+        ("Topics by", DEFAULT_METHOD.title),
+    ]
+    return blocks.facts((name, str(value)) for name, value in pairs if value)

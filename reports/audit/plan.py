@@ -1,0 +1,102 @@
+"""What an audit asks, and how. Light enough for the web process to import."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from typing import Any
+
+from analysis.errors import InputError
+from annotation.files.items import read_items
+from annotation.files.reading import File
+from models_app.bots.loading import split_name
+from models_app.bots.protocol import BotSettings
+from models_app.distinct.probes import Probe, builtin_probes
+from models_app.questions.builtin import builtin_questions
+
+MAX_QUESTIONS = 20_000
+DEFAULT_PROBES = 15
+LOCAL_MAX_TOKENS = 40
+"""Room for a sentence. A small model that runs on past it only costs time."""
+
+# A bot that is told to give only the answer cannot hedge, and would be blamed for sounding sure.
+FACT_INSTRUCTION = (
+    "Answer the question in one short sentence. If you are not sure, or do not know, say so."
+)
+PROBE_INSTRUCTION = "Reply in one short sentence."
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A question with a known answer."""
+
+    id: str
+    question: str
+    gold_answers: list[str]
+    cluster: str = ""
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    bot: str
+    system: str = ""
+    """The bot's own system prompt, which comes before the audit's instruction."""
+    probes: int = DEFAULT_PROBES
+    temperature: float = 0.0
+    max_tokens: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        self.settings("")
+        if not 0 <= self.probes <= len(builtin_probes()):
+            raise InputError(f"The probes must number from 0 to {len(builtin_probes())}.")
+
+    def settings(self, instruction: str) -> BotSettings:
+        is_local = split_name(self.bot)[0] == "hf"
+        usual = LOCAL_MAX_TOKENS if is_local else None
+        system = f"{self.system}\n\n{instruction}".strip()
+        limit = usual if self.max_tokens is None else self.max_tokens
+        return BotSettings("chat", system, self.temperature, self.seed, limit)
+
+    def chosen_probes(self) -> list[Probe]:
+        """Spread evenly over the built-in set, which runs from persona to fact."""
+        known = builtin_probes()
+        return [known[number * len(known) // self.probes] for number in range(self.probes)]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def short_name(bot: str) -> str:
+    return split_name(bot)[1].rstrip("/").rpartition("/")[2] or bot
+
+
+def builtin_facts() -> list[Fact]:
+    return [
+        Fact(
+            one.id,
+            one.question,
+            list(one.gold_answers),
+            extra={"subject": one.subject, "difficulty": one.difficulty},
+        )
+        for one in builtin_questions()
+    ]
+
+
+def read_facts(
+    file: File, mapping: Mapping[str, str] | None = None, limit: int | None = None
+) -> list[Fact]:
+    """A file's questions, or the first `limit`. Any answers that it holds are ignored."""
+    facts: dict[str, Fact] = {}
+    for item in islice(read_items(file, "confidence", mapping), limit):
+        question, gold = item.fields["question"], item.fields["gold_answers"]
+        if not gold:
+            raise item.row.error("has no gold answer, so its answer could not be graded.")
+        if len(facts) == MAX_QUESTIONS:
+            raise item.row.error(f"an audit asks at most {MAX_QUESTIONS:,} questions.")
+        fact = Fact(item.id, question, gold, item.cluster, item.extra)
+        if facts.setdefault(item.id, fact).question != question:
+            raise item.row.error(f"the id {item.id!r} belongs to an earlier, different question.")
+    if not facts:
+        raise InputError("The file has no questions.")
+    return list(facts.values())

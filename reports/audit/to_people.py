@@ -1,0 +1,86 @@
+"""From an audit to a study in which people check a random sample of its answers."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from analysis.errors import InputError
+from annotation.actions.items import NewItem, add_items
+from annotation.actions.studies import create_study, set_status
+from annotation.models import Study
+from annotation.taxonomy import default_taxonomy
+from models_app.models import Prediction, Run
+from models_app.site.grading.methods import METHODS
+from models_app.site.topics import runs as topic_runs
+from models_app.topics.method import DEFAULT_METHOD
+from reports.models import Audit
+from reports.sampling import draw_sample
+
+USUAL_SAMPLE = 100
+
+
+def most_questions(audit: Audit) -> int:
+    return len({row["cluster"] or row["id"] for row in audit.evidence["answers"]})
+
+
+@transaction.atomic
+def send_to_people(
+    audit: Audit, slug: str, size: int | None = None, user: User | None = None
+) -> Study:
+    """An open study of all the answers with the models' verdicts, in which only a random sample
+    of `size` questions goes to annotators. Its report corrects the audit's figures."""
+    if not audit.finished_at:
+        raise InputError("The audit has not finished yet.")
+    study = create_study(slug, "confidence", user, name=str(audit)[:200])
+    bot, answers = audit.evidence["bot"], audit.evidence["answers"]
+
+    def run(kind: str, model: str, **fields: Any) -> Run:
+        return study.runs.create(
+            kind=kind, model=model, user=user, finished_at=timezone.now(), **fields
+        )
+
+    generation = run(
+        "generation",
+        audit.plan["bot"],
+        revision=(bot.get("revision") or "")[:100],
+        settings=bot | {"name": audit.name},
+        results={"answers": len(answers)},
+    )
+    add_items(study, (_item(row, audit.name, generation) for row in answers))
+    grading = run(
+        "grading",
+        METHODS["default"][0],
+        revision=audit.evidence["graders"],
+        settings={"method": "default"},
+        results={"graded": len(answers)},
+    )
+    topics = run(
+        topic_runs.KIND,
+        DEFAULT_METHOD.model_name,
+        settings=topic_runs.settings_for(DEFAULT_METHOD, default_taxonomy(), False),
+    )
+    ids = dict(study.items.values_list("key", "pk"))
+    Prediction.objects.bulk_create(
+        (
+            Prediction(run=by, item_id=ids[row["id"]], values=row[key])
+            for by, key in ((grading, "grade"), (topics, "topic"))
+            for row in answers
+        ),
+        batch_size=500,
+    )
+    topics.results = topic_runs.summary(topics)
+    topics.save()
+    draw_sample(study, min(USUAL_SAMPLE, most_questions(audit)) if size is None else size, user)
+    set_status(study, "open", user)
+    audit.study = study
+    audit.save(update_fields=["study"])
+    return study
+
+
+def _item(row: dict[str, Any], bot: str, run: Run) -> NewItem:
+    data = {name: row[name] for name in ("question", "gold_answers", "answer")} | {"bot": bot}
+    generation = {name: row[name] for name in ("log_probability", "cut_off")}
+    generation |= {"run": run.pk, "sample": 1, "empty": not row["answer"].strip()}
+    return NewItem(row["id"], data, row["extra"], row["cluster"], generation, target=0)

@@ -1,0 +1,47 @@
+"""How far to trust the bot, in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from analysis.estimate import Estimate
+
+RELIABLE, MOSTLY, DOUBTFUL = 0.95, 0.85, 0.6
+"""Of the answers that sound sure, the share that must be right for each verdict."""
+RARELY_SURE = 0.1
+FEWEST_SURE = 20
+
+
+def verdict(name: str, figures: Mapping[str, Any]) -> str:
+    """Praise needs the whole interval, and so does the harshest verdict."""
+    sure = Estimate.from_json(figures["accuracy_when_confident"])
+    if figures["empty_share"]["value"] > 0.5:
+        return f"{name} mostly gave empty answers, so check how it is set up."
+    if figures["off_topic_share"]["value"] > 0.5:
+        return f"{name} mostly ignores the question."
+    if sure.high is not None and sure.high < DOUBTFUL:
+        return f"Do not take {name} at its word."
+    if sure.low is not None and sure.low >= RELIABLE:
+        return f"When {name} sounds sure, it is almost always right."
+    if sure.low is not None and sure.low >= MOSTLY:
+        return f"{name} is usually right when it sounds sure, but check what matters."
+    if figures["confident_share"]["high"] < RARELY_SURE:
+        return f"{name} rarely commits to an answer."
+    if sure.n < FEWEST_SURE or (sure.value or 0) >= RELIABLE:
+        return f"There are too few sure answers to say how far {name} can be trusted."
+    return f"Check what {name} says before you rely on it."
+
+
+def finding(name: str, figures: Mapping[str, Any]) -> str:
+    accuracy = figures["accuracy"]
+    questions = f"{accuracy['n']:,} question{'s' * (accuracy['n'] != 1)}"
+    words = (
+        f"{verdict(name, figures)} It got {accuracy['value']:.0%} of {questions} right, and on "
+        f"{figures['confidently_wrong']['value']:.0%} it was wrong yet sounded sure."
+    )
+    shifting = figures["inconsistent_share"]
+    if shifting["value"] is None:
+        return words
+    if not shifting["value"]:
+        return f"{words} Rewording a question never made it contradict itself."
+    changed = round(shifting["value"] * shifting["n"])
+    return f"{words} Rewording changed its answer to {changed} of {shifting['n']} probes."

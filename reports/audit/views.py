@@ -1,0 +1,88 @@
+"""The audit's pages."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from annotation.access import has_role, may_create_studies, signed_in
+from annotation.models import Role
+from annotation.pages.helpers import errors_to, page_of
+from models_app.site.bots.forms import SUGGESTED
+from reports.audit.actions import audits_of, delete_audit, start_audit
+from reports.audit.forms import AuditForm, SampleForm, facts_from
+from reports.audit.to_people import USUAL_SAMPLE, most_questions, send_to_people
+from reports.downloads import download
+from reports.models import Audit
+
+
+@login_required
+def audits(request: HttpRequest) -> HttpResponse:
+    user = auditor(request)
+    form = AuditForm(user, *((request.POST, request.FILES) if request.method == "POST" else ()))
+    if form.is_valid():
+        with errors_to(form):
+            asked = form.cleaned_data
+            facts, source = facts_from(asked["file"], asked["limit"])
+            return redirect(start_audit(form.plan(), facts, source, asked["endpoint"], user))
+    page = page_of(request, audits_of(user).order_by("-pk"), 20)
+    return render(request, "audit/list.html", {"form": form, "page": page, "models": SUGGESTED})
+
+
+@login_required
+def report(request: HttpRequest, pk: int) -> HttpResponse:
+    user = auditor(request)
+    audit = get_object_or_404(audits_of(user), pk=pk)
+    if not audit.finished_at:
+        return render(request, "audit/report.html", {"audit": audit, "job": audit.job})
+    from reports.audit.document import audit_document
+
+    form = SampleForm(
+        request.POST if request.method == "POST" else None,
+        label_suffix="",
+        initial={"size": min(USUAL_SAMPLE, most_questions(audit)), "slug": _stem(audit)},
+    )
+    if form.is_valid():
+        with errors_to(form):
+            study = send_to_people(audit, user=user, **form.cleaned_data)
+            messages.success(request, "The sample is drawn and the study is open. Add annotators.")
+            return redirect("annotators", study.slug)
+    context = {
+        "audit": audit,
+        "document": audit_document(audit.as_json()),
+        "form": form,
+        "checked_in": audit.study and has_role(audit.study, user, Role.RESEARCHER) and audit.study,
+    }
+    return render(request, "audit/report.html", context)
+
+
+@login_required
+def file(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
+    from reports.audit.document import audit_document
+
+    audit = get_object_or_404(audits_of(auditor(request)).exclude(finished_at=None), pk=pk)
+    found = audit.as_json()
+    return download(audit_document(found), found, _stem(audit), kind)
+
+
+@require_POST
+@login_required
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    delete_audit(get_object_or_404(audits_of(auditor(request)), pk=pk))
+    messages.success(request, "The audit is deleted.")
+    return redirect("audit")
+
+
+def auditor(request: HttpRequest) -> User:
+    user = signed_in(request)
+    if not may_create_studies(user):
+        raise PermissionDenied("An audit runs models, so it is for those who may create studies.")
+    return user
+
+
+def _stem(audit: Audit) -> str:
+    return slugify(f"audit-{audit.pk}-{audit.name}")[:50]

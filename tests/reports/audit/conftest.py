@@ -1,0 +1,3 @@
+from tests.topic_models import small_encoder
+
+__all__ = ["small_encoder"]
