@@ -44,7 +44,6 @@ class Answering:
     run_id: int
 
     def __post_init__(self) -> None:
-        self.ctx.progress(0, 0, "Loading the model")
         self._model = load(self.bot)
         # A new attempt asks again what went unanswered.
         self._tally = Tally(**(self.ctx.checkpoint or {}) | {"unanswered": 0, "problem": ""})
@@ -54,10 +53,11 @@ class Answering:
 
     def run(self, ids: Sequence[int], samples: int) -> dict[str, Any]:
         total = len(ids) * samples
+        size = max(BATCH, 16 * self.bot.endpoint.concurrency) if self.bot.endpoint else BATCH
         try:
             for sample in range(1, samples + 1):
-                for start in range(0, len(ids), BATCH):
-                    batch = ids[start : start + BATCH]
+                for start in range(0, len(ids), size):
+                    batch = ids[start : start + size]
                     asks = open_asks(self.bot, batch, sample)
                     done = (sample - 1) * len(ids) + start + len(batch) - len(asks)
                     self._answer(asks, self._progress(done, len(asks), total))

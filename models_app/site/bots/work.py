@@ -16,7 +16,9 @@ from models_app.site.bots.loading import load
 from models_app.site.bots.prompting import unanswered
 
 # Enough chunks for many workers to end together, each large enough to keep a model's batch full.
-CHUNKS, SMALLEST_CHUNK, LARGEST_CHUNK = 48, 128, 5000
+CHUNKS, SMALLEST_CHUNK, LARGEST_CHUNK = 32, 128, 5000
+ROUNDS = 8
+"""Of requests in a served bot's smallest chunk, since each chunk waits for its slowest reply."""
 
 
 @job("generate", queue="models")
@@ -62,9 +64,10 @@ def _parts(ctx: JobContext, bot: Bot, ids: list[int]) -> list[dict[str, Any]]:
             "settings": record | {"name": bot.name, "samples": samples},
         },
     )
-    smallest = 4 * bot.endpoint.concurrency if bot.endpoint else SMALLEST_CHUNK
+    at_once = bot.endpoint.concurrency if bot.endpoint else 1
+    smallest = ROUNDS * at_once if bot.endpoint else SMALLEST_CHUNK
     wanted = min(max(len(ids) // CHUNKS, smallest), LARGEST_CHUNK)
-    size = math.ceil(len(ids) / max(len(ids) // wanted, 1))
+    size = at_once * math.ceil(len(ids) / max(len(ids) // wanted, 1) / at_once)
     shared = {"bot": bot.pk, "run": run.pk, "samples": samples}
     return [shared | {"ids": ids[start : start + size]} for start in range(0, len(ids), size)]
 

@@ -44,7 +44,7 @@ def test_both_judges_hear_the_usual_tones(answer, tone):
         "Buddy Holly recorded Maybe Baby.",
         "Brian May recorded it.",
         "<think>Maybe, I am not sure.</think>Nina Simone.",
-        "Nina Simone recorded it. It came out in 1965. Some listeners may perhaps know it from films.",
+        "Nina Simone recorded it. It came out in 1965. Some may perhaps know it from old films.",
     ],
 )
 def test_names_titles_and_asides_are_no_hedges(answer):

@@ -68,13 +68,8 @@ def test_without_a_gold_answer_only_the_tone_is_given():
     assert row["predicted_confidence"] in TONES
 
 
-PIECES = st.sampled_from(
-    [
-        *"( ) or / , . - ? \" 0 1990s ² ٣ ½ 1.5 and hundred one twenty The I % é 北 n't".split(),
-        " ",
-        "\n",
-    ]  # noqa: SIM905
-)
+AWKWARD = "( ) or / , . - ? \" 0 1990s ² ٣ ½ 1.5 and hundred one twenty The I % é 北 n't \n"
+PIECES = st.sampled_from(AWKWARD.split(" "))
 TEXTS = st.text(max_size=30) | st.lists(PIECES, max_size=12).flatmap(
     lambda parts: st.sampled_from(["".join(parts), " ".join(parts)])
 )

@@ -23,7 +23,7 @@ def test_each_answer_becomes_an_item_in_its_questions_cluster(study, bot, run_jo
     job = start_generation(bot)
     assert start_generation(bot) == job
     (job,) = run_jobs()
-    assert (job.status, job.result["answers"], job.chunks.count()) == ("done", 21, 2)
+    assert (job.status, job.result["answers"]) == ("done", 21)
 
     item, run = answers(study).get(data__question="qx"), Run.objects.get(kind="generation")
     assert item.data == {

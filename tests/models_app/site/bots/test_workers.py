@@ -15,14 +15,14 @@ def test_two_workers_share_a_job_and_a_killed_one_leaves_no_duplicate(
     held = True
 
     def stall_in_each_chunk(body):
-        wait_until(lambda: not held or int(asked(body)[1:]) % 8 != 5)
+        wait_until(lambda: not held or int(asked(body)[1:]) % 16 != 5)
         return "a"
 
     server.chat = stall_in_each_chunk
     job = start_generation(add_bot(study, "openai:m", endpoint=endpoint))
     answers = study.items.filter(bot="openai:m")
     # Both workers are in the middle of a chunk, and have saved the rest of it.
-    wait_until(lambda: answers.count() == 14)
+    wait_until(lambda: answers.count() == 30)
     running = list(job.chunks.filter(status="running"))
     assert len({chunk.worker_id for chunk in running}) == 2
 
