@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import Any, NamedTuple
 
 from annotation.files import limits
 from annotation.files.formulas import unguard
@@ -20,7 +21,41 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 csv.field_size_limit(limits.ROW_CHARACTERS)
 
 
+class Layout(NamedTuple):
+    header_index: int
+    dialect: dict[str, Any]
+
+
 def read_delimited(text: Text, head: str, expected: Collection[str]) -> Iterator[Row]:
+    if layout := _layout(text, head, expected):
+        yield from table_rows(text.source.label, _grid(text, layout), layout.header_index)
+
+
+def plain_columns(
+    text: Text, head: str, expected: Collection[str], columns: Collection[str]
+) -> dict[str, list[str]] | None:
+    """Whole columns, stripped, with no work for each row. None if some row needs a closer look."""
+    layout = _layout(text, head, expected)
+    if layout is None:
+        return None
+    found: dict[str, list[str]] = {column: [] for column in columns}
+    with text.open() as stream, suppress(csv.Error):
+        reader = csv.reader(bounded_lines(stream, text.source), **layout.dialect)
+        header = next(islice(reader, layout.header_index, None))
+        while batch := list(islice(filter(None, reader), 500)):
+            if len(header) < 2 or set(map(len, batch)) != {len(header)} or header in batch:
+                return None
+            for name, cells in zip(header, zip(*batch, strict=True), strict=True):
+                joined = "\n" + "\n".join(cells)
+                if len(joined) > limits.CELL_CHARACTERS or "\0" in joined or "\n'" in joined:
+                    return None
+                if name.strip() in found:
+                    found[name.strip()] += map(str.strip, cells)
+        return found if all(found.values()) else None
+    return None
+
+
+def _layout(text: Text, head: str, expected: Collection[str]) -> Layout | None:
     text.check_rows(text.lines - 1, "lines")
     hint = _EXCEL_HINT.match(head)
     separators = hint[1] if hint else SEPARATORS
@@ -29,13 +64,14 @@ def read_delimited(text: Text, head: str, expected: Collection[str]) -> Iterator
     separator = max(separators, key=headers.__getitem__)
     header = headers[separator]
     if not header.width:
-        return
+        return None
     names = heads[separator][header.index]
     # A header typed as "a, b, c" shows that the space belongs to the separator.
     spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
     quoted = separator != "\t" or not _is_unquoted_tsv(text, header.width)
-    grid = _grid(text, separator, spaced=spaced, quoted=quoted)
-    yield from table_rows(text.source.label, grid, header.index)
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    dialect = {"delimiter": separator, "skipinitialspace": spaced, "quoting": quoting}
+    return Layout(header.index, dialect | {"strict": True})
 
 
 def _head(head: str, separator: str, hinted: bool) -> list[list[str]]:
@@ -56,16 +92,10 @@ def _is_unquoted_tsv(text: Text, width: int) -> bool:
         return all(line.count("\t") in (0, width - 1) for line in lines)
 
 
-def _grid(text: Text, separator: str, *, spaced: bool, quoted: bool) -> Iterator[list[str]]:
+def _grid(text: Text, layout: Layout) -> Iterator[list[str]]:
     done = 0
     with text.open() as stream:
-        reader = csv.reader(
-            bounded_lines(stream, text.source),
-            delimiter=separator,
-            skipinitialspace=spaced,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            strict=True,
-        )
+        reader = csv.reader(bounded_lines(stream, text.source), **layout.dialect)
         try:
             for cells in reader:
                 done += 1

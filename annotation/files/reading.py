@@ -5,7 +5,7 @@ from pathlib import Path
 
 from analysis.progress import Progress, silent
 from annotation.files import parlai, records
-from annotation.files.delimited import read_delimited
+from annotation.files.delimited import plain_columns, read_delimited
 from annotation.files.names import Wanted, all_names, match_columns, require_columns, usual
 from annotation.files.rows import Row, as_text
 from annotation.files.source import Source, measure
@@ -32,10 +32,8 @@ def read_rows(
         rows = read_workbook(source, expected)
     else:
         text = measure(source)
-        with text.open() as stream:
-            head = stream.read(1 << 18)
-        total = text.lines
-        if records.START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
+        total, head = text.lines, text.head()
+        if _is_json(source, head):
             rows = records.read_json(text, head)
         elif parlai.START.match(head):
             rows = parlai.read_parlai(text)
@@ -48,6 +46,10 @@ def read_rows(
         yield row
     if not count:
         raise source.error("the file has no rows. It needs a header and a row below it.")
+
+
+def _is_json(source: Source, head: str) -> bool:
+    return bool(records.START.match(head)) or source.suffix in (".json", ".jsonl", ".ndjson")
 
 
 class Locator:
@@ -98,3 +100,30 @@ def read_columns(
                 raise row.error("is empty.", found[name])
         yield row, cells
     require_columns(row.file, list(row.values), [usual(name) for name in names], seen, mapping)
+
+
+def read_column_lists(
+    file: File,
+    names: Sequence[str],
+    *,
+    may_be_empty: Collection[str] = (),
+    mapping: Mapping[str, str] | None = None,
+) -> dict[str, list[str]]:
+    """What `read_columns` gives, a list for each name. Several times as fast on a tidy table."""
+    source = as_source(file)
+    rows = read_columns(source, names, may_be_empty=may_be_empty, mapping=mapping)
+    first, cells = next(rows)
+    wanted, needed = [usual(name) for name in names], set(names).difference(may_be_empty)
+    found = match_columns(first.file, list(first.values), wanted, mapping)
+    # An empty row shows itself by an empty cell in a column that needs one.
+    if needed and len(found) == len(names) and not source.signature().startswith(SIGNATURES):
+        text = measure(source)
+        if not _is_json(source, head := text.head()):
+            plain = plain_columns(text, head, all_names(wanted, mapping), found.values())
+            if plain and all(all(plain[found[name]]) for name in needed):
+                return {name: plain[found[name]] for name in names}
+    lists = {name: [cell] for name, cell in cells.items()}
+    for _, cells in rows:
+        for name, cell in cells.items():
+            lists[name].append(cell)
+    return lists

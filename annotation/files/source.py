@@ -84,6 +84,10 @@ class Text:
                 "Save the file as UTF-8, or name its encoding with --encoding."
             ) from error
 
+    def head(self) -> str:
+        with self.open() as stream:
+            return stream.read(1 << 18)
+
     def check_rows(self, count: int, unit: str) -> None:
         if count > limits.ROWS:
             raise self.source.error(

@@ -6,9 +6,11 @@ import json
 
 import pytest
 import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from analysis.errors import InputError
-from annotation.files.reading import read_columns, read_rows
+from annotation.files.reading import read_column_lists, read_columns, read_rows
 from annotation.files.rows import as_text
 from annotation.files.source import Source
 
@@ -172,3 +174,41 @@ def test_columns_are_found_by_their_usual_names(write):
 def test_a_column_that_is_missing_empty_or_ambiguous_is_named(write, content, message):
     with pytest.raises(InputError, match=message):
         list(read_columns(write(content), ["item", "label"]))
+
+
+def test_whole_columns_are_what_the_rows_give(write):
+    odd = [
+        "",
+        ",",
+        "2,",
+        ",b",
+        " 3 , c ",
+        "'=1,d",
+        "item,label",
+        "4",
+        "5,e,f",
+        '6,"g\nh"',
+        '7,"',
+        "```",
+    ]
+
+    def outcome(read):
+        try:
+            return read()
+        except InputError as error:
+            return str(error)
+
+    @settings(max_examples=150, deadline=None, derandomize=True, database=None)
+    @given(st.lists(st.sampled_from(odd), max_size=2), st.sampled_from([(), ("label",)]))
+    def check(lines, optional):
+        path, names = write("\n".join(["Title", "item,label", "1,a", *lines])), ["item", "label"]
+
+        def by_rows():
+            rows = [cells for _, cells in read_columns(path, names, may_be_empty=optional)]
+            return {name: [cells[name] for cells in rows] for name in names}
+
+        assert outcome(lambda: read_column_lists(path, names, may_be_empty=optional)) == outcome(
+            by_rows
+        )
+
+    check()
