@@ -4,8 +4,13 @@ from importlib.util import find_spec
 
 from django.urls import include, path
 
+PARTS = (
+    *("api", "journey", "pages", "design", "transfer", "team"),
+    *("crowd.entrances", "crowd.prolific", "crowd.quality", "crowd.pay", "crowd.care"),
+)
+
 urlpatterns = [
     path("", include(f"annotation.{part}.urls"))
-    for part in ("api", "journey", "pages", "design", "transfer", "crowd")
-    if find_spec(f"annotation.{part}") and find_spec(f"annotation.{part}.urls")
+    for part in PARTS
+    if find_spec(f"annotation.{part}")
 ]

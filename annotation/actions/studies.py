@@ -1,5 +1,6 @@
 """Creating a study and changing its settings, status and phase."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -142,6 +143,8 @@ def _validate(study: Study) -> None:
         name, messages = next(iter(error.message_dict.items()))
         prefix = "" if name == NON_FIELD_ERRORS else f"{name}: "
         raise InputError(prefix + messages[0]) from None
+    if math.isnan(study.check_share):
+        raise InputError("check_share: Enter a number.")
     task = get_task(study.task, study.config)
     if study.third_vote_on_split and not task.choices_only:
         raise InputError("A third vote on a split needs a task whose questions are all choices.")

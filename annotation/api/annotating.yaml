@@ -1,7 +1,7 @@
 /api/v1/studies/{slug}/next:
-  parameters:
-    - &slug {name: slug, in: path, required: true, schema: {type: string}}
   post:
+    parameters:
+      - &slug {name: slug, in: path, required: true, schema: {type: string}}
     operationId: annotating_next
     tags: [annotating]
     security: [{token: []}]
@@ -34,10 +34,10 @@
                 reason: {type: string, enum: [finished, all_held, paused, limit]}
                 retry_after: {type: integer, description: "Seconds, with all_held."}
 /api/v1/studies/{slug}/items/{id}/vote:
-  parameters: &item
-    - *slug
-    - {name: id, in: path, required: true, schema: {type: string}}
   put:
+    parameters: &item
+      - *slug
+      - {name: id, in: path, required: true, schema: {type: string}}
     operationId: annotating_vote
     tags: [annotating]
     security: [{token: []}]
@@ -59,8 +59,8 @@
       "404": {description: The item was never given to this annotator.}
       "409": {description: "The study has closed, so the vote cannot be changed."}
 /api/v1/studies/{slug}/items/{id}/skip:
-  parameters: *item
   put:
+    parameters: *item
     operationId: annotating_skip
     tags: [annotating]
     security: [{token: []}]
@@ -68,8 +68,8 @@
     responses:
       "200": {description: The item is back in the queue.}
 /api/v1/studies/{slug}/items/{id}/flag:
-  parameters: *item
   put:
+    parameters: *item
     operationId: annotating_flag
     tags: [annotating]
     security: [{token: []}]

@@ -7,6 +7,7 @@ import click
 
 from annotation.access import find_user
 from annotation.actions.studies import create_study, find_study, set_status
+from annotation.design.commands import clone, save
 from annotation.design.study_file import load_study
 from annotation.files.console import out_option, print_rows
 from annotation.models import Study
@@ -77,3 +78,5 @@ def _status_command(name: str, status: str, summary: str) -> None:
 _status_command("open", "open", "Hand out items to annotators.")
 _status_command("pause", "paused", "Hand out no more items. Votes on held ones still count.")
 _status_command("close", "closed", "End the study. Later votes are kept, but not counted.")
+command.add_command(save)
+command.add_command(clone)

@@ -88,6 +88,74 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Annotator",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("link", "Personal link"),
+                            ("open", "Open link"),
+                            ("prolific", "Prolific"),
+                            ("member", "Team member"),
+                            ("import", "Imported"),
+                            ("simulated", "Simulated"),
+                        ],
+                        default="link",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "token_digest",
+                    models.CharField(blank=True, max_length=64, null=True, unique=True),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("new", "Not started"),
+                            ("consented", "Onboarding"),
+                            ("qualified", "Qualified"),
+                            ("failed", "Failed onboarding"),
+                            ("declined", "Did not consent"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="new",
+                        max_length=10,
+                    ),
+                ),
+                ("consented_at", models.DateTimeField(blank=True, null=True)),
+                ("onboarding_attempts", models.JSONField(blank=True, default=list)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("return_url", models.CharField(blank=True, max_length=500)),
+                ("excluded", models.BooleanField(default=False)),
+                ("exclusion_reason", models.TextField(blank=True)),
+                ("votes_cast", models.PositiveIntegerField(default=0)),
+                ("checks_given", models.PositiveIntegerField(default=0)),
+                ("seen_turn", models.BigIntegerField(default=0)),
+                ("seen_rank", models.BigIntegerField(default=0)),
+                ("last_seen_at", models.DateTimeField(blank=True, null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ApiToken",
             fields=[
                 (
@@ -109,6 +177,30 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Feedback",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="feedback",
+                        to="annotation.annotator",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "feedback",
+            },
         ),
         migrations.CreateModel(
             name="Adjudication",
@@ -354,6 +446,30 @@ class Migration(migrations.Migration):
                 to="annotation.study",
             ),
         ),
+        migrations.CreateModel(
+            name="ProlificStudy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("remote_id", models.CharField(max_length=64, unique=True)),
+                ("status", models.CharField(max_length=40)),
+                ("places", models.PositiveIntegerField()),
+                ("reward_cents", models.PositiveIntegerField()),
+                ("followed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="prolific",
+                        to="annotation.study",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="item",
             name="study",
@@ -363,6 +479,39 @@ class Migration(migrations.Migration):
                 related_name="items",
                 to="annotation.study",
             ),
+        ),
+        migrations.CreateModel(
+            name="Invite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("owner", "Owner"),
+                            ("researcher", "Researcher"),
+                            ("annotator", "Annotator"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=100)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invites",
+                        to="annotation.study",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Guidelines",
@@ -414,7 +563,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Annotator",
+            name="Entrance",
             fields=[
                 (
                     "id",
@@ -422,73 +571,142 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=200)),
                 (
-                    "origin",
+                    "kind",
                     models.CharField(
-                        choices=[
-                            ("link", "Personal link"),
-                            ("open", "Open link"),
-                            ("prolific", "Prolific"),
-                            ("member", "Team member"),
-                            ("import", "Imported"),
-                            ("simulated", "Simulated"),
-                        ],
-                        default="link",
-                        max_length=10,
+                        choices=[("open", "Open"), ("prolific", "Prolific")], max_length=10
                     ),
                 ),
                 (
-                    "token_digest",
-                    models.CharField(blank=True, max_length=64, null=True, unique=True),
-                ),
-                (
-                    "stage",
+                    "key",
                     models.CharField(
-                        choices=[
-                            ("new", "Not started"),
-                            ("consented", "Onboarding"),
-                            ("qualified", "Qualified"),
-                            ("failed", "Failed onboarding"),
-                            ("declined", "Did not consent"),
-                            ("withdrawn", "Withdrawn"),
-                        ],
-                        default="new",
-                        max_length=10,
+                        default=annotation.models.studies.new_secret, max_length=32, unique=True
                     ),
                 ),
-                ("consented_at", models.DateTimeField(blank=True, null=True)),
-                ("onboarding_attempts", models.JSONField(blank=True, default=list)),
-                ("finished_at", models.DateTimeField(blank=True, null=True)),
-                ("return_url", models.CharField(blank=True, max_length=500)),
-                ("excluded", models.BooleanField(default=False)),
-                ("exclusion_reason", models.TextField(blank=True)),
-                ("votes_cast", models.PositiveIntegerField(default=0)),
-                ("checks_given", models.PositiveIntegerField(default=0)),
-                ("seen_turn", models.BigIntegerField(default=0)),
-                ("seen_rank", models.BigIntegerField(default=0)),
-                ("last_seen_at", models.DateTimeField(blank=True, null=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("active", models.BooleanField(default=True, verbose_name="let people in")),
                 (
-                    "user",
-                    models.ForeignKey(
+                    "cap",
+                    models.PositiveIntegerField(
+                        default=100,
+                        help_text="Everyone who starts counts, whether or not they finish.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100000),
+                        ],
+                        verbose_name="most people",
+                    ),
+                ),
+                (
+                    "per_minute",
+                    models.PositiveIntegerField(
+                        default=30,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="most arrivals a minute",
+                    ),
+                ),
+                (
+                    "return_url",
+                    models.URLField(
                         blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
+                        help_text="Optional. Where the platform takes the code, written as {code}.",
+                        max_length=500,
+                        verbose_name="address to return to",
                     ),
                 ),
                 (
                     "study",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="annotators",
+                        related_name="entrances",
                         to="annotation.study",
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="annotator",
+            name="study",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="annotators",
+                to="annotation.study",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("remote_id", models.CharField(max_length=64)),
+                ("participant", models.CharField(max_length=64)),
+                ("status", models.CharField(default="ACTIVE", max_length=40)),
+                ("code", models.TextField(blank=True)),
+                ("started_at", models.DateTimeField(blank=True, null=True)),
+                ("completed_at", models.DateTimeField(blank=True, null=True)),
+                ("return_requested", models.BooleanField(default=False)),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="submissions",
+                        to="annotation.annotator",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="submissions",
+                        to="annotation.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Bonus",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.CharField(max_length=100)),
+                ("cents", models.PositiveIntegerField()),
+                ("for_votes", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("planned", "Not sent yet"),
+                            ("sending", "Sent, not confirmed"),
+                            ("paid", "Paid"),
+                        ],
+                        default="planned",
+                        max_length=10,
+                    ),
+                ),
+                ("payment_id", models.CharField(blank=True, max_length=64)),
+                ("sent_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bonuses",
+                        to="annotation.submission",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "bonuses",
+            },
         ),
         migrations.CreateModel(
             name="Vote",
@@ -735,6 +953,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("study", "version"), name="one_version"),
         ),
         migrations.AddConstraint(
+            model_name="entrance",
+            constraint=models.UniqueConstraint(fields=("study", "kind"), name="one_entrance"),
+        ),
+        migrations.AddConstraint(
             model_name="annotator",
             constraint=models.UniqueConstraint(
                 fields=("study", "name"), name="one_annotator_for_a_name"
@@ -744,6 +966,24 @@ class Migration(migrations.Migration):
             model_name="annotator",
             constraint=models.UniqueConstraint(
                 fields=("study", "user"), name="one_annotator_for_a_user"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="submission",
+            constraint=models.UniqueConstraint(
+                fields=("study", "remote_id"), name="one_submission"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bonus",
+            constraint=models.UniqueConstraint(
+                fields=("submission", "reason"), name="one_bonus_for_a_reason"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bonus",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("cents__gt", 0)), name="a_bonus_is_money"
             ),
         ),
         migrations.AddIndex(

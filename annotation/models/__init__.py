@@ -1,23 +1,30 @@
 """What is stored about studies. Change it through `annotation.actions` and `annotation.queue`."""
 
 from annotation.models.annotators import Annotator
+from annotation.models.crowd import Bonus, Entrance, Feedback, ProlificStudy, Submission
 from annotation.models.items import Adjudication, Item, Sample
 from annotation.models.studies import Guidelines, Study
-from annotation.models.team import ApiToken, Event, Membership, Role
+from annotation.models.team import ApiToken, Event, Invite, Membership, Role
 from annotation.models.votes import EarlierVote, Lease, Vote
 
 __all__ = [
     "Adjudication",
     "Annotator",
     "ApiToken",
+    "Bonus",
     "EarlierVote",
+    "Entrance",
     "Event",
+    "Feedback",
     "Guidelines",
+    "Invite",
     "Item",
     "Lease",
     "Membership",
+    "ProlificStudy",
     "Role",
     "Sample",
     "Study",
+    "Submission",
     "Vote",
 ]

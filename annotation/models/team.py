@@ -26,6 +26,19 @@ class Membership(models.Model):
         return f"{self.user} as {self.role}"
 
 
+class Invite(models.Model):
+    """A link that gives one person a role. Using it deletes it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invites")
+    role = models.CharField(max_length=12, choices=Role)
+    note = models.CharField(max_length=100, blank=True)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation as {self.role}"
+
+
 class ApiToken(models.Model):
     """Lets a script act as its user. Revoking one deletes it."""
 

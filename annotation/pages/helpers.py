@@ -28,7 +28,7 @@ def errors_to(target: forms.BaseForm | HttpRequest) -> Iterator[None]:
             target.add_error(None, str(error))
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
+def page_of(request: HttpRequest, rows: QuerySet[Any] | list[Any], size: int = 50) -> Page[Any]:
     """The page that the address asks for. `_pagination.html` draws its links."""
     return Paginator(rows, size).get_page(request.GET.get("page"))
 

@@ -6,6 +6,7 @@ from django import template
 from django.urls import NoReverseMatch, reverse
 
 from annotation.access import role_in
+from annotation.crowd.money import from_cents
 from annotation.models import Item, Role, Study
 
 register = template.Library()
@@ -122,3 +123,13 @@ def item_votes(item: Item) -> dict[str, Any]:
 def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
     """`.items` in a template would find a user's column of that name first."""
     return list(mapping.items())
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def money(cents: int) -> str:
+    return f"{from_cents(cents):,}"

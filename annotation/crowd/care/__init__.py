@@ -1,0 +1,1 @@
+"""What annotators can do besides vote: write to the researchers, and withdraw."""

@@ -1,0 +1,50 @@
+"""Feedback, and withdrawal with erasure."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from analysis.errors import InputError
+from annotation.actions.log import log
+from annotation.models import Annotator, Feedback
+from annotation.queue.recount import recount
+from annotation.queue.releasing import lock_annotator
+
+MAX_MESSAGES = 50
+
+
+def leave_feedback(annotator: Annotator, text: str) -> None:
+    if annotator.stage == Annotator.Stage.WITHDRAWN:
+        raise InputError("You have withdrawn, so nothing more is stored about you.")
+    if annotator.feedback.count() >= MAX_MESSAGES:
+        raise InputError(f"You have sent {MAX_MESSAGES} messages, which is the limit.")
+    Feedback.objects.get_or_create(annotator=annotator, text=text)
+
+
+@transaction.atomic
+def erase(annotator: Annotator, user: User | None = None) -> None:
+    """Delete an annotator's votes, notes, messages and name. Their items go back to the queue.
+
+    What is needed to pay them stays: a pseudonym, their number of votes, any Prolific submission.
+    """
+    lock_annotator(annotator)
+    study = annotator.study
+    item_ids = [
+        *annotator.votes.values_list("item", flat=True),
+        *annotator.leases.values_list("item", flat=True),
+    ]
+    annotator.votes.only("pk").delete()
+    annotator.leases.all().delete()
+    annotator.feedback.all().delete()
+    Annotator.objects.filter(pk=annotator.pk).update(
+        name=annotator.pseudonym,
+        stage=Annotator.Stage.WITHDRAWN,
+        user=None,
+        onboarding_attempts=[],
+        exclusion_reason="",
+        finished_at=timezone.now(),
+    )
+    recount(study, item_ids)
+    study.touch()
+    whose = "as they asked" if user is None else "on their behalf"
+    log(study, user, f"erased {annotator.pseudonym}, {whose}")

@@ -1,0 +1,48 @@
+"""The annotator's pages for feedback and withdrawal, and erasure by an owner."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.access import signed_in, study_view
+from annotation.crowd.care import actions
+from annotation.journey.guard import annotator_view
+from annotation.models import Annotator, Role, Study
+from annotation.pages.helpers import errors_to
+
+
+class FeedbackForm(forms.Form):
+    text = forms.CharField(
+        label="Your message", max_length=5000, widget=forms.Textarea({"rows": 6})
+    )
+
+
+@annotator_view()
+def feedback(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    form = FeedbackForm(request.POST or None)
+    if form.is_valid():
+        with errors_to(form):
+            actions.leave_feedback(annotator, form.cleaned_data["text"])
+            messages.success(request, "Thank you. Your message has reached the researchers.")
+            return redirect("annotate", annotator.study.slug)
+    context = {"study": annotator.study, "annotator": annotator, "form": form}
+    return render(request, "crowd/feedback.html", context)
+
+
+@annotator_view()
+def withdraw(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    if request.method == "POST" and request.POST.get("sure") == "yes":
+        actions.erase(annotator)
+        annotator.refresh_from_db(fields=["stage"])
+    context = {"study": annotator.study, "annotator": annotator}
+    return render(request, "crowd/withdraw.html", context)
+
+
+@require_POST
+@study_view(Role.OWNER)
+def erase(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
+    actions.erase(get_object_or_404(study.annotators, pk=pk), signed_in(request))
+    messages.success(request, "Their votes and name are erased.")
+    return redirect("annotators", study.slug)

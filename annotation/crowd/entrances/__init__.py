@@ -1,0 +1,1 @@
+"""The ways in that many people share: the open link and the Prolific link."""

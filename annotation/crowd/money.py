@@ -1,0 +1,11 @@
+"""Amounts of money. Prolific counts in cents, except in the list of bonuses that it is sent."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+
+def to_cents(amount: Decimal) -> int:
+    return int((amount * 100).to_integral_value(ROUND_HALF_UP))
+
+
+def from_cents(cents: int) -> Decimal:
+    return Decimal(cents).scaleb(-2)

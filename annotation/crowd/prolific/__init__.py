@@ -1,0 +1,1 @@
+"""Prolific's API: publishing a study, following submissions, approvals and bonuses."""

@@ -1,0 +1,158 @@
+"""The owner's pages for Prolific."""
+
+import math
+from decimal import Decimal
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from analysis.errors import InputError
+from annotation.access import signed_in, study_view
+from annotation.crowd.entrances.actions import link_of
+from annotation.crowd.money import from_cents, to_cents
+from annotation.crowd.pay.pace import typical_seconds
+from annotation.crowd.prolific import bonuses, publishing, submissions, work
+from annotation.crowd.prolific.client import Prolific, has_token
+from annotation.crowd.prolific.forms import GiftForm, OfferForm
+from annotation.models import Bonus, Entrance, ProlificStudy, Role, Study
+from annotation.pages.helpers import errors_to, page_of, site_address
+from annotation.queue.progress import study_progress
+from jobs.models import Job
+
+ONBOARDING_MINUTES = 6
+
+
+@study_view(Role.OWNER)
+def prolific(request: HttpRequest, study: Study) -> HttpResponse:
+    record = ProlificStudy.objects.filter(study=study).first()
+    entrance = study.entrances.filter(kind=Entrance.Kind.PROLIFIC).first()
+    context: dict[str, Any] = {
+        "study": study,
+        "record": record,
+        "entrance": entrance,
+        "link": link_of(entrance, site_address(request)) if entrance else "",
+        "has_token": has_token(),
+        "may_spend": has_token() and publishing.may_spend(signed_in(request)),
+        "jobs": Job.objects.in_scope(study.scope).active().filter(kind__startswith="prolific-"),
+    }
+    if record:
+        work.follow_if_due(study)
+        context |= _running(request, study, record)
+    return render(request, "crowd/prolific.html", context)
+
+
+@study_view(Role.OWNER)
+def offer(request: HttpRequest, study: Study) -> HttpResponse:
+    """The terms, then what they cost, then the confirmation."""
+    user, site = signed_in(request), site_address(request)
+    publishing.require_spender(user)
+    form = OfferForm(request.POST or None, initial=_suggested(study))
+    context: dict[str, Any] = {"study": study, "form": form}
+    if form.is_valid() and "change" not in request.POST:
+        terms = publishing.offer_from(form.cleaned_data)
+        with errors_to(form):
+            if "cost_cents" in request.POST:
+                job = work.start_publishing(
+                    study, terms, _number(request, "cost_cents"), site, user
+                )
+                return redirect("job", job.pk)
+            publishing.check_ready(study, site)
+            cents = Prolific(patient=False).cost(terms.reward_cents, terms.places)
+            context |= {
+                "offer": terms,
+                "cost_cents": cents,
+                "cost": from_cents(cents),
+                "votes": terms.places * terms.items_each,
+                "votes_left": study_progress(study).votes_left,
+            }
+    return render(request, "crowd/prolific_offer.html", context)
+
+
+@require_POST
+@study_view(Role.OWNER)
+def act(request: HttpRequest, study: Study) -> HttpResponse:
+    user, sent = signed_in(request), request.POST
+    publishing.require_spender(user)
+    with errors_to(request):
+        match sent.get("action", ""):
+            case "connect":
+                publishing.connect(study, sent.get("remote_id", "").strip(), user)
+            case "discard-draft":
+                publishing.discard_draft(study, user)
+            case "follow":
+                work.start_following(study, user)
+            case "approve":
+                ids = [int(one) for one in sent.getlist("submission") if one.isdecimal()]
+                work.start_approving(study, ids, user)
+            case "request-return":
+                submission = get_object_or_404(study.submissions, pk=_number(request, "submission"))
+                submissions.request_return(submission, sent.get("reason", ""), user)
+                messages.success(request, "The participant is asked to return their submission.")
+            case "plan-owed":
+                bonuses.plan_owed(study, user)
+            case "plan-gift":
+                _plan_gift(request, study)
+            case "discard-bonuses":
+                bonuses.discard_planned(study, user)
+            case "declare-unpaid":
+                bonuses.declare_unpaid(study, user)
+            case "pay":
+                return redirect("job", work.start_paying(study, _number(request, "cents"), user).pk)
+            case action:
+                publishing.transition(study, action, user)
+    return redirect("prolific", study.slug)
+
+
+def _plan_gift(request: HttpRequest, study: Study) -> None:
+    form = GiftForm(request.POST)
+    if not form.is_valid():
+        raise InputError(" ".join(f"{name}: {said[0]}" for name, said in form.errors.items()))
+    gift, ids = form.cleaned_data, None
+    if gift["participant"]:
+        theirs = study.submissions.filter(participant=gift["participant"]).order_by("-pk")
+        ids = [submission.pk for submission in theirs[:1]]
+    bonuses.plan_gift(study, ids, to_cents(gift["amount"]), gift["reason"], signed_in(request))
+
+
+def _running(request: HttpRequest, study: Study, record: ProlificStudy) -> dict[str, Any]:
+    by_state = bonuses.bonuses_of(study).order_by().values("state")
+    totals = {row["state"]: row for row in by_state.annotate(n=Count("pk"), sum=Sum("cents"))}
+    owed = bonuses.owed_for_votes(study)
+    approvable = list(submissions.approvable(study))
+    return {
+        "counts": study.submissions.values("status").annotate(n=Count("pk")).order_by("-n"),
+        "page": page_of(request, study.submissions.select_related("annotator").order_by("-pk")),
+        "approvable": approvable,
+        "approvable_cents": len(approvable) * record.reward_cents,
+        "owed": len(owed),
+        "owed_cents": sum(bonus.cents for bonus in owed),
+        "bonuses": totals,
+        "unsettled": bonuses.bonuses_of(study).exclude(state=Bonus.State.PAID)[:200],
+        "gift_form": GiftForm(),
+        "following": work.follow_jobs(study).first(),
+    }
+
+
+def _suggested(study: Study) -> dict[str, Any]:
+    """Terms that would finish the study, at the pace of its votes so far."""
+    progress = study_progress(study)
+    each = study.item_limit or max(1, min(50, progress.to_judge))
+    minutes = ONBOARDING_MINUTES + math.ceil(each * (typical_seconds(study) or 15) / 60)
+    return {
+        "places": max(study.votes_per_item, math.ceil(progress.votes_left / each)),
+        "items_each": each,
+        "minutes": minutes,
+        "reward": round((study.hourly_rate or Decimal(12)) * minutes / 60, 2),
+        "description": study.description or study.task_type.summary,
+    }
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    text = request.POST.get(name, "")
+    if not text.isdecimal() or len(text) > 15:
+        raise InputError(f"{name} must be a whole number.")
+    return int(text)

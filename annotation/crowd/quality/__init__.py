@@ -1,0 +1,1 @@
+"""Judging the annotators: hidden checks, scores, flags, exclusion and adjudication."""

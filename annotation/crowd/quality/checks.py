@@ -1,0 +1,87 @@
+"""Hidden checks: items with a known answer, mixed into everyone's work."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import F
+
+from analysis.errors import InputError
+from annotation.actions.items import NewItem, add_items
+from annotation.actions.log import log
+from annotation.files.formats import open_table
+from annotation.files.items import ReadItem
+from annotation.files.options import Options
+from annotation.files.reading import File
+from annotation.files.source import Source
+from annotation.files.votes import VoteReader
+from annotation.models import Annotator, Item, Study
+
+MAX_CHECKS = 2000
+MAX_BYTES = 10 * 2**20
+PREFIX = "check:"
+
+
+def checks_from_file(study: Study, file: File, user: User | None = None) -> int:
+    """A row has an item's fields and the right answer to each question. Says how many are new."""
+    task, options = study.task_type, Options(annotator="key")
+    fields: dict[str, Mapping[str, Any]] = {}
+    checks: dict[str, NewItem] = {}
+    for read in VoteReader(task, options).read(open_table(file, task, options, votes=True)):
+        if isinstance(read, ReadItem):
+            if task.awaits_answer(read.fields):
+                raise read.row.error("a check needs the bot’s answer.", None)
+            fields[read.id] = read.fields
+        elif read.item not in fields:
+            raise read.row.error("a check needs the item’s own columns beside its answer.", None)
+        else:
+            data = fields[read.item]
+            check = NewItem(PREFIX + read.item, data, check_answer=read.clean_answer(task, data))
+            if checks.setdefault(read.item, check) != check:
+                raise read.row.error("an earlier row gives this check another answer.", None)
+        if len(fields) > MAX_CHECKS:
+            break
+    return _add(study, list(checks.values()), user)
+
+
+def checks_from_upload(study: Study, upload: "UploadedFile[bytes]", user: User) -> int:
+    if (upload.size or 0) > MAX_BYTES:
+        raise InputError(f"A file of checks holds at most {MAX_BYTES // 2**20} MB.")
+    with NamedTemporaryFile() as copy:
+        copy.writelines(upload.chunks())
+        copy.flush()
+        return checks_from_file(study, Source(Path(copy.name), upload.name or "checks"), user)
+
+
+def check_from_item(item: Item, answer: Mapping[str, Any], user: User | None = None) -> int:
+    """A copy of an item becomes a check. The item itself stays in the study."""
+    cleaned = item.study.task_type.clean_answer(answer, item.data)
+    check = NewItem((PREFIX + item.key)[:500], item.data, check_answer=cleaned)
+    return _add(item.study, [check], user)
+
+
+@transaction.atomic
+def remove_check(check: Item, user: User | None = None) -> None:
+    """For a check that proves unfair. Votes on it stop counting for or against anyone."""
+    log(check.study, user, f"removed the check {check.key}")
+    Annotator.objects.filter(votes__item=check, checks_given__gt=0).update(
+        checks_given=F("checks_given") - 1
+    )
+    check.study.touch()
+    check.delete()
+
+
+@transaction.atomic
+def _add(study: Study, checks: list[NewItem], user: User | None) -> int:
+    present = study.items.filter(kind=Item.Kind.CHECK)
+    before = present.count()
+    add_items(study, checks)
+    if (after := present.count()) > MAX_CHECKS:
+        raise InputError(f"A study holds at most {MAX_CHECKS:,} checks.")
+    if after > before:
+        log(study, user, f"added {after - before} hidden checks")
+    return after - before

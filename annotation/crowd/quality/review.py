@@ -1,0 +1,73 @@
+"""Adjudication. A reviewer's label stands beside the votes, which never change."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from analysis.errors import InputError
+from annotation.actions.items import set_targets
+from annotation.actions.log import log
+from annotation.models import Adjudication, Item, Lease, Study, Vote
+from annotation.queue.recount import basis, recount
+
+
+def to_review(study: Study) -> QuerySet[Item]:
+    """Ties, items reported as broken, and items whose votes changed under a decision."""
+    reported = Exists(Lease.objects.filter(item=OuterRef("pk"), state=Lease.State.BROKEN))
+    outdated = Q(reviewed=True, status=Item.Status.AGREED)
+    items = study.items.exclude(kind=Item.Kind.QUESTION).annotate(reported=reported)
+    return items.filter(Q(status=Item.Status.TIE) | outdated | Q(reported=True)).order_by("pk")
+
+
+def basis_of(item: Item) -> str:
+    counted = item.votes.filter(standing=Vote.Standing.COUNTED).order_by("pk")
+    return basis(counted.values_list("answer", flat=True))
+
+
+@transaction.atomic
+def adjudicate(
+    item: Item, answer: Mapping[str, Any], user: User | None, note: str = "", seen: str = ""
+) -> None:
+    """`seen` is the `basis_of` the votes that the reviewer was shown, if they were shown any."""
+    study, task = item.study, item.study.task_type
+    label = task.combine([task.clean_answer(answer, item.data)]).values
+    locked = Item.objects.select_for_update(no_key=True).get(pk=item.pk)
+    if locked.status == Item.Status.OPEN:
+        raise InputError("This item still waits for votes, so there is nothing to settle yet.")
+    if seen and seen != basis_of(item):
+        raise InputError("The votes on this item changed while you looked. Look again.")
+    decision = {"label": label, "note": note, "reviewer": user, "basis": basis_of(item)}
+    Adjudication.objects.update_or_create(item=item, defaults=decision)
+    Item.objects.filter(pk=item.pk).update(reviewed=True)
+    _close_reports(item)
+    recount(study, [item.pk])
+    study.touch()
+    log(study, user, f"adjudicated item {item.key}")
+
+
+@transaction.atomic
+def undo_adjudication(item: Item, user: User | None) -> None:
+    Item.objects.filter(pk=item.pk).update(reviewed=False)
+    Adjudication.objects.filter(item=item).delete()
+    recount(item.study, [item.pk])
+    item.study.touch()
+    log(item.study, user, f"withdrew the adjudication of item {item.key}")
+
+
+@transaction.atomic
+def set_aside(item: Item, aside: bool, user: User | None) -> None:
+    """Take a broken item out of the queue and the figures, or keep it. Both close its reports."""
+    study = item.study
+    if aside or not item.target:
+        if aside and item.reviewed:
+            undo_adjudication(item, user)
+        set_targets(study, study.items.filter(pk=item.pk), 0 if aside else study.votes_per_item)
+    _close_reports(item)
+    log(study, user, f"{'set aside' if aside else 'kept'} item {item.key}")
+
+
+def _close_reports(item: Item) -> None:
+    item.leases.filter(state=Lease.State.BROKEN).update(state=Lease.State.SKIPPED)

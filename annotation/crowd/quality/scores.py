@@ -1,0 +1,191 @@
+"""Scores every annotator from a study's votes, and sets Dawid-Skene beside the majority."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from statistics import fmean, median
+from typing import Any
+
+import orjson
+
+from analysis.aggregation import dawid_skene, majority
+from analysis.errors import InputError
+from analysis.quality import Conduct, flags
+from analysis.votes import Votes
+from annotation.models import Item, Study
+from annotation.queue import sql
+from annotation.tasks.base import Answer
+from annotation.tasks.questions import Question
+
+MAX_LISTED = 200
+CONSENSUS_COLUMNS = ("item", "question", "majority", "dawid_skene", "probability", "simulated")
+
+
+@dataclass(frozen=True, slots=True)
+class _Vote:
+    item: int
+    annotator: int
+    answer: int
+    """An index into the study's distinct answers, which are few."""
+    seconds: float | None
+    standing: str
+
+
+@dataclass
+class _Record:
+    votes: list[_Vote] = field(default_factory=list)
+    others: list[list[int]] = field(default_factory=list)
+    agreements: list[float] = field(default_factory=list)
+    checks: list[bool] = field(default_factory=list)
+
+
+def score_study(study: Study) -> dict[str, Any]:
+    """As JSON: `annotators`, by id, and `dawid_skene`, a comparison for each nominal question.
+
+    It reads the votes of the study's present phase. Excluded annotators are scored, but nobody
+    is compared with them.
+    """
+    votes, answers = _load(study)
+    task = study.task_type
+    # A count follows from its grouping, so the two are one question.
+    questions = sum(question.kind not in ("text", "count") for question in task.questions) or 1
+    known = dict(study.items.filter(kind=Item.Kind.CHECK).values_list("pk", "check_answer"))
+
+    @cache
+    def alike(a: int, b: int) -> float:
+        return 1 - len(task.misses(answers[a], answers[b])) / questions
+
+    by_item = defaultdict(list)
+    for vote in votes:
+        if vote.standing in ("counted", "surplus"):
+            by_item[vote.item].append(vote)
+    records: dict[int, _Record] = defaultdict(_Record)
+    for vote in votes:
+        record = records[vote.annotator]
+        if vote.item in known:
+            record.checks.append(not task.misses(answers[vote.answer], known[vote.item]))
+        else:
+            record.votes.append(vote)
+            if others := [other.answer for other in by_item[vote.item] if other is not vote]:
+                record.others.append(others)
+                agreement = sum(alike(vote.answer, other) for other in others) / len(others)
+                record.agreements.append(agreement)
+
+    @cache
+    def words(answer: int) -> str:
+        return " · ".join(task.in_words(answers[answer]))
+
+    conducts = [_conduct(record, words) for record in records.values()]
+    models = [
+        _compare(question, *found)
+        for question in task.questions
+        if (found := _nominal(question, votes, answers))
+    ]
+    annotators = {}
+    for (pk, record), conduct, reasons in zip(
+        records.items(), conducts, flags(conducts), strict=True
+    ):
+        mix = Counter(words(vote.answer) for vote in record.votes).most_common(13)
+        accuracies = [model["accuracy"][pk] for model in models if pk in model["accuracy"]]
+        accuracy = fmean(accuracies) if accuracies else None
+        annotators[str(pk)] = asdict(conduct) | {"mix": mix, "accuracy": accuracy, "flags": reasons}
+    return {"annotators": annotators, "dawid_skene": [model["summary"] for model in models]}
+
+
+def consensus_rows(study: Study) -> list[dict[str, Any]]:
+    """A row for each item and nominal question: the majority beside Dawid-Skene's label."""
+    votes, answers = _load(study)
+    keys = dict(study.items.filter(counted__gt=0).values_list("pk", "key"))
+    rows = []
+    for question in study.task_type.questions:
+        if found := _nominal(question, votes, answers):
+            table, values = found
+            rows += [
+                {
+                    "item": keys.get(plain.item),
+                    "question": question.name,
+                    "majority": None if plain.label is None else values[plain.label],
+                    "dawid_skene": None if weighed.label is None else values[weighed.label],
+                    "probability": round(weighed.support, 4),
+                    "simulated": study.simulated,
+                }
+                for plain, weighed in zip(majority(table), dawid_skene(table).labels, strict=True)
+            ]
+    return rows
+
+
+def _load(study: Study) -> tuple[list[_Vote], list[Answer]]:
+    codes: dict[str, int] = {}
+    votes = [
+        _Vote(item, annotator, codes.setdefault(answer, len(codes)), seconds, standing)
+        for item, annotator, answer, seconds, standing in sql.rows(
+            """SELECT item_id, annotator_id, answer, seconds, standing FROM annotation_vote
+               WHERE study_id = %s AND phase = %s ORDER BY id""",
+            [study.pk, study.phase],
+        )
+    ]
+    return votes, [orjson.loads(text) for text in codes]
+
+
+def _conduct(record: _Record, words: Callable[[int], str]) -> Conduct:
+    times = [vote.seconds for vote in record.votes if vote.seconds is not None]
+    top, count = (Counter(words(vote.answer) for vote in record.votes).most_common(1) or [("", 0)])[
+        0
+    ]
+    theirs = [words(answer) == top for others in record.others for answer in others]
+    return Conduct(
+        votes=len(record.votes),
+        seconds=median(times) if times else None,
+        top_answer=top,
+        top_share=count / max(len(record.votes), 1),
+        others_top_share=fmean(theirs) if theirs else None,
+        compared=len(record.agreements),
+        agreement=fmean(record.agreements) if record.agreements else None,
+        checks=len(record.checks),
+        checks_passed=sum(record.checks),
+    )
+
+
+def _nominal(
+    question: Question, votes: list[_Vote], answers: list[Answer]
+) -> tuple[Votes, dict[str, Any]] | None:
+    """The counted votes on a question with one choice, and the value behind each label."""
+    counted = [vote for vote in votes if vote.standing == "counted"]
+    if question.level != "nominal" or not counted:
+        return None
+    values = [answer.get(question.name) for answer in answers]
+    labels = list(map(repr, values))  # "Not applicable" is a label too, and None stands for a tie.
+    table = Votes.of(
+        [vote.item for vote in counted],
+        [vote.annotator for vote in counted],
+        [labels[vote.answer] for vote in counted],
+    )
+    return table, dict(zip(labels, values, strict=True))
+
+
+def _compare(question: Question, table: Votes, values: dict[str, Any]) -> dict[str, Any]:
+    summary: dict[str, Any] = {"question": question.title, "items": len(table.item_names)}
+    try:
+        model = dawid_skene(table)
+    except InputError as error:
+        return {"accuracy": {}, "summary": summary | {"reason": str(error)}}
+
+    def said(label: str | None) -> str:
+        if label is None:
+            return "Tie"
+        return "Not applicable" if values[label] is None else question.in_words(values[label])
+
+    differing = [
+        {
+            "item": plain.item,
+            "majority": said(plain.label),
+            "dawid_skene": said(weighed.label),
+            "probability": weighed.support,
+        }
+        for plain, weighed in zip(majority(table), model.labels, strict=True)
+        if plain.label != weighed.label
+    ]
+    differing.sort(key=lambda row: -row["probability"])
+    summary |= {"differing": len(differing), "listed": differing[:MAX_LISTED]}
+    return {"accuracy": model.accuracy, "summary": summary}

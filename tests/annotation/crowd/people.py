@@ -1,0 +1,58 @@
+"""A participant's browser, without the browser."""
+
+import html
+import json
+import re
+
+from django.test import Client
+
+from annotation.journey import onboarding
+from tests.factories import RIGHT, Voter
+
+OFFER = {"places": 3, "items_each": 10, "minutes": 10, "reward_cents": 200, "description": "Judge."}
+
+
+def publish(api, run_jobs, **terms):
+    offer = OFFER | terms
+    cost = api.post("/api/v1/studies/s/prolific/cost", offer).json()
+    assert api.post("/api/v1/studies/s/prolific/publish", offer | cost).status_code == 202
+    return run_jobs()[-1]
+
+
+class Participant(Voter):
+    def __init__(self, prolific, study, name):
+        self.prolific, self.study, self.name = prolific, study, name
+        self.submission, self.link = prolific.take_place(name)
+        self.client, self.base = Client(), f"/api/v1/studies/{study.slug}"
+        self.home = f"/annotate/{study.slug}/"
+
+    def arrive(self):
+        """Presses "Try again" while Prolific cannot be reached."""
+        for _ in range(10):
+            if (reply := self.client.get(self.link)).status_code != 503:
+                return reply
+        raise AssertionError("Prolific never answered.")
+
+    def qualify(self):
+        assert self.arrive().url == self.home
+        self.client.post(f"{self.home}consent/", {"agree": "yes"})
+        answers = [example.answer for example in onboarding.onboarding_items(self.study)]
+        edition = onboarding.edition(self.study)
+        attempt = {"answers": json.dumps(answers), "attempt": 1, "edition": edition}
+        self.client.post(f"{self.home}test/", attempt)
+        return self
+
+    def work(self, count, answer=RIGHT):
+        for _ in range(count):
+            assert self.vote(self.ids()[0], answer).status_code == 200
+        return self
+
+    def finish(self):
+        end = self.client.post(f"{self.home}finish/", follow=True).text
+        onward = re.search(r'href="(https://app.prolific.com/submissions/complete[^"]+)"', end)
+        self.prolific.complete(self.submission, html.unescape(onward[1]))
+        return self
+
+    @property
+    def paid(self):
+        return self.prolific.rewards[self.submission["id"]], self.submission["bonus_payments"]

@@ -1,0 +1,116 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation.actions.annotators import set_excluded
+from annotation.crowd.quality import work
+from annotation.crowd.quality.review import to_review
+from tests.factories import (
+    HEDGED,
+    OFF_TOPIC,
+    RIGHT,
+    WRONG,
+    Voter,
+    api_client,
+    give_votes,
+    make_study,
+    make_user,
+    signed_in_client,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def study():
+    return make_study(items=2)
+
+
+@pytest.fixture
+def owner(study):
+    return make_user(study=study)
+
+
+@pytest.fixture
+def page(owner):
+    return signed_in_client(owner)
+
+
+@pytest.fixture
+def tie(study):
+    return give_votes(study, "i0", RIGHT, HEDGED, OFF_TOPIC)
+
+
+def test_a_decision_becomes_the_label_and_leaves_the_votes(study, page, tie):
+    votes, url = list(study.votes.order_by("pk").values()), f"/studies/s/review/{tie.pk}/"
+    assert list(to_review(study)) == [tie]
+    page.post(url, {"action": votes[0]["id"], "seen": page.get(url).context["seen"]})
+    tie.refresh_from_db()
+    assert (tie.status, tie.label) == ("adjudicated", RIGHT | {"correct": True})
+    assert list(study.votes.order_by("pk").values()) == votes
+    assert not to_review(study)
+    page.post(url, {"action": "undo"})
+    assert list(to_review(study)) == [tie]
+
+
+def test_a_decision_is_stale_while_the_votes_differ(study, owner, tie):
+    api_client(owner).put(f"/api/v1/studies/s/items/{tie.pk}/adjudication", {"answer": WRONG})
+    annotator = study.annotators.get(name="w0")
+    for excluded, status in ((True, "open"), (False, "adjudicated")):
+        set_excluded(annotator, excluded)
+        item = study.items.get(pk=tie.pk)
+        assert (item.status, item.adjudication.stale) == (status, excluded)
+
+
+@pytest.mark.parametrize(
+    ("sent", "message"),
+    [
+        ({"answer-confidence": "HI"}, "correctness is missing"),
+        ({"answer-confidence": "OT", "seen": "other votes"}, "changed while you looked"),
+    ],
+)
+def test_a_bad_decision_changes_nothing(study, page, tie, sent, message):
+    assert message in page.post(f"/studies/s/review/{tie.pk}/", sent | {"action": "decide"}).text
+    assert list(to_review(study)) == [tie]
+
+
+def test_a_broken_item_is_set_aside_and_brought_back(study, page):
+    voter = Voter(study)
+    voter.put(voter.ids()[0], "flag", reason="No question")
+    [item] = to_review(study)
+    url = f"/studies/s/review/{item.pk}/"
+    assert "No question" in page.get(url).text
+    page.post(url, {"action": "aside"})
+    assert not to_review(study)
+    assert len(Voter(study).ids()) == 1
+    page.post(url, {"action": "keep"})
+    assert len(Voter(study).ids()) == 2
+
+
+def upload(page, text):
+    file = SimpleUploadedFile("checks.csv", text.encode())
+    return page.post("/studies/s/quality/checks/", {"file": file}, follow=True).text
+
+
+def test_checks_from_a_file_score_annotators_and_never_show_their_answer(study, owner, page):
+    header = "question;gold;answer;confidence;correctness\n"
+    assert "row 3" in upload(page, header + "Sky?;blue;Red.;HI;WRONG\nSea?;blue;Red.;HI;BAD\n")
+    assert "New checks: 1." in upload(page, header + "Sky?;blue;Red.;HI;WRONG\n")
+    voter = Voter(study)
+    assert {len(item) for item in voter.next()["items"]} == {4}
+    assert len(voter.vote_on_all(RIGHT)) == 3
+    [scores] = api_client(owner).get("/api/v1/studies/s/quality").json()["annotators"]
+    assert (scores["votes"], scores["checks"], scores["checks_passed"]) == (2, 1, 0)
+
+
+def test_dawid_skene_stands_beside_the_majority(page, tie):
+    rows = page.get("/studies/s/quality/dawid-skene.csv").text.splitlines()
+    assert rows[1].startswith("i0,confidence,,")
+    assert "Dawid-Skene beside the majority" in page.get("/studies/s/quality/").text
+
+
+def test_a_large_study_is_scored_on_the_worker(page, tie, run_jobs, monkeypatch):
+    monkeypatch.setattr(work, "AT_ONCE", 2)
+    assert "Scoring the annotators" in page.get("/studies/s/quality/").text
+    run_jobs()
+    assert "among 3 annotators" in page.get("/studies/s/quality/").text
+    assert not run_jobs()

@@ -1,0 +1,91 @@
+import re
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.test import Client
+from django.utils import timezone
+
+from annotation.models import Event, Invite, Item, Study, Vote
+from tests.factories import Voter, make_study, make_user, signed_in_client
+
+pytestmark = pytest.mark.django_db
+PASSWORD = "an uncommon phrase"
+ACCOUNT = {"username": "bo", "password1": PASSWORD, "password2": PASSWORD}
+
+
+@pytest.fixture
+def study():
+    return make_study(items=2, name="Spring run")
+
+
+@pytest.fixture
+def owner(study):
+    return signed_in_client(make_user(study=study))
+
+
+def link_in(reply):
+    return re.search(r"<code>(http://testserver/join/\S+)</code>", reply.text)[1]
+
+
+def test_an_invitation_makes_one_account_with_its_role(study, owner):
+    link = link_in(owner.post("/studies/s/team/", {"role": "researcher"}))
+    colleague = Client()
+    assert colleague.post(link, ACCOUNT | {"password2": "other"}).status_code == 200
+    assert colleague.post(link, ACCOUNT).url == "/studies/s/"
+    assert [colleague.get(f"/studies/s/{page}/").status_code for page in ("items", "team")] == [
+        200,
+        403,
+    ]
+    assert Client().post(link, ACCOUNT | {"username": "cy"}).status_code == 404
+    assert "<strong>bo</strong> joined as researcher" in owner.get("/studies/s/log/").text
+
+
+def test_an_invitation_expires_and_never_lowers_a_role(study, owner):
+    owner.post(link_in(owner.post("/studies/s/team/", {"role": "annotator"})))
+    assert study.memberships.get().role == "owner"
+    link = link_in(owner.post("/studies/s/team/", {"role": "owner"}))
+    Invite.objects.update(expires_at=timezone.now())
+    assert Client().post(link, ACCOUNT).status_code == 404
+    assert User.objects.count() == 1
+
+
+def test_the_last_owner_stays(study, owner):
+    url = f"/studies/s/team/{study.memberships.get().pk}/"
+    assert "needs an owner" in owner.post(url, {"role": "researcher"}, follow=True).text
+    make_user("bo", study)
+    owner.post(url, {"remove": ""})
+    assert owner.get("/studies/s/").status_code == 404
+
+
+def test_a_site_admins_link_resets_a_password_once(owner):
+    asked = {"action": "reset", "account": "ada"}
+    assert owner.post("/people/", asked).status_code == 403
+    link = link_in(signed_in_client(make_user("root", is_superuser=True)).post("/people/", asked))
+    browser = Client()
+    browser.post(browser.get(link).url, {"new_password1": PASSWORD, "new_password2": PASSWORD})
+    assert User.objects.get(username="ada").check_password(PASSWORD)
+    assert owner.get("/").status_code == 302
+    assert "This link has ended" in Client().get(link).text
+
+
+def test_archiving_closes_a_study_and_can_be_undone(study, owner):
+    owner.post("/studies/s/settings/archive/", {"action": "archive"})
+    assert "is archived" in owner.post("/studies/s/status/", {"status": "open"}, follow=True).text
+    owner.post("/studies/s/settings/archive/", {"action": "restore"})
+    owner.post("/studies/s/status/", {"status": "open"})
+    assert Study.objects.get().status == "open"
+
+
+def test_deleting_asks_for_the_name_and_leaves_other_studies_whole(study, owner, run_jobs):
+    for one in (study, make_study("other", items=1)):
+        Voter(one).vote_on_all()
+    stored = default_storage.save(f"studies/{study.pk}/uploads/a.csv", ContentFile(b"a"))
+    owner.post("/studies/s/settings/archive/", {"action": "delete", "name": "Spring"})
+    assert not run_jobs()
+    owner.post("/studies/s/settings/archive/", {"action": "delete", "name": "Spring run"})
+    assert [job.status for job in run_jobs()] == ["done"]
+    assert (Study.objects.get().slug, Item.objects.count(), Vote.objects.count()) == ("other", 1, 1)
+    assert not default_storage.exists(stored)
+    assert Event.objects.filter(study=None, actor="ada", text__contains="deleted").exists()
