@@ -121,6 +121,7 @@ def rows_tested(fitted: Fitted) -> list[dict[str, Any]]:
     return [
         {
             "question": fitted.questions[index].text,
+            "gold_answers": fitted.questions[index].gold_answers,
             "answer": fitted.evidence[index].answer.text,
             "correct": fitted.labels.correct[index],
             "labelled_by": "people" if fitted.labels.by_people[index] else "grader",

@@ -71,6 +71,7 @@ def _control(
     figures, rows = _test(controlled, fitted, cache, progress)
     result = figures | summary(fitted, predictions(fitted)) | {"thresholds": asdict(cuts)}
     result["curves"]["loss"] |= losses
+    result["examples"] = _examples(rows)
     result["settings"] |= {
         "target_accuracy": settings.target_accuracy,
         "min_confident": settings.min_confident,
@@ -83,6 +84,13 @@ def _control(
         if model:
             shutil.copytree(adapter, draft / ADAPTER)
     return result
+
+
+def _examples(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The first two test questions of each tone, whatever came of them."""
+    shown = ("question", "answer", "calibrator", "final_answer", "final_correct")
+    by_tone = ([row for row in rows if row["tone"] == tone][:2] for tone in reversed(TONES))
+    return [{name: row[name] for name in shown} for some in by_tone for row in some]
 
 
 def _reword(

@@ -1,0 +1,1 @@
+"""Calibrating and controlling a study's bots: jobs, pages and API."""
