@@ -34,7 +34,9 @@ _INHERITED = (
 def start_training(study: Study, user: User | None, kind: str, bot: Bot, **settings: Any) -> Job:
     """`kind` is `calibration` or `control`, and `settings` are those of `RunSettings`."""
     if study.task != "confidence":
-        raise InputError(f"Calibration is for the confidence task, and this is a {study.task} study.")
+        raise InputError(
+            f"Calibration is for the confidence task, and this is a {study.task} study."
+        )
     if kind not in KINDS:
         raise InputError(f"The kind of run must be {' or '.join(KINDS)}.")
     if bot.study_id != study.pk or bot.trained_by_id:

@@ -97,7 +97,9 @@ def losses(results: Results) -> list[Figure]:
     drawn = [chart(METHODS["calibrator"], [line], "C, the inverse of the penalty")]
     drawn[0]["layout"]["xaxis"] |= {"type": "log", "dtick": 1}
     if "paper" in curves:
-        parts = [counted(part.title(), curves["paper"][part]) for part in ("training", "validation")]
+        parts = [
+            counted(part.title(), curves["paper"][part]) for part in ("training", "validation")
+        ]
         drawn.append(chart(METHODS["paper"], parts, "Epoch"))
     if "stage_1" in curves:
         first, second = (curves[stage]["training"] for stage in ("stage_1", "stage_2"))

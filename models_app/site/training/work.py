@@ -79,7 +79,9 @@ def _train(ctx: JobContext) -> Run:
         if kind == "control":
             name = f"{bot.name[:270]} controlled {run.pk}"
             asking = {"style": bot.style, "system": bot.system, "max_tokens": bot.max_tokens}
-            add_bot(bot.study, bot.model, name=name, endpoint=bot.endpoint, trained_by=run, **asking)
+            add_bot(
+                bot.study, bot.model, name=name, endpoint=bot.endpoint, trained_by=run, **asking
+            )
     return run
 
 

@@ -58,7 +58,9 @@ def test_from_the_form_to_a_blind_study(bot, new_page, run_jobs, assert_accessib
     page.get_by_role("button", name="Create the blind study").click()
     page.wait_for_url("**/s-blind-*/")
     blind = Study.objects.exclude(slug="s").get()
-    assert sorted(blind.items.values_list("bot", flat=True)) == 10 * ["controlled"] + 10 * ["original"]
+    assert sorted(blind.items.values_list("bot", flat=True)) == 10 * ["controlled"] + 10 * [
+        "original"
+    ]
     assert blind.items.values("cluster").distinct().count() == 10
 
 
