@@ -11,7 +11,7 @@ from analysis.errors import InputError
 from annotation.actions.studies import change_study
 from annotation.models import Adjudication, Item, Study
 from annotation.queue.recount import CHUNK, recount
-from annotation.tasks.base import Answer, Data, Task
+from annotation.tasks.base import Data, Task
 from annotation.tasks.registry import get_task
 from annotation.tasks.shapes import list_of, text_of
 
@@ -95,7 +95,7 @@ def _check_stored_work(study: Study, task: Task) -> None:
             ) from error
 
 
-def _stored_answers(study: Study) -> Iterator[tuple[str, Data, Answer]]:
+def _stored_answers(study: Study) -> Iterator[tuple[str, Data, Any]]:
     """Each different answer in a vote, check or adjudication, with an item that it is about."""
     firsts = study.votes.values("answer").annotate(first=Min("pk")).values("first")
     item = ("item__key", "item__data")

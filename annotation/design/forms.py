@@ -13,7 +13,8 @@ from annotation.tasks.rubric_settings import KINDS
 
 class Form(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
 
 
 class Text(forms.CharField):
@@ -33,7 +34,7 @@ class Lines(Text):
             return value
         return "\n".join(text.replace("\n", "\n  ") for text in value)
 
-    def to_python(self, value: Any) -> list[str]:
+    def to_python(self, value: Any) -> Any:
         texts = re.split(r"\n(?!  )", super().to_python(value))
         return [text.replace("\n  ", "\n").strip() for text in texts if text.strip()]
 

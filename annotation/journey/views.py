@@ -66,6 +66,8 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
                 annotator=annotator.pk,
                 owner=annotator.pseudonym,
                 guidelines=study.guidelines_version,
+                passed=not annotator.votes_cast
+                and any(attempt["answers"] for attempt in annotator.onboarding_attempts),
             )
             return _page(request, "work", annotator, **desk)
         case "end":

@@ -6,6 +6,7 @@ const TIMEOUT_MS = 15_000;
  * Resolves to `{data}`, or to `{trouble, detail}` where trouble is
  *   "refused"      Sayso will never accept this request
  *   "signed-out"   it will once the annotator has opened their link again
+ *   "failed"       Sayso broke on this request, and may not on another
  *   "unreachable"  no answer from Sayso itself; a proxy's or a hotspot's page is not one
  */
 export function caller({ api, annotator }) {
@@ -25,6 +26,7 @@ export function caller({ api, annotator }) {
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       if (response.status === 401 || response.status === 403) return { trouble: "signed-out" };
+      if (response.status === 500) return { trouble: "failed" };
       const data = await response.json();
       if (response.ok && (data.saved || data.items)) return { data };
       if ([400, 404, 409].includes(response.status) && data.detail) return { trouble: "refused", detail: data.detail };

@@ -25,15 +25,14 @@ export function openOutbox(owner, call, on) {
     if (sending) return;
     sending = true;
     clearTimeout(timer);
-    outbox.trouble = letters().length ? outbox.trouble : null;
-    for (let letter; (letter = letters()[0]); ) {
+    // One answer that the server cannot take must not hold up the rest.
+    const failed = new Set();
+    let blocked = null;
+    for (let letter; !blocked && (letter = letters().find(({ id }) => !failed.has(id))); ) {
       const { data, trouble, detail } = await call("PUT", `items/${letter.id}/${letter.kind}`, letter.body);
-      outbox.trouble = trouble === "refused" ? null : trouble;
-      if (outbox.trouble) {
-        timer = setTimeout(flush, backoff(++failures));
-        break;
-      }
-      failures = 0;
+      if (trouble === "failed") failed.add(letter.id);
+      else if (trouble && trouble !== "refused") blocked = trouble;
+      if (blocked || trouble === "failed") continue;
       // A correction may have replaced it while it was under way.
       if (read(letter.id)?.body.revision === letter.body.revision) {
         unstored.delete(letter.id);
@@ -42,6 +41,9 @@ export function openOutbox(owner, call, on) {
       if (data) on.saved(data);
       else on.refused(letter, detail);
     }
+    outbox.trouble = blocked ?? (failed.size ? "failed" : null);
+    failures = outbox.trouble ? failures + 1 : 0;
+    if (outbox.trouble) timer = setTimeout(flush, backoff(failures));
     sending = false;
     on.change();
   }

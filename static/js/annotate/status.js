@@ -3,6 +3,12 @@
 import { page } from "./desk.js";
 import { byId, h } from "./dom.js";
 
+const CAUSES = {
+  "signed-out": "You are signed out. Open your link again in another tab.",
+  failed: "Something is going wrong on the study’s server.",
+  unreachable: "There is no connection to the study.",
+};
+
 let votes = 0;
 
 /** Screen readers announce every write to a live region, changed or not. */
@@ -24,7 +30,7 @@ export function showSaving({ unsent, refused, trouble, fragile }) {
   badge.hidden = !unsent && !votes && !refused;
   write(badge, badge.hidden ? "" : text);
 
-  const cause = trouble === "signed-out" ? "You are signed out. Open your link again in another tab." : "There is no connection to the study.";
+  const cause = CAUSES[trouble];
   const kept = fragile ? "Keep this tab open: your answers are" : "Your answers are kept on this device, and are";
   showNotice("trouble", trouble && (unsent ? `${cause} ${kept} sent as soon as that is possible.` : cause));
 }

@@ -131,7 +131,8 @@ function render() {
     const caption = `You ${did} this ${done.length - done.indexOf(revisiting) > 1 ? "earlier" : "last"}. Submit to change that.`;
     desk.show(revisiting.item, { answer: revisiting.answer, caption, back, skip: true, flag: revisiting.kind !== "vote" });
   } else if (todo.length) {
-    desk.show(next, { answer: draft?.id === next.id ? draft.answer : null, back, skip: true, flag: true });
+    const caption = page.passed && !done.length ? "You passed the test. From here on, the items are real." : "";
+    desk.show(next, { answer: draft?.id === next.id ? draft.answer : null, caption, back, skip: true, flag: true });
   } else {
     desk.rest({ ...next, back, button: next.final && "Get your completion code", onclick: finish });
   }

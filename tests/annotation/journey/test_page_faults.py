@@ -82,6 +82,19 @@ def test_a_page_from_a_proxy_or_hotspot_is_no_acknowledgement(page, status):
     assert stored(study) == [RIGHT]
 
 
+def test_a_vote_that_breaks_the_server_holds_up_no_other(page, browser_errors):
+    study, _ = begin(page)
+    page.route(f"**/{shown_item(page)}/vote", lambda route: route.fulfill(status=500))
+    answer(page, study, RIGHT)
+    answer(page, study, WRONG)
+    expect(page.locator("#count")).to_have_text("1 done")
+    expect(page.locator("#saving")).to_have_text("1 not saved")
+    page.unroute_all()
+    wait_until_saved(page)
+    assert stored(study) == [WRONG, RIGHT]
+    browser_errors[:] = [error for error in browser_errors if not error.startswith("500")]
+
+
 def test_a_vote_whose_reply_was_lost_is_stored_once(page):
     study, annotator = begin(page)
     page.route(VOTES, lambda route: route.fetch() and route.abort(), times=1)
