@@ -42,7 +42,7 @@ def change_design(
     if onboarding is not None:
         changes["onboarding"] = clean_onboarding(task, onboarding, keep=study.onboarding)
     change_study(study, user, **changes)
-    if task.questions != before.questions:
+    if task.structure() != before.structure():
         _relabel(study)
 
 

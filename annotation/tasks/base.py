@@ -185,6 +185,10 @@ class Task:
         names = [q.name for q in self.questions if q.kind != "text"]
         return majorities({name: [a.get(name) for a in answers] for name in names})
 
+    def structure(self) -> object:
+        """The part of the settings that `combine` depends on. Labels are redone when it changes."""
+        return [(q.name, q.kind, [option.value for option in q.options]) for q in self.questions]
+
     def misses(self, given: Answer, right: Answer) -> list[str]:
         """The questions on which two answers differ: grades onboarding and checks."""
         names = (q.name for q in self.questions if q.kind != "text")

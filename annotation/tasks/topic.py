@@ -113,6 +113,9 @@ class Topic(Task):
         deepest = max(held, key=lambda node_id: len(self.taxonomy.path(node_id)))
         return Label(label.values | {"subtopic": deepest})
 
+    def structure(self) -> object:
+        return {node.id: {child.id for child in node.children} for node in self.taxonomy.walk()}
+
     def in_words(self, answer: Answer) -> list[str]:
         node_id = answer.get("subtopic") or answer.get("topic")
         proposed = [f"proposed: {answer['proposal']}"] if answer.get("proposal") else []
