@@ -3,9 +3,11 @@
 from decimal import Decimal
 
 import pytest
+from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.errors import InputError
+from annotation.commands.study import command
 from annotation.design.study_file import dump_study, settings_of, study_from_yaml
 from annotation.models import Study
 from annotation.tasks.registry import task_types
@@ -89,3 +91,16 @@ def test_the_api_clones_saves_and_loads():
     text = api.get("/api/v1/studies/b/file").text
     assert api.post("/api/v1/study-files", {"yaml": text, "slug": "c"}).status_code == 201
     assert Study.objects.get(slug="c").name == "Copy of s"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_commands_clone_save_and_load(tmp_path):
+    study, file = make_study(task="compare", items=[{"a": "x", "b": "y"}]), str(tmp_path / "s.yaml")
+    for line in (
+        ["clone", "s", "b", "--items"],
+        ["save", "s", "--out", file],
+        ["create", "c", "--config", file],
+    ):
+        assert CliRunner().invoke(command, line, catch_exceptions=False).exit_code == 0
+    assert Study.objects.get(slug="b").items.count() == 1
+    assert settings_of(Study.objects.get(slug="c")) == settings_of(study)

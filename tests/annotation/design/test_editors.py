@@ -8,6 +8,7 @@ from annotation.design.actions import change_design
 from annotation.journey.onboarding import edition, onboarding_items
 from annotation.models import Study
 from annotation.tasks.registry import task_types
+from annotation.transfer.exports import export
 from tests.factories import api_client, give_votes, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
@@ -135,6 +136,9 @@ def test_a_rubric_with_votes_can_be_reworded_reordered_and_extended(voted_rubric
     client.post(f"{BASE}task/", {"raise": "rude"})
     assert [q.title for q in fresh().task_type.questions] == ["Tone?", "Rude?", "Stars"]
     assert voted_rubric.items.get().label == {"tone": "warm", "rude": None, "stars": 2}
+    # The earlier vote has no answer to the new question.
+    assert "Rude?" in client.get("/studies/s/report/").text
+    assert b"tone,rude,stars" in b"".join(export(fresh(), "votes", "csv"))
 
 
 def test_an_own_test_item_that_stops_fitting_is_kept_for_repair():

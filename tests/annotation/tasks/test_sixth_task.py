@@ -14,7 +14,7 @@ from annotation.tasks.registry import get_task, task_types
 from annotation.transfer.actions import import_file
 from annotation.transfer.exports import export
 from tests import annotating
-from tests.factories import make_annotator, make_study
+from tests.factories import make_annotator, make_study, make_user, signed_in_client
 
 DOCS = Path(__file__).parents[3] / "docs" / "tasks.md"
 
@@ -43,6 +43,8 @@ def test_from_import_to_export(sixth_task, page, tmp_path):
 
     label = json.loads(b"".join(export(study, "labels")))
     assert (label["item"], label["status"], label["verdict"]) == ("007", "agreed", "adds")
+    report = signed_in_client(make_user(study=study)).get("/studies/s/report/")
+    assert "Adds something" in report.text
 
 
 @pytest.mark.django_db
