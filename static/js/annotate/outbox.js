@@ -6,7 +6,10 @@
 import { backoff } from "./api.js";
 import { device } from "./storage.js";
 
-/** `on` has `change()`, `saved(data)`, `refused(letter, detail)` and `elsewhere(itemId)`. */
+/**
+ * `on` has `change()`, `saved(data)` and `refused(detail)`, and for what other tabs do,
+ * `answeredElsewhere(itemId)` and `sentElsewhere()`.
+ */
 export function openOutbox(owner, call, on) {
   const prefix = `sayso:outbox:${owner}:`;
   const unstored = new Map();
@@ -39,7 +42,7 @@ export function openOutbox(owner, call, on) {
         device.remove(prefix + letter.id);
       }
       if (data) on.saved(data);
-      else on.refused(letter, detail);
+      else on.refused(detail);
     }
     outbox.trouble = blocked ?? (failed.size ? "failed" : null);
     failures = outbox.trouble ? failures + 1 : 0;
@@ -66,10 +69,12 @@ export function openOutbox(owner, call, on) {
   addEventListener("storage", ({ key, newValue }) => {
     if (!key?.startsWith(prefix)) return;
     if (newValue) {
-      on.elsewhere(key.slice(prefix.length));
+      on.answeredElsewhere(key.slice(prefix.length));
       // Should that tab close before it has sent this, it falls to this one.
       clearTimeout(timer);
       timer = setTimeout(flush, 2000);
+    } else {
+      on.sentElsewhere();
     }
     on.change();
   });

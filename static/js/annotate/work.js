@@ -34,7 +34,7 @@ let reason = "loading";
 let showing = null;
 let leaving = false;
 let refused = false;
-const fetching = { busy: false, trouble: null, failures: 0, timer: 0, renewedAt: 0, answered: new Set() };
+const fetching = { busy: false, again: false, trouble: null, failures: 0, timer: 0, renewedAt: 0, answered: new Set() };
 
 const call = caller(page);
 const desk = openDesk({
@@ -55,12 +55,13 @@ const outbox = openOutbox(page.owner, call, {
     if (progress) showProgress(progress);
     refill();
   },
-  refused(letter, detail) {
+  refused(detail) {
     refused = true;
     leaving = false;
     showNotice("refused", `One answer was not saved. ${detail} If this repeats, reload the page.`);
   },
-  elsewhere(id) {
+  sentElsewhere: () => refill(true), // For the count, which only the server knows.
+  answeredElsewhere(id) {
     fetching.answered.add(id);
     todo = todo.filter((item) => item.id !== id);
   },
@@ -91,6 +92,7 @@ function revisit(entry) {
 async function refill(now = false) {
   const stale = Date.now() - fetching.renewedAt > RENEW_MS;
   const waiting = fetching.trouble || (!todo.length && reason !== "loading");
+  fetching.again ||= now && fetching.busy;
   if (fetching.busy || leaving || !(now || (!waiting && (stale || todo.length <= LOW_WATER)))) return;
   fetching.busy = true;
   clearTimeout(fetching.timer);
@@ -113,6 +115,7 @@ async function refill(now = false) {
     if (!todo.length && reason === "loading") wait = outbox.letters().length ? 1000 : 50;
     else if (reason === "all_held" || reason === "paused") wait = (data.retry_after ?? PAUSED_SECONDS) * 1000;
   }
+  if (fetching.again) [fetching.again, wait] = [false, 1];
   if (wait) fetching.timer = setTimeout(refill, wait, true);
   render();
 }
