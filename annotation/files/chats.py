@@ -14,6 +14,8 @@ COLUMNS = {"turns": ("text", "context"), "pairs": ("question", "answer", "contex
 CONTEXT_TURNS = 6
 """Three exchanges. Keeping them all would make a long chat's items grow with its square."""
 
+COPIED_CHARACTERS = 5_000
+
 _CHAT_COLUMNS = ("messages", "conversations", "conversation", "dialog", "dialogue", "turns")
 _NOT_SPOKEN = {"system", "developer", "context", "tool", "function", "function_call", "observation"}
 _PEOPLE = {"user", "human", "human_evaluator", "prompter", "customer"}
@@ -49,11 +51,14 @@ def chat_rows(rows: Iterable[Row], column: str, shape: str) -> Iterator[Row]:
     occurrences: Counter[str] = Counter()
     for row in rows:
         turns = list(_turns(row, column))
-        # What else a log holds, such as the model's name, is copied to each row if it is small.
+        # What else a log holds is copied to each of its rows, so it has to be small. Here
+        # "system" is a prompt, and must not be taken for the bot's name.
         rest = {
-            name: cell
+            "system_prompt" if fold(name) == "system" else name: cell
             for name, cell in row.values.items()
-            if not isinstance(cell, dict) and name != column and fold(name) != "context"
+            if name != column
+            and fold(name) != "context"
+            and len(as_text(cell)) <= COPIED_CHARACTERS
         }
         named = [name for name in rest if fold(name) in ("id", fold(CONVERSATION))]
         if not (chat := next(filter(None, [as_text(rest.pop(name)) for name in named]), "")):

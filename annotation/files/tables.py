@@ -32,8 +32,10 @@ def find_header(head: Sequence[Sequence[str]], expected: Collection[str]) -> Hea
     usual_width = Counter(filter(None, filled)).most_common(1)[0][0]
     index = next(i for i, count in enumerate(filled) if count >= usual_width)
     best = known.index(max(known))
-    # One cell of data may happen to equal a name, as the answer "Text" does.
-    if known[best] > 1 or (known[best] == 1 and (best <= index or filled[index] == 1)):
+    # A cell of data may happen to equal a name, as "Text" does, so a later row must be clearly
+    # the better header: the rows above it are dropped.
+    clearly = known[best] > known[index] + 1 or (filled[index] == 1 and not known[index])
+    if known[best] and (best < index or clearly):
         index = best
     width = len(head[index])
     fitting = sum(len(cells) == width for cells in head[index:]) if width > 1 else 0

@@ -75,7 +75,8 @@ class VoteReader:
         for row in table.rows:
             if (located := self.in_row(row)) is not found:
                 found, carries_item = located, holds_item(self.task, located)
-            listed = listed_votes(row)
+            is_a_vote = "annotator" in found and not table.lists_votes
+            listed = None if is_a_vote else listed_votes(row)
             if listed is not None or table.lists_votes:
                 votes = [(vote, self.in_list(vote)) for vote in listed or ()]
                 annotator = ""

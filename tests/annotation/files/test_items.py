@@ -200,3 +200,13 @@ def test_several_choices_in_one_cell(write, cell):
 def test_a_bad_vote_names_its_place(write, content, message):
     with pytest.raises(InputError, match=message):
         votes(write(content))
+
+
+def test_a_chats_system_prompt_is_not_its_bot(write):
+    path = write(
+        [
+            {"system": "Be brief.", "model": "tiny", "turns": ["Hi", "Hello"]},
+            {"system": "Be brief.", "turns": ["Hey", "Hello"]},
+        ]
+    )
+    assert [item.get("bot") for item in fields(path)] == ["tiny", None]

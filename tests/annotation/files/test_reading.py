@@ -212,3 +212,8 @@ def test_whole_columns_are_what_the_rows_give(write):
         )
 
     check()
+
+
+def test_a_row_of_data_that_spells_column_names_is_not_the_header(write):
+    path = write("text,kind\nfirst,a\nquestion,history\n")
+    assert len(values(path, {"text", "question", "history"})) == 2
