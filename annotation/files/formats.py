@@ -44,7 +44,8 @@ def open_table(
         return holds_item(task, found), len(found)
 
     def chat(rows: Iterator[Row], column: str, name: str) -> Table:
-        shape = options.chat or max(chats.COLUMNS, key=lambda s: fit(chats.COLUMNS[s]))
+        fitting = max(chats.COLUMNS, key=lambda shape: fit(chats.COLUMNS[shape]))
+        shape = options.chat or fitting
         return Table(chats.chat_rows(rows, column, shape), f"{name}, as {shape}")
 
     if label_studio.is_task(first) and not fit(first.values)[0]:

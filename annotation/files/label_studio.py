@@ -48,7 +48,7 @@ def _vote(annotation: dict[str, Any]) -> dict[str, Any]:
     for result in annotation["result"]:
         if "from_name" in result:  # A relation between two results has none.
             vote[result["from_name"]] = _value(result["value"])
-    return vote | annotation.get("sayso", {})
+    return {**vote, **annotation.get("sayso", {})}
 
 
 def _value(value: dict[str, Any]) -> Any:

@@ -106,7 +106,7 @@ class ErrorsAsJson(DefaultContentNegotiation):
 )
 class Export(StudyAPIView):
     serializer_class = ExportSerializer
-    content_negotiation_class = ErrorsAsJson  # type: ignore[assignment]
+    content_negotiation_class = ErrorsAsJson
 
     def get(self, request: Request, slug: str, table: str) -> HttpResponseBase:
         """A study's items, votes or labels, streamed as a file."""

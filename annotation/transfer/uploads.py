@@ -23,7 +23,7 @@ KEPT = timedelta(days=1)
 """An upload is unmasked and may be private, so one that was never imported does not stay."""
 
 
-def store(study: Study, file: UploadedFile) -> str:
+def store(study: Study, file: "UploadedFile[bytes]") -> str:
     """Keeps an upload, and returns the name to ask for it by."""
     name = re.sub(r"[^\w.-]+|\.(?=\.)", "_", file.name or "upload")[-50:]
     check_size(name, file.size or 0)

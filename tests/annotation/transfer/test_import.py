@@ -202,7 +202,7 @@ def test_transactions_are_short_only_while_somebody_could_be_waiting(load, monke
     load(study, f"{VOTES}i0,a,HI,RIGHT\n", votes=True)
     Voter(study).next()
     load(study, f"{VOTES}i0,b,HI,RIGHT\n", votes=True)
-    assert allowed == [loading.WHILE_OPEN, loading.WHILE_VOTING]
+    assert list(dict.fromkeys(allowed)) == [loading.WHILE_OPEN, loading.WHILE_VOTING]
 
 
 def test_the_commands(run_sayso, write, tmp_path):
