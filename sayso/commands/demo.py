@@ -1,0 +1,49 @@
+"""Start the site with example studies, and a real bot's answers to judge."""
+
+import click
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from sayso.demo.examples import add_examples
+from sayso.demo.live import prepare_study
+from sayso.first_admin import create_first_admin
+from sayso.server import check_address, serve, site_url
+
+HOST = "127.0.0.1"
+
+
+@click.command()
+@click.option("--port", default=8000, type=click.IntRange(1, 65535), show_default=True)
+@click.option(
+    "--bot",
+    default="hf:HuggingFaceTB/SmolLM2-135M-Instruct",
+    show_default=True,
+    help="The model that answers, on the first start.",
+)
+def command(port: int, bot: str) -> None:
+    check_address(HOST, port)
+    click.echo("Setting up the examples", err=True)
+    create_first_admin()
+    admin = User.objects.filter(is_superuser=True).earliest("pk")
+    add_examples(admin)
+    invitation, site = prepare_study(admin, bot), site_url(HOST, port)
+    password = _first_password(admin)
+    greeting = f"""
+Sayso is running. Press Ctrl+C to stop it.
+
+  Sign in       {site}/
+    username    {admin.username}
+    password    {password}
+  A report      {site}{reverse("report", args=["example-confidence"])}
+  Annotate      {site}{invitation.path}
+
+The bot is downloaded and answers in the background; its answers can be judged as they arrive.
+"""
+    serve(HOST, port, jobs=True, on_start=lambda: click.echo(greeting))
+
+
+def _first_password(admin: User) -> str:
+    path = settings.SAYSO_HOME / "first_admin_password"
+    password = path.read_text().strip() if path.exists() else ""
+    return password if admin.check_password(password) else "(the one that you chose)"

@@ -1,0 +1,28 @@
+"""The demo's open study, in which a real model answers the built-in questions."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotation.actions.annotators import Invitation, add_annotators
+from annotation.actions.studies import create_study, set_status
+from annotation.models import Study
+from jobs.actions import resume
+from jobs.models import Job
+from models_app.site.bots.actions import add_bot, add_builtin_questions, start_generation
+
+SLUG = "demo"
+
+
+@transaction.atomic
+def prepare_study(owner: User, model: str) -> Invitation:
+    """Safe to repeat: an unfinished job goes on, and each start gives one more annotator a link."""
+    study = Study.objects.filter(slug=SLUG).first()
+    if study is None:
+        description = "A small real model answers the built-in questions, for you to judge."
+        study = create_study(SLUG, "confidence", owner, name="Try it", description=description)
+        add_builtin_questions(study)
+        set_status(study, "open")
+        start_generation(add_bot(study, model), owner)
+    elif (job := Job.objects.in_scope(study.scope).last()) and job.status == "failed":
+        resume(job)
+    return add_annotators(study, 1)[0]
