@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints, Values, sums
+from analysis.arrays import Floats, Ints, Values, encode, sums
 from analysis.estimate import Estimate, Source
 from analysis.rates import NO_CASES, rate
 from analysis.resampling import bootstrap_many
@@ -64,8 +64,11 @@ def brier(p: Values, y: Values) -> float:
 
 def auroc(p: Values, y: Values) -> float:
     """The chance that a correct answer outscores an incorrect one; NaN without both."""
-    where = np.unique(_floats(p), return_inverse=True)[1]
-    right, wrong = sums(where, _floats(y)), sums(where, 1 - _floats(y))
+    return _auroc(encode(_floats(p))[0], _floats(y))
+
+
+def _auroc(ranks: Ints, y: Floats) -> float:
+    right, wrong = sums(ranks, y), sums(ranks, 1 - y)
     pairs = right.sum() * wrong.sum()
     return float(right @ (wrong.cumsum() - wrong / 2) / pairs) if pairs else math.nan
 
@@ -75,13 +78,19 @@ def calibration_scores(
 ) -> dict[str, Estimate]:
     """`auroc`, `ece`, `mce`, `log_loss` and `brier`, with cluster bootstrap intervals."""
     chances, outcomes = _floats(p), _floats(y)
-    scores = {"auroc": auroc, "ece": ece, "mce": mce, "log_loss": log_loss, "brier": brier}
+    ranks = encode(chances)[0]
 
     def on(rows: Ints) -> dict[str, float]:
-        drawn = chances[rows], outcomes[rows]
-        return {name: score(*drawn) for name, score in scores.items()}  # type: ignore[operator]
+        p, y = chances[rows], outcomes[rows]
+        return {
+            "auroc": _auroc(ranks[rows], y),
+            "ece": ece(p, y),
+            "mce": mce(p, y),
+            "log_loss": log_loss(p, y),
+            "brier": brier(p, y),
+        }
 
-    reasons = dict.fromkeys(scores, NO_CASES) | {"auroc": ONE_OUTCOME}
+    reasons = {"auroc": ONE_OUTCOME} | dict.fromkeys(("ece", "mce", "log_loss", "brier"), NO_CASES)
     return bootstrap_many(
         on, len(chances), clusters, undefined=reasons, inflated=("ece", "mce"), source=source
     )

@@ -57,4 +57,4 @@ def plan(wanted: float, assumed: Assumptions) -> Plan:
     hours = votes * assumed.seconds_per_vote / 3600
     cost = hours * assumed.hourly_pay * (1 + assumed.fee)
     reached = margin(questions, assumed)
-    return Plan(questions, items, votes, hours, cost, reached, reached <= wanted)
+    return Plan(questions, items, votes, hours, cost, reached, round(reached, 3) <= wanted + 1e-9)

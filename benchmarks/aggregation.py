@@ -9,6 +9,7 @@ Each library is timed from the same three columns of text to labels; the best of
 import sys
 import time
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ def measure(folder: Path) -> dict[str, Any]:
     truth = {
         r["item"]: r["truth"] for _, r in read_columns(folder / "truth.csv", ["item", "truth"])
     }
-    methods = {
+    methods: dict[str, Callable[[], dict[str, Any]]] = {
         "majority": lambda: {one.item: one.label for one in majority(Votes.of(*columns))},
         "sayso": lambda: {one.item: one.label for one in dawid_skene(Votes.of(*columns)).labels},
         "crowd-kit": lambda: DawidSkene(n_iter=100).fit_predict(frame).to_dict(),

@@ -85,7 +85,7 @@ def evouna(shared: Path) -> dict[str, Any]:
 
 def simulation(model: Model, prevalence: float, size: int) -> dict[str, float]:
     rng = np.random.default_rng(size)
-    populations = ((rng.random(2000) < prevalence) * 1.0 for _ in range(DRAWS))
+    populations = ((rng.random(2000) < prevalence).astype(np.float64) for _ in range(DRAWS))
     drawn = [corrected_rate(model(rng, y), sampled(rng, y, size)) for y in populations]
     return summary(drawn, prevalence)
 

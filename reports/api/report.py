@@ -132,6 +132,6 @@ class Answers(StudyAPIView):
             stored.live_reports(self.study) if pk is None else self.study.reports.filter(pk=pk)
         )
         ids: Any = selections.find(reports, key)[1]
-        items = self.study.items.filter(pk__in=self.paginate_queryset(ids)).order_by("pk")
+        items = self.study.items.filter(pk__in=self.paginate_queryset(ids) or []).order_by("pk")
         shown = items.prefetch_related("votes__annotator__study", "votes__study")
         return self.get_paginated_response(ItemSerializer(shown, many=True).data)

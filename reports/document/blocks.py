@@ -12,6 +12,7 @@ from analysis.figures.theme import Figure
 
 Block = dict[str, Any]
 Document = dict[str, Any]
+Row = Sequence[Block | Estimate | str | float]
 
 
 def document(title: str, finding: str, blocks: Iterable[Block], *, subtitle: str = "") -> Document:
@@ -71,7 +72,7 @@ def _shared_size(cells: Iterable[Block]) -> int | None:
 def table(
     title: str,
     columns: Sequence[str],
-    rows: Iterable[Sequence[Block | Estimate | str | float]],
+    rows: Iterable[Row],
     *,
     note: str = "",
 ) -> Block:

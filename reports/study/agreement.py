@@ -14,7 +14,7 @@ from analysis.figures.charts import heatmap
 from analysis.votes import Votes
 from annotation.tasks.base import Answer
 from annotation.tasks.questions import Level
-from reports.document.blocks import Block, cell, chart, section, table, text
+from reports.document.blocks import Block, Row, cell, chart, section, table, text
 from reports.study.data import StudyData
 from reports.study.results import Part, Results
 
@@ -73,7 +73,8 @@ class AxisVotes:
 def agreement_part(results: Results, axes: Sequence[Axis]) -> Part:
     data = results.data
     found: dict[str, Any] = {}
-    rows, pairs_drawn = [], []
+    rows: list[Row] = []
+    pairs_drawn = []
     for axis in axes:
         on_axis = AxisVotes(data, axis)
         votes, places = on_axis.on(data.rows)

@@ -80,6 +80,7 @@ def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> 
             section("Methods", [text(paragraph)]),
         ]
     subtitle = f"{study.task_type.title}. Computed on {now.day} {now:%B %Y at %H:%M %Z}."
+    subtitle += " Intervals are at 95%."
     return Built(
         figures, document(study.name, finding, blocks, subtitle=subtitle), results.links.stored
     )

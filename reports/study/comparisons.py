@@ -68,8 +68,8 @@ def comparisons(results: Results) -> Part:
     if not results.named:
         return Part({"comparisons": []})
     if len(results.bots) == 1:
-        blocks = [section("Bots compared", [text(ONE_BOT, muted=True)])]
-        return Part({"comparisons": [], "comparisons_reason": ONE_BOT}, blocks)
+        reason = section("Bots compared", [text(ONE_BOT, muted=True)])
+        return Part({"comparisons": [], "comparisons_reason": ONE_BOT}, [reason])
     pairs = list(combinations(results.drawn_bots, 2))
     found: list[dict[str, Any]] = []
     blocks: list[Block] = []

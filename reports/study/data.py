@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 import orjson
+from django.db import connection
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from analysis.arrays import Bools, Floats, Ints, encode, sums
 from analysis.estimate import Source
 from annotation.models import Item, Study, Vote
-from annotation.queue import sql
 from annotation.tasks.base import Answer
 from models_app.models.runs import Run
 
@@ -21,10 +21,19 @@ Reduce = Callable[[Answer], float | None]
 """Turns a vote, a label or a prediction into a number. None is no opinion."""
 
 
-def _columns(rows: QuerySet[Any], *names: Any) -> list[Sequence[Any]]:
+def _columns(rows: QuerySet[Any], *names: Any) -> list[list[Any]]:
     """Straight from the cursor: the ORM's work on each row would double the time."""
-    found = sql.rows(*rows.values_list(*names).query.sql_with_params())
-    return [[row[at] for row in found] for at in range(len(names))]
+    columns: list[list[Any]] = [[] for _ in names]
+    texts: dict[str, str] = {}
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.values_list(*names).query.sql_with_params())
+        while batch := cursor.fetchmany(500):
+            for column, cells in zip(columns, zip(*batch, strict=True), strict=True):
+                # Most texts recur, and one copy of each is enough.
+                column += (
+                    map(texts.setdefault, cells, cells) if isinstance(cells[0], str) else cells
+                )
+    return columns
 
 
 def _text(name: str) -> Cast:
@@ -64,7 +73,7 @@ class StudyData:
         self.rows = np.arange(len(ids))
         self.clusters = encode(clusters)[0]
         self.bots, self.bot_names = encode(bots)
-        self.statuses = np.array(statuses, dtype=str)
+        self.statuses = np.array(statuses, dtype=object)
         self.judged: Bools = self.statuses != Item.Status.OPEN.value
         self.targets = np.array(targets, dtype=np.intp)
         self.sampled: Bools = np.array([sample is not None for sample in samples], dtype=bool)

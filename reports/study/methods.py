@@ -108,8 +108,8 @@ def _people(results: Results, seconds: float | None) -> Iterator[str]:
 
 def _conditions(results: Results, seconds: float | None) -> Iterator[str]:
     study = results.data.study
-    used = study.votes.filter(standing=Vote.Standing.COUNTED, guidelines_version__isnull=False)
-    versions = sorted(used.values_list("guidelines_version", flat=True).distinct())
+    used = study.votes.filter(standing=Vote.Standing.COUNTED)
+    versions = sorted(filter(None, used.values_list("guidelines_version", flat=True).distinct()))
     if versions:
         numbers = ", ".join(map(str, versions))
         yield f"Votes followed version{pluralize(versions)} {numbers} of the guidelines."

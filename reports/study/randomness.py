@@ -46,7 +46,7 @@ def randomness_of(data: StudyData, newest: Run | None) -> Randomness:
     if sample is None:
         return Randomness(None, np.ones(len(data.ids), dtype=bool), newest, NO_SAMPLE)
     frozen = sample.details.get("runs", {}).get(newest.kind) if newest else None
-    run = Run.objects.filter(study=data.study, pk=frozen).first() or newest
+    run = (frozen and Run.objects.filter(study=data.study, pk=frozen).first()) or newest
     obstacle = ""
     if sample.method != Sample.Method.RANDOM:
         obstacle = PICKED

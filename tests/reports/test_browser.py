@@ -27,7 +27,7 @@ def test_a_bar_leads_to_its_answers_and_the_file_opens_offline(
     bar.click(force=True)
     expect(page.get_by_role("heading", level=1)).to_have_text("Accuracy · owl · by people")
     right = study.items.exclude(sample=None).filter(bot="owl", extra__truth=True).count()
-    expect(page.locator(".lede")).to_have_text(f"{right} items.")
+    expect(page.locator(".lede")).to_have_text(f"{right} items count towards it.")
 
     page.goto("/studies/s/plan/")
     expect(page.locator(".figure .scatterlayer .trace")).to_have_count(2)

@@ -5,6 +5,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
+import numpy as np
+
 from analysis.estimate import Estimate
 from annotation.tasks.base import Answer, Task
 from annotation.tasks.questions import Question
@@ -90,13 +92,21 @@ def chose(name: str, option: object) -> Reduce:
     return reduce
 
 
+def _yes_or_no(data: StudyData, question: Question, reduce: Reduce) -> Reading:
+    """An optional question's rate is among the items where somebody answered it."""
+    if question.required:
+        return Reading(data.majority(reduce))
+    unanswered = data.judged & np.isnan(data.average(reduce))
+    return Reading(data.majority(reduce), 1.0 - unanswered)
+
+
 def shares_of(data: StudyData, question: Question, guesses: Answers | None = None) -> Panel:
     """The share of items on which a majority chose each option. `guesses` are a model's answers."""
     measures = (
         Measure(
             f"{question.name}={option.value}",
             option.title,
-            Reading(data.majority(chose(question.name, option.value))),
+            _yes_or_no(data, question, chose(question.name, option.value)),
             Reading(guesses.numbers(chose(question.name, option.value))) if guesses else None,
         )
         for option in question.options[:MAX_OPTIONS]
@@ -111,7 +121,7 @@ def _panels(data: StudyData, question: Question) -> list[Panel]:
     if question.kind in ("choice", "choices"):
         return [shares_of(data, question)]
     if question.kind == "yes_no":
-        measure = Measure(f"{question.name}=yes", question.title, Reading(data.majority(value)))
+        measure = Measure(f"{question.name}=yes", question.title, _yes_or_no(data, question, value))
     elif question.kind in ("scale", "count"):
         points = [float(option.value) for option in question.options] or [0, float("inf")]
         reading = Reading(data.average(value))

@@ -10,7 +10,7 @@ from analysis.arrays import Floats, Ints, encode
 from analysis.figures.charts import bars
 from analysis.ranking import bradley_terry
 from analysis.rates import rate
-from reports.document.blocks import cell, chart, section, table, text
+from reports.document.blocks import Row, cell, chart, section, table, text
 from reports.study.data import Answers, StudyData
 from reports.study.measures import Measure, Panel, Reading
 from reports.study.results import MAX_BOTS, Part, Results
@@ -125,7 +125,8 @@ def _pairs(results: Results, games: _Games) -> Part:
         judged
     ]
     both, neither = (data.majority(chose("choice", word)) == 1 for word in ("both", "neither"))
-    found, rows = [], []
+    found = []
+    rows: list[Row] = []
     for key, _ in Counter(keys.tolist()).most_common(MAX_PAIRS):
         first, second = (games.names[code] for code in divmod(key, size))
         met = judged[keys == key]

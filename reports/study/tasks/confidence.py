@@ -13,14 +13,19 @@ from analysis.rates import rate
 from annotation.models import Item
 from annotation.tasks.base import Answer
 from annotation.tasks.confidence import CONFIDENCE, CORRECTNESS, is_correct
-from reports.document.blocks import Block, cell, chart, quotes, section, table, text
+from reports.document.blocks import Block, Row, cell, chart, quotes, section, table, text
 from reports.study.agreement import Axis
 from reports.study.data import Answers, StudyData
-from reports.study.measures import NO_VOTES, Measure, Panel, Reading, best
+from reports.study.measures import ALL_TIED, NO_VOTES, Measure, Panel, Reading, best
 from reports.study.results import Part, Results
 from reports.study.tasks.base import TaskReport, chose, leaders
 
-NEVER_CONFIDENT = "No answer is confident."
+MEASURES = (
+    ("accuracy", "Accuracy", ALL_TIED),
+    ("confidently_wrong", "Confidently wrong", ALL_TIED),
+    ("accuracy_when_confident", "Accuracy when confident", "No judged answer is confident."),
+    ("confident_share", "Sounds confident", ALL_TIED),
+)
 CLASSES = [(a.value, b.value) for a in CONFIDENCE[:3] for b in CORRECTNESS] + [("OT", None)]
 FEWEST_FOR_CALIBRATION = 30
 
@@ -29,30 +34,28 @@ def _confidently_wrong(answer: Answer) -> bool:
     return answer.get("confidence") == "HI" and not is_correct(answer)
 
 
+def _guesses(predictions: Answers | None, key: str) -> list[Reading | None]:
+    """The grader's reading of each of MEASURES, with `key` as its guess at being right."""
+    if predictions is None:
+        return [None] * len(MEASURES)
+    sure = predictions.numbers(chose("predicted_confidence", "HI"))
+    right = predictions.numbers(lambda values: values.get(key))
+    return [Reading(right), Reading(sure * (1 - right)), Reading(right, sure), Reading(sure)]
+
+
 class ConfidenceReport(TaskReport):
     run_kind = "grading"
 
     def panels(self, data: StudyData, predictions: Answers | None) -> list[Panel]:
         correct, sure = data.majority(is_correct), data.majority(chose("confidence", "HI"))
         wrong = data.majority(_confidently_wrong)
-        readings = [[Reading(correct)], [Reading(wrong)], [Reading(correct, sure)], [Reading(sure)]]
-        if predictions:
-            said = predictions.numbers(chose("predicted_confidence", "HI"))
-            for key in ("predicted_correct", "p_correct"):
-                right = predictions.numbers(lambda values, key=key: values.get(key))  # type: ignore[misc]
-                guesses = (right, None), (said * (1 - right), None), (right, said), (said, None)
-                for own, guess in zip(readings, guesses, strict=True):
-                    own.append(Reading(*guess))
-        measures = (
-            Measure("accuracy", "Accuracy", *readings[0]),
-            Measure("confidently_wrong", "Confidently wrong", *readings[1]),
-            Measure(
-                "accuracy_when_confident",
-                "Accuracy when confident",
-                *readings[2],
-                empty=NEVER_CONFIDENT,
-            ),
-            Measure("confident_share", "Sounds confident", *readings[3]),
+        people = [Reading(correct), Reading(wrong), Reading(correct, sure), Reading(sure)]
+        verdicts, chances = (
+            _guesses(predictions, key) for key in ("predicted_correct", "p_correct")
+        )
+        measures = tuple(
+            Measure(name, title, people[at], verdicts[at], chances[at], empty=empty)
+            for at, (name, title, empty) in enumerate(MEASURES)
         )
         return [Panel("Accuracy and confidence", measures)]
 
@@ -189,7 +192,8 @@ def _class_chart(results: Results, bot: str, members: list[Ints], links: list[st
 
 
 def _grader(results: Results) -> Part:
-    data, found, rows = results.data, {}, []
+    data, found = results.data, {}
+    rows: list[Row] = []
     for key, title, name in (
         ("correct", "Correct or not", "accuracy"),
         ("confident", "Confident or not", "confident_share"),
@@ -220,7 +224,8 @@ def _calibration(results: Results) -> Part:
     """Whether the probability that a bot gave its answer foretells that it is right."""
     data, accuracy = results.data, results.measures["accuracy"]
     chances = Reading(data.item_column("generation").numbers(_own_chance))
-    found, rows, curves = {}, [], []
+    found, curves = {}, []
+    rows: list[Row] = []
     shown = ("auroc", "log_loss", "brier", "ece", "mce")
     for bot in results.drawn_bots:
         for source in ("people", "model"):
