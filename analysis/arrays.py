@@ -1,5 +1,7 @@
 """The array types of this package, and labels as small integers."""
 
+from collections import defaultdict
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -26,7 +28,7 @@ def encode(values: Values) -> tuple[Ints, list[Any]]:
         distinct, codes = np.unique(values, return_inverse=True)
         return codes, distinct.tolist()
     # np.asarray would make 7 and "7" one label, and pad every text to the longest.
-    numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    numbers: dict[Any, int] = defaultdict(count().__next__)
     return np.fromiter(map(numbers.__getitem__, values), np.intp, len(values)), list(numbers)
 
 

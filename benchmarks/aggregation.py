@@ -22,6 +22,7 @@ from analysis.agreement import alpha
 from analysis.votes import Votes
 from annotation.files.console import print_json
 from annotation.files.reading import read_columns
+from benchmarks.file_runs import throwaway_home
 
 
 def measure(folder: Path) -> dict[str, Any]:
@@ -58,6 +59,11 @@ def alpha_on_a_million() -> dict[str, float]:
         started = time.perf_counter()
         assert alpha(Votes.of(*columns), level).low is not None
         seconds[level] = round(time.perf_counter() - started, 2)
+    with throwaway_home() as home:
+        file = home.folder / "votes.csv"
+        rows = zip(*columns, strict=True)
+        file.write_text("item,annotator,label\n" + "".join(f"{i},{a},{x}\n" for i, a, x in rows))
+        seconds["the command, from a CSV file"] = home.run("agreement", file).seconds
     return seconds
 
 

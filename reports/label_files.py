@@ -2,7 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ import orjson
 
 from analysis.distances import Level
 from analysis.votes import Votes
-from annotation.files.reading import read_columns
+from annotation.files.reading import read_column_lists, read_columns
 from annotation.files.rows import as_text, quote
 
 # Where only a number can stand, these can only be how R, pandas or a spreadsheet wrote a gap.
@@ -59,28 +61,55 @@ def _label(text: str, level: Level, order: Sequence[str]) -> Any:
         raise ValueError(f"{error} Rank labels that are words with --order.") from None
 
 
+def _chance(text: str) -> float:
+    value = _number(text)
+    if value is None or not 0 <= value <= 1:
+        raise ValueError(f"must be from 0 to 1, not {quote(text)}.")
+    return value
+
+
+def _verdict(text: str) -> float:
+    value = _number(text)
+    if value not in (0, 1, None):
+        raise ValueError(f"must be 0, 1 or empty, not {quote(text)}.")
+    return math.nan if value is None else value
+
+
+def _read(
+    file: Path, mapping: Mapping[str, str], parsers: Mapping[str, Callable[[str], Any] | None]
+) -> dict[str, list[Any]]:
+    """The named columns. Each distinct text is parsed once, and only a bad one's row is sought."""
+    names = list(parsers)
+    columns = read_column_lists(file, names, may_be_empty=["label"], mapping=mapping)
+    for name, parse in parsers.items():
+        if parse is None:
+            continue
+        parsed = {}
+        for text in dict.fromkeys(columns[name]):
+            try:
+                parsed[text] = parse(text)
+            except ValueError as error:
+                rows = read_columns(file, names, may_be_empty=["label"], mapping=mapping)
+                row = next(row for row, cells in rows if cells[name] == text)
+                raise row.error(str(error), mapping.get(name, name)) from None
+        columns[name] = list(map(parsed.__getitem__, columns[name]))
+    return columns
+
+
 def read_votes(
     file: Path, mapping: Mapping[str, str], level: Level = "nominal", order: Sequence[str] = ()
 ) -> Votes:
     """Rows of item, annotator and label. An empty label is a vote that was not given."""
-    items, annotators, labels = [], [], []
-    known: dict[str, Any] = {}
-    names = ("item", "annotator", "label")
-    for row, cells in read_columns(file, names, may_be_empty=["label"], mapping=mapping):
-        text = cells["label"]
-        if text not in known:
-            try:
-                known[text] = _label(text, level, order)
-            except ValueError as error:
-                raise row.error(str(error), mapping.get("label", "label")) from None
-        if (label := known[text]) is not None:
-            items.append(cells["item"])
-            annotators.append(cells["annotator"])
-            labels.append(label)
-    votes = Votes.of(items, annotators, labels)
-    if repeats := len(items) - len(votes):
+    label = partial(_label, level=level, order=order)
+    read = _read(file, mapping, {"item": None, "annotator": None, "label": label})
+    columns = [read["item"], read["annotator"], read["label"]]
+    if None in read["label"]:
+        given = [label is not None for label in read["label"]]
+        columns = [list(compress(column, given)) for column in columns]
+    votes = Votes.of(*columns)
+    if repeats := len(columns[0]) - len(votes):
         click.echo(
-            f"An annotator voted again on an item in {repeats:,} rows. The last vote counts.",
+            f"Rows where someone voted again on an item: {repeats:,}. The last vote counts.",
             err=True,
         )
     return votes
@@ -90,19 +119,6 @@ def read_predictions(
     file: Path, mapping: Mapping[str, str]
 ) -> tuple[list[float], list[float], list[str] | None]:
     """Predictions, labels with NaN where there is none, and clusters if a column is mapped."""
-    names = ["predicted", "label", *(["cluster"] if mapping.get("cluster") else [])]
-    numbers: dict[str, list[float]] = {"predicted": [], "label": []}
-    clusters = []
-    for row, cells in read_columns(file, names, may_be_empty=["label"], mapping=mapping):
-        for name, column in numbers.items():
-            try:
-                value = _number(cells[name])
-                if name == "label" and value not in (0, 1, None):
-                    raise ValueError(f"must be 0, 1 or empty, not {quote(cells[name])}.")
-                if name == "predicted" and (value is None or not 0 <= value <= 1):
-                    raise ValueError(f"must be from 0 to 1, not {quote(cells[name])}.")
-            except ValueError as error:
-                raise row.error(str(error), mapping.get(name, name)) from None
-            column.append(math.nan if value is None else value)
-        clusters.append(cells.get("cluster", ""))
-    return numbers["predicted"], numbers["label"], clusters if "cluster" in names else None
+    clusters = {"cluster": None} if mapping.get("cluster") else {}
+    read = _read(file, mapping, {"predicted": _chance, "label": _verdict, **clusters})
+    return read["predicted"], read["label"], read.get("cluster")
