@@ -30,10 +30,12 @@ class Services:
     def env(self) -> dict[str, str]:
         return {"DATABASE_URL": self.postgres.url, "REDIS_URL": self.redis.url}
 
-    def new_database(self) -> dict[str, str]:
-        """The same settings, for an empty database."""
-        name = f"sayso_{secrets.token_hex(4)}"
-        with psycopg.connect(self.postgres.url, autocommit=True) as connection:
+    def database(self, name: str) -> dict[str, str]:
+        """The same settings for another database, which is made if need be."""
+        with (
+            psycopg.connect(self.postgres.url, autocommit=True) as connection,
+            suppress(psycopg.errors.DuplicateDatabase),
+        ):
             connection.execute(f"CREATE DATABASE {name}")
         return self.env | {"DATABASE_URL": f"{self.postgres.url.rpartition('/')[0]}/{name}"}
 
@@ -46,18 +48,23 @@ def postgres_programs() -> Path | None:
     return Path(found).resolve().parent if found else None
 
 
-def _postgres(folder: Path) -> Process:
-    programs = postgres_programs()
-    if programs is None:
-        sys.exit("PostgreSQL's server is not installed.")
-    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
-    password, port = secrets.token_hex(12), free_port()
-    (folder / "password").write_text(password)
+def _make_cluster(programs: Path, folder: Path, user: str | None) -> None:
+    (folder / "password").write_text(secrets.token_hex(12))
     if user:
         shutil.chown(folder, user)
     initdb = "--no-sync -U sayso --pwfile password -A scram-sha-256 -E UTF8 --no-locale -D data"
     command = [str(programs / "initdb"), *initdb.split()]
     subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
+
+
+def _postgres(folder: Path) -> Process:
+    programs = postgres_programs()
+    if programs is None:
+        sys.exit("PostgreSQL's server is not installed.")
+    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+    if not (folder / "data").exists():
+        _make_cluster(programs, folder, user)
+    password, port = (folder / "password").read_text(), free_port()
     url = f"postgresql://sayso:{password}@127.0.0.1:{port}/postgres"
 
     def ready() -> bool:
@@ -85,16 +92,21 @@ def _redis(folder: Path) -> Process:
 
 
 @contextmanager
-def services(parent: Path | None = None) -> Iterator[Services]:
-    with (
-        tempfile.TemporaryDirectory(prefix="sayso-services-", dir=parent) as folder,
-        _postgres(Path(folder)) as postgres,
-        _redis(Path(folder)) as broker,
-    ):
+def services(folder: Path) -> Iterator[Services]:
+    folder.mkdir(mode=0o700, exist_ok=True)
+    with _postgres(folder) as postgres, _redis(folder) as broker:
         yield Services(postgres, broker)
 
 
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A temporary folder that PostgreSQL's own user can pass through."""
+    with tempfile.TemporaryDirectory(prefix="sayso-") as folder:
+        Path(folder).chmod(0o711)
+        yield Path(folder)
+
+
 if __name__ == "__main__":
-    with services() as started:
+    with scratch() as temporary, services(temporary / "services") as started:
         status = subprocess.run(sys.argv[1:], env=os.environ | started.env).returncode
     sys.exit(status)
