@@ -4,7 +4,9 @@ import json
 import os
 import random
 import secrets
+import signal
 import subprocess
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -132,6 +134,7 @@ class Machine:
 
 @contextmanager
 def machine(database: str, keep: Path | None = None) -> Iterator[Machine]:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Terminated."))
     with ExitStack() as stack:
         folder = keep.resolve() / database if keep else stack.enter_context(scratch())
         folder.mkdir(parents=True, exist_ok=True)

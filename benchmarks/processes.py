@@ -70,7 +70,7 @@ class Process:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                start_new_session=True,
+                process_group=0,
             )
         try:
             wait_until(lambda: self.child.poll() is not None or self.ready(), 120, str(self.log))

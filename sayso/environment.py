@@ -68,13 +68,13 @@ def database(folder: Path) -> dict[str, Any]:
             "DATABASE_URL cannot be read. Percent-encode special characters in its password."
         ) from None
     config["CONN_MAX_AGE"] = None
-    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    config["OPTIONS"] = {"connect_timeout": 5, "prepare_threshold": 1, **config.get("OPTIONS", {})}
     return config
 
 
 def sqlite(path: Path) -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "sayso.sqlite" if os.name == "posix" else "django.db.backends.sqlite3",
         "NAME": path,
         "CONN_MAX_AGE": None,
         "OPTIONS": {

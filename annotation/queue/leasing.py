@@ -114,13 +114,14 @@ def _try_leasing(annotator: Annotator, have: Collection[int]) -> Literal["done",
 
     for check in checks:
         ids.insert(hash((study.seed, annotator.pk, check)) % (len(ids) + 1), check)
-    sql.run_many(
-        """INSERT INTO annotation_lease
+    leases = ", ".join(["(%s, %s, %s, %s, 'held', '', %s)"] * len(ids))
+    sql.rows(
+        f"""INSERT INTO annotation_lease
                (study_id, item_id, annotator_id, phase, state, note, expires_at)
-           VALUES (%s, %s, %s, %s, 'held', '', %s)
+           VALUES {leases}
            ON CONFLICT (item_id, annotator_id) DO UPDATE
            SET phase = excluded.phase, state = 'held', expires_at = excluded.expires_at""",
-        [(study.pk, item_id, annotator.pk, study.phase, expiry) for item_id in ids],
+        [value for pk in ids for value in (study.pk, pk, annotator.pk, study.phase, expiry)],
     )
     sql.rows(
         """UPDATE annotation_annotator

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -21,9 +21,19 @@ class _Vote(NamedTuple):
     id: int
     answer: str
     standing: str
+    barred: str
     in_phase: bool
     excluded: bool
-    barred: str
+
+
+class LockedItem(NamedTuple):
+    id: int
+    kind: str
+    target: int
+    open_slots: int
+    turn: int
+    reviewed: bool
+    data: str
 
 
 def now_turn() -> int:
@@ -45,38 +55,47 @@ def recount(study: Study, item_ids: Iterable[int]) -> None:
     ids = sorted(set(item_ids))
     with transaction.atomic(savepoint=False):
         for start in range(0, len(ids), CHUNK):
-            _recount(study, ids[start : start + CHUNK])
+            recount_locked(study, lock_items(ids[start : start + CHUNK]))
 
 
-def _recount(study: Study, ids: Sequence[int]) -> None:
-    among = sql.marks(ids)
-    items = sql.rows(
-        f"""SELECT id, kind, target, open_slots, turn, reviewed
-            FROM annotation_item WHERE id IN ({among}) ORDER BY id {sql.locking()}""",
+def lock_items(ids: Sequence[int], with_data: bool = False) -> list[LockedItem]:
+    found = sql.rows(
+        f"""SELECT id, kind, target, open_slots, turn, reviewed,
+                   {"data" if with_data else "''"}
+            FROM annotation_item WHERE id IN ({sql.marks(ids)}) ORDER BY id {sql.locking()}""",
         ids,
     )
+    return [LockedItem(*item) for item in found]
+
+
+def recount_locked(study: Study, items: Sequence[LockedItem]) -> None:
+    """`recount`, for a caller that has locked the items already."""
+    if not items:
+        return
+    ids = [item.id for item in items]
+    among = sql.marks(ids)
     # Read only now that the items are locked, or PostgreSQL would show an earlier state.
     votes: dict[int, list[_Vote]] = defaultdict(list)
-    for item_id, *vote in sql.rows(
-        f"""SELECT v.item_id, v.id, v.answer, v.standing, v.phase = s.phase, a.excluded, v.barred
-            FROM annotation_vote v
-            JOIN annotation_annotator a ON a.id = v.annotator_id
-            JOIN annotation_study s ON s.id = v.study_id
-            WHERE v.item_id IN ({among}) ORDER BY v.id""",
-        ids,
+    held: Counter[int] = Counter()
+    for item_id, vote_id, *vote in sql.rows(
+        f"""SELECT v.item_id, v.id, v.answer, v.standing, v.barred,
+                   v.phase = (SELECT phase FROM annotation_study WHERE id = %s),
+                   (SELECT excluded FROM annotation_annotator WHERE id = v.annotator_id)
+            FROM annotation_vote v WHERE v.item_id IN ({among})
+            UNION ALL
+            SELECT item_id, NULL, NULL, state, NULL, NULL, NULL
+            FROM annotation_lease WHERE item_id IN ({among})
+            ORDER BY 2""",
+        [study.pk, *ids, *ids],
     ):
-        votes[item_id].append(_Vote(*vote))
-    held = dict(
-        sql.rows(
-            f"""SELECT item_id, COUNT(*) FROM annotation_lease
-                WHERE item_id IN ({among}) AND state = 'held' GROUP BY item_id""",
-            ids,
-        )
-    )
+        if vote_id is None:
+            held[item_id] += vote[1] == "held"
+        else:
+            votes[item_id].append(_Vote(vote_id, *vote))
 
     now = now_turn()
     item_changes, vote_changes = [], []
-    for item_id, kind, target, slots_before, turn, reviewed in items:
+    for item_id, kind, target, slots_before, turn, reviewed, _ in items:
         answers: list[Answer] = []
         for vote in votes[item_id]:
             standing = _standing(vote, kind, has_room=len(answers) < target)
@@ -86,7 +105,7 @@ def _recount(study: Study, ids: Sequence[int]) -> None:
                 vote_changes.append((standing, vote.id))
 
         missing = max(0, _wanted(study, target, answers) - len(answers))
-        slots = max(0, missing - held.get(item_id, 0))
+        slots = max(0, missing - held[item_id])
         just_started = turn == FRESH and bool(answers)
         regained_a_slot = turn != FRESH and slots > slots_before
         if just_started or regained_a_slot:

@@ -1,15 +1,21 @@
 """Runs SQL that SQLite and PostgreSQL both understand."""
 
+import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import orjson
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.backends.utils import CursorWrapper
+
+REPLAN_SECONDS = 2
+_planned_at: WeakKeyDictionary[object, float] = WeakKeyDictionary()
 
 
 def rows(sql: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(sql, params)
         return list(cursor.fetchall()) if cursor.description else []
 
@@ -18,8 +24,26 @@ def run_many(sql: str, params: Sequence[Sequence[Any]]) -> None:
     if len(params) == 1:
         rows(sql, params[0])
     elif params:
-        with connection.cursor() as cursor:
+        with _cursor() as cursor:
             cursor.executemany(sql, params)
+
+
+def _cursor() -> CursorWrapper:
+    """On PostgreSQL, one that prepares its statements: planning these costs more than running them.
+
+    A plan made while a table was small would be kept as it grew, so plans are dropped often.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    cursor = database.cursor()
+    if database.vendor == "postgresql":
+        from django.db.backends.postgresql.base import ServerBindingCursor
+
+        if (now := time.monotonic()) - _planned_at.get(database, 0) > REPLAN_SECONDS:
+            _planned_at[database] = now
+            with database.wrap_database_errors:
+                cursor.cursor.execute("DISCARD PLANS")
+        cursor.cursor = ServerBindingCursor(database.connection)
+    return cursor
 
 
 def marks(values: Sequence[Any]) -> str:

@@ -6,13 +6,14 @@ from typing import Any
 
 import orjson
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from analysis.errors import InputError
 from annotation.models import Annotator, EarlierVote, Study, Vote
 from annotation.queue import sql
 from annotation.queue.opaque import shuffle_seed
-from annotation.queue.recount import recount
+from annotation.queue.recount import lock_items, recount_locked
 from annotation.tasks.base import Answer
 
 
@@ -44,52 +45,49 @@ def cast_vote(
 ) -> Receipt:
     """Store a first vote or a correction. A repeat, or a lower revision, changes nothing."""
     study, now = annotator.study, sql.moment(timezone.now())
+    # Written for a first vote that counts, which needs the fewest statements. Others amend that.
     [(votes_cast, stage)] = sql.rows(
-        """UPDATE annotation_annotator SET last_seen_at = %s WHERE id = %s
-           RETURNING votes_cast, stage""",
+        """UPDATE annotation_annotator SET last_seen_at = %s, votes_cast = votes_cast + 1
+           WHERE id = %s RETURNING votes_cast, stage""",
         [now, annotator.pk],
     )
-    found = sql.rows(
-        f"SELECT data FROM annotation_item WHERE id = %s AND study_id = %s {sql.locking()}",
-        [item_id, study.pk],
-    )
+    items = lock_items([item_id], with_data=True)
     lease = sql.rows(
         "DELETE FROM annotation_lease WHERE item_id = %s AND annotator_id = %s RETURNING phase",
         [item_id, annotator.pk],
     )
-    stored = sql.rows(
-        """SELECT id, phase FROM annotation_vote WHERE item_id = %s AND annotator_id = %s
-           ORDER BY id DESC""",
-        [item_id, annotator.pk],
-    )
-    if not found or not (lease or stored) or stage != Annotator.Stage.QUALIFIED:
+    stored = None if lease else _votes(annotator, item_id).last()
+    if not (lease or stored) or stage != Annotator.Stage.QUALIFIED:
         raise NotTheirsError
 
-    data, task = orjson.loads(found[0][0]), study.task_type
+    [item], task = items, study.task_type
+    data = orjson.loads(item.data)
     cleaned = task.restore(task.clean_answer(answer, data), data, shuffle_seed(annotator, item_id))
-    phase = lease[0][0] if lease else stored[0][1]
-    earlier = [vote_id for vote_id, its_phase in stored if its_phase == phase]
-    if earlier:
-        revision = _correct(study, Vote.objects.get(pk=earlier[0]), cleaned, revision)
-    else:
-        revision, votes_cast = revision or 0, votes_cast + 1
+    if lease:
+        [(phase,)] = lease
         barred = "after_close" if study.status == Study.Status.CLOSED else ""
-        sql.rows(
+        inserted = sql.rows(
             """INSERT INTO annotation_vote
                    (study_id, item_id, annotator_id, phase, answer, revision, guidelines_version,
                     seconds, barred, standing, created_at, updated_at)
-               VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, 'surplus', %s, %s)""",
+               VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+               ON CONFLICT (item_id, annotator_id, phase) DO NOTHING RETURNING id""",
             [
-                *(study.pk, item_id, annotator.pk, phase, sql.json(cleaned), revision),
-                *(study.guidelines_version, seconds, barred, now, now),
+                *(study.pk, item_id, annotator.pk, phase, sql.json(cleaned), revision or 0),
+                *(study.guidelines_version, seconds, barred, "surplus" if barred else "counted"),
+                *(now, now),
             ],
         )
-        sql.rows(
-            "UPDATE annotation_annotator SET votes_cast = %s WHERE id = %s",
-            [votes_cast, annotator.pk],
-        )
-    recount(study, [item_id])
-    return Receipt(revision, votes_cast)
+        stored = None if inserted else _votes(annotator, item_id).get(phase=phase)
+    if stored:
+        revision, votes_cast = _correct(study, stored, cleaned, revision), votes_cast - 1
+        Annotator.objects.filter(pk=annotator.pk).update(votes_cast=votes_cast)
+    recount_locked(study, items)
+    return Receipt(revision or 0, votes_cast)
+
+
+def _votes(annotator: Annotator, item_id: int) -> QuerySet[Vote]:
+    return Vote.objects.filter(item=item_id, annotator=annotator).order_by("pk")
 
 
 def _correct(study: Study, vote: Vote, answer: Answer, revision: int | None) -> int:

@@ -1,0 +1,72 @@
+"""A writer that finds SQLite busy sleeps for up to 100 ms and tries again, so under load some
+lose for seconds while the database stands idle in between. Here transactions wait on a file lock
+instead, and the kernel wakes the next one at once. SQLite's own locks still guard the data.
+"""
+
+import fcntl
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.db import OperationalError
+from django.db.backends.sqlite3 import base
+
+
+class Turn:
+    def __init__(self, database: str) -> None:
+        self.threads = threading.Lock()
+        self.gate = Path(f"{database}-gate").open("ab")  # noqa: SIM115
+        self.turn = Path(f"{database}-turn").open("ab")  # noqa: SIM115
+
+    def take(self, timeout: float) -> None:
+        if not self.threads.acquire(timeout=timeout):
+            raise OperationalError("database is locked")
+        try:
+            # Whoever is next holds the gate, so the last writer cannot slip back in before them.
+            fcntl.flock(self.gate, fcntl.LOCK_EX)
+            try:
+                fcntl.flock(self.turn, fcntl.LOCK_EX)
+            finally:
+                fcntl.flock(self.gate, fcntl.LOCK_UN)
+        except BaseException:
+            self.give_up()
+            raise
+
+    def give_up(self) -> None:
+        fcntl.flock(self.turn, fcntl.LOCK_UN)
+        self.threads.release()
+
+
+_turn_for = cache(Turn)
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _turn: Turn | None = None
+
+    def _start_transaction_under_autocommit(self) -> None:
+        turn = _turn_for(str(self.settings_dict["NAME"]))
+        turn.take(self.settings_dict["OPTIONS"]["timeout"])
+        self._turn = turn
+        try:
+            super()._start_transaction_under_autocommit()  # type: ignore[misc]
+        except BaseException:
+            self._end_turn()
+            raise
+
+    def _set_autocommit(self, autocommit: bool) -> Any:
+        """Django calls this when the outermost atomic block has committed or rolled back."""
+        if autocommit:
+            self._end_turn()
+        return super()._set_autocommit(autocommit)  # type: ignore[misc]
+
+    def _close(self) -> Any:
+        try:
+            return super()._close()  # type: ignore[misc]
+        finally:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        turn, self._turn = self._turn, None
+        if turn:
+            turn.give_up()
