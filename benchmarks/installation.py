@@ -7,6 +7,7 @@ import secrets
 import signal
 import subprocess
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -87,7 +88,7 @@ class Installation:
         command = [*SAYSO, "worker", "--queues", queues]
         return Process(command, self.folder / "worker.log", self.env)
 
-    def api(self, site: Process) -> httpx.Client:
+    def api(self, site: Process, **options: Any) -> httpx.Client:
         """The REST API, as the admin that the site made."""
         token = self.run("token", "admin").strip()
         return httpx.Client(
@@ -95,11 +96,15 @@ class Installation:
             headers={"Authorization": f"Bearer {token}"},
             timeout=120,
             trust_env=False,
+            **options,
         )
+
+    def votes(self, slug: str) -> list[dict[str, Any]]:
+        return self.rows("export", slug, "votes", "--real-names")
 
     def audit(self, slug: str, annotators: Sequence[Annotator]) -> dict[str, int]:
         """Compares what the site acknowledged with what it exports."""
-        votes = self.rows("export", slug, "votes")
+        votes = self.votes(slug)
         stored = {(vote["annotator"], vote["item"]): vote for vote in votes}
         counted = Counter(vote["item"] for vote in votes if vote["counted"])
         lost = [
@@ -139,9 +144,16 @@ def machine(database: str, keep: Path | None = None) -> Iterator[Machine]:
         folder = keep.resolve() / database if keep else stack.enter_context(scratch())
         folder.mkdir(parents=True, exist_ok=True)
         servers = database == "postgresql"
-        yield Machine(
-            folder, stack.enter_context(services(folder / "services")) if servers else None
-        )
+        yield Machine(folder, stack.enter_context(services(folder)) if servers else None)
+
+
+def finished(api: httpx.Client, reply: httpx.Response) -> str:
+    """Follows the job that a call started, as its page would, and says how it ended."""
+    job = reply.raise_for_status().json()
+    while reply.status_code == 202 and job["active"]:
+        time.sleep(0.5)
+        job = api.get(f"jobs/{job['id']}").raise_for_status().json()
+    return f"{job['status']} {job['error']}".strip() if reply.status_code == 202 else "done"
 
 
 def web_megabytes(site: Process) -> int:

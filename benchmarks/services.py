@@ -92,10 +92,12 @@ def _redis(folder: Path) -> Process:
 
 
 @contextmanager
-def services(folder: Path) -> Iterator[Services]:
-    folder.mkdir(mode=0o700, exist_ok=True)
-    with _postgres(folder) as postgres, _redis(folder) as broker:
-        yield Services(postgres, broker)
+def services(keep: Path | None = None) -> Iterator[Services]:
+    with scratch() as temporary:
+        folder = (keep or temporary) / "services"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        with _postgres(folder) as postgres, _redis(folder) as broker:
+            yield Services(postgres, broker)
 
 
 @contextmanager
@@ -107,6 +109,6 @@ def scratch() -> Iterator[Path]:
 
 
 if __name__ == "__main__":
-    with scratch() as temporary, services(temporary / "services") as started:
+    with services() as started:
         status = subprocess.run(sys.argv[1:], env=os.environ | started.env).returncode
     sys.exit(status)

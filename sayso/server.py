@@ -18,7 +18,7 @@ from sayso.processes import GRACE_SECONDS, job_workers, load_site
 from sayso.startup import collect_static
 
 # Each thread holds a database connection.
-THREADS = int(os.environ.get("T", 4))
+THREADS = 4
 
 
 def check_address(host: str, port: int) -> str:

@@ -1,0 +1,48 @@
+"""Every release opens every earlier release's backup whole."""
+
+import json
+
+import pytest
+from django.apps import apps
+from django.core.files.storage import default_storage
+
+from annotation.models import Study
+from sayso.backup.format import tables
+from sayso.backup.reading import restore
+from tests.factories import RIGHT
+from tests.sayso.make_stored_backup import FOLDER, exported
+
+
+@pytest.mark.parametrize("name", ["0.1"])
+def test_a_stored_backup_opens_whole(name, transactional_db, client, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    noted = json.loads((FOLDER / f"{name}.json").read_text())
+    manifest = restore(FOLDER / f"{name}.zip")
+
+    for table, about in manifest["tables"].items():
+        assert tables(apps)[table]._base_manager.count() >= about["rows"], table
+    for slug, then in noted["studies"].items():
+        for table, rows in exported(Study.objects.get(slug=slug)).items():
+            # A later release may export more columns.
+            for now, before in zip(rows, then[table], strict=True):
+                assert before.items() <= now.items()
+
+    study = Study.objects.get(slug="judged")
+    with default_storage.open(f"studies/{study.pk}/notes.txt") as file:
+        assert file.read() == b"A stored file."
+
+    call = {
+        "content_type": "application/json",
+        "HTTP_AUTHORIZATION": f"Bearer {noted['annotator']}",
+    }
+    held = client.post("/api/v1/studies/judged/next", {}, **call).json()["items"]
+    assert len(held) == 7
+    vote = client.put(
+        f"/api/v1/studies/judged/items/{held[0]['id']}/vote", {"answer": RIGHT}, **call
+    )
+    assert vote.json()["saved"]
+
+    form = {"username": "ada", "password": "a long test password"}
+    assert client.post("/sign-in/", form).status_code == 302
+    snapshot = study.reports.get(snapshot=True)
+    assert "First look" in client.get(f"/studies/judged/report/snapshots/{snapshot.pk}/").text
