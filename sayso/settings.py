@@ -87,6 +87,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "annotation.pages.rendering.Renderer"
 STATIC_URL = "/static/"
 STATIC_ROOT: Path | None = SAYSO_HOME / "static"
 STATICFILES_DIRS = [_assets / "static", ("plotly", Path(_plotly.origin).parent / "package_data")]
