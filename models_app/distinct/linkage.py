@@ -1,10 +1,11 @@
 """Average-linkage clustering whose cost grows about linearly with the number of texts."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from math import comb, inf
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 Indices = NDArray[np.intp]
@@ -14,6 +15,7 @@ Distances = Callable[[Indices], Matrix]
 
 BLOCK = 1000
 ROUNDS = 4
+SOLID = 4
 
 
 def renumber(labels: Iterable[Hashable]) -> list[int]:
@@ -30,13 +32,22 @@ def members(labels: Iterable[int]) -> list[list[int]]:
     return list(groups.values())
 
 
+def labels_of(groups: Iterable[Iterable[int]]) -> list[int]:
+    """The inverse of `members`."""
+    group_of = {position: label for label, group in enumerate(groups) for position in group}
+    return renumber(group_of[position] for position in range(len(group_of)))
+
+
 def most_central(vectors: Matrix) -> int:
     """The row nearest the mean of unit vectors. The first wins a tie, as between any two rows."""
     return int(np.argmax(np.round(vectors @ vectors.mean(axis=0), 5)))
 
 
-def link(vectors: Matrix, distances: Distances, threshold: float, block: int = BLOCK) -> list[int]:
+def link(vectors: Matrix, distances: Distances, threshold: float, gap: float = inf, block: int = BLOCK) -> list[int]:
     """Group texts whose mean distance is at most `threshold`.
+
+    Two groups of `SOLID` texts or more stay apart if the distance between them exceeds the mean
+    distance within them by `gap`.
 
     Up to `block` texts this is exact. More are cut into blocks of neighbours, so that no larger
     matrix is ever built. A cut may divide a group, so each group's most central text goes into
@@ -51,19 +62,30 @@ def link(vectors: Matrix, distances: Distances, threshold: float, block: int = B
         groups = [
             [position for joined in part[cluster] for position in groups[joined]]
             for part in _blocks(vectors, heads, np.arange(len(heads)), block, random)
-            for cluster in members(_cut(distances(heads[part]), threshold))
+            for cluster in members(_cut(distances(heads[part]), threshold, gap))
         ]
         if len(heads) <= block:
             break
-    group_of = {position: label for label, group in enumerate(groups) for position in group}
-    return renumber(group_of[position] for position in range(len(vectors)))
+    return labels_of(groups)
 
 
-def _cut(distances: Matrix, threshold: float) -> list[int]:
-    if len(distances) == 1:
-        return [0]
-    tree = linkage(squareform(np.maximum(distances, 0), checks=False), method="average")
-    return renumber(fcluster(tree, threshold, criterion="distance"))
+def _cut(distances: Matrix, threshold: float, gap: float) -> list[int]:
+    size = len(distances)
+    groups = {position: [position] for position in range(size)}
+    within = dict.fromkeys(groups, 0.0)  # The sum of the distances in each group.
+    if size > 1:
+        tree = linkage(squareform(np.maximum(distances, 0), checks=False), method="average")
+        for merged, (left, right, height, _) in enumerate(tree.tolist(), size):
+            halves = [half for half in (int(left), int(right)) if half in groups]
+            if height > threshold or len(halves) < 2:
+                continue
+            sizes = [len(groups[half]) for half in halves]
+            inner = sum(within[half] for half in halves)
+            if min(sizes) >= SOLID and height - inner / sum(comb(n, 2) for n in sizes) > gap:
+                continue
+            within[merged] = inner + height * sizes[0] * sizes[1]
+            groups[merged] = groups.pop(halves[0]) + groups.pop(halves[1])
+    return labels_of(groups.values())
 
 
 def _blocks(

@@ -15,8 +15,9 @@ from models_app.distinct.linkage import Indices, Matrix, link, renumber
 from models_app.distinct.similarity import overlap, scale_of
 from models_app.embeddings import Encoder, unit
 
-CUT = 0.65
-FACTUAL = 0.3
+CUT = 0.7
+GAP = 0.15
+FACTUAL = 0.35
 """Added between questions on the world, which must match more closely than those on the bot."""
 CONFLICT = 0.4
 OBJECTS_ALIKE = 0.7
@@ -53,7 +54,8 @@ def group_questions(
     factual = np.array([not _PERSONAL.search(part) for part in asking])
     dislikes = np.array([bool(_DISLIKE.search(part)) for part in asking])
     has_object = np.array([bool(each) for each in objects])
-    names = [wording.names(part) for part in asking]
+    # "Australian" names Australia.
+    names = [{name.removesuffix("n") for name in wording.names(part)} for part in asking]
     kinds = [{k for k, asks in _KINDS.items() if re.search(asks, part, re.I)} for part in asking]
     extremes = [set(_EXTREME.findall(part.lower())) for part in asking]
 
@@ -78,7 +80,7 @@ def group_questions(
         return apart + FACTUAL * both_factual + CONFLICT * conflicts
 
     progress(0, 1, "Grouping the questions")
-    group_of = dict(zip(texts, link(vectors, distances, CUT), strict=True))
+    group_of = dict(zip(texts, link(vectors, distances, CUT, GAP), strict=True))
     return renumber(group_of[text] for text in tidied)
 
 
