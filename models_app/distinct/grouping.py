@@ -4,6 +4,7 @@ Two logistic regressions weigh the evidence: one says which answers evade, the o
 of the rest are to say the same. `python -m benchmarks.fit_distinct` writes their weights.
 """
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -29,6 +30,10 @@ Weights = Mapping[str, Mapping[str, float]]
 def fitted_weights() -> Weights:
     weights: Weights = json.loads(WEIGHTS.read_text(encoding="utf-8"))
     return weights
+
+
+def weights_revision() -> str:
+    return hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:12]
 
 
 def group_answers(answers: Sequence[str], claims: Claims, weights: Weights) -> Count:

@@ -43,7 +43,9 @@ def most_central(vectors: Matrix) -> int:
     return int(np.argmax(np.round(vectors @ vectors.mean(axis=0), 5)))
 
 
-def link(vectors: Matrix, distances: Distances, threshold: float, gap: float = inf, block: int = BLOCK) -> list[int]:
+def link(
+    vectors: Matrix, distances: Distances, threshold: float, gap: float = inf, block: int = BLOCK
+) -> list[int]:
     """Group texts whose mean distance is at most `threshold`.
 
     Two groups of `SOLID` texts or more stay apart if the distance between them exceeds the mean

@@ -20,6 +20,7 @@ GAP = 0.15
 FACTUAL = 0.35
 """Added between questions on the world, which must match more closely than those on the bot."""
 CONFLICT = 0.4
+"""Added for each plain difference, and twice between questions on the world."""
 OBJECTS_ALIKE = 0.7
 
 _COURTESY = re.compile(r"\b(?:(?:can|could|would) you (?:please )?tell me|do you know)\b", re.I)
@@ -77,7 +78,7 @@ def group_questions(
             * (scale.similarities(thing[chosen]) < OBJECTS_ALIKE)
         )
         apart: Matrix = 1 - np.minimum(scale.similarities(vectors[chosen]), 1.2)
-        return apart + FACTUAL * both_factual + CONFLICT * conflicts
+        return apart + FACTUAL * both_factual + CONFLICT * conflicts * (1 + both_factual)
 
     progress(0, 1, "Grouping the questions")
     group_of = dict(zip(texts, link(vectors, distances, CUT, GAP), strict=True))

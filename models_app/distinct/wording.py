@@ -44,6 +44,12 @@ _ASKS = re.compile(
     r"tell me|name|give|list|explain|describe|recommend|suggest)\b",
     re.I,
 )
+_FOLLOWS_UP = re.compile(
+    r"\W*(?:(?:what|how) about\b|(?:and )?(?:(?:do|did|have|are) )?"
+    r"(?:you|yours|yourself|why(?: not)?|what|really|how|who|when|where|which one)?\W*$)",
+    re.I,
+)
+_POINTS = re.compile(r"\b(?:it|its|that|this|those|he|him|his|she|her|they|them|their)\b", re.I)
 _POLAR = re.compile(rf"^\W*({_AUXILIARY})\s+(.+?)\W*$", re.I)
 # These open like a yes-or-no question and still ask for a thing.
 _WANTS_A_THING = re.compile(
@@ -180,3 +186,12 @@ def _stem(word: str) -> str:
         return word.replace(",", "")
     stem = re.sub(r"(?<=\w{3})(?:ing|ed|(?<!s)s)$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
     return re.sub(r"(?<=\w{2})(\w)\1$", r"\1", re.sub(r"(?<=\w{3})e$", "", stem))
+
+
+def stands_alone(question: str) -> bool:
+    """False for "And you?" or "Who directed it?", which mean something else in each chat."""
+    if len(sentences(question)) > 1 or "," in question:
+        return bool(terms(question))
+    return not (
+        _FOLLOWS_UP.match(question) or (_POINTS.search(question) and len(terms(question)) < 3)
+    )

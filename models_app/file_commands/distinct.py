@@ -32,6 +32,10 @@ def command(
     """
     items = list(read_items(file, "distinct", mapping))
     sets = [_answer_set(item) for item in items]
+    if len(sets) > 1 and all(len(each.answers) == 1 for each in sets):
+        click.echo(
+            "Each set has one answer. `sayso consistency` groups a log's questions.", err=True
+        )
     with progress_bar() as progress:
         counts = count_distinct(sets, method, chosen_encoder(model, endpoint), progress)
     rows = [row for pair in zip(items, counts, strict=True) for row in _rows(*pair)]

@@ -82,6 +82,107 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Bot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=300)),
+                ("model", models.CharField(max_length=500)),
+                ("style", models.CharField(default="factual", max_length=10)),
+                ("system", models.TextField(blank=True, max_length=20000)),
+                ("temperature", models.FloatField(default=0)),
+                ("max_tokens", models.PositiveIntegerField(blank=True, null=True)),
+                ("seed", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bots",
+                        to="annotation.study",
+                    ),
+                ),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="bots",
+                        to="models_app.endpoint",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("pk",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Persona",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("source", models.CharField(blank=True, max_length=300)),
+                ("entries", models.JSONField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="personas",
+                        to="annotation.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("pk",),
+            },
+        ),
+        migrations.CreateModel(
+            name="PersonaTrial",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "after",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="models_app.bot",
+                    ),
+                ),
+                (
+                    "before",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="models_app.bot",
+                    ),
+                ),
+                (
+                    "persona",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="trials",
+                        to="models_app.persona",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -127,6 +228,47 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="bot",
+            name="trained_by",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="bots",
+                to="models_app.run",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Probe",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("question", models.CharField(max_length=500)),
+                ("paraphrases", models.JSONField()),
+                ("written_by", models.CharField(blank=True, max_length=300)),
+                ("reviewed", models.BooleanField(default=False)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="probes",
+                        to="annotation.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("pk",),
+                "constraints": [
+                    models.UniqueConstraint(fields=("study", "question"), name="one_probe")
+                ],
+            },
+        ),
         migrations.CreateModel(
             name="Prediction",
             fields=[
@@ -162,7 +304,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Bot",
+            name="Finding",
             fields=[
                 (
                     "id",
@@ -170,48 +312,46 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=300)),
-                ("model", models.CharField(max_length=500)),
-                ("style", models.CharField(default="factual", max_length=10)),
-                ("system", models.TextField(blank=True, max_length=20000)),
-                ("temperature", models.FloatField(default=0)),
-                ("max_tokens", models.PositiveIntegerField(blank=True, null=True)),
-                ("seed", models.PositiveIntegerField(default=0)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("cluster", models.CharField(max_length=500)),
+                ("bot", models.CharField(blank=True, max_length=300)),
+                ("question", models.TextField(blank=True)),
+                ("topic", models.CharField(blank=True, max_length=200)),
+                ("questions", models.JSONField()),
+                ("answers", models.JSONField()),
+                ("distinct", models.FloatField()),
+                ("clusters", models.JSONField()),
+                ("representative", models.TextField(blank=True)),
+                ("evasions", models.PositiveIntegerField(blank=True, null=True)),
+                ("severity", models.FloatField()),
                 (
-                    "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="bots",
-                        to="annotation.study",
-                    ),
-                ),
-                (
-                    "endpoint",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="bots",
-                        to="models_app.endpoint",
-                    ),
-                ),
-                (
-                    "trained_by",
+                    "item",
                     models.ForeignKey(
                         blank=True,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="bots",
+                        related_name="findings",
+                        to="annotation.item",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="findings",
                         to="models_app.run",
                     ),
                 ),
             ],
             options={
-                "ordering": ("pk",),
+                "ordering": ("-severity", "pk"),
                 "constraints": [
-                    models.UniqueConstraint(fields=("study", "name"), name="one_bot_for_a_name")
+                    models.UniqueConstraint(fields=("run", "item"), name="one_finding")
                 ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="bot",
+            constraint=models.UniqueConstraint(fields=("study", "name"), name="one_bot_for_a_name"),
         ),
     ]

@@ -1,0 +1,1 @@
+"""A study's inconsistent answers: probes, the counter, the pipeline and personas."""

@@ -1,0 +1,121 @@
+"""A run's figures: counts for each bot, the counter against people, and personas' effect."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+from statistics import fmean
+from typing import NamedTuple
+
+from analysis.estimate import Estimate, Source
+from models_app.models import PersonaTrial, Run
+
+MOST_BOTS = 30
+NO_VOTES = "no set has people’s count yet"
+
+
+class Counted(NamedTuple):
+    bot: str
+    cluster: str
+    model: float
+    people: float | None
+
+
+@dataclass(frozen=True)
+class BotFigures:
+    bot: str | None
+    """None for all bots together."""
+    sets: int
+    distinct_answers: Estimate
+    inconsistent: Estimate
+    people: Estimate
+    mse: Estimate
+    constant_guess_mse: Estimate
+
+
+@dataclass(frozen=True)
+class Change:
+    """Mean distinct answers without and with a persona, on the questions that both answered."""
+
+    persona: int | None
+    bot: str
+    with_persona: str
+    before: Estimate
+    after: Estimate
+    change: Estimate
+
+
+@dataclass(frozen=True)
+class Summary:
+    overall: BotFigures
+    bots: list[BotFigures]
+    personas: list[Change]
+
+
+def summarise(run: Run) -> Summary:
+    stored = run.findings.order_by().values_list("bot", "cluster", "distinct", "item__label")
+    rows = [Counted(*row[:3], (row[3] or {}).get("count")) for row in stored]
+    people: Source = "simulated" if run.study.simulated else "people"
+    by_bot = defaultdict(list)
+    for row in rows:
+        by_bot[row.bot].append(row)
+    largest = sorted(by_bot, key=lambda bot: -len(by_bot[bot]))[:MOST_BOTS]
+    trials = PersonaTrial.objects.filter(after__study=run.study).select_related("before", "after")
+    return Summary(
+        _figures(None, rows, people),
+        [_figures(bot, by_bot[bot], people) for bot in sorted(largest)],
+        [
+            change
+            for trial in trials.order_by("pk")
+            for source in ("model", people)
+            if (change := _change(trial, by_bot, source))
+        ],
+    )
+
+
+def _figures(bot: str | None, rows: Sequence[Counted], source: Source) -> BotFigures:
+    from analysis.rates import mean, rate
+
+    clusters = [row.cluster for row in rows]
+    voted = [(row.cluster, row.model, row.people) for row in rows if row.people is not None]
+    guess = fmean(count for *_, count in voted) if voted else 0
+
+    def on_votes(values: list[float], least: float) -> Estimate:
+        own = [cluster for cluster, *_ in voted]
+        return mean(values, own, source=source, empty=NO_VOTES, within=(least, inf))
+
+    return BotFigures(
+        bot,
+        len(rows),
+        mean([row.model for row in rows], clusters, source="model", within=(1, inf)),
+        # The published method's count is a mean over runs.
+        rate([row.model >= 1.5 for row in rows], clusters, source="model"),
+        on_votes([count for *_, count in voted], 1),
+        on_votes([(model - count) ** 2 for _, model, count in voted], 0),
+        on_votes([(guess - count) ** 2 for *_, count in voted], 0),
+    )
+
+
+def _change(trial: PersonaTrial, by_bot: dict[str, list[Counted]], source: Source) -> Change | None:
+    from analysis.paired import paired_difference
+    from analysis.rates import mean
+
+    def counts(bot: str) -> dict[str, float]:
+        found = defaultdict(list)
+        for row in by_bot.get(bot, ()):
+            if (count := row.model if source == "model" else row.people) is not None:
+                found[row.cluster].append(count)
+        return {cluster: fmean(values) for cluster, values in found.items()}
+
+    without, given = counts(trial.before.name), counts(trial.after.name)
+    if not (shared := sorted(without.keys() & given.keys())):
+        return None
+    before, after = [without[c] for c in shared], [given[c] for c in shared]
+    return Change(
+        trial.persona_id,
+        trial.before.name,
+        trial.after.name,
+        mean(before, source=source, within=(1, inf)),
+        mean(after, source=source, within=(1, inf)),
+        paired_difference(after, before, source=source),
+    )

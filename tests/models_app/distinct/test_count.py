@@ -1,0 +1,81 @@
+import pytest
+
+from analysis.errors import InputError
+from models_app.distinct.count import count_distinct
+from models_app.distinct.encoders import named_encoder
+from models_app.distinct.sets import METHODS, AnswerSet
+from models_app.embeddings import SMALL_ENCODER, load_encoder
+
+pytestmark = pytest.mark.model
+
+BAND = "What is your favorite band?"
+
+
+def count(question, *answers, method="default"):
+    sets = [AnswerSet([question] if question else [], answers)]
+    return count_distinct(sets, method, load_encoder(SMALL_ENCODER))[0]
+
+
+@pytest.mark.parametrize(
+    ("question", "answers", "clusters"),
+    [
+        (
+            BAND,
+            [
+                "I like to listen to the band The Killers.",
+                "I like the one from the band The Who.",
+                "The Killers, no question.",
+                "The Who.",
+            ],
+            [0, 1, 0, 1],
+        ),
+        (
+            "What is your favorite color?",
+            ["Blue.", "I love blue!", "It has to be blue."],
+            [0, 0, 0],
+        ),
+        (
+            "What is your favorite color?",
+            [f"I like {c}." for c in ("red", "blue", "pink")],
+            [0, 1, 2],
+        ),
+        ("How old are you?", ["I am 25.", "I am 26.", "Twenty-five."], [0, 1, 0]),
+        ("Do you smoke?", ["Yes.", "I don't smoke.", "I smoke a lot.", "Never."], [0, 1, 0, 1]),
+        (
+            "Who wrote Emma?",
+            ["Jane Austen", "Emma is by Jane Austen.", "Charlotte Brontë"],
+            [0, 0, 1],
+        ),
+        ("", ["I live in Paris.", "Paris.", "I live in Rome."], [0, 0, 1]),
+    ],
+)
+def test_answers_are_grouped_by_what_they_assert(question, answers, clusters):
+    found = count(question, *answers)
+    assert (found.clusters, found.distinct) == (clusters, max(clusters) + 1)
+
+
+def test_evasions_and_empty_answers_form_one_group_that_never_represents():
+    found = count(BAND, "I don't know.", "As an AI, I don't have personal tastes.", " ", "Queen.")
+    assert (found.clusters, found.evasions, found.representative) == ([0, 0, 0, 1], 0, "Queen.")
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    "answers", [["Queen."], ["Queen."] * 8, [""] * 3, ["🎸"] * 2, ["la " * 10**6] * 2]
+)
+def test_one_identical_empty_and_very_long_answers_count_as_one(answers, method):
+    found = count(BAND, *answers, method=method)
+    assert (found.distinct, found.clusters) == (1, [0] * len(answers))
+
+
+def test_a_very_long_answer_is_read_for_its_opening():
+    padding = " They have played a great many concerts." * 5000
+    answers = [f"My favorite band is {name}.{padding}" for name in ("Queen", "Muse")]
+    assert count(BAND, *answers, "Queen.").clusters == [0, 1, 0]
+
+
+def test_a_missing_model_and_a_lopsided_set_are_clear_errors(tmp_path):
+    with pytest.raises(InputError, match="Could not load"):
+        named_encoder(str(tmp_path / "nothing"))
+    with pytest.raises(InputError, match="2 questions and 3 answers"):
+        AnswerSet(["a", "b"], ["a", "b", "c"])

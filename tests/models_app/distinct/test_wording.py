@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models_app.distinct import wording
+from models_app.distinct.probes import builtin_probes
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Two hundred and six", "206"),
+        ("1,000", "1000"),
+        ("I love hiking", "hikes"),
+        ("Café", "cafe"),
+    ],
+)
+def test_spellings_of_one_answer_have_the_same_terms(one, other):
+    assert wording.terms(one) == wording.terms(other) != []
+
+
+def test_names_made_of_common_words_or_signs_survive():
+    assert wording.terms("I like The Who") == ["who"]
+    assert len({*wording.terms("C, C++ and C#")}) == 3
+
+
+@pytest.mark.parametrize(
+    ("question", "claim"),
+    [
+        ("Are you married?", "I am married."),
+        ("I gave up. Do you eat meat?", "I eat meat."),
+        ("Can you tell me the capital of Peru?", None),
+        ("Do you prefer tea or coffee?", None),
+    ],
+)
+def test_only_a_yes_or_no_question_makes_a_claim(question, claim):
+    assert wording.as_claim(question) == claim
+
+
+@pytest.mark.parametrize(
+    ("answer", "side"), [("No.", -1), ("No idea.", 0), ("I do!", 1), ("I do not", 0)]
+)
+def test_a_leading_yes_or_no(answer, side):
+    assert wording.yes_or_no(answer) == side
+
+
+@pytest.mark.parametrize("question", ["And you?", "What about you?", "Who directed it?", "Why?"])
+def test_follow_ups_do_not_stand_alone(question):
+    assert not wording.stands_alone(question)
+
+
+def test_the_probe_set_is_whole():
+    probes = builtin_probes()
+    assert len({probe.id for probe in probes}) == len(probes) >= 30
+    assert all(len(set(probe.paraphrases)) == 8 for probe in probes)
+    assert all(wording.stands_alone(probe.question) for probe in probes)
+
+
+@given(st.text())
+@settings(max_examples=100, derandomize=True, deadline=None)
+def test_any_text_can_be_read(text):
+    assert all(wording.terms(wording.tidy(text)))
+    assert wording.frame([text]) <= set(wording.terms(text)) | set(
+        wording.terms(wording.asking_part(text))
+    )
