@@ -11,7 +11,7 @@ from django.db.models import Q
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from jobs import broker, states
+from jobs import states
 from jobs.models import Job, Status, Worker
 from jobs.registry import Queue, Work
 from jobs.runner import Runner
@@ -38,7 +38,6 @@ def start(
         if not once:
             raise
         return Job.objects.filter(key=job.key).latest("pk")
-    broker.send([job])
     return job
 
 

@@ -1,24 +1,21 @@
 """The Celery app, on Redis or on a SQLite file. A message is only a hint to look at a job's row."""
 
-import logging
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from filelock import FileLock
 
-from jobs.models import Job
 from jobs.registry import QUEUES
 
 TASK = "sayso.run"
-log = logging.getLogger(__name__)
 
 
 @cache
 def celery_app() -> Any:
-    # Imported late: a web process that starts no job is spared Celery and SQLAlchemy.
+    # Imported late: only workers use it, and it would add 35 MB to a web process.
     from celery import Celery
 
     app = Celery("sayso", fixups=[], set_as_current=False)
@@ -58,30 +55,8 @@ def _use_embedded_broker(app: Any) -> None:
             broker.default_channel.queue_declare(queue)
 
 
-def _connect() -> Any:
-    return celery_app().connection_for_write().ensure_connection(max_retries=0)
-
-
-def send(jobs: Iterable[Job]) -> None:
-    """Tells the workers about queued jobs, once the present transaction has committed."""
-    if messages := [(job.pk, job.queue) for job in jobs if not job.in_command]:
-        transaction.on_commit(lambda: _publish(messages))
-
-
-def _publish(messages: list[tuple[int, str]]) -> None:
-    try:
-        with _connect() as broker:
-            for pk, queue in messages:
-                celery_app().send_task(TASK, [pk], queue=queue, connection=broker, retry=False)
-    except Exception as error:
-        # The rows are safe, and an idle worker sends for queued jobs again.
-        log.warning("The broker did not take %d job(s): %s", len(messages), error)
-
-
-def reachable() -> bool:
-    try:
-        with _connect() as broker:
-            broker.default_channel.queue_declare(QUEUES[0])
-    except Exception:
-        return False
-    return True
+def publish(queue: str, job_ids: Iterable[int]) -> None:
+    app = celery_app()
+    with app.connection_for_write().ensure_connection(max_retries=0) as broker:
+        for pk in job_ids:
+            app.send_task(TASK, [pk], queue=queue, connection=broker, retry=False)

@@ -92,7 +92,7 @@ class Job(models.Model):
     error = models.TextField(blank=True)
 
     created_at = models.DateTimeField(default=timezone.now)
-    sent_at = models.DateTimeField(db_default=Now())
+    sent_at = models.DateTimeField(null=True, blank=True, help_text="To the broker.")
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 

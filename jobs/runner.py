@@ -25,7 +25,7 @@ from jobs.registry import work_for
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-SYNC_SECONDS = 0.5
+SYNC_SECONDS = 0.25
 BEAT_SECONDS = 2.0
 OUTAGE = (OperationalError, InterfaceError)
 MODEL_LIBRARIES = {
@@ -140,6 +140,9 @@ class Runner:
             try:
                 if context := self._context:
                     context.sync()
+                if self.queue:
+                    idle = not context and time.monotonic() - self._idle_since > BEAT_SECONDS
+                    sweeper.send_queued(self.queue, idle=idle)
                 if time.monotonic() - beaten < BEAT_SECONDS:
                     continue
                 self._beat()
@@ -147,13 +150,9 @@ class Runner:
                 if now - beaten > 2 * BEAT_SECONDS:
                     steady_since = now
                 beaten = now
-                if not self.queue:
-                    continue
                 # After an outage or a long lock every worker looks silent. Let them beat first.
-                if now - steady_since > 2 * BEAT_SECONDS:
+                if self.queue and now - steady_since > 2 * BEAT_SECONDS:
                     sweeper.release_abandoned()
-                if self._context is None and now - self._idle_since > BEAT_SECONDS:
-                    sweeper.resend_lost(self.queue)
             except Exception as error:
                 log.warning("The pulse missed a beat: %s", error)
                 connection.close()

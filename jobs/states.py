@@ -15,7 +15,6 @@ from django.db.models import F, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce, Greatest, Least, Now
 from django.utils import timezone
 
-from jobs import broker
 from jobs.models import STOPPED, Job, Status
 
 MAX_SETBACKS = 3
@@ -83,7 +82,7 @@ def split(job: Job, chunks: list[Job]) -> None:
             return
         total = sum(chunk.size for chunk in chunks)
         held(row).update(worker_id=None, total=total, done=0, setbacks=0, **_splitting(0))
-        broker.send(Job.objects.bulk_create(chunks))
+        Job.objects.bulk_create(chunks)
 
 
 def cancel(job: Job) -> None:
@@ -127,8 +126,7 @@ def _splitting(done: int) -> dict[str, Any]:
 
 
 def _queue(jobs: QuerySet[Job], **changes: Any) -> None:
-    broker.send(list(jobs.order_by("pk").only("queue", "in_command")))
-    jobs.update(status=Status.QUEUED, worker_id=None, sent_at=Now(), **changes)
+    jobs.update(status=Status.QUEUED, worker_id=None, sent_at=None, **changes)
 
 
 def _stop(jobs: QuerySet[Job]) -> None:

@@ -1,13 +1,16 @@
-"""Repairs what crashes leave behind. Every worker sweeps, so there is no scheduler to run."""
+"""Keeps jobs moving, crashes or not. Every worker sweeps, so there is no scheduler to run."""
 
+import logging
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Now
 
 from jobs import broker, states
 from jobs.models import SILENCE, Job, Status, Worker
 
+log = logging.getLogger(__name__)
 RESEND_AFTER = timedelta(seconds=5)
 
 
@@ -21,17 +24,22 @@ def release_abandoned() -> None:
         gone.delete()
 
 
-def resend_lost(queue: str) -> None:
-    """For an idle worker to call: a job that is still queued although it is free lost its message.
+def send_queued(queue: str, *, idle: bool) -> None:
+    """Hands queued jobs to the broker. Starting a job only writes its row, so that commits or
+    rolls back with the caller's transaction, and no request waits for a broker.
 
-    Busy workers send nothing, so messages do not pile up behind a long job.
+    A job that stays queued while a worker is idle has lost its message, and is sent again. Busy
+    workers resend nothing, so messages do not pile up behind a long job.
     """
-    waiting = Job.objects.filter(
-        status=Status.QUEUED, queue=queue, in_command=False, sent_at__lt=Now() - RESEND_AFTER
-    )
+    due = Q(sent_at=None) | (Q(sent_at__lt=Now() - RESEND_AFTER) if idle else Q())
+    waiting = Job.objects.filter(due, status=Status.QUEUED, queue=queue, in_command=False)
     if not waiting.exists():
         return
     with transaction.atomic():
-        lost = list(waiting.select_for_update(no_key=True, skip_locked=True).order_by("pk")[:500])
-        Job.objects.filter(pk__in=[job.pk for job in lost]).update(sent_at=Now())
-        broker.send(lost)
+        free = waiting.select_for_update(no_key=True, skip_locked=True)
+        ids = list(free.order_by("pk").values_list("pk", flat=True)[:500])
+        Job.objects.filter(pk__in=ids).update(sent_at=Now())
+    try:
+        broker.publish(queue, ids)
+    except Exception as error:
+        log.warning("The broker did not take %d job(s): %s", len(ids), error)

@@ -5,7 +5,9 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
+from django.conf import settings
 from django.db import Error, connection
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
@@ -25,7 +27,6 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
 from annotation.access import signed_in
-from jobs import broker
 from jobs.models import Job, Status, Worker
 from jobs.registry import QUEUES
 from sayso.logs import route
@@ -89,7 +90,17 @@ class Installation(Collector):
             for status in Status.values:
                 jobs.add_metric([queue, status], counts.get((queue, status), 0))
         yield from (jobs, workers)
-        yield GaugeMetricFamily("sayso_broker_up", "The broker answers.", int(broker.reachable()))
+        if settings.REDIS_URL:
+            yield GaugeMetricFamily("sayso_redis_up", "Redis answers.", int(_redis_answers()))
+
+
+def _redis_answers() -> bool:
+    import redis
+
+    timeouts = {"socket_connect_timeout": 2, "socket_timeout": 2}
+    with suppress(redis.RedisError), redis.Redis.from_url(settings.REDIS_URL, **timeouts) as client:
+        return bool(client.ping())
+    return False
 
 
 class PlainErrors(JSONRenderer):

@@ -7,6 +7,7 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from analysis.errors import InputError
+from benchmarks.processes import free_port
 from jobs import actions, broker, states, sweeper
 from jobs.context import JobContext, Stop
 from jobs.models import Job, Status, Worker
@@ -155,15 +156,13 @@ def test_a_failed_chunk_fails_its_job_and_resuming_keeps_the_done_ones(run_jobs)
     assert list(chunks.values_list("attempts", flat=True)) == [1, 2, 1]
 
 
-def test_a_job_is_kept_when_the_broker_is_down(settings, django_capture_on_commit_callbacks):
-    from benchmarks.processes import free_port
-
+def test_a_job_is_kept_when_the_broker_is_down(settings, caplog):
     settings.REDIS_URL = f"redis://127.0.0.1:{free_port()}"
     broker.celery_app.cache_clear()
     try:
-        with django_capture_on_commit_callbacks(execute=True):
-            job = actions.start(count, TEN, title="Count")
-        assert not broker.reachable()
+        job = actions.start(count, TEN, title="Count")
+        sweeper.send_queued("default", idle=True)
+        assert "The broker did not take 1 job" in caplog.text
     finally:
         broker.celery_app.cache_clear()
     assert run_on_a_worker(job).status == Status.DONE

@@ -70,7 +70,7 @@ def test_two_workers_share_a_job_that_is_cancelled_and_resumed(start_worker, gat
 
 
 def test_a_job_whose_message_was_lost_is_sent_again(start_worker, finished):
-    params = {"first": 0, "last": 2}
-    job = Job.objects.create(kind=count.kind, queue="default", title="Count", params=params)
+    job = actions.start(count, {"first": 0, "last": 2}, title="Count")
+    Job.objects.update(sent_at=job.created_at)
     start_worker()
     assert finished(job).status == Status.DONE

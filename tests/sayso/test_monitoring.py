@@ -15,7 +15,7 @@ from tests.jobs.work import count
 pytestmark = pytest.mark.django_db
 
 
-def test_metrics_are_for_monitors_who_see_nothing_else(client):
+def test_metrics_are_for_monitors_who_see_nothing_else(client, settings):
     study = make_study()
     actions.start(count, {}, title="Count")
     assert client.get("/metrics").status_code == 401
@@ -27,7 +27,7 @@ def test_metrics_are_for_monitors_who_see_nothing_else(client):
     text = client.get("/metrics", headers={"Accept": "text/plain;version=0.0.4"}).text
     assert 'sayso_jobs{queue="default",status="queued"} 1.0' in text
     assert 'sayso_request_seconds_count{method="GET",route="/metrics",status="403"}' in text
-    assert "sayso_broker_up 1.0" in text
+    assert ("sayso_redis_up 1.0" in text) == bool(settings.REDIS_URL)
     assert client.get("/api/v1/studies/s/items").status_code == 404
 
 
