@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 log = logging.getLogger(__name__)
 GRACE_SECONDS = 8
@@ -61,7 +62,7 @@ def exit_with_parent() -> None:
     threading.Thread(target=watch, name="parent", daemon=True).start()
 
 
-def load_site(module: str) -> object:
+def load_site(module: str) -> Any:
     """The first thing that a web process runs."""
     exit_with_parent()
     return import_module(module).application

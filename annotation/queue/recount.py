@@ -77,7 +77,7 @@ def recount_locked(study: Study, items: Sequence[LockedItem]) -> None:
     # Read only now that the items are locked, or PostgreSQL would show an earlier state.
     votes: dict[int, list[_Vote]] = defaultdict(list)
     held: Counter[int] = Counter()
-    for item_id, vote_id, *vote in sql.rows(
+    for item_id, vote_id, *rest in sql.rows(
         f"""SELECT v.item_id, v.id, v.answer, v.standing, v.barred,
                    v.phase = (SELECT phase FROM annotation_study WHERE id = %s),
                    (SELECT excluded FROM annotation_annotator WHERE id = v.annotator_id)
@@ -89,9 +89,9 @@ def recount_locked(study: Study, items: Sequence[LockedItem]) -> None:
         [study.pk, *ids, *ids],
     ):
         if vote_id is None:
-            held[item_id] += vote[1] == "held"
+            held[item_id] += rest[1] == "held"
         else:
-            votes[item_id].append(_Vote(vote_id, *vote))
+            votes[item_id].append(_Vote(vote_id, *rest))
 
     now = now_turn()
     item_changes, vote_changes = [], []

@@ -42,7 +42,7 @@ def _cursor() -> CursorWrapper:
             _planned_at[database] = now
             with database.wrap_database_errors:
                 cursor.cursor.execute("DISCARD PLANS")
-        cursor.cursor = ServerBindingCursor(database.connection)
+        cursor.cursor = ServerBindingCursor(database.connection)  # type: ignore[call-arg]
     return cursor
 
 

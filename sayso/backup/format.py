@@ -33,5 +33,5 @@ def tables(registry: Apps) -> dict[str, type[Model]]:
 
 
 def columns(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
-    fields = model._meta.local_concrete_fields  # type: ignore[attr-defined]
-    return {field.column: field for field in fields if not field.generated}
+    fields = model._meta.local_concrete_fields
+    return {str(field.column): field for field in fields if not field.generated}

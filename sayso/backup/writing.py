@@ -60,7 +60,7 @@ def _write(archive: ZipFile, progress: Progress) -> dict[str, Any]:
         for table, model in models.items():
             with (
                 archive.open(member(table), "w", force_zip64=True) as raw,
-                BufferedWriter(raw) as out,  # type: ignore[type-var]
+                BufferedWriter(raw) as out,
             ):
                 for row in _rows(model):
                     out.write(orjson.dumps(row, _plain, orjson.OPT_APPEND_NEWLINE))

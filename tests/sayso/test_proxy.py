@@ -81,3 +81,9 @@ def test_the_stack_exposes_only_the_proxy_and_has_no_default_password():
     assert COMPOSE["postgres"]["environment"]["POSTGRES_PASSWORD"].startswith(
         "${POSTGRES_PASSWORD:?"
     )
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_cookies_are_secure_behind_a_proxy_that_no_setting_names(client, db, scheme):
+    reply = client.get("/sign-in/", HTTP_X_FORWARDED_PROTO=scheme)
+    assert bool(reply.cookies["csrftoken"]["secure"]) == (scheme == "https")
