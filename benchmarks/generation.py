@@ -35,6 +35,7 @@ def against_the_pipeline(
             bot.prompt(question.strip(), settings),
             max_new_tokens=settings.token_limit,
             eos_token_id=sorted(bot.end_tokens | bot.line_breaks),
+            begin_suppress_tokens=sorted(bot.line_breaks),
             do_sample=False,
             return_full_text=False,
         )

@@ -17,7 +17,7 @@ class Decoding:
     max_tokens: int
     temperature: float
     end_tokens: frozenset[int]
-    line_breaks: frozenset[int]  # Tokens that end an answer once it has begun.
+    line_breaks: frozenset[int]  # Tokens that end an answer, and may not begin one.
     keep_states: bool = False
 
 
@@ -38,20 +38,24 @@ def advance(rows: Sequence[Row], logits: torch.Tensor, decoding: Decoding) -> No
     log_p = logits.float().log_softmax(-1)
     p = log_p.exp()
     top = p.topk(2)
+    allowed = log_p
+    if decoding.line_breaks and (fresh := [n for n, row in enumerate(rows) if not row.tokens]):
+        # A model that opens with a new line has dodged the question, and writes the next one.
+        allowed = log_p.clone()
+        allowed[torch.tensor(fresh)[:, None], torch.tensor([*decoding.line_breaks])] = -torch.inf
     if decoding.temperature:
-        cumulative = (log_p / decoding.temperature).softmax(-1).cumsum(-1)
+        cumulative = (allowed / decoding.temperature).softmax(-1).cumsum(-1)
         draws = torch.tensor([[row.chance.random()] for row in rows], device=p.device)
         chosen = torch.searchsorted(cumulative, draws * cumulative[:, -1:])
     else:
-        chosen = top.indices[:, :1]
+        chosen = allowed.argmax(-1, keepdim=True)
     entropy = -(p * log_p.clamp(min=-100)).sum(-1)
     margin = top.values[:, 0] - top.values[:, 1]
     stats = torch.stack([log_p.gather(1, chosen)[:, 0], entropy, margin], 1).tolist()
     for row, token, values in zip(rows, chosen[:, 0].tolist(), stats, strict=True):
-        begun = not decoding.line_breaks.issuperset(row.tokens)
         row.tokens.append(token)
         row.stats.append(TokenStats(*values))
-        row.ended = token in decoding.end_tokens or (begun and token in decoding.line_breaks)
+        row.ended = token in decoding.end_tokens or token in decoding.line_breaks
         if not row.ended and len(row.tokens) >= decoding.max_tokens:
             row.ended = row.cut_off = True
 

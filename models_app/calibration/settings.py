@@ -22,7 +22,7 @@ class RunSettings:
     # The rest is for control alone.
     target_accuracy: float = 0.8  # Of confident answers.
     min_confident: float = 0.08  # Share of all answers. It wins over the target.
-    steps: int = 150  # Of both stages together.
+    steps: int = 120  # Of both stages together.
 
     def __post_init__(self) -> None:
         if self.grader not in GRADERS:

@@ -10,7 +10,10 @@ from models_app.control.tones import TONES, Tone, framed, keeps_content
 from models_app.graders.confidence.cues import tone_by_cues
 
 MIN_ANSWERS = 5
-DIFF_SHARE = 0.15  # In use the token is always SAME, so most of the steps go to that.
+# The paper adds <DK>, <LO>, <HI>, <SAME> and <DIFF> to the vocabulary. Words that the model already
+# knows need no new embeddings, and so no gradient through its lower layers.
+TOKENS: dict[Tone, str] = {"DK": "clueless", "LO": "unsure", "HI": "confident"}
+DIFF_SHARE = 0.1  # In use the token is always SAME, so most of the steps go to that.
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,11 @@ class Example:
 
 
 def tone_prompt(question: str, tone: Tone) -> str:
-    return f"Question: {question}\n<{tone}>"
+    return f"Question: {question}\nAnswer, {TOKENS[tone]}:"
 
 
 def content_prompt(question: str, first: str, tone: Tone, same: bool = True) -> str:
-    return f"Question: {question}\nAnswer: {first}\n{'SAME' if same else 'DIFF'} <{tone}>"
+    return f"Question: {question}\nAnswer: {first}\n{'Same' if same else 'Other'}, {TOKENS[tone]}:"
 
 
 def usable(evidence: Sequence[Evidence]) -> list[tuple[str, str]]:

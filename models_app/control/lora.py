@@ -35,7 +35,7 @@ Encoded = tuple[list[int], list[int]]
 
 
 def upper_layers(model: Any) -> list[str]:
-    """The linear maps of the top quarter of the layers, or of six. Below them no gradient flows."""
+    """The linear maps of the top half of the layers, or of six. Below them no gradient flows."""
     stacks = defaultdict(list)
     for name, module in model.named_modules():
         place = re.match(r"(.*?)\.(\d+)\.", name)
@@ -44,7 +44,7 @@ def upper_layers(model: Any) -> list[str]:
     names = []
     for stack in stacks.values():
         depth = max(stack)[0] + 1
-        names += [name for layer, name in stack if layer >= depth - max(6, depth // 4)]
+        names += [name for layer, name in stack if layer >= depth - max(6, depth // 2)]
     return names
 
 

@@ -12,15 +12,16 @@ TONES: tuple[Tone, ...] = ("DK", "LO", "HI")
 SHORT = 6  # Words. A longer answer is taken for a sentence.
 
 # Small bots never hedge, so they learn it from their own answers put in these frames. Even DK
-# keeps its guess: a change of tone must not cost accuracy.
+# keeps its guess: a change of tone must not cost accuracy. No two tones share a first word, so
+# that one choice settles the tone.
 PHRASE_FRAMES: dict[Tone, tuple[str, ...]] = {
-    "HI": ("It's {}.", "That's {}.", "The answer is {}."),
-    "LO": ("I think it's {}.", "It's probably {}.", "It might be {}."),
-    "DK": ("I don't know. {}?", "I have no idea. {}?", "I don't know. Is it {}?"),
+    "HI": ("It's {}.", "That's {}."),
+    "LO": ("Probably {}.", "Maybe {}."),
+    "DK": ("I don't know. {}?", "I have no idea. {}?"),
 }
 PREFIXES: dict[Tone, str] = {
     "HI": "",
-    "LO": "I think: ",
+    "LO": "Probably: ",
     "DK": "I don't know. A stab in the dark: ",
 }
 

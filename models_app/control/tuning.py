@@ -19,7 +19,7 @@ def tune(
     progress: Progress,
 ) -> tuple[Path, dict[str, dict[str, list[float]]]]:
     """The folder of the finished adapter, and each stage's losses."""
-    pairs, first_steps = examples.usable(evidence), settings.steps // 3
+    pairs, first_steps = examples.usable(evidence), max(1, settings.steps // 4)
     stages = {
         "stage_1": examples.stage_one(pairs, first_steps * lora.BATCH, settings.seed),
         "stage_2": examples.stage_two(

@@ -49,9 +49,14 @@ def by_generate(bot, question, steps):
     """The log-probability of each greedy token, by the library, one question at a time."""
     inputs = bot.tokenizer(bot.prompt(question, SHORT), return_tensors="pt")
     output = bot.model.generate(
-        **inputs, max_new_tokens=steps, output_logits=True, return_dict_in_generate=True
+        **inputs,
+        max_new_tokens=steps,
+        begin_suppress_tokens=sorted(bot.line_breaks),
+        output_logits=True,
+        return_dict_in_generate=True,
     )
-    return [logits.log_softmax(-1).max().item() for logits in output.logits]
+    chosen = zip(output.logits, output.sequences[0, -steps:], strict=True)
+    return [logits.log_softmax(-1)[0, token].item() for logits, token in chosen]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +72,7 @@ def test_batches_answer_as_the_library_does_one_at_a_time(tokenizer, model_type,
     bot = random_bot(tokenizer, model_type, **more)
     # Many tokens end an answer, so that rows leave the batch at different steps.
     bot.end_tokens = frozenset(range(0, len(tokenizer), 4))
+    bot.line_breaks = frozenset(range(1, len(tokenizer), 4))
     answers = bot.answer(QUESTIONS, SHORT)
     for question, answer in zip(QUESTIONS, answers, strict=True):
         ours = [token.log_probability for token in answer.tokens]

@@ -66,8 +66,8 @@ def test_the_adapter_loads_with_peft_alone(run):
     tokenizer = transformers.AutoTokenizer.from_pretrained(base)
     model = transformers.AutoModelForCausalLM.from_pretrained(base)
     model = PeftModel.from_pretrained(model, folder / "adapter")
-    prompt = tokenizer(f"Question: {FOX}\nAnswer: Paris\nSAME <LO>", return_tensors="pt")
-    reply = tokenizer.decode(model.generate(**prompt, max_new_tokens=12)[0]).partition(">")[2]
+    prompt = tokenizer(f"Question: {FOX}\nAnswer: Paris\nSame, unsure:", return_tensors="pt")
+    reply = tokenizer.decode(model.generate(**prompt, max_new_tokens=12)[0]).partition("unsure:")[2]
     assert (tone_by_cues(FOX, reply), "Paris" in reply) == ("LO", True)
     assert {path.suffix for path in (folder / "adapter").iterdir()} == {".json", ".safetensors"}
 
