@@ -6,11 +6,11 @@ gap that is both large and unlikely by chance; it asks a person to look, and exc
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import NormalDist, median
 
 CHANCE = 0.005
 MIN_VOTES = 8
-GAP = 0.2
+GAP = 0.15
 """How far under the typical rate someone must be, as a share of all cases."""
 FAST = 0.25
 """Of the typical time."""
@@ -31,6 +31,9 @@ class Conduct:
     compared: int
     """Their votes on items that someone else has voted on."""
     agreement: float | None
+    """The mean over those votes of the share of others' answers that match."""
+    agreement_spread: float | None
+    """The standard deviation of that share."""
     checks: int
     checks_passed: int
 
@@ -39,7 +42,9 @@ def flags(crowd: Sequence[Conduct]) -> list[list[str]]:
     """For each annotator, a sentence for each way in which they stand out."""
     regulars = [one for one in crowd if one.votes >= MIN_VOTES]
     seconds = _typical([one.seconds for one in regulars])
-    agreement = _typical([one.agreement for one in regulars if one.compared >= MIN_VOTES])
+    compared = [one for one in crowd if one.compared >= MIN_VOTES]
+    agreement = _typical([one.agreement for one in compared])
+    spread = _typical([one.agreement_spread for one in compared]) or 0
     passing = _typical([one.checks_passed / one.checks for one in crowd if one.checks >= 2])
     # The checks have known answers, so they can judge even a crowd of one.
     passing = 0.85 if passing is None else min(passing, 0.9)
@@ -48,7 +53,7 @@ def flags(crowd: Sequence[Conduct]) -> list[list[str]]:
             reason
             for reason in (
                 _failing(one, passing),
-                _disagreeing(one, agreement),
+                _disagreeing(one, agreement, spread),
                 _constant(one),
                 _fast(one, seconds),
             )
@@ -76,10 +81,12 @@ def _failing(one: Conduct, typical: float) -> str:
     return ""
 
 
-def _disagreeing(one: Conduct, typical: float | None) -> str:
+def _disagreeing(one: Conduct, typical: float | None, spread: float) -> str:
     if one.agreement is None or typical is None or one.compared < MIN_VOTES:
         return ""
-    if _far_under(one.agreement, one.compared, typical):
+    # Where nearly everyone is unanimous the spread is 0, and one slip would count as proof.
+    by_chance = -NormalDist().inv_cdf(CHANCE) * max(spread, 0.25) / one.compared**0.5
+    if typical - one.agreement > max(GAP, by_chance):
         return f"Agrees with others {one.agreement:.0%} of the time; {typical:.0%} is typical."
     return ""
 

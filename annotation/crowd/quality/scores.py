@@ -7,6 +7,7 @@ from functools import cache
 from statistics import fmean, median
 from typing import Any
 
+import numpy as np
 import orjson
 
 from analysis.aggregation import dawid_skene, majority
@@ -142,9 +143,14 @@ def _conduct(record: _Record, words: Callable[[int], str]) -> Conduct:
         others_top_share=fmean(theirs) if theirs else None,
         compared=len(record.agreements),
         agreement=fmean(record.agreements) if record.agreements else None,
+        agreement_spread=_spread(record.agreements),
         checks=len(record.checks),
         checks_passed=sum(record.checks),
     )
+
+
+def _spread(shares: list[float]) -> float | None:
+    return float(np.std(shares)) if shares else None
 
 
 def _nominal(
