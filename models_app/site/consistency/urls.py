@@ -17,18 +17,24 @@ _pages = [
     path("personas/<int:pk>/persona.<slug:kind>", views.export_persona, name="export-persona"),
 ]
 _api = [
-    path("consistency", api.Runs.as_view()),
-    path("consistency/<int:pk>", api.OneRun.as_view()),
-    path("consistency/<int:pk>/findings", api.Findings.as_view()),
-    path("consistency/<int:pk>/study", api.SendToPeople.as_view()),
-    path("probes", api.Probes.as_view()),
-    path("probes/<int:pk>", api.OneProbe.as_view()),
-    path("probes/paraphrase", api.Paraphrase.as_view()),
-    path("probes/ask", api.Ask.as_view()),
-    path("personas", api.Personas.as_view()),
-    path("personas/<int:pk>", api.OnePersona.as_view()),
-    path("personas/<int:pk>/persona.<slug:kind>", api.PersonaFile.as_view()),
-    path("personas/<int:pk>/give", api.GivePersona.as_view()),
+    path("consistency", api.Runs.as_view(), name="api-consistency"),
+    path("consistency/<int:pk>", api.OneRun.as_view(), name="api-consistency-run"),
+    path("consistency/<int:pk>/findings", api.Findings.as_view(), name="api-findings"),
+    path(
+        "consistency/<int:pk>/study", api.SendToPeople.as_view(), name="api-consistency-to-people"
+    ),
+    path("probes", api.Probes.as_view(), name="api-probes"),
+    path("probes/<int:pk>", api.OneProbe.as_view(), name="api-probe"),
+    path("probes/paraphrase", api.Paraphrase.as_view(), name="api-paraphrase"),
+    path("probes/ask", api.Ask.as_view(), name="api-ask-probes"),
+    path("personas", api.Personas.as_view(), name="api-personas"),
+    path("personas/<int:pk>", api.OnePersona.as_view(), name="api-persona"),
+    path(
+        "personas/<int:pk>/persona.<slug:kind>",
+        api.PersonaFile.as_view(),
+        name="api-export-persona",
+    ),
+    path("personas/<int:pk>/give", api.GivePersona.as_view(), name="api-give-persona"),
 ]
 urlpatterns = [
     path("studies/<slug:slug>/consistency/", include(_pages)),
