@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -43,7 +44,7 @@ def create(
     """Create a study, as a draft."""
     user = find_user(owner) if owner else None
     given = {"votes_per_item": votes, "name": name}
-    settings = {key: value for key, value in given.items() if value is not None}
+    settings: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if config:
         study = load_study(config, slug=slug, task=task, user=user, **settings)
     elif task:

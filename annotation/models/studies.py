@@ -132,12 +132,12 @@ class Study(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, *args: Any, **options: Any) -> None:
         self.stamp = new_secret()
         self.__dict__.pop("task_type", None)
         if options.get("update_fields") is not None:
             options["update_fields"] = [*options["update_fields"], "stamp"]
-        super().save(**options)
+        super().save(*args, **options)
 
     def get_absolute_url(self) -> str:
         return reverse("study", args=[self.slug])

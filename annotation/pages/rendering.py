@@ -8,9 +8,11 @@ from django.utils.safestring import SafeString
 
 
 class _Field(BoundField):
-    def label_tag(self, *args: Any, **options: Any) -> SafeString:
+    def label_tag(
+        self, contents: Any = None, attrs: Any = None, label_suffix: Any = None, tag: Any = None
+    ) -> SafeString:
         """A label stands above its field, where a colon is noise."""
-        return super().label_tag(*args, **(options | {"label_suffix": ""}))
+        return super().label_tag(contents, attrs, "", tag)
 
 
 class Renderer(DjangoTemplates):

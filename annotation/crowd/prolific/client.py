@@ -47,7 +47,7 @@ class Prolific:
     def cost(self, reward_cents: int, places: int) -> int:
         """In cents, with fees and VAT."""
         body = {"reward": reward_cents, "total_available_places": places}
-        return round(self._repeat("POST", "/study-cost-calculator/", body)["total_cost"])
+        return round(float(self._repeat("POST", "/study-cost-calculator/", body)["total_cost"]))
 
     def create_study(self, study: Json) -> Json:
         """A repeat can leave a second draft, which costs nothing and is never published."""

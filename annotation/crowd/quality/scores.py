@@ -51,7 +51,9 @@ def score_study(study: Study) -> dict[str, Any]:
     task = study.task_type
     # A count follows from its grouping, so the two are one question.
     questions = sum(question.kind not in ("text", "count") for question in task.questions) or 1
-    known = dict(study.items.filter(kind=Item.Kind.CHECK).values_list("pk", "check_answer"))
+    known: dict[int, Any] = dict(
+        study.items.filter(kind=Item.Kind.CHECK).values_list("pk", "check_answer")
+    )
 
     @cache
     def alike(a: int, b: int) -> float:
