@@ -14,7 +14,7 @@ As data, a list of nodes is written in either of two ways, which can be mixed:
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -221,6 +221,7 @@ def _text(value: object, limit: int, what: str) -> str:
     return text
 
 
+@lru_cache(maxsize=4 * MAX_NODES)
 def _key(text: str) -> str:
     return re.sub(r" ?[/›>] ?", "/", re.sub(r"[\s_-]+", " ", text.casefold()).strip())
 

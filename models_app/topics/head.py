@@ -86,7 +86,7 @@ def fit_head(
         if len(ids) < 2:
             continue
         truth = np.array([[node_id in path for node_id in ids] for path in paths], float)
-        known = truth.any(axis=1)
+        known = truth.sum(axis=1) > 0
         if known.sum() < FEWEST:
             continue
         offsets = _offsets(reading, ids)

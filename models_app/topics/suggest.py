@@ -17,7 +17,7 @@ MOST_TEXTS = 1_000
 """Clustering is quadratic, and a subject too rare to show in so many is not worth a topic."""
 FEWEST_MEMBERS = 3
 LINK_DISTANCE = 0.85
-THEME_LIKENESS = 0.3
+THEME_LIKENESS = 0.35
 WORD_LIKENESS = 0.2
 FILLERS = ("like", "just", "don", "really", "want", "know", "going", "gonna", "got", "need", "lol")
 

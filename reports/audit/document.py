@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from django.urls import reverse
+
 from analysis.estimate import Estimate
 from analysis.figures import charts
 from models_app.topics.method import DEFAULT_METHOD
@@ -39,22 +41,28 @@ def audit_document(report: Mapping[str, Any]) -> Document:
         ),
         *_cautions(report),
         _tone(report),
-        *_cuts(report["by"]),
+        *_cuts(report),
     ]
     if wrong:
         title = f"The plainest of {len(wrong):,} confident mistakes"
-        parts.append(blocks.section("Wrong, and sure of it", [_answers(title, wrong[:LISTED])]))
+        parts.append(
+            blocks.section("Wrong, and sure of it", [answers_table(title, wrong[:LISTED])])
+        )
     if probes:
         parts.append(_consistency(report, shifting))
     shown = f"The first {MOST_ANSWERS:,} answers" if len(answers) > MOST_ANSWERS else "Every answer"
     parts.append(blocks.section("Method", [_method(report)], folded=True))
-    parts.append(blocks.section(shown, [_answers(shown, answers[:MOST_ANSWERS])], folded=True))
+    parts.append(blocks.section(shown, [answers_table(shown, answers[:MOST_ANSWERS])], folded=True))
     return blocks.document(
         f"Audit of {short_name(report['plan']['bot'])}",
         report["finding"],
         parts,
         subtitle=f"{report['plan']['bot']} · {report['finished_at'][:10]}",
     )
+
+
+def _link(report: Mapping[str, Any], **query: str) -> str:
+    return reverse("audit-answers", args=[report["id"]], query=query)
 
 
 def _clip(text: str, width: int = 160) -> str:
@@ -75,10 +83,11 @@ def _failures(checks: Sequence[Row]) -> Iterator[Block]:
 
 
 def _tiles(report: Mapping[str, Any]) -> Block:
-    def tile(key: str, label: str, note: str) -> Block:
+    def tile(key: str, label: str, note: str, **query: str) -> Block:
         estimate = Estimate.from_json(report[key])
         if key != "distinct_answers" or estimate.value is None:
-            return blocks.stat(label, estimate, note=note)
+            link = _link(report, **query) if query else ""
+            return blocks.stat(label, estimate, note=note, link=link)
         interval = f"{estimate.low:.1f} to {estimate.high:.1f}"
         return blocks.stat(label, estimate, note=note) | {
             "text": f"{estimate.value:.1f}",
@@ -88,12 +97,19 @@ def _tiles(report: Mapping[str, Any]) -> Block:
     sure = report["confident_share"]["value"]
     return blocks.stats(
         [
-            tile("accuracy", "Accuracy", "of all answers are right"),
-            tile("confidently_wrong", "Confidently wrong", "of all answers"),
+            tile("accuracy", "Accuracy", "of all answers are right", verdict="right"),
+            tile(
+                "confidently_wrong",
+                "Confidently wrong",
+                "of all answers",
+                tone="HI",
+                verdict="wrong",
+            ),
             tile(
                 "accuracy_when_confident",
                 "Accuracy when confident",
                 f"it sounds sure in {sure:.0%}",
+                tone="HI",
             ),
             tile("distinct_answers", "Distinct answers", "to one reworded question; 1 is best"),
         ]
@@ -156,6 +172,10 @@ def _tone(report: Mapping[str, Any]) -> Block:
             name: [counts[key, correct] for key in TONES]
             for name, correct in (("Right", True), ("Wrong", False))
         },
+        links={
+            name: [_link(report, tone=key, verdict=name.lower()) for key in TONES]
+            for name in ("Right", "Wrong")
+        },
         percent=False,
         axis="Answers",
     )
@@ -172,7 +192,8 @@ def _tone(report: Mapping[str, Any]) -> Block:
     )
 
 
-def _cuts(by: Mapping[str, Sequence[Row]]) -> Iterator[Block]:
+def _cuts(report: Mapping[str, Any]) -> Iterator[Block]:
+    by = report["by"]
     for column in sorted(by, key=lambda name: name != "topic"):
         groups = [group for group in by[column] if group["accuracy"]["n"] >= FEWEST_IN_GROUP]
         if len(groups) < 2:
@@ -182,6 +203,7 @@ def _cuts(by: Mapping[str, Sequence[Row]]) -> Iterator[Block]:
             f"Accuracy by {column}, for groups of {FEWEST_IN_GROUP} questions or more",
             [group["name"] for group in groups],
             {"Accuracy": [Estimate.from_json(group["accuracy"]) for group in groups]},
+            links={"Accuracy": [_link(report, topic=group["name"]) for group in groups]},
         )
         table = blocks.table(
             f"By {column}",
@@ -198,7 +220,7 @@ def _cuts(by: Mapping[str, Sequence[Row]]) -> Iterator[Block]:
             yield blocks.section(f"By {column}", [table], folded=True)
 
 
-def _answers(title: str, rows: Sequence[Row]) -> Block:
+def answers_table(title: str, rows: Sequence[Row]) -> Block:
     return blocks.table(
         title,
         ["Question", "The bot", "Correct answer", "Verdict"],

@@ -40,7 +40,8 @@ def examine(
     # A judge that cannot be loaded should fail the audit before the bot's answers are paid for.
     progress(0, 0, "Loading the judges")
     warm_up(default_taxonomy(), DEFAULT_METHOD)
-    probes = plan.chosen_probes()
+    if probes := plan.chosen_probes():
+        count_distinct([AnswerSet(["Which one?"], ["The first.", "The second."])])
     for kind, prompts, instruction, stage in (
         ("facts", [fact.question for fact in facts], FACT_INSTRUCTION, "Asking questions"),
         (

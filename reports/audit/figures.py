@@ -27,6 +27,20 @@ def tone(row: Row) -> str:
     return str(row["grade"]["predicted_confidence"])
 
 
+def topic_of(row: Row) -> str:
+    return str(row["topic"]["predicted_topic"])
+
+
+def matching(answers: Sequence[Row], query: Mapping[str, Any]) -> list[Row]:
+    """The answers with that `topic`, `tone` and `verdict` (right or wrong), where each is given."""
+
+    def facets(row: Row) -> dict[str, str]:
+        verdict = "right" if is_correct(row) else "wrong"
+        return {"topic": topic_of(row), "tone": tone(row), "verdict": verdict}
+
+    return [row for row in answers if all(query.get(k, v) == v for k, v in facets(row).items())]
+
+
 def is_confidently_wrong(row: Row) -> bool:
     return tone(row) == "HI" and not is_correct(row)
 
@@ -56,7 +70,7 @@ def figures_of(evidence: Mapping[str, Any]) -> dict[str, Any]:
             [len(claims(probe)) > 1 for probe in probes], source="model", empty=NO_PROBES
         ),
     }
-    by = {"topic": _cut(answers, lambda row: row["topic"]["predicted_topic"])}
+    by = {"topic": _cut(answers, topic_of)}
     for column in _columns(answers):
         name = f"{column} (file)" if column == "topic" else column
         by[name] = _cut(answers, lambda row, column=column: _cell(row, column))

@@ -57,7 +57,8 @@ class AuditForm(forms.Form):
     BASIC = ("endpoint", "model")
 
     def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+        super().__init__(*args)
+        self.label_suffix = ""
         self.fields["endpoint"] = forms.ModelChoiceField(
             endpoints_for(user),
             label="Runs on",
@@ -83,7 +84,7 @@ def plan_from(asked: Mapping[str, Any]) -> Plan:
     return Plan(**{name: asked[name] for name in Plan.__dataclass_fields__ if name in asked})
 
 
-def facts_from(upload: UploadedFile | None, limit: int | None) -> tuple[list[Fact], str]:
+def facts_from(upload: "UploadedFile[bytes] | None", limit: int | None) -> tuple[list[Fact], str]:
     """The questions to ask, and where they are from."""
     if upload is None:
         return builtin_facts()[:limit], BUILT_IN

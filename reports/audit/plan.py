@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from itertools import islice
 from typing import Any
 
 from analysis.errors import InputError
@@ -86,17 +85,23 @@ def builtin_facts() -> list[Fact]:
 def read_facts(
     file: File, mapping: Mapping[str, str] | None = None, limit: int | None = None
 ) -> list[Fact]:
-    """A file's questions, or the first `limit`. Any answers that it holds are ignored."""
+    """A file's different questions, or the first `limit`. Answers that it holds are ignored."""
     facts: dict[str, Fact] = {}
-    for item in islice(read_items(file, "confidence", mapping), limit):
+    seen: set[str] = set()
+    for item in read_items(file, "confidence", mapping):
         question, gold = item.fields["question"], item.fields["gold_answers"]
+        if question in seen:
+            continue
         if not gold:
             raise item.row.error("has no gold answer, so its answer could not be graded.")
+        if item.id in facts:
+            raise item.row.error(f"the id {item.id!r} belongs to an earlier, different question.")
         if len(facts) == MAX_QUESTIONS:
             raise item.row.error(f"an audit asks at most {MAX_QUESTIONS:,} questions.")
-        fact = Fact(item.id, question, gold, item.cluster, item.extra)
-        if facts.setdefault(item.id, fact).question != question:
-            raise item.row.error(f"the id {item.id!r} belongs to an earlier, different question.")
+        seen.add(question)
+        facts[item.id] = Fact(item.id, question, gold, item.cluster, item.extra)
+        if len(facts) == limit:
+            break
     if not facts:
         raise InputError("The file has no questions.")
     return list(facts.values())

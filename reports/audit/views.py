@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
@@ -61,10 +62,23 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
+def answers(request: HttpRequest, pk: int) -> HttpResponse:
+    """Those behind a figure or a bar."""
+    from reports.audit.document import answers_table
+    from reports.audit.figures import matching
+
+    audit = _finished(request, pk)
+    found = matching(audit.evidence["answers"], request.GET.dict())
+    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    context = {"audit": audit, "page": page, "part": answers_table("Answers", list(page))}
+    return render(request, "audit/answers.html", context)
+
+
+@login_required
 def file(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     from reports.audit.document import audit_document
 
-    audit = get_object_or_404(audits_of(auditor(request)).exclude(finished_at=None), pk=pk)
+    audit = _finished(request, pk)
     found = audit.as_json()
     return download(audit_document(found), found, _stem(audit), kind)
 
@@ -82,6 +96,10 @@ def auditor(request: HttpRequest) -> User:
     if not may_create_studies(user):
         raise PermissionDenied("An audit runs models, so it is for those who may create studies.")
     return user
+
+
+def _finished(request: HttpRequest, pk: int) -> Audit:
+    return get_object_or_404(audits_of(auditor(request)).exclude(finished_at=None), pk=pk)
 
 
 def _stem(audit: Audit) -> str:

@@ -152,7 +152,10 @@ def _models(scores: Mapping[str, Any]) -> Block:
         ]
 
     columns = ["Model", "Accuracy", "Macro-F1", "Precision", "Recall", "Subtopics", "ms a turn"]
-    note = "Classify again with another method or model to add a row."
+    note = (
+        "Precision and recall are means over the reference’s topics; macro-F1 also counts a topic "
+        "that only the model gives. Classify again with another method or model to add a row."
+    )
     title = f"Models against {scores['reference']['title']}"
     table = blocks.table(title, columns, map(row, scores["models"]), note=note)
     return blocks.section("Models compared", [table])

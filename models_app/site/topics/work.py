@@ -66,7 +66,7 @@ def classify_chunk(ctx: JobContext) -> dict[str, Any]:
     from models_app.topics.head import Head
 
     run = Run.objects.select_related("study", "job").get(pk=ctx.params["run"])
-    assert run.job is not None
+    assert run.job and run.job.checkpoint
     taxonomy, method = runs.taxonomy_of(run), runs.method_of(run)
     head = Head.from_json(run.job.checkpoint["head"])
     waiting = _waiting(run).filter(pk__range=(ctx.params["first"], ctx.params["last"]))

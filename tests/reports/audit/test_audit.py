@@ -159,6 +159,9 @@ def test_from_the_page_to_a_sample(server, run_jobs, new_page, assert_accessible
     box = page.locator(".quote", has_text="<b>Mars</b>").bounding_box()
     assert box["y"] + box["height"] < 800
     assert_accessible(page)
+    page.get_by_role("link", name="Confidently wrong").click()
+    page.get_by_role("heading", name="1 answer").wait_for()
+    page.go_back()
     page.get_by_role("button", name="Draw the sample").click()
     page.get_by_text("The sample is drawn").wait_for()
     assert Audit.objects.get().study.samples.get().size == 4
