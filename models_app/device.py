@@ -44,7 +44,7 @@ def hardware() -> Hardware:
         return Hardware(device, torch.bfloat16 if native else torch.float32, name, 1024, 16_384)
     # Without the instructions, bfloat16 is emulated and several times slower than float32.
     native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    name = f"CPU, {torch.get_num_threads()} threads" if device.type == "cpu" else wanted
+    name = f"CPU × {torch.get_num_threads()}" if device.type == "cpu" else wanted
     return Hardware(device, torch.bfloat16 if native else torch.float32, name, 96, 640)
 
 

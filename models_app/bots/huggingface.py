@@ -138,7 +138,7 @@ class HuggingFaceBot:
                 answers[row.index] = self._finish(row, one_line)
                 progress(len(answers), len(ids), "Answering")
 
-        with self.lock:
+        with self.lock, torch.inference_mode():
             halving(attempt, hardware().batch_size)
         return [answers[index] for index in range(len(ids))]
 

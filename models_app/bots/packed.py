@@ -120,7 +120,6 @@ def attend(
 AttentionInterface.register(ATTENTION, attend)
 
 
-@torch.inference_mode()
 def _forward(
     model: Any, tokens: list[int], memory: Memory, offset: int, last: list[int], states: bool
 ) -> Any:

@@ -21,7 +21,6 @@ def pad(
     return ids.to(device), mask.to(device)
 
 
-@torch.inference_mode()
 def decode(model: Any, batch: Sequence[Row], decoding: Decoding) -> Iterator[Row]:
     """Yield each row as it ends, and go on without it."""
     rows, keep_states = list(batch), decoding.keep_states

@@ -154,7 +154,7 @@ def _prune(cache: Path) -> None:
 
 
 def _answer(data: dict[str, Any]) -> Answer:
-    return Answer(**data | {"tokens": tuple(TokenStats(**token) for token in data["tokens"])})
+    return replace(Answer(**data), tokens=tuple(TokenStats(**token) for token in data["tokens"]))
 
 
 def _write(shard: Sequence[Evidence], folder: Path) -> None:

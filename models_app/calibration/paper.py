@@ -42,13 +42,13 @@ def _logits(net: torch.nn.ModuleDict, evidence: Sequence[Evidence]) -> torch.Ten
     return net["head"](pooled)[:, 0]
 
 
-@torch.no_grad()
 def predict(net: torch.nn.ModuleDict, evidence: Sequence[Evidence]) -> NDArray[np.float64]:
     """A question that went unanswered has no states, and no chance."""
     seen = [index for index, one in enumerate(evidence) if one.states is not None]
     chances = np.zeros(len(evidence))
     batches = in_batches([evidence[index] for index in seen], lambda batch: _logits(net, batch))
-    chances[seen] = [chance for logits in batches for chance in logits.sigmoid().tolist()]
+    with torch.no_grad():
+        chances[seen] = [chance for logits in batches for chance in logits.sigmoid().tolist()]
     return chances
 
 

@@ -43,7 +43,9 @@ def tune(
     ]
     frequent = [k for k in counts if wilson(k / n, n, ONE_SIDED_95)[0] >= min_confident]
     floor = min(frequent, default=n) if min_confident else 0
-    confident = max([floor, *accurate])
+    # Many sure answers would carry a few long shots past the target, and those must still hedge.
+    likely = int((ranked >= 0.5).sum())
+    confident = max(floor, min(likely, max(accurate, default=0)))
     answered = next(
         k
         for k in (confident, *(k for k in counts if k > confident))

@@ -23,8 +23,8 @@ SCORES = {"auroc": "AUROC", "log_loss": "Log loss", "brier": "Brier", "ece": "EC
 VERSIONS = {
     "before": "Before",
     "after": "After",
-    "unguarded": "After, with no check of content",
-    "fixed_hedge": "A fixed hedge, no tuning",
+    "unguarded": "After, content unchecked",
+    "fixed_hedge": "Fixed hedge, no tuning",
 }
 TONES = {option.value: option.title for option in CONFIDENCE}
 

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -78,7 +79,11 @@ def _train(ctx: JobContext) -> Run:
         ctx.save(run.pk)
         if kind == "control":
             name = f"{bot.name[:270]} controlled {run.pk}"
-            asking = {"style": bot.style, "system": bot.system, "max_tokens": bot.max_tokens}
+            asking: dict[str, Any] = {
+                "style": bot.style,
+                "system": bot.system,
+                "max_tokens": bot.max_tokens,
+            }
             add_bot(
                 bot.study, bot.model, name=name, endpoint=bot.endpoint, trained_by=run, **asking
             )

@@ -150,6 +150,12 @@ def test_thresholds_keep_their_promises_on_new_questions():
     assert np.median(when_dk) == pytest.approx(0.05, abs=0.015)
 
 
+def test_an_accurate_bot_still_hedges_its_long_shots():
+    chances = np.array([0.99] * 190 + [0.2] * 10)
+    cuts = thresholds.tune(chances, [True] * 192 + [False] * 8, 0.8, 0.08)
+    assert (cuts.tone(0.99), cuts.tone(0.2)) == ("HI", "LO")
+
+
 def test_a_bot_that_cannot_meet_the_target_and_has_no_floor_is_never_confident():
     cuts = thresholds.tune(np.linspace(0.1, 0.9, 50), [True, False] * 25, 0.9, 0)
     assert cuts.tone(0.9) == "LO"
