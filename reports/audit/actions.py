@@ -17,8 +17,6 @@ from reports.audit.plan import Fact, Plan
 from reports.audit.work import audit_bot
 from reports.models import Audit
 
-BUILT_IN = "Sayso’s built-in set, which a model wrote"
-
 
 def audits_of(user: User) -> QuerySet[Audit]:
     """An audit is seen by whoever started it, and by site admins."""

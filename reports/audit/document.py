@@ -1,5 +1,6 @@
 """An audit as a document. Its first screen is the verdict, four figures and examples of why."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -41,7 +42,7 @@ def audit_document(report: Mapping[str, Any]) -> Document:
         ),
         *_cautions(report),
         _tone(report),
-        *_cuts(report),
+        *_topics(report),
     ]
     if wrong:
         title = f"The plainest of {len(wrong):,} confident mistakes"
@@ -50,6 +51,7 @@ def audit_document(report: Mapping[str, Any]) -> Document:
         )
     if probes:
         parts.append(_consistency(report, shifting))
+    parts += (_cut(column, groups) for column, groups in report["by"].items() if len(groups) > 1)
     shown = f"The first {MOST_ANSWERS:,} answers" if len(answers) > MOST_ANSWERS else "Every answer"
     parts.append(blocks.section("Method", [_method(report)], folded=True))
     parts.append(blocks.section(shown, [answers_table(shown, answers[:MOST_ANSWERS])], folded=True))
@@ -71,10 +73,12 @@ def _clip(text: str, width: int = 160) -> str:
 
 
 def _plainest(row: Row) -> tuple[Any, ...]:
-    """A mistake that the graders are sure of, in a whole answer that reads at a glance."""
+    """A mistake that the graders are sure of, in a whole answer that adds to the question."""
     certain = row["grade"]["p_correct"] < 0.1 and row["grade"]["p_confident"] > 0.7
     is_easy = row["extra"].get("difficulty") == "easy"
-    return (not certain, row["cut_off"], not is_easy, len(row["question"]) + len(row["answer"]))
+    asked, said = (set(re.findall(r"\w+", row[key].casefold())) for key in ("question", "answer"))
+    length = len(row["question"]) + len(row["answer"])
+    return (not certain, row["cut_off"], said <= asked, not is_easy, length)
 
 
 def _failures(checks: Sequence[Row]) -> Iterator[Block]:
@@ -192,32 +196,27 @@ def _tone(report: Mapping[str, Any]) -> Block:
     )
 
 
-def _cuts(report: Mapping[str, Any]) -> Iterator[Block]:
-    by = report["by"]
-    for column in sorted(by, key=lambda name: name != "topic"):
-        groups = [group for group in by[column] if group["accuracy"]["n"] >= FEWEST_IN_GROUP]
-        if len(groups) < 2:
-            continue
+def _topics(report: Mapping[str, Any]) -> Iterator[Block]:
+    groups = [one for one in report["by"]["topic"] if one["accuracy"]["n"] >= FEWEST_IN_GROUP]
+    if len(groups) > 1:
         groups.sort(key=lambda group: -group["accuracy"]["value"])
         figure = charts.bars(
-            f"Accuracy by {column}, for groups of {FEWEST_IN_GROUP} questions or more",
+            f"Accuracy on each topic with {FEWEST_IN_GROUP} questions or more",
             [group["name"] for group in groups],
             {"Accuracy": [Estimate.from_json(group["accuracy"]) for group in groups]},
             links={"Accuracy": [_link(report, topic=group["name"]) for group in groups]},
         )
-        table = blocks.table(
-            f"By {column}",
-            [column.capitalize(), "Accuracy", "Confidently wrong"],
-            (
-                [g["name"], *(Estimate.from_json(g[k]) for k in ("accuracy", "confidently_wrong"))]
-                for g in by[column]
-            ),
-        )
-        if column == "topic":
-            numbers = blocks.section("The figures by topic", [table], folded=True)
-            yield blocks.section("On which topics?", [blocks.chart(figure), numbers])
-        else:
-            yield blocks.section(f"By {column}", [table], folded=True)
+        yield blocks.section("On which topics?", [blocks.chart(figure)])
+
+
+def _cut(column: str, groups: Sequence[Row]) -> Block:
+    keys = ("accuracy", "confidently_wrong")
+    table = blocks.table(
+        f"The figures by {column}",
+        [column.capitalize(), "Accuracy", "Confidently wrong"],
+        ([group["name"], *(Estimate.from_json(group[key]) for key in keys)] for group in groups),
+    )
+    return blocks.section(f"By {column}", [table], folded=True)
 
 
 def answers_table(title: str, rows: Sequence[Row]) -> Block:

@@ -12,8 +12,7 @@ from django.core.files.uploadedfile import UploadedFile
 from annotation.files.source import Source
 from models_app.site.bots.endpoints import endpoints_for
 from models_app.site.bots.forms import SUGGESTED
-from reports.audit.actions import BUILT_IN
-from reports.audit.plan import DEFAULT_PROBES, Fact, Plan, builtin_facts, read_facts
+from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Fact, Plan, builtin_facts, read_facts
 
 
 class AuditForm(forms.Form):
@@ -58,7 +57,6 @@ class AuditForm(forms.Form):
 
     def __init__(self, user: User, *args: Any) -> None:
         super().__init__(*args)
-        self.label_suffix = ""
         self.fields["endpoint"] = forms.ModelChoiceField(
             endpoints_for(user),
             label="Runs on",

@@ -12,6 +12,7 @@ from models_app.bots.protocol import BotSettings
 from models_app.distinct.probes import Probe, builtin_probes
 from models_app.questions.builtin import builtin_questions
 
+BUILT_IN = "Sayso’s built-in set, which a model wrote"
 MAX_QUESTIONS = 20_000
 DEFAULT_PROBES = 15
 LOCAL_MAX_TOKENS = 40

@@ -31,9 +31,9 @@ def verdict(name: str, figures: Mapping[str, Any]) -> str:
     return f"Check what {name} says before you rely on it."
 
 
-def finding(name: str, figures: Mapping[str, Any]) -> str:
+def finding(name: str, figures: Mapping[str, Any], kind: str = "question") -> str:
     accuracy = figures["accuracy"]
-    questions = f"{accuracy['n']:,} question{'s' * (accuracy['n'] != 1)}"
+    questions = f"{accuracy['n']:,} {kind}{'s' * (accuracy['n'] != 1)}"
     words = (
         f"{verdict(name, figures)} It got {accuracy['value']:.0%} of {questions} right, and on "
         f"{figures['confidently_wrong']['value']:.0%} it was wrong yet sounded sure."
@@ -44,4 +44,7 @@ def finding(name: str, figures: Mapping[str, Any]) -> str:
     if not shifting["value"]:
         return f"{words} Rewording a question never made it contradict itself."
     changed = round(shifting["value"] * shifting["n"])
-    return f"{words} Rewording changed its answer to {changed} of {shifting['n']} probes."
+    return (
+        f"{words} Asked {shifting['n']} more in several wordings, "
+        f"it contradicted itself on {changed}."
+    )

@@ -44,7 +44,6 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
 
     form = SampleForm(
         request.POST if request.method == "POST" else None,
-        label_suffix="",
         initial={"size": min(USUAL_SAMPLE, most_questions(audit)), "slug": _stem(audit)},
     )
     if form.is_valid():

@@ -10,10 +10,10 @@ from analysis.errors import InputError
 from annotation.files.console import map_option, out_option, output, progress_bar
 from annotation.models import Study
 from models_app.bots.served.options import endpoint_options
-from reports.audit.actions import BUILT_IN, audit_here
+from reports.audit.actions import audit_here
 from reports.audit.document import audit_document
 from reports.audit.gate import parse_condition
-from reports.audit.plan import DEFAULT_PROBES, Plan, builtin_facts, read_facts
+from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Plan, builtin_facts, read_facts
 from reports.audit.to_people import USUAL_SAMPLE, most_questions, send_to_people
 from reports.downloads import FORMATS
 from reports.models import Audit

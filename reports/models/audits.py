@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from annotation.models import Study
 from reports.audit.gate import Condition
-from reports.audit.plan import short_name
+from reports.audit.plan import BUILT_IN, short_name
 from reports.audit.verdict import finding
 
 
@@ -41,7 +41,8 @@ class Audit(models.Model):
 
     @property
     def finding(self) -> str:
-        return finding(self.name, self.figures) if self.finished_at else ""
+        kind = "general-knowledge question" if self.questions == BUILT_IN else "question"
+        return finding(self.name, self.figures, kind) if self.finished_at else ""
 
     def as_json(self, conditions: Sequence[Condition] = ()) -> dict[str, Any]:
         """The figures first, then the answers behind them."""

@@ -39,7 +39,6 @@ class ClassifyForm(forms.Form):
 
     def __init__(self, *args: Any, has_own_taxonomy: bool, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.label_suffix = ""
         del self.fields["taxonomy" if has_own_taxonomy else "learn_from_votes"]
 
 
@@ -51,7 +50,6 @@ class CompareForm(forms.Form):
 
     def __init__(self, *args: Any, rivals: list[LabelSet], **options: Any) -> None:
         super().__init__(*args, **options)
-        self.label_suffix = ""
         self.fields["rival"] = forms.ChoiceField(
             label=self.fields["rival"].label, choices=[(one.key, one.title) for one in rivals]
         )
