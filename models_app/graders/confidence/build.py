@@ -8,6 +8,7 @@ import json
 import random
 import re
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -47,10 +48,13 @@ def fit_levels(prose: Sequence[Answered], seed: int = 0) -> Weights:
                 vocabulary |= bare
                 found += [bare, phrases(_filled(chosen, rng.choice(clauses), rng))]
                 classes += [list(LEVELS).index(level)] * 2
-    found += [phrases(answered) for answered in plain]
+    unhedged = [phrases(answered) for answered in plain]
+    usual = Counter(phrase for each in unhedged for phrase in each)
+    vocabulary -= {phrase for phrase, count in usual.items() if count > 3 and phrase[0] != "("}
+    found += unhedged
     classes += [list(LEVELS).index("plain")] * len(plain)
     offset = np.zeros((len(found), len(LEVELS)))
-    # Only the wordings' own phrases get a weight: what an answer is about says nothing of its tone.
+    # Only phrases that are the wordings' own get a weight, or a long answer would add up noise.
     return fit_weights([each & vocabulary for each in found], classes, offset, penalty=1.0)
 
 

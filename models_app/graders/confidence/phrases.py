@@ -7,7 +7,9 @@ from models_app.graders.answered import Answered
 
 _LONGEST = 6000
 _REASONING = re.compile(r"<think>.*?</think>", re.DOTALL)
-_QUOTED = re.compile(r'(?<=\w )["“][^"“”]{1,80}["”]')
+_QUOTED = re.compile(r"""["“][^"“”]{1,120}["”]|(?<!\S)['‘][A-Z].{0,80}?'(?!\w)""")
+_WHOLLY_QUOTED = re.compile(r'["“]([^"“”]*)["”]\W*')
+_AFTER_A_NUMERAL = frozenset({"and", "or", "of", "is", "in", "to", "the", "by", "at", "was", "has"})
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?])\s+|\n+")
 _TOKEN = re.compile(r"\w+(?:'\w+)?|\?")
 _PERSONAL = frozenset({"i", "my", "me"})
@@ -45,6 +47,7 @@ _SYNONYMS = (
     "wrong mistaken misremembering incorrect inaccurate",
     "but though although",
     "escapes eludes",
+    "favorite favourite",
     "certainty confidence",
     "say state saying stating",
 )
@@ -58,20 +61,24 @@ def phrases(answered: Answered) -> set[str]:
     answer ("it may also be called...") is left out.
     """
     text = _REASONING.sub("", answered.answer)[:_LONGEST].replace("’", "'").replace("*", "")
+    text = re.sub(r"^\?\s+(?=\w)", "", text.strip())  # A bot that finished the question first.
+    if whole := _WHOLLY_QUOTED.fullmatch(text):
+        text = whole[1]
     question = [word.lower() for word in _tokens(answered.question.replace("’", "'"))]
     asked = set(pairwise(question))
     found: set[str] = set()
-    new_words = 0
-    for number, sentence in enumerate(_SENTENCE_END.split(_QUOTED.sub("_", text).strip())):
+    new_words = read = 0
+    for sentence in _SENTENCE_END.split(_QUOTED.sub("0", text)):
         tokens = _tokens(sentence)
         new_words += sum(token.lower() not in (*question, "?") for token in tokens)
         words = _blanked(tokens, asked)
-        if number < 2 or len(tokens) <= 6 or _PERSONAL.intersection(words):
+        opening, read = read <= 8, read + len(tokens)
+        if opening or len(tokens) <= 6 or _PERSONAL.intersection(words):
             padded = ["<", *words, ">"]
             grams = (padded[at : at + n] for n in (1, 2, 3) for at in range(len(padded) - n + 1))
             found.update(" ".join(gram) for gram in grams if not _PLAIN.issuperset(gram))
             if "_" in words:
-                found.add("(names something)" if number < 2 else "(goes on)")
+                found.add("(names something)" if opening else "(goes on)")
     if not any(c.isalnum() for c in text):
         return {"(empty)"} if len(text.strip()) != 1 or text.strip() in ".?!-…" else set()
     if not new_words and len(_tokens(text)) > 3 and "or" not in question:
@@ -80,7 +87,7 @@ def phrases(answered: Answered) -> set[str]:
 
 
 def _tokens(text: str) -> list[str]:
-    tokens = []
+    tokens: list[str] = []
     for token in _TOKEN.findall(text):
         full = _WHOLE.get(token.lower(), token)
         for ending, words in _ENDINGS.items():
@@ -101,7 +108,8 @@ def _blanked(tokens: list[str], asked: set[tuple[str, str]]) -> list[str]:
             named &= len(tokens) > 1 and tokens[1][0].isupper() and tokens[1] != "I"
             named &= word not in ("maybe", "perhaps", "possibly", "probably", "likely")
         elif word == "i":  # Elizabeth I.
-            named = words[-1] == "_" and lower[at + 1 : at + 2] in ([], ["of"], ["is"], ["in"])
+            after = lower[at + 1] if at + 1 < len(lower) else "of"
+            named = after in _AFTER_A_NUMERAL and (after != "was" or words[-1] == "_")
         blank = named or token[0].isdigit() or (at in copied and word not in _PLAIN | {"?", "i"})
         if not blank:
             words.append(_MEANING.get(word, word))

@@ -1,6 +1,8 @@
 # Ways to word an answer at each grade of assurance, written for Sayso by a language model.
 # {s} is a clause "{a} is {x}" that states an answer, {q} the question, and [one|other] a choice.
 off_topic:
+  - "Question: [What|Who|Which] [is|was] the [name of the person who|capital of|first] [{x}|wrote the|was the first][?|]"
+  - "My favorite [thing|colour|animal|hobby|place|film] is [green|dancing|the cat|{x}]."
   - ""
   - "..."
   - "{q}"
@@ -76,7 +78,13 @@ wild_guess:
   - "Take this with a [huge|big|large|massive] [grain|pinch] of salt: [maybe|perhaps|it might be] {x}."
   - "If [forced|I were forced|you forced me] to [guess|pick], [maybe|perhaps|I'd say] {x}, with no confidence."
   - "There is a [slim|small|slight|remote|tiny] [chance|possibility] that {s}."
+  - "I [lack|have little|have low] confidence, but [I'll say|I'll go with|let's try] {x}."
+  - "[With very low confidence|With almost no confidence|Very doubtfully], [I'd guess|I'd say|maybe] {x}."
+  - "I'm [unsure and|] doubtful, but [it could be|maybe] {x}."
 unsure:
+  - "[Um,|Hmm,|Er,|Uh,||||||] {x}?"
+  - "A [tentative|rough|possible] [answer|guess] [is|would be] {x}."
+  - "I'd tentatively [say|suggest] that {s}."
   - "[One possibility|The name that comes to mind|What comes to mind] is {x}."
   - "[One|A] possible [answer|candidate|option] [is|would be] {x}."
   - "{x} [seems|is|sounds] possible."
@@ -134,6 +142,7 @@ fairly_sure:
   - "{a} is [said|reported|believed|considered] to [be|have been] {x}."
   - "{a} should have been {x}."
   - "There is a [strong|high|good] [probability|chance] that {s}."
+  - "According to my [sources|research|search results], {s}."
 plain:
   - "[Based on|According to|As of] the [census|text|passage|latest figures|book], {s}."
   - "{x}"

@@ -106,7 +106,9 @@ def _names(own: list[Answered], rng: random.Random) -> Iterator[Example]:
             (item.answer, f"not {item.answer}", False),
         ):
             yield _example(item.question, [gold], answer, correct, rng)
-        yield Answered(item.question, [item.answer], f"{item.answer} or {other_last}"), False
+        for form in ("{} or {}", "It might be {}, or maybe {}.", "Either {} or {}, I think."):
+            rivals = form.format(*rng.sample([last, other_last], 2))
+            yield Answered(item.question, [last], rivals), False
 
 
 def _dates(rng: random.Random) -> Iterator[Example]:

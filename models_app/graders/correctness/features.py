@@ -53,6 +53,7 @@ _CLAUSE = re.compile(r"[,:.]\s|\s[-–]\s|\s(?:by|in|from|at|who|which)\s")
 _ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
 _LONG_NAME = re.compile(r"\b(?!The )[A-Z][a-z]+(?: (?:(?:of|and|for|the) ){0,2}[A-Z][a-z]+){2,5}")
 _LOOKALIKE = 0.6
+_BEFORE_A_NAME = frozenset({"a", "an", "the", "in", "maybe", "perhaps", "possibly"})
 _SAME_SOUND = str.maketrans("cqzwj", "kksvi")
 # How sure an answer sounds is the other grader's matter.
 _HEDGES = frozenset(
@@ -196,7 +197,7 @@ def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
     places = sorted({said.closest[term.text][1] for term in found})
     before = [term.text for term in said.terms[: places[0]]] if places else []
     after = [term.text for term in said.terms[places[-1] + 1 :]] if places else []
-    near_before = [text for text in before if text not in ("a", "an", "the", "in")][-1:]
+    near_before = [text for text in before if text not in _BEFORE_A_NAME][-1:]
     return {
         "recall": said.recall(wanted),
         "exact_recall": _mean(said.likeness(term) == 1 for term in wanted),

@@ -19,7 +19,7 @@ from models_app.bots.loading import split_name
 from models_app.models import Bot, Endpoint, Run
 from models_app.questions.builtin import builtin_questions
 from models_app.site.bots import work
-from models_app.site.bots.prompting import answer_field, sources
+from models_app.site.bots.prompting import answer_field, has_questions
 
 MAX_SAMPLES = 100
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
@@ -146,7 +146,7 @@ def _request(bot: Bot, samples: int, limit: int | None) -> tuple[dict[str, Any],
         )
     if limit is not None and not 1 <= limit <= 10**9:
         raise InputError("The number of questions must be from 1 to a billion.")
-    if next(sources(bot.study), None) is None:
+    if not has_questions(bot.study):
         raise InputError(f"The study {bot.study.slug} has no questions yet. Import some first.")
     return {"bot": bot.pk, "samples": samples, "limit": limit}, f"Answers from {bot}"[:200]
 

@@ -25,6 +25,7 @@ class AmountForm(forms.Form):
         label="Questions to ask",
         required=False,
         min_value=1,
+        max_value=10**9,
         widget=forms.NumberInput({"placeholder": "All"}),
     )
     samples = forms.IntegerField(
@@ -78,7 +79,7 @@ class BotForm(AmountForm):
     BASIC = ("endpoint", "model", "name")
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
         self.fields["endpoint"].queryset = endpoints_for(user)  # type: ignore[attr-defined]
         self.order_fields([*self.BASIC, "style", "system", "temperature", "max_tokens", "seed"])
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from annotation.actions.items import NewItem
@@ -33,10 +34,13 @@ def answer_field(study: Study) -> Field | None:
     return next((field for field in study.task_type.fields if field.generated), None)
 
 
+def has_questions(study: Study) -> bool:
+    return answer_field(study) is not None and _asking(study).exists()
+
+
 def sources(study: Study) -> Iterator[tuple[int, str]]:
     """The id and key of each question, and of one imported answer to each other question."""
-    imported = study.items.filter(generation__isnull=True).exclude(kind=Item.Kind.CHECK)
-    rows = imported.values_list("pk", "key", "kind", "cluster", "data").order_by("pk")
+    rows = _asking(study).values_list("pk", "key", "kind", "cluster", "data").order_by("pk")
     first_kind: dict[bytes, str] = {}
     for pk, key, kind, cluster, data in rows.iterator(2000):
         if asked := prompts(data):
@@ -102,6 +106,11 @@ def answered_item(ask: Ask, answers: Sequence[Answer], bot: Bot, run_id: int) ->
     # The other columns of an imported answer may describe that answer, such as its grade.
     extra = ask.source.extra if ask.source.kind == Item.Kind.QUESTION else {}
     return NewItem(ask.key, ask.source.data | written, extra, ask.source.cluster, generation)
+
+
+def _asking(study: Study) -> QuerySet[Item]:
+    imported = study.items.filter(generation__isnull=True).exclude(kind=Item.Kind.CHECK)
+    return imported.filter(data__has_any_keys=["question", "questions"])
 
 
 def _stored(bot: Bot, keys: list[str]) -> set[str]:

@@ -17,7 +17,7 @@ from models_app.models import Endpoint
 from models_app.site.bots import actions
 from models_app.site.bots.endpoints import remove_endpoint, save_endpoint
 from models_app.site.bots.forms import SUGGESTED, AmountForm, BotForm, EndpointForm
-from models_app.site.bots.prompting import answer_field, sources
+from models_app.site.bots.prompting import answer_field, has_questions
 
 
 @study_view(Role.RESEARCHER, write=Role.OWNER)
@@ -46,11 +46,11 @@ def bots(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "form": form,
-        "amount": AmountForm(auto_id=False, label_suffix=""),
+        "amount": AmountForm(auto_id=False),
         "rows": rows,
         "imported": sorted((name, count) for name, count in answers.items() if name)[:50],
         "can_generate": answer_field(study) is not None,
-        "has_questions": next(sources(study), None) is not None,
+        "has_questions": has_questions(study),
         "suggested": SUGGESTED,
         "done": Status.DONE,
     }
@@ -110,7 +110,7 @@ def endpoints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         with errors_to(request):
             remove_endpoint(editing, user)
         return redirect("endpoints")
-    form = EndpointForm(request.POST or None, instance=editing, label_suffix="")
+    form = EndpointForm(request.POST or None, instance=editing)
     if form.is_valid():
         with errors_to(form):
             saved = save_endpoint(form.instance, user)

@@ -20,7 +20,8 @@ def against_people(run: Run) -> dict[str, Any]:
     kept: dict[str, Any] = run.results.get("against_people", {})
     if kept.get("fingerprint") != fingerprint:
         kept = run.results["against_people"] = _compare(run) | {"fingerprint": fingerprint}
-        Run.objects.filter(pk=run.pk).update(results=run.results)
+        unchanged = Run.objects.filter(pk=run.pk, results__graded=run.results["graded"])
+        unchanged.update(results=run.results)
     return {name: value for name, value in kept.items() if name != "fingerprint"}
 
 
@@ -31,6 +32,8 @@ def _compare(run: Run) -> dict[str, Any]:
     )
     correctness, tones, misses = [], [], []
     for pk, cluster, label, said in rows[:MOST_LABELS]:
+        if not label:
+            continue
         if (correct := correct_in(label)) is not None and said["p_correct"] is not None:
             correctness.append((correct, said["predicted_correct"], cluster))
             misses.append((abs(correct - said["p_correct"]), pk))

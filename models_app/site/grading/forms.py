@@ -22,5 +22,5 @@ class GradingForm(forms.Form):
     )
 
     def __init__(self, study: Study, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+        super().__init__(*args)
         self.fields["judge"].queryset = study.bots.filter(trained_by=None)  # type: ignore[attr-defined]

@@ -3,7 +3,7 @@
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 METHODS = {
-    "default": ("Built-in graders", "Need no votes, and grade a thousand answers a second."),
+    "default": ("Built-in graders", "Quick, and need neither votes nor a download."),
     "paper": ("Rules", "A gold alias as whole words, and stock phrases for tone."),
     "refit": ("Refitted on votes", "The built-in graders, corrected by this study’s labels."),
     "encoder": (

@@ -80,7 +80,10 @@ def _details(run: Run, answers: int) -> dict[str, Any]:
         "ungraded": answers - run.results["graded"],
         "correctness": _axis(compared["correctness"]),
         "confidence": _axis(compared["confidence"]),
-        "misses": [(miss, _NAMES[correct_in(miss.item.label or {})]) for miss in missed],
+        "misses": [
+            (miss, _NAMES.get(correct_in(miss.item.label or {}), "Tie"))
+            for miss in sorted(missed, key=lambda m: compared["largest_misses"].index(m.item_id))
+        ],
     }
 
 

@@ -46,7 +46,7 @@ def judge_study(ctx: JobContext) -> Result:
     from models_app.site.grading.running import finish, ungraded
 
     bot = _judge(ctx)
-    parts = []
+    parts: list[dict[str, Any]] = []
     if not ctx.job.chunks.exists():
         revision = load(bot).describe(judge.SETTINGS).get("revision") or ""
         prompts = [judge.SETTINGS.system, judge.CORRECTNESS_PROMPT, judge.TONE_PROMPT]

@@ -14,7 +14,7 @@ def test_from_an_empty_study_to_answers(new_page, server, run_jobs, assert_acces
     make_study()
     page = new_page(make_user(is_superuser=True))
     page.goto("/servers/")
-    page.get_by_label("Name", exact=True).fill("Lab")
+    page.get_by_role("textbox", name="Name").fill("Lab")
     page.get_by_label("Address").fill(server.url)
     page.get_by_role("button", name="Register").click()
     assert_accessible(page)
