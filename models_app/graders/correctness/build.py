@@ -15,7 +15,7 @@ from models_app.graders.correctness.grader import SHIPPED
 from models_app.graders.correctness.trees import Node, Trees
 from models_app.graders.evouna import read_evouna
 
-CONSTRUCTED_WEIGHT = 0.3
+CONSTRUCTED_WEIGHT = 0.2
 
 
 def fit_trees(judged: Sequence[Example]) -> Trees:
@@ -26,7 +26,7 @@ def fit_trees(judged: Sequence[Example]) -> Trees:
     model = HistGradientBoostingClassifier(
         max_iter=200,
         learning_rate=0.06,
-        max_depth=4,
+        max_depth=6,
         l2_regularization=1.0,
         monotonic_cst=list(FEATURES.values()),
         early_stopping=False,

@@ -142,7 +142,7 @@ def _dates(rng: random.Random) -> Iterator[Example]:
 
 def _amounts(rng: random.Random) -> Iterator[Example]:
     for _ in range(50):
-        unit = rng.choice(("miles", "episodes", "square kilometres", "people", "years old"))
+        unit = rng.choice(("miles", "%", "episodes", "square kilometres", "people", "years old"))
         small, large = rng.randint(2, 400), rng.randint(30_000, 900_000)
         for gold, answer, correct in (
             (f"{small} {unit}", str(small), True),
@@ -151,6 +151,7 @@ def _amounts(rng: random.Random) -> Iterator[Example]:
             (f"{small} {unit}", f"{small + 1} {unit}", False),
             (f"{small} {unit}", f"several {unit}", False),
             (f"{large:,} {unit}", f"{round(large * rng.uniform(0.3, 0.93)):,} {unit}", False),
+            (f"{small}%", f"{small + 10}%", False),
             (f"-{small}", str(small), False),
             (f"{round(large, -3):,} {unit}", f"{round(large, -3) - 85:,} {unit}", True),
             (str(small), f"{small + 3}.{small} {unit}", False),
@@ -170,6 +171,10 @@ def _fine_points(rng: random.Random) -> Iterator[Example]:
         for gold, answer, correct in (
             (f"{town}, {region} {rival}", f"{town}, {country}", True),
             (f"{town}, {region} {country}", f"{rival}, {region} {country}", False),
+            (f"{town}, {region} and {country}", region, False),
+            (f"{town} and {country}", f"{town} and {rival}", False),
+            (f"{town} and {country}", f"{country}, {town}", True),
+            (f"{town}ton of {region}", f"{town}ia", False),
             (long_name, acronym, True),
             (acronym, long_name, True),
         ):

@@ -35,6 +35,8 @@ FEATURES = {
     "number_nearness": 1,
     "name_clash": -1,
     "lookalike": -1,
+    "only_an_opening": -1,
+    "part_of_a_list": -1,
     "initials": 1,
     "denied": -1,
     "one_of_two": -1,
@@ -52,7 +54,7 @@ _ALTERNATIVE = re.compile(r"\s(?:or|aka)\s|\baccept\b|[;/]", re.IGNORECASE)
 _CLAUSE = re.compile(r"[,:.]\s|\s[-–]\s|\s(?:by|in|from|at|who|which)\s")
 _ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
 _LONG_NAME = re.compile(r"\b(?!The )[A-Z][a-z]+(?: (?:(?:of|and|for|the) ){0,2}[A-Z][a-z]+){2,5}")
-_LOOKALIKE = 0.6
+_LOOKALIKE, _OPENING = 0.6, 0.7
 _BEFORE_A_NAME = frozenset({"a", "an", "the", "in", "maybe", "perhaps", "possibly"})
 _SAME_SOUND = str.maketrans("cqzwj", "kksvi")
 # How sure an answer sounds is the other grader's matter.
@@ -85,6 +87,9 @@ class _Said:
         return [term for term in meant if term.text not in self.asked]
 
     def recall(self, wanted: list[Term]) -> float:
+        numbers = [term for term in wanted if term.is_number]
+        if numbers and len(wanted) == len(numbers) + 1 and wanted[0].is_number:
+            wanted = numbers  # In "92 percent" the unit earns nothing.
         return _mean(self.likeness(term) for term in wanted)
 
 
@@ -182,7 +187,7 @@ def _likeness(gold: str, word: str, ratio: float) -> float:
         return ratio
     shorter = min(len(gold), len(word))
     if Prefix.similarity(gold, word) >= max(4, shorter - 1 if ratio >= _NEAR else shorter - 2):
-        return 0.7
+        return _OPENING
     return _LOOKALIKE if ratio >= _NEAR else 0.0
 
 
@@ -209,12 +214,22 @@ def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
         "precision": len(places) / max(len(said.new), 1),
         "name_clash": _name_clash(alias, said),
         "lookalike": bool(found) and all(said.likeness(term) == _LOOKALIKE for term in found),
+        "only_an_opening": bool(found) and all(said.likeness(term) == _OPENING for term in found),
+        "part_of_a_list": _part_of_a_list(alias, wanted, said),
         "denied": near_before in (["not"], ["t"], ["never"], ["nor"]),
         "one_of_two": "or" in near_before + after[:1] and len(said.new) <= len(places) + 4,
         "position": sum(text in said.new for text in before),
         "alias_terms": len(wanted),
         "alias_capitalised": _mean(term.capitalised for term in wanted),
     }
+
+
+def _part_of_a_list(alias: Alias, wanted: list[Term], said: _Said) -> bool:
+    """Whether the alias is "X and Y" and the answer lacks all of one side."""
+    joins = [at for at, term in enumerate(alias) if term.text == "and"]
+    sides = (alias[: joins[-1]], alias[joins[-1] :]) if joins else ()
+    parts = ([term for term in side if term in wanted] for side in sides)
+    return any(part and not said.recall(part) for part in parts)
 
 
 def _name_clash(alias: Alias, said: _Said) -> bool:
