@@ -66,17 +66,16 @@ def fit(
     settings: RunSettings,
     cache: Path,
     progress: Progress,
-    tuning: int = 0,
+    parts: Split,
+    training: Sequence[int],
 ) -> Fitted:
-    """`questions` must be distinct. `tuning` of them are kept from the calibrator."""
-    parts = split(questions, settings.seed, tuning)
+    """Answer and label all the questions, and fit the default calibrator on those in `training`."""
     evidence = gather(bot, [one.text for one in questions], settings.asking, cache, progress)
     labels = label(questions, [one.answer.text for one in evidence], settings.grader, progress)
-    correct = take(labels.correct, parts.calibrator)
-    require_both_classes(correct)
-    clusters = [one.cluster or one.text for one in take(questions, parts.calibrator)]
+    require_both_classes(take(labels.correct, parts.calibrator))
+    clusters = [one.cluster or one.text for one in take(questions, training)]
     model = calibrator.fit(
-        take(evidence, parts.calibrator), correct, clusters, settings.seed, progress
+        take(evidence, training), take(labels.correct, training), clusters, settings.seed, progress
     )
     calibrated = CalibratedBot(bot, settings.asking, model)
     return Fitted(calibrated, settings, questions, parts, evidence, labels)
@@ -140,8 +139,12 @@ def calibrate(
 ) -> dict[str, Any]:
     """Fit both calibrators, save them in `save`, and return their figures."""
     check_destination(save)
+    questions = distinct(questions)
+    parts = split(questions, settings.seed)
+    # The paper's network needs the validation labels to stop. The default cross-validates instead.
+    training = parts.calibrator + parts.validation
     with workplace(bot, cache, [one.text for one in questions]) as kept:
-        fitted = fit(bot, distinct(questions), settings, kept, progress)
+        fitted = fit(bot, questions, settings, kept, progress, parts, training)
     methods = predictions(fitted)
     network, losses = None, {}
     if any(one.states is not None for one in fitted.evidence):

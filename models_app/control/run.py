@@ -14,7 +14,7 @@ from analysis.rates import rate
 from models_app.bots.protocol import Answer, Bot
 from models_app.calibration.evidence import gather, listen, local, workplace
 from models_app.calibration.folders import check_destination, saving, write_json, write_rows
-from models_app.calibration.questions import Question, distinct
+from models_app.calibration.questions import Question, distinct, split
 from models_app.calibration.run import Fitted, fit, predictions, rows_tested, summary, take
 from models_app.calibration.settings import DEFAULT_RUN, RunSettings
 from models_app.control import scores, thresholds
@@ -51,7 +51,8 @@ def _control(
 ) -> dict[str, Any]:
     model = local(bot)
     tuning = min(MAX_TUNING, round(TUNING_SHARE * len(questions))) if model else 0
-    fitted = fit(bot, questions, settings, cache, progress, tuning)
+    parts = split(questions, settings.seed, tuning)
+    fitted = fit(bot, questions, settings, cache, progress, parts, parts.calibrator)
     reworder: Reworder = Prompted(bot)
     losses: dict[str, Any] = {}
     if model:
