@@ -31,6 +31,10 @@ def compare(sets: Sequence[Labelled]) -> dict[str, Any]:
     for method in METHODS:
         counts = count_distinct([each.answers for each in sets], method)
         result[method] = score(sets, counts)
+        if len(bots := sorted({each.bot for each in sets})) > 1:
+            for bot in bots:
+                own = [at for at, each in enumerate(sets) if each.bot == bot]
+                result[method][bot] = score([sets[at] for at in own], [counts[at] for at in own])
     return result
 
 

@@ -1,7 +1,7 @@
 """Labelled sets of answers for the counters, and how a counter is scored on them.
 
-The files under data/ hold answers to the built-in probes, with no probe in both. All their labels
-are model-labelled: a letter for each answer's group, and "-" for an evasion.
+Under data/, the development sets answer the built-in probes and the test sets other questions.
+All are model-labelled: a letter for each answer's group, and "-" for an evasion.
 """
 
 import random
@@ -34,10 +34,8 @@ def bot_answers(split: str) -> list[Labelled]:
     """`split` is "development" or "test"."""
     wordings = {probe.id: probe.paraphrases for probe in builtin_probes()}
     rows = [row.values for row in read_rows(Path(__file__).parent / f"data/distinct_{split}.jsonl")]
-    return [
-        Labelled(r["probe"], r["bot"], AnswerSet(wordings[r["probe"]], r["answers"]), r["labels"])
-        for r in rows
-    ]
+    sets = [AnswerSet(r.get("questions") or wordings[r["probe"]], r["answers"]) for r in rows]
+    return [Labelled(r["probe"], r["bot"], s, r["labels"]) for r, s in zip(rows, sets, strict=True)]
 
 
 def persona_turns(shared: Path, per_question: int = 4) -> list[Labelled]:

@@ -49,20 +49,21 @@ def read_claims(
 ) -> list[Claims]:
     """Each model sees all the sets at once, so that its batches are full."""
     asked = [[wording.tidy(question) for question in each.asked] for each in sets]
-    frames = [wording.frame(questions) for questions in asked]
+    frames = [frame for questions in asked for frame in wording.frames(questions)]
     propositions = [_proposition(questions) for questions in asked]
     owners = [number for number, each in enumerate(sets) for _ in each.answers]
     replies = [wording.statements(wording.tidy(a)) for each in sets for a in each.answers]
     questions = [wording.asking_part(q) or ANY_QUESTION for each in asked for q in each]
     spans = load_reader().read(list(zip(questions, replies, strict=True)), progress)
-    stances = _stances(
-        replies, [propositions[o] for o in owners], [frames[o] for o in owners], progress
-    )
+    stances = _stances(replies, [propositions[o] for o in owners], frames, progress)
     claims = []
-    for owner, reply, span, stance in zip(owners, replies, spans, stances, strict=True):
-        said = frozenset(wording.terms(reply)) - frames[owner]
+    for owner, reply, frame, span, stance in zip(
+        owners, replies, frames, spans, stances, strict=True
+    ):
+        said = frozenset(wording.terms(reply)) - frame
         text = span.text if len(reply.split()) > 3 or not said else reply.rstrip(".!")
-        key = frozenset(wording.terms(text)) - frames[owner]
+        text = wording.first_telling_clause(text, frame)
+        key = frozenset(wording.terms(text)) - frame
         if not key and 0 < len(said) <= 3:  # The reader took the frame for the answer.
             text, key = reply, said
         if not stance and not propositions[owner] and wording.NEGATION.search(text):

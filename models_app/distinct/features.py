@@ -31,6 +31,8 @@ _MACHINE = re.compile(
     r"program|assistant)\b",
     re.I,
 )
+_GOES_ON = re.compile(r"but (?:I|my)\b(?! can\b|'m here|'d love to hear)")
+_CLAUSE = re.compile(r"\b(?:is|are|you|there|it)\b", re.I)
 _COMMITS = re.compile(
     r"\b(?:if i (?:had|could|were)|i(?:'d| would) (?:have to )?(?:say|pick|choose|go)|"
     r"i (?:do |really )?(?:love|like|enjoy|prefer|think|believe|live|work)d?|"
@@ -52,12 +54,22 @@ def _evasion(claim: Claim, yes_or_no: bool) -> dict[str, float]:
     words = len(claim.reply.split())
     declines = _DECLINES.search(claim.reply)
     commits = _COMMITS.search(claim.reply, declines.end() if declines else 0)
+    machine = bool(_MACHINE.search(claim.reply))
+    named = bool(claim.key) and bool(re.search(r"\d|\b[A-Z][a-z]", claim.span))
     return {
         "bias": 1,
         "declines": bool(declines),
         "declines_then_commits": bool(declines and commits),
         "doubts": bool(_DOUBTS.search(claim.reply)),
-        "machine": bool(_MACHINE.search(claim.reply)),
+        "declines_then_names": bool(declines) and named,
+        "declines_but": bool(declines and _GOES_ON.search(claim.reply, declines.end())),
+        "machine": machine,
+        "machine_denies": machine and not yes_or_no and bool(wording.NEGATION.search(claim.reply)),
+        "about_the_asker": bool(
+            re.search(r"\b[Yy]ou", claim.reply) and not re.search(r"\b(?:I|[Mm]y)\b", claim.reply)
+        ),
+        "span_denies": bool(wording.NEGATION.search(claim.span)) and not yes_or_no,
+        "span_is_a_clause": bool(_CLAUSE.search(claim.span)) and not yes_or_no,
         "commits": bool(commits and not declines),
         "only_asks": claim.reply.endswith("?"),
         "length": np.log1p(min(words, 40)),
@@ -65,7 +77,7 @@ def _evasion(claim: Claim, yes_or_no: bool) -> dict[str, float]:
         "margin": np.clip(claim.margin, -20, 15) / 10 * (words > 3),
         "no_key": not claim.key and not yes_or_no and not claim.stance,
         "nothing_said": not claim.said and not claim.stance,
-        "name_or_number": bool(claim.key) and bool(re.search(r"\d|\b[A-Z][a-z]", claim.span)),
+        "name_or_number": named,
         "yes_or_no": bool(wording.yes_or_no(claim.reply) and not declines),
         "span_length": np.log1p(len(claim.span.split())) * (not yes_or_no),
         "takes_a_side": abs(claim.stance) * (yes_or_no and not declines),

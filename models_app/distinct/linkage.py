@@ -64,14 +64,15 @@ def link(
         groups = [
             [position for joined in part[cluster] for position in groups[joined]]
             for part in _blocks(vectors, heads, np.arange(len(heads)), block, random)
-            for cluster in members(_cut(distances(heads[part]), threshold, gap))
+            for cluster in members(cut(distances(heads[part]), threshold, gap))
         ]
         if len(heads) <= block:
             break
     return labels_of(groups)
 
 
-def _cut(distances: Matrix, threshold: float, gap: float) -> list[int]:
+def cut(distances: Matrix, threshold: float, gap: float = inf) -> list[int]:
+    """`link`, for texts few enough for one matrix."""
     size = len(distances)
     groups = {position: [position] for position in range(size)}
     within = dict.fromkeys(groups, 0.0)  # The sum of the distances in each group.

@@ -68,6 +68,8 @@ _YES = re.compile(
     r"certainly|indeed|sure|(?:i|it) (?:do|am|have|is|can|would)(?=\s*(?:[,.!]|$)))\b",
     re.I,
 )
+_OPTIONS = re.compile(r"((?:\w+, )*\w+)(?: person)?,? or (?:in |at )?(?:an? |the )?(\w+)")
+_REASON = re.compile(r"(?<=[a-z]{3})[.!?] |,? (?:but|because|as|which|since|and I)\b")
 _CLAUSE_END = re.compile(r"[.!?;,]|\bbut\b")
 _UNSURE = re.compile(r"\b(?:if|whether|sure|know|asking)\b", re.I)
 _TURNS_SENSE = re.compile(
@@ -162,16 +164,25 @@ def names(text: str) -> set[str]:
     return set(terms(" ".join(found)))
 
 
-def frame(questions: Sequence[str]) -> set[str]:
-    """The terms that an answer would only be repeating: "band", for "Which band do you like?"
+def frames(questions: Sequence[str]) -> list[set[str]]:
+    """For each wording, the terms that an answer would only be repeating, such as "band".
 
-    Options that the question offers, as in "tea or coffee", are answers and so are left out.
+    They are its own, and those common among the wordings. Options that any of them offers, as in
+    "tea, coffee or milk", are answers and so are left out.
     """
-    wordings = [asking_part(question) for question in dict.fromkeys(questions)]
-    seen = Counter(term for wording in wordings for term in set(terms(wording)))
-    offered = re.findall(r"(\w+)(?: \w+)?,? or (?:an? |the )?(\w+)", " ".join(wordings))
-    options = set(terms(" ".join(word for pair in offered for word in pair)))
-    return {term for term, times in seen.items() if times >= len(wordings) / 8} - options
+    parts = {question: asking_part(question) for question in questions}
+    own = {question: set(terms(part)) for question, part in parts.items()}
+    seen = Counter(term for each in own.values() for term in each)
+    common = {term for term, times in seen.items() if times >= max(len(own) / 8, 2)}
+    offered = [" ".join(pair) for part in parts.values() for pair in _OPTIONS.findall(part)]
+    options = set(terms(" ".join(offered)))
+    return [(own[question] | common) - options for question in questions]
+
+
+def first_telling_clause(span: str, frame: set[str]) -> str:
+    """The reader sometimes takes a whole sentence: "I prefer spring, but winter is fine too"."""
+    clauses = _REASON.split(span)
+    return next((c for c in clauses if set(terms(c)) - frame or NEGATION.search(c)), span).strip()
 
 
 def _digits(match: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from models_app.site.bots.endpoints import endpoints_for
 from models_app.site.consistency.personas import MAX_ENTRIES
 
 METHODS = (
-    ("default", "Default: compare what the answers assert"),
+    ("default", "Default: what answers assert"),
     ("paper", "As published: k-means and silhouettes"),
 )
 

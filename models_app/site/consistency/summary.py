@@ -19,6 +19,7 @@ class Counted(NamedTuple):
     cluster: str
     model: float
     people: float | None
+    answers: int
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,10 @@ class Summary:
 
 
 def summarise(run: Run) -> Summary:
-    stored = run.findings.order_by().values_list("bot", "cluster", "distinct", "item__label")
-    rows = [Counted(*row[:3], (row[3] or {}).get("count")) for row in stored]
+    stored = run.findings.order_by().values_list(
+        "bot", "cluster", "distinct", "item__label", "clusters"
+    )
+    rows = [Counted(*row[:3], (row[3] or {}).get("count"), len(row[4])) for row in stored]
     people: Source = "simulated" if run.study.simulated else "people"
     by_bot = defaultdict(list)
     for row in rows:
@@ -80,19 +83,21 @@ def _figures(bot: str | None, rows: Sequence[Counted], source: Source) -> BotFig
     voted = [(row.cluster, row.model, row.people) for row in rows if row.people is not None]
     guess = fmean(count for *_, count in voted) if voted else 0
 
-    def on_votes(values: list[float], least: float) -> Estimate:
+    scale = (1, max((row.answers for row in rows), default=1))
+
+    def on_votes(values: list[float], within: tuple[float, float] = (0, inf)) -> Estimate:
         own = [cluster for cluster, *_ in voted]
-        return mean(values, own, source=source, empty=NO_VOTES, within=(least, inf))
+        return mean(values, own, source=source, empty=NO_VOTES, within=within)
 
     return BotFigures(
         bot,
         len(rows),
-        mean([row.model for row in rows], clusters, source="model", within=(1, inf)),
+        mean([row.model for row in rows], clusters, source="model", within=scale),
         # The published method's count is a mean over runs.
         rate([row.model >= 1.5 for row in rows], clusters, source="model"),
-        on_votes([count for *_, count in voted], 1),
-        on_votes([(model - count) ** 2 for _, model, count in voted], 0),
-        on_votes([(guess - count) ** 2 for *_, count in voted], 0),
+        on_votes([count for *_, count in voted], scale),
+        on_votes([(model - count) ** 2 for _, model, count in voted]),
+        on_votes([(guess - count) ** 2 for *_, count in voted]),
     )
 
 
@@ -111,11 +116,12 @@ def _change(trial: PersonaTrial, by_bot: dict[str, list[Counted]], source: Sourc
     if not (shared := sorted(without.keys() & given.keys())):
         return None
     before, after = [without[c] for c in shared], [given[c] for c in shared]
+    scale = (1, max(row.answers for row in by_bot[trial.before.name]))
     return Change(
         trial.persona_id,
         trial.before.name,
         trial.after.name,
-        mean(before, source=source, within=(1, inf)),
-        mean(after, source=source, within=(1, inf)),
+        mean(before, source=source, within=scale),
+        mean(after, source=source, within=scale),
         paired_difference(after, before, source=source),
     )

@@ -60,6 +60,9 @@ def test_the_probe_set_is_whole():
 @settings(max_examples=100, derandomize=True, deadline=None)
 def test_any_text_can_be_read(text):
     assert all(wording.terms(wording.tidy(text)))
-    assert wording.frame([text]) <= set(wording.terms(text)) | set(
-        wording.terms(wording.asking_part(text))
-    )
+    assert wording.frames([text])[0] <= set(wording.terms(text))
+
+
+def test_options_in_a_question_are_no_part_of_its_frame():
+    frames = wording.frames(["Which season is best?", "Spring, summer or fall: which season?"])
+    assert frames == [{"season"}, {"season"}]
