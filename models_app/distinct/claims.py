@@ -72,9 +72,10 @@ def read_claims(
     # A server refuses an empty text.
     texts = [claim.span or "…" for claim in claims] + [reply or "…" for reply in replies]
     of_spans, of_replies = np.split(encoder.encode(texts, progress), 2)
+    scale = scale_of(encoder)
     ends = np.cumsum([len(each.answers) for each in sets]).tolist()
     return [
-        Claims(claims[a:b], bool(proposition), of_spans[a:b], of_replies[a:b], scale_of(encoder))
+        Claims(claims[a:b], bool(proposition), of_spans[a:b], of_replies[a:b], scale)
         for a, b, proposition in zip([0, *ends], ends, propositions, strict=False)
     ]
 

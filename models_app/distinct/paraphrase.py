@@ -36,8 +36,7 @@ def paraphrase(bot: Bot, questions: Sequence[str], progress: Progress = silent) 
         prompts = [f"Rewrite this question {manner}: {questions[at]}" for at, manner in asks]
         longest = max(len(questions[at]) for at, _ in asks)
         settings = BotSettings("chat", SYSTEM, 0.9, seed, 40 + longest // 3)
-        stage = f"Paraphrasing, round {seed + 1}"
-        answers = bot.answer(prompts, settings, lambda done, of, _, s=stage: progress(done, of, s))
+        answers = bot.answer(prompts, settings, lambda n, of, _: progress(n, of, "Paraphrasing"))
         for (at, _), answer in zip(asks, answers, strict=True):
             if (text := _question_in(answer.text)) and len(found[at]) < WORDINGS:
                 found[at].setdefault(_same(text), text)

@@ -65,20 +65,21 @@ def group_questions(
             """Each has a member that the other lacks."""
             own = [sets[index] for index in chosen]
             counts, _ = overlap(own, own)
-            lacking: Matrix = counts < np.diag(counts)
+            lacking: Matrix = (counts < np.diag(counts)).astype(float)
             return lacking * lacking.T
 
         both_factual = np.outer(factual[chosen], factual[chosen])
         conflicts = (
-            1.0 * differ(names)
-            + 1.0 * differ(kinds)
+            differ(names)
+            + differ(kinds)
             + both_factual * differ(extremes)
             + (dislikes[chosen][:, None] != dislikes[chosen])
             + np.outer(has_object[chosen], has_object[chosen])
             * (scale.similarities(thing[chosen]) < OBJECTS_ALIKE)
         )
-        apart: Matrix = 1 - np.minimum(scale.similarities(vectors[chosen]), 1.2)
-        return apart + FACTUAL * both_factual + CONFLICT * conflicts * (1 + both_factual)
+        apart = 1 - np.minimum(scale.similarities(vectors[chosen]), 1.2)
+        total: Matrix = apart + FACTUAL * both_factual + CONFLICT * conflicts * (1 + both_factual)
+        return total
 
     progress(0, 1, "Grouping the questions")
     group_of = dict(zip(texts, link(vectors, distances, CUT, GAP), strict=True))

@@ -7,7 +7,6 @@ built-in probes: 0 is the mean cosine of different questions, and 1 that of para
 from collections.abc import Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -27,7 +26,6 @@ class Scale:
         return (vectors @ vectors.T - self.unrelated) / (self.paraphrase - self.unrelated)
 
 
-@lru_cache(maxsize=2)
 def scale_of(encoder: Encoder) -> Scale:
     probes = builtin_probes()[::2]
     vectors = encoder.encode([text for p in probes for text in (p.question, p.paraphrases[0])])
