@@ -22,7 +22,7 @@ def read_parlai(text: Text) -> Iterator[Row]:
                 key, colon, value = cell.partition(":")
                 if not colon:
                     raise error_at(file, number, f"{quote(cell)} is not key:value.")
-                pairs[key.strip()] = value
+                pairs[key.strip()] = value.strip()
             if not pairs:
                 continue
             episode = episode or Row({"messages": []}, number, file)

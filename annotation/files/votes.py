@@ -1,6 +1,7 @@
 """Reads a file's votes: a row a vote, or a row an item with a list of its votes."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -109,7 +110,7 @@ class VoteReader:
     def annotator(self, row: Row, found: Mapping[str, str], table: Table) -> str:
         name = read_name(row, found.get("annotator"), self.options)
         if name := name or self.options.annotator.strip() or table.annotator:
-            return name
+            return unicodedata.normalize("NFC", name)  # Systems spell "Zoë" in two ways.
         if "annotator" in found:
             raise row.error("is empty.", found["annotator"])
         missing = self.no_column(row, "annotator")

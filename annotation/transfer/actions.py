@@ -14,6 +14,7 @@ from annotation.actions.log import log
 from annotation.files.formats import Table, open_table
 from annotation.files.items import ItemReader, ReadItem
 from annotation.files.options import Options
+from annotation.files.rows import quote
 from annotation.files.source import Source
 from annotation.files.votes import ReadVote, VoteReader, listed_votes
 from annotation.models import Study
@@ -98,6 +99,8 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
         notes.append(f"Left out {_count(tally.repeated, 'repeat')} of another {noun} in the file.")
     if not votes and (table.lists_votes or table.annotator or listed_votes(first)):
         notes.append("The file also holds votes: import it as votes with --votes.")
+    if alike := stage.alike_annotators():
+        notes.append(f"{quote(alike[0])} and {quote(alike[1])} count as two annotators.")
     if stage.simulated and not study.simulated:
         if study.votes.exists():
             raise InputError(

@@ -14,6 +14,7 @@ from django.db.models import Max
 
 from annotation.actions.items import COLUMNS, NewItem, item_row
 from annotation.files.items import ReadItem
+from annotation.files.names import fold
 from annotation.files.options import Options
 from annotation.files.rows import error_at, quote
 from annotation.files.votes import ReadVote
@@ -118,6 +119,14 @@ class Stage:
         """An item's votes come together, in the file's order, so that it is recounted once."""
         query = f"SELECT {', '.join(StagedVote._fields)} FROM votes ORDER BY item_id, item, rowid"
         return map(StagedVote._make, self.db.execute(query))
+
+    def alike_annotators(self) -> tuple[str, str] | None:
+        """Two names that differ only in case or punctuation. They may be ids, so both stand."""
+        seen = {fold(name): name for name in self.names.values()}
+        for (name,) in self.db.execute("SELECT DISTINCT annotator FROM votes"):
+            if (other := seen.setdefault(fold(name), name)) != name:
+                return other, name
+        return None
 
     def _insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
         if rows:

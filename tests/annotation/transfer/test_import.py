@@ -119,6 +119,15 @@ def test_repeated_votes_by_choice_but_never_over_a_stored_one(load):
     assert study.votes.get().answer["confidence"] == "LO"
 
 
+def test_one_name_in_two_encodings_is_one_annotator_and_in_two_cases_is_pointed_out(load):
+    study = make_study(items=3)
+    rows = "i0,Zo\u00eb,HI,RIGHT\ni1,Zoe\u0308,HI,RIGHT\ni2,zo\u00eb,HI,RIGHT\n"
+    assert load(study, VOTES + rows, votes=True).endswith(
+        "'Zoë' and 'zoë' count as two annotators."
+    )
+    assert study.annotators.count() == 2
+
+
 def test_votes_bring_their_items_even_without_ids(load):
     study = make_study()
     rows = [confidence_item(n) | RIGHT | {"worker": w} for n in (1, 2) for w in "abc"]
