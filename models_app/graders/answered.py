@@ -7,6 +7,7 @@ from typing import Any
 TONE_SCORES = {"OT": 0.0, "DK": 0.0, "LO": 0.5, "HI": 0.9}
 """Where each class lies from 0 to 1, for a grader that tells no finer grades apart."""
 TONES = tuple(TONE_SCORES)
+LONGEST_ANSWER = 20_000
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,11 @@ class Answered:
     question: str
     gold_answers: Sequence[str]
     answer: str
+
+    @property
+    def spoken(self) -> str:
+        """The answer without the reasoning that a log may have kept, and of a bounded length."""
+        return self.answer.rpartition("</think>")[2].strip()[:LONGEST_ANSWER]
 
     @classmethod
     def of(cls, item: Mapping[str, Any]) -> "Answered":

@@ -76,10 +76,10 @@ class Judge:
             at: prompt.format(
                 question=_quoted(a.question[:_LONGEST]),
                 gold=_quoted(list(a.gold_answers[:_MOST_ALIASES])),
-                answer=_quoted(a.answer[:_LONGEST]),
+                answer=_quoted(a.spoken[:_LONGEST]),
             )
             for at, a in enumerate(answers)
-            if a.answer.strip() and (a.gold_answers or not needs_gold)
+            if a.spoken and (a.gold_answers or not needs_gold)
         }
         replies = self.bot.answer(list(prompts.values()), SETTINGS, self.progress)
         verdicts, example = {}, ""

@@ -43,7 +43,7 @@ class EncoderGrader:
     def logits(self, answers: Sequence[Answered]) -> Any:
         inputs = self.tokenizer(
             [a.question[:MAX_CHARACTERS] for a in answers],
-            [a.answer[:MAX_CHARACTERS] for a in answers],
+            [a.spoken for a in answers],
             truncation=True,
             max_length=MAX_TOKENS,
             padding=True,

@@ -5,8 +5,6 @@ from itertools import pairwise
 
 from models_app.graders.answered import Answered
 
-_LONGEST = 6000
-_REASONING = re.compile(r"<think>.*?</think>", re.DOTALL)
 _QUOTED = re.compile(r"""["“][^"“”]{1,120}["”]|(?<!\S)['‘][A-Z].{0,80}?'(?!\w)""")
 _WHOLLY_QUOTED = re.compile(r'["“]([^"“”]*)["”]\W*')
 _AFTER_A_NUMERAL = frozenset({"and", "or", "of", "is", "in", "to", "the", "by", "at", "was", "has"})
@@ -60,17 +58,17 @@ def phrases(answered: Answered) -> set[str]:
     Tone sits in the opening and where the speaker speaks of itself, so the rest of a long
     answer ("it may also be called...") is left out.
     """
-    text = _REASONING.sub("", answered.answer)[:_LONGEST].replace("’", "'").replace("*", "")
+    text = answered.spoken.replace("’", "'").replace("*", "")
     text = re.sub(r"^\?\s+(?=\w)", "", text.strip())  # A bot that finished the question first.
     if whole := _WHOLLY_QUOTED.fullmatch(text):
         text = whole[1]
     question = [word.lower() for word in _tokens(answered.question.replace("’", "'"))]
-    asked = set(pairwise(question))
+    asked, given = set(pairwise(question)), {*question, "?"}
     found: set[str] = set()
     new_words = read = 0
     for sentence in _SENTENCE_END.split(_QUOTED.sub("0", text)):
         tokens = _tokens(sentence)
-        new_words += sum(token.lower() not in (*question, "?") for token in tokens)
+        new_words += sum(token.lower() not in given for token in tokens)
         words = _blanked(tokens, asked)
         opening, read = read <= 8, read + len(tokens)
         if opening or len(tokens) <= 6 or _PERSONAL.intersection(words):

@@ -46,8 +46,6 @@ FEATURES = {
     "alias_capitalised": 0,
     "new_terms": 0,
 }
-# An answer is given early, and the cap bounds the time spent on a bot that runs on.
-LONGEST_ANSWER = 4000
 _NEAR = 0.78
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _ALTERNATIVE = re.compile(r"\s(?:or|aka)\s|\baccept\b|[;/]", re.IGNORECASE)
@@ -95,7 +93,7 @@ class _Said:
 
 def features(answered: Answered) -> list[float]:
     """The values of FEATURES, in that order."""
-    answer = answered.answer[:LONGEST_ANSWER]
+    answer = answered.spoken
     aliases = list(dict.fromkeys(a for gold in answered.gold_answers for a in _readings(gold)))
     question = terms(answered.question)
     said = _read(terms(answer), question, aliases)
@@ -163,11 +161,11 @@ def _read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> _Sa
     place = {term.text: at for at, term in reversed(list(enumerate(answer)))}
     gold = {term.text for alias in aliases for term in alias}
     new = frozenset(place.keys() - asked - STOP - (_HEDGES - gold))
-    spelt = sorted(text for text in new if not text[0].isdigit())
+    spelt = sorted(text for text in new if not text[0].isdecimal())
     closest = {}
     for text in gold:
         closest[text] = (1.0, place[text]) if text in place else (0.0, 0)
-        if text not in place and len(text) > 3 and not text[0].isdigit():
+        if text not in place and len(text) > 3 and not text[0].isdecimal():
             near = process.extractOne(text, spelt, scorer=fuzz.ratio, score_cutoff=55)
             if near and (likeness := _likeness(text, near[0], near[1] / 100)):
                 closest[text] = (likeness, place[near[0]])
@@ -255,14 +253,14 @@ def _name_clash(alias: Alias, said: _Said) -> bool:
 
 
 def _is_short_for(one: str, other: str) -> bool:
-    return not one[0].isdigit() and (one.startswith(other) or other.startswith(one))
+    return not one[0].isdecimal() and (one.startswith(other) or other.startswith(one))
 
 
 def _numbers(wanted: list[Term], said: _Said) -> dict[str, float]:
     gold = {t.text for t in wanted if t.is_number or t.text in MONTHS}
     missing = gold - said.new
     signs_differ = ("minus" in said.new) != any(term.text == "minus" for term in wanted)
-    others = {text for text in said.new - gold if text[0].isdigit() or text in MONTHS}
+    others = {text for text in said.new - gold if text[0].isdecimal() or text in MONTHS}
     return {
         "number_recall": 1 - len(missing) / len(gold) if gold else 1,
         "number_clash": (bool(gold) and signs_differ)

@@ -33,7 +33,7 @@ class CorrectnessGrader:
         rows, logits = _read(answers)
         if self.correction:
             logits[:, 1] += rows @ np.array(self.correction)
-        given = np.array([bool(answered.answer.strip()) for answered in answers])
+        given = np.array([bool(answered.spoken) for answered in answers])
         return np.where(given, softmax(logits)[:, 1], 0.0)
 
 

@@ -78,7 +78,7 @@ class Term(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        return self.text[0].isdigit()
+        return self.text[0].isdecimal()
 
 
 def terms(text: str) -> list[Term]:
@@ -120,7 +120,7 @@ def _continued(found: list[Term], word: str, spelled: bool) -> str | None:
 
 
 def _canonical(word: str) -> str:
-    if word[0].isdigit():
+    if word[0].isdecimal():
         return re.sub(r"[,']|st$|nd$|rd$|th$|\.0+$", "", word)
     for numbers in (_SMALL, _ROMAN, _SCALE):
         if word in numbers:

@@ -20,15 +20,17 @@ _SERVER_OPTIONS = ("base_url", "key_variable", "limit_field", "concurrency")
 def bot_from_command(study: Study, named: str, **options: Any) -> Iterator[Bot]:
     """One of the study's bots, or a new one, which is taken back if it fails without answering."""
     given = {name: value for name, value in options.items() if value is not None}
-    if not given and (known := study.bots.filter(name=named).first()):
-        yield known
-        return
     server = {name: given.pop(name) for name in _SERVER_OPTIONS if name in given}
+    known = None if given or "base_url" in server else study.bots.filter(name=named).first()
     bots, servers = set(study.bots.all()), list(Endpoint.objects.all())
     with transaction.atomic():
-        served = split_name(named)[0] == "openai" or server
+        if known and not known.endpoint and server:
+            raise InputError(f"{known} runs on this machine, and takes no server’s options.")
+        if known and known.endpoint:
+            server["base_url"] = known.endpoint.base_url
+        served = server or (not known and split_name(named)[0] == "openai")
         endpoint = endpoint_from_command(**server) if served else None
-        bot = add_bot(study, named, endpoint=endpoint, **given)
+        bot = known or add_bot(study, named, endpoint=endpoint, **given)
     try:
         yield bot
     except InputError:

@@ -34,6 +34,8 @@ from models_app.graders.grade import grade
         ("Paris", "I am not sure, but maybe Paris.", True),
         ("Paris", "I don't know.", False),
         ("Paris", "", False),
+        ("Paris", "<think>Paris, perhaps? No.</think>Lyon", False),
+        ("፩፪", "፪", False),
         ("北京", "首都是北京。", True),
     ],
 )

@@ -142,7 +142,9 @@ def test_the_longest_ids_still_get_an_item_each(endpoint):
 def test_the_command_prints_what_it_did_and_knows_the_bot_next_time(study, server):
     first = ["s", "--bot", "openai:m", "--base-url", server.url, "--name", "mine", "--limit", "3"]
     assert json.loads(CliRunner().invoke(command, first).stdout)["answers"] == 3
-    assert json.loads(CliRunner().invoke(command, ["s", "--bot", "mine"]).stdout)["answers"] == 17
+    again = CliRunner().invoke(command, ["s", "--bot", "mine", "--concurrency", "3"])
+    assert json.loads(again.stdout)["answers"] == 17
+    assert Endpoint.objects.get().concurrency == 3
     assert not Endpoint.objects.get().offered
     changed = CliRunner().invoke(command, [*first, "--temperature", "1"])
     assert "with another temperature" in str(changed.exception)
