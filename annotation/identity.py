@@ -1,15 +1,20 @@
 """Which annotator a request comes from: by bearer token, or by the cookie that a link set."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from annotation.models import Annotator, Study
+from annotation.queue import sql
 from annotation.tokens import digest
 
 COOKIE_AGE = 90 * 24 * 3600
+VOTER_FIELDS = ("id", "study_id", "stage", "excluded", "votes_cast")
+"""In the order of the model, as `from_db` needs them."""
 
 
 def bearer_token(request: HttpRequest) -> str | None:
@@ -18,23 +23,33 @@ def bearer_token(request: HttpRequest) -> str | None:
 
 
 def annotator_by_token(token: str) -> Annotator | None:
-    found = Annotator.objects.raw(
-        """SELECT a.*, s.stamp FROM annotation_annotator a
-           JOIN annotation_study s ON s.id = a.study_id WHERE a.token_digest = %s""",
+    return Annotator.objects.select_related("study").filter(token_digest=digest(token)).first()
+
+
+def voter_by_token(token: str) -> Annotator | None:
+    """The same at a fraction of the cost, for the queue: other fields load on first use.
+
+    Their `study` is a shared copy: never change it.
+    """
+    for *values, stamp in sql.rows(
+        f"""SELECT a.{", a.".join(VOTER_FIELDS)}, s.stamp FROM annotation_annotator a
+            JOIN annotation_study s ON s.id = a.study_id WHERE a.token_digest = %s""",
         [digest(token)],
-    )
-    for annotator in found:
-        annotator.study = _study(annotator.study_id, annotator.stamp)
+    ):
+        annotator = Annotator.from_db(DEFAULT_DB_ALIAS, VOTER_FIELDS, values)
+        annotator.study = _study(annotator.study_id, stamp)
         return annotator
     return None
 
 
-def annotator_of(request: HttpRequest, slug: str) -> Annotator | None:
-    """The annotator, at whatever stage. Their `study` is a shared copy: never change it."""
+def annotator_of(
+    request: HttpRequest, slug: str, find: Callable[[str], Annotator | None] = annotator_by_token
+) -> Annotator | None:
+    """The annotator, at whatever stage."""
     token = bearer_token(request)
     if token is None:
         token = request.COOKIES.get(_cookie(slug), "")
-    annotator = annotator_by_token(token) if token else None
+    annotator = find(token) if token else None
     return annotator if annotator and annotator.study.slug == slug else None
 
 

@@ -6,8 +6,10 @@ job to the next. For more throughput, run more of them.
 
 import os
 import socket
+import warnings
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.db import close_old_connections
 
 from jobs import broker
@@ -16,6 +18,8 @@ from jobs.runner import Runner
 
 def work(queue: str) -> int:
     """Serves the queue until SIGTERM or SIGINT, and returns the exit status."""
+    if os.name == "posix":
+        os.nice(10)  # On a shared machine, people who are waiting for the site come first.
     app = broker.celery_app()
     runner = Runner(queue)
 
@@ -27,6 +31,8 @@ def work(queue: str) -> int:
     signals.worker_shutting_down.connect(lambda **_: runner.close(), weak=False)
     # A receiver, even an idle one, keeps Celery from replacing the site's logging.
     signals.setup_logging.connect(lambda **_: None, weak=False)
+    # Its advice to root is an option that `sayso worker` does not have.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     worker = app.Worker(
         hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",
         queues=[queue],

@@ -1,8 +1,14 @@
 """The site as a WSGI application."""
 
+import sys
+
 from django.core.handlers.wsgi import WSGIHandler
 
 from sayso.startup import collect_static, start_django
+
+# A vote gives up the interpreter at every query. Beside a thread that computes, such as an export,
+# it would wait the default 5 ms each time to get it back, with its locks held.
+sys.setswitchinterval(0.0005)
 
 start_django()
 collect_static()

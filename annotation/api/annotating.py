@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from analysis.errors import InputError
 from annotation.access import View
-from annotation.identity import annotator_of, bearer_token
+from annotation.identity import annotator_of, bearer_token, voter_by_token
 from annotation.models import Annotator
 from annotation.queue import releasing
 from annotation.queue.leasing import RETRY_AFTER, next_batch
@@ -36,7 +36,7 @@ def _call(method: str) -> Callable[[Callable[..., Json]], View]:
 
     def decorate(function: Callable[..., Json]) -> View:
         def answer(request: HttpRequest, slug: str, **arguments: str) -> HttpResponse:
-            annotator = annotator_of(request, slug)
+            annotator = annotator_of(request, slug, voter_by_token)
             if annotator is None:
                 return _reply(401, {"detail": "Open your link to this study again."})
             if request.META.get("HTTP_X_ANNOTATOR", str(annotator.pk)) != str(annotator.pk):
@@ -72,7 +72,7 @@ def next_items(annotator: Annotator, body: Json) -> Json:
         {**study.task_type.present(data, shuffle_seed(annotator, pk)), "id": opaque_id(study, pk)}
         for pk, data in batch.items
     ]
-    reply = {"items": items, "progress": _progress(annotator)}
+    reply: Json = {"items": items, "progress": _progress(annotator)}
     if batch.reason:
         reply["reason"] = batch.reason
     if batch.reason == "all_held":

@@ -30,7 +30,7 @@ def test_serve_starts_everything_and_leaves_nothing(start, site_env, run_sayso, 
 
 @pytest.mark.browser
 def test_the_browser_fixtures_notice_a_breach_of_the_content_policy(page, browser_errors):
-    page.goto("/healthz")
+    page.goto("/sign-in/")
     with pytest.raises(Exception, match="Content Security Policy"):
         page.add_script_tag(content="document.title = 'ran'")
     page.evaluate("0")
