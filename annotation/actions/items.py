@@ -18,7 +18,7 @@ from annotation.queue.recount import CHUNK, recount
 from annotation.tasks.base import Answer
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class NewItem:
     key: str
     data: Mapping[str, Any]
@@ -65,16 +65,17 @@ def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> int:
     end = "ON CONFLICT (study_id, key) DO NOTHING"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            # One statement with one parameter: a statement a row takes five times as long.
+            # One statement with one parameter is much quicker than a statement a row.
             cursor.execute(
                 f"""{start} SELECT {same}, r->>0, r->>1, r->>2, r->>3, (r->>4)::jsonb,
-                        (r->>5)::jsonb, (r->>6)::jsonb, (r->>7)::jsonb,
+                        (r->>5)::jsonb, NULLIF(r->>6, '')::jsonb, NULLIF(r->>7, '')::jsonb,
                         (r->>8)::int, (r->>9)::int, (r->>10)::bigint
                     FROM jsonb_array_elements(%s::jsonb) r {end}""",
                 [sql.json(rows)],
             )
         else:
-            cursor.executemany(f"{start} VALUES ({same}, {sql.marks(COLUMNS)}) {end}", rows)
+            values = "%s, %s, %s, %s, %s, %s, NULLIF(%s, ''), NULLIF(%s, ''), %s, %s, %s"
+            cursor.executemany(f"{start} VALUES ({same}, {values}) {end}", rows)
         return int(cursor.rowcount)
 
 
@@ -108,8 +109,9 @@ def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
         item.data.get("bot") or "",
         to_json(item.data).decode(),
         to_json(item.extra).decode() if item.extra else "{}",
-        sql.json(item.generation),
-        sql.json(item.check_answer),
+        # Empty stands for NULL, since the sqlite3 module is slow to bind None.
+        "" if item.generation is None else sql.json(item.generation),
+        "" if item.check_answer is None else sql.json(item.check_answer),
         target,
         2 if study.third_vote_on_split and target == 3 else target,
         1 + (int.from_bytes(_digest(f"{study.seed} {item.key}")) >> 2),

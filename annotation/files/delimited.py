@@ -99,7 +99,7 @@ def _grid(text: Text, layout: Layout) -> Iterator[list[str]]:
         try:
             for cells in reader:
                 done += 1
-                yield [unguard(c) for c in cells] if "\0'" in "\0".join(["", *cells]) else cells
+                yield [unguard(c) for c in cells] if ",'" in "," + ",".join(cells) else cells
         except csv.Error as error:
             raise error_at(
                 text.source.label,

@@ -18,11 +18,11 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from annotation.actions.items import COLUMNS, insert_rows
+from annotation.actions.items import insert_rows
 from annotation.actions.votes import NewVote, add_votes
 from annotation.files.rows import quote
 from annotation.models import Annotator, Lease, Study
-from annotation.transfer.staging import Stage, StagedVote, stored_items
+from annotation.transfer.staging import DATA, Stage, StagedVote, stored_items
 from annotation.transfer.undoing import undoing
 
 # Seconds that a transaction may last, and how long voters then have the database to themselves.
@@ -104,7 +104,7 @@ def _add_items(stage: Stage, rows: list[tuple[Any, ...]]) -> None:
     if insert_rows(stage.study, rows) < len(rows):
         stored = stored_items(stage.study, (row[0] for row in rows))
         for row in rows:
-            if stored[row[0]].data != orjson.loads(row[COLUMNS.index("data")]):
+            if stored[row[0]].data != orjson.loads(row[DATA]):
                 raise InputError(
                     f"{stage.file}: another item with the id {quote(row[0])} was added meanwhile."
                 )

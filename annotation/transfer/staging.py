@@ -1,12 +1,16 @@
 """Checks a whole file against a study before anything is written, and holds what is new.
 
-The rows wait in a scratch database on disk, so memory stays flat and the study's own database
+The rows wait in scratch files, so memory stays flat and the study's own database
 is only read.
 """
 
+import os
+import pickle
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 import orjson
@@ -23,6 +27,7 @@ from annotation.models import Annotator, Item, Study, Vote
 from annotation.queue import sql
 
 BATCH = 500
+DATA = COLUMNS.index("data")
 
 
 class StoredItem(NamedTuple):
@@ -83,7 +88,10 @@ class Stage:
         self.items, self.votes = Tally(), Tally()
         self.simulated = False
         self.db = sqlite3.connect("")
-        self.db.execute(f"CREATE TABLE items ({', '.join(COLUMNS)}, number, is_new)")
+        self.db.execute("CREATE TABLE items (key, digest, number)")
+        # Whole item rows are only ever read back in order, which a plain file does much faster.
+        self.spool = TemporaryFile()  # noqa: SIM115
+        self.is_new = bytearray()
         self.db.execute(f"CREATE TABLE votes ({', '.join(StagedVote._fields)}, item_id)")
         self.has_items = study.items.exists()
         self.carried: ReadItem | None = None
@@ -91,6 +99,7 @@ class Stage:
 
     def close(self) -> None:
         self.db.close()
+        self.spool.close()
 
     def fill(self, read: Iterable[ReadItem | ReadVote], *, votes: bool) -> None:
         if votes:
@@ -99,21 +108,28 @@ class Stage:
         for batch in batched(read, BATCH):
             keys = (one.id if isinstance(one, ReadItem) else one.item for one in batch)
             stored = stored_items(self.study, keys) if self.has_items else {}
-            item_rows, vote_rows = [], []
+            item_rows, item_marks, vote_rows = [], [], []
             for one in batch:
                 if isinstance(one, ReadItem):
                     self.carried = one
-                    item_rows.append(self._item(one, stored.get(one.id), partly=votes))
+                    item_rows.append(row := self._item(one, stored.get(one.id), partly=votes))
+                    item_marks.append((one.id, hash(row[DATA]), one.row.number))
                 else:
                     vote_rows.append(self._vote(one, stored.get(one.item)))
-            self._insert("items", item_rows)
+            pickle.dump(item_rows, self.spool)
+            self._insert("items", item_marks)
             self._insert("votes", vote_rows)
         self._settle_items()
         self._settle_votes()
 
     def new_items(self) -> Iterator[tuple[Any, ...]]:
-        query = f"SELECT {', '.join(COLUMNS)} FROM items WHERE is_new ORDER BY rowid"
-        return self.db.execute(query)
+        def spooled() -> Iterator[list[tuple[Any, ...]]]:
+            end = self.spool.seek(0, os.SEEK_END)
+            self.spool.seek(0)
+            while self.spool.tell() < end:
+                yield pickle.load(self.spool)
+
+        return compress(chain.from_iterable(spooled()), self.is_new)
 
     def new_votes(self) -> Iterator[StagedVote]:
         """An item's votes come together, in the file's order, so that it is recounted once."""
@@ -144,9 +160,8 @@ class Stage:
                         f"the study already has an item {quote(item.id)} with another {name}. "
                         "An item never changes: give this row an id of its own."
                     )
-        new = NewItem(item.id, item.fields, item.extra, item.cluster_name)
-        is_new = not stored or stored.pk > self.floor.item
-        return (*item_row(self.study, new), item.row.number, is_new)
+        self.is_new.append(not stored or stored.pk > self.floor.item)
+        return item_row(self.study, NewItem(item.id, item.fields, item.extra, item.cluster_name))
 
     def _vote(self, vote: ReadVote, stored: StoredItem | None) -> tuple[Any, ...]:
         task, column = self.study.task_type, vote.columns.get("item")
@@ -183,7 +198,7 @@ class Stage:
         later = """FROM twice CROSS JOIN items one ON one.rowid = twice.kept
                    CROSS JOIN items two ON two.key = twice.key AND two.rowid != twice.kept"""
         if clash := self.db.execute(
-            f"SELECT two.number, one.number, one.key {later} WHERE one.data != two.data "
+            f"SELECT two.number, one.number, one.key {later} WHERE one.digest != two.digest "
             "ORDER BY two.rowid LIMIT 1"
         ).fetchone():
             number, first, key = clash
@@ -192,9 +207,11 @@ class Stage:
                 "id of its own, or have ids made with --map id=."
             )
             raise error_at(self.file, number, cause, "id")
-        self.items.repeated = self._delete("items", f"SELECT two.rowid {later}")
-        counts = dict(self.db.execute("SELECT is_new, COUNT(*) FROM items GROUP BY is_new"))
-        self.items.new, self.items.already_there = counts.get(1, 0), counts.get(0, 0)
+        for (rowid,) in self.db.execute(f"SELECT two.rowid {later}"):
+            self.is_new[rowid - 1] = False
+            self.items.repeated += 1
+        self.items.new = self.is_new.count(True)
+        self.items.already_there = len(self.is_new) - self.items.new - self.items.repeated
 
     def _settle_votes(self) -> None:
         kept = "MAX" if self.options.repeats == "last" else "MIN"
@@ -218,7 +235,7 @@ class Stage:
                 "differently. Remove one vote, or choose with --repeats first or --repeats last."
             )
             raise error_at(self.file, number, cause)
-        self.votes.repeated = self._delete("votes", f"SELECT two.rowid {others}")
+        self.votes.repeated = self._drop_votes(f"SELECT two.rowid {others}")
         if self.study.votes.exists():
             self._drop_stored_votes()
         (self.votes.new,) = self.db.execute("SELECT COUNT(*) FROM votes").fetchone()
@@ -250,7 +267,7 @@ class Stage:
                     )
                     raise error_at(self.file, number, cause)
             self._insert("stored", [row[-1:] for row in there])
-        self.votes.already_there = self._delete("votes", "SELECT vote FROM stored")
+        self.votes.already_there = self._drop_votes("SELECT vote FROM stored")
 
-    def _delete(self, table: str, rowids: str) -> int:
-        return self.db.execute(f"DELETE FROM {table} WHERE rowid IN ({rowids})").rowcount
+    def _drop_votes(self, rowids: str) -> int:
+        return self.db.execute(f"DELETE FROM votes WHERE rowid IN ({rowids})").rowcount

@@ -7,11 +7,10 @@ from typing import Any
 import orjson
 from django.db.models import F
 
-from annotation.actions.items import COLUMNS
 from annotation.models import Annotator, Item, Vote
 from annotation.queue import sql
 from annotation.queue.recount import recount
-from annotation.transfer.staging import Stage, StagedVote, stored_items
+from annotation.transfer.staging import DATA, Stage, StagedVote, stored_items
 
 FROM_A_FILE = (Annotator.Origin.IMPORT, Annotator.Origin.SIMULATED)
 
@@ -68,6 +67,6 @@ def _remove_items(stage: Stage, rows: list[tuple[Any, ...]]) -> None:
         for row in rows
         if (item := stored.get(row[0]))
         and item.pk > stage.floor.item
-        and item.data == orjson.loads(row[COLUMNS.index("data")])
+        and item.data == orjson.loads(row[DATA])
     ]
     Item.objects.filter(pk__in=ours, votes=None, leases=None).delete()
