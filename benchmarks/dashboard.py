@@ -20,11 +20,11 @@ from benchmarks import transfer
 from benchmarks.file_runs import Home, throwaway_home
 from benchmarks.processes import site
 
-TIMING = """async () => {
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const [page] = performance.getEntriesByType("navigation");
-  return {reply: page.responseEnd, "page ready": page.domContentLoadedEventEnd};
-}"""
+TIMING = """() => ({
+  reply: performance.getEntriesByType("navigation")[0].responseEnd,
+  "finding painted": performance.getEntriesByName("first-contentful-paint")[0].startTime,
+  "first chart drawn": performance.now(),
+})"""
 
 
 def load(home: Home, count: int) -> None:
@@ -40,7 +40,7 @@ def load(home: Home, count: int) -> None:
 
 
 def browse(home: Home) -> dict[str, float]:
-    """Milliseconds from asking for the page: the median of nine visits after a first."""
+    """Milliseconds from asking for the page: the median of five visits after a first."""
     os.environ["DJANGO_SUPERUSER_PASSWORD"] = password = secrets.token_hex()
     home.run("createsuperuser", "--noinput", "--username", "reader", "--email", "a@example.org")
     env = os.environ | {"SAYSO_HOME": str(home.folder / "home")}
@@ -51,11 +51,10 @@ def browse(home: Home) -> dict[str, float]:
         page.fill("[name=password]", password)
         page.click("main button")
         visits = []
-        for _ in range(10):
-            page.goto(f"{server.url}/studies/s/report/")
+        for _ in range(6):
+            page.goto(f"{server.url}/studies/s/report/", wait_until="commit")
             page.locator(".figure .bars").first.wait_for()
-            drawn = page.evaluate("performance.now()")
-            visits.append(page.evaluate(TIMING) | {"first chart drawn": drawn})
+            visits.append(page.evaluate(TIMING))
             assert "Computed" in page.inner_text(".lede")
             page.goto("about:blank")
     return {name: round(median(visit[name] for visit in visits[1:])) for name in visits[0]}

@@ -1,4 +1,4 @@
-// Draws the figures of templates/_figure.html, in the page's colours, as they come into view.
+// Draws the figures of templates/_figure.html, in the page's colours.
 
 // Plotly adds two inline style sheets, which the content policy refuses, unless elements with
 // their ids exist. The second is for maps, and its id changes with Plotly's version.
@@ -47,9 +47,6 @@ function draw(figure) {
 }
 
 async function show(figure) {
-  observer.unobserve(figure);
-  await ready;
-  if ("drawn" in figure.dataset) return;
   figure.dataset.drawn = "";
   const plot = await draw(figure);
   plot.on("plotly_hover", (event) => plot.classList.toggle("over-link", Boolean(linkOf(event))));
@@ -57,17 +54,22 @@ async function show(figure) {
   plot.on("plotly_click", (event) => linkOf(event) && location.assign(linkOf(event)));
 }
 
-const ready = loadPlotly(figures[0].dataset);
-const observer = new IntersectionObserver(
-  (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => show(entry.target)),
-  { rootMargin: "2000px" },
-);
+const pause = () => new Promise((resolve) => setTimeout(resolve));
+
+// The text is painted before Plotly is parsed. Then one figure is drawn at a time, from the top,
+// so that the page stays responsive. A folded one has no width, and waits until it is opened.
+let queue = new Promise(requestAnimationFrame).then(() => loadPlotly(figures[0].dataset));
+const observer = new ResizeObserver((entries) => {
+  for (const { target } of entries.filter((entry) => entry.contentRect.width)) {
+    observer.unobserve(target);
+    queue = queue.then(() => show(target)).catch(console.error).then(pause);
+  }
+});
 for (const [figure, { layout }] of specs) {
   // Holding its place keeps the page from jumping when the figure is drawn.
   figure.querySelector(".figure-plot").style.height = `${layout.height}px`;
   observer.observe(figure);
 }
-addEventListener("beforeprint", () => figures.forEach(show));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
   figures.filter((figure) => "drawn" in figure.dataset).forEach(draw);
 });
