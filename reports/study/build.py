@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-from django.urls import is_valid_path, reverse
+from django.urls import reverse
 
 from analysis.progress import Progress, silent
 from annotation.models import Study
@@ -160,8 +160,6 @@ def _model_missing(results: Results) -> list[Block]:
         return []
     missed = len(data.ids) - (results.run.predictions.count() if results.run else 0)
     if missed <= 0:
-        return []
-    if not is_valid_path(f"/studies/{data.study.slug}/{page}/"):
         return []
     words = f"No model has judged {missed:,} of the {counted(len(data.ids), 'item')}."
     return [
