@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from nltk.metrics import AnnotationTask, masi_distance  # type: ignore[import-untyped]
+from nltk.metrics import AnnotationTask, masi_distance
 
 from annotation.files.console import print_json
 from annotation.files.reading import read_columns, read_rows

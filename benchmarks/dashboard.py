@@ -22,8 +22,8 @@ from benchmarks.processes import site
 
 TIMING = """() => ({
   reply: performance.getEntriesByType("navigation")[0].responseEnd,
-  "finding painted": performance.getEntriesByName("first-contentful-paint")[0].startTime,
-  "first chart drawn": performance.now(),
+  "painted, with still charts": performance.getEntriesByName("first-contentful-paint")[0].startTime,
+  "first chart interactive": performance.now(),
 })"""
 
 

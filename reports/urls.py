@@ -1,7 +1,5 @@
 """The addresses of the reports app."""
 
-from importlib.util import find_spec
-
 from django.urls import include, path
 
 from reports.api import plan as plan_api
@@ -32,9 +30,6 @@ _api = [
 urlpatterns = [
     path("studies/<slug:slug>/", include(_pages)),
     path("api/v1/studies/<slug:slug>/", include(_api)),
-    *(
-        path("", include(f"reports.{part}.urls"))
-        for part in ("audit", "topics", "consistency")
-        if find_spec(f"reports.{part}") and find_spec(f"reports.{part}.urls")
-    ),
+    path("", include("reports.audit.urls")),
+    path("", include("reports.topics.urls")),
 ]

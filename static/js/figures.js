@@ -48,6 +48,7 @@ function draw(figure) {
 
 async function show(figure) {
   figure.dataset.drawn = "";
+  figure.querySelector(".figure-plot").replaceChildren();
   const plot = await draw(figure);
   plot.on("plotly_hover", (event) => plot.classList.toggle("over-link", Boolean(linkOf(event))));
   plot.on("plotly_unhover", () => plot.classList.remove("over-link"));

@@ -97,7 +97,7 @@ def _yes_or_no(data: StudyData, question: Question, reduce: Reduce) -> Reading:
     if question.required:
         return Reading(data.majority(reduce))
     unanswered = data.judged & np.isnan(data.average(reduce))
-    return Reading(data.majority(reduce), 1.0 - unanswered)
+    return Reading(data.majority(reduce), np.where(unanswered, 0.0, 1.0))
 
 
 def shares_of(data: StudyData, question: Question, guesses: Answers | None = None) -> Panel:
