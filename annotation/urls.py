@@ -1,7 +1,5 @@
 """The addresses of the annotation app."""
 
-from importlib.util import find_spec
-
 from django.urls import include, path
 
 PARTS = (
@@ -9,8 +7,4 @@ PARTS = (
     *("crowd.entrances", "crowd.prolific", "crowd.quality", "crowd.pay", "crowd.care"),
 )
 
-urlpatterns = [
-    path("", include(f"annotation.{part}.urls"))
-    for part in PARTS
-    if find_spec(f"annotation.{part}")
-]
+urlpatterns = [path("", include(f"annotation.{part}.urls")) for part in PARTS]

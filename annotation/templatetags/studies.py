@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from annotation.access import role_in
 from annotation.crowd.money import from_cents
@@ -53,11 +53,9 @@ def study_menu(context: template.RequestContext, study: Study) -> dict[str, Any]
     owner = is_owner(context, study)
     groups = {
         group: [
-            (title, url)
+            (title, reverse(name, args=[study.slug]))
             for name, title, owners_only, task in entries
-            if (owner or not owners_only)
-            and task in (None, study.task)
-            and (url := _url(name, study))
+            if (owner or not owners_only) and task in (None, study.task)
         ]
         for group, entries in MENU.items()
     }
@@ -66,13 +64,6 @@ def study_menu(context: template.RequestContext, study: Study) -> dict[str, Any]
         (url for url in urls if context.request.path.startswith(url)), key=len, default=""
     )
     return {"study": study, "groups": groups, "current": current}
-
-
-def _url(name: str, study: Study) -> str:
-    try:
-        return reverse(name, args=[study.slug])
-    except NoReverseMatch:
-        return ""
 
 
 @register.filter

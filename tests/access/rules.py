@@ -59,7 +59,7 @@ _TABLE = (
         """study-status settings annotators new-link import import-template import-preview
         team member revoke-invite log archive open-link-settings prolific-link-settings prolific
         crowd payments erase remove-check builtin-questions generate remove-bot delete-training
-        topic-delete audit-report audit-delete audit-file
+        topic-delete audit-answers audit-report audit-delete audit-file
         api-study-status api-annotators api-new-link api-job-cancel api-job-resume api-import
         api-import-preview api-members api-member api-invites api-invite api-log api-archive
         api-deletion api-open-link api-prolific-link api-exclusion api-checks api-check api-aside
