@@ -11,12 +11,6 @@ from annotation.tasks.questions import Question
 from annotation.tasks.rubric_settings import KINDS
 
 
-class Form(forms.Form):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.label_suffix = ""
-
-
 class Text(forms.CharField):
     def __init__(self, rows: int = 2, mono: bool = False, **options: Any) -> None:
         attributes = {"rows": rows} | ({"class": "mono"} if mono else {})
@@ -39,12 +33,12 @@ class Lines(Text):
         return [text.replace("\n  ", "\n").strip() for text in texts if text.strip()]
 
 
-class GuidelinesForm(Form):
+class GuidelinesForm(forms.Form):
     guidelines = Text(24, mono=True, label="Markdown")
     version = forms.IntegerField(widget=forms.HiddenInput)
 
 
-class OnboardingItemForm(Form):
+class OnboardingItemForm(forms.Form):
     """One item of the onboarding test: the task's fields, its questions, and an explanation."""
 
     edition = forms.CharField(widget=forms.HiddenInput)
@@ -115,7 +109,7 @@ def _answer_field(question: Question, right: Any) -> forms.Field:
     return forms.ChoiceField(choices=[("", "None"), *choices], **options)
 
 
-class QuestionForm(Form):
+class QuestionForm(forms.Form):
     title = forms.CharField(label="Question")
     name = forms.CharField(label="Column name", help_text="Heads its column in exports.")
     kind = forms.ChoiceField(choices=KINDS.items())
@@ -128,7 +122,7 @@ class QuestionForm(Form):
     required = forms.BooleanField(label="Must be answered", initial=True, required=False)
 
 
-class FieldsForm(Form):
+class FieldsForm(forms.Form):
     names = Lines(
         3,
         label="Columns to show",
@@ -137,7 +131,7 @@ class FieldsForm(Form):
     )
 
 
-class TopicForm(Form):
+class TopicForm(forms.Form):
     name = forms.CharField()
     description = Text(required=False, help_text="Annotators and topic models both read it.")
     examples = Lines(
@@ -145,11 +139,11 @@ class TopicForm(Form):
     )
 
 
-class YamlForm(Form):
+class YamlForm(forms.Form):
     yaml = Text(20, mono=True, label="YAML")
 
 
-class CloneForm(Form):
+class CloneForm(forms.Form):
     name = forms.CharField(max_length=200)
     slug = forms.SlugField(
         label="Short name", max_length=50, help_text="Used in links and commands."
@@ -157,7 +151,7 @@ class CloneForm(Form):
     items = forms.BooleanField(label="Copy the items too, without their votes", required=False)
 
 
-class LoadForm(Form):
+class LoadForm(forms.Form):
     file = forms.FileField(label="Study file", help_text="YAML, as saved from another study.")
     slug = forms.SlugField(
         label="Short name", required=False, help_text="Leave it empty to use the one in the file."

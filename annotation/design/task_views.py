@@ -11,7 +11,7 @@ from annotation import plain_yaml
 from annotation.access import signed_in
 from annotation.design import topics
 from annotation.design.actions import change_design
-from annotation.design.forms import FieldsForm, Form, QuestionForm, TopicForm, YamlForm
+from annotation.design.forms import FieldsForm, QuestionForm, TopicForm, YamlForm
 from annotation.design.views import design_page, editor
 from annotation.models import Study
 from annotation.pages.helpers import errors_to
@@ -116,7 +116,7 @@ def _rubric(request: HttpRequest, study: Study) -> HttpResponse:
 def _texts(request: HttpRequest, study: Study) -> HttpResponse:
     if not all(isinstance(value, str) for value in study.config.values()):
         return redirect("design-yaml", study.slug)
-    form = Form(request.POST or None, initial=study.config)
+    form = forms.Form(request.POST or None, initial=study.config)
     form.fields |= {name: forms.CharField() for name in study.config}
     if form.is_valid():
         with errors_to(form):
@@ -135,7 +135,7 @@ def _saved(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _form_page(
-    request: HttpRequest, study: Study, form: Form, heading: str, **more: Any
+    request: HttpRequest, study: Study, form: forms.Form, heading: str, **more: Any
 ) -> HttpResponse:
     return design_page(
         request, "form", study, form=form, heading=heading, tab="design-task", **more
