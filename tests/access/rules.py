@@ -40,7 +40,7 @@ _TABLE = (
         topics topic-run topic-items topic-file
         api-clone api-adjudication api-gradings api-trainings api-ask-trained api-blind-study
         consistency consistency-run personas persona export-persona api-consistency api-personas
-        api-snapshots api-topics api-topic-comparison""",
+        api-persona api-snapshots api-topics api-topic-comparison""",
     ),
     (
         RESEARCHER,
@@ -50,7 +50,7 @@ _TABLE = (
         api-study api-progress api-items api-jobs api-job api-design api-proposals api-save-study
         api-export api-quality api-bots api-bot api-runs api-saved-grader api-predictions
         api-training api-saved-training api-report api-report-answers api-snapshot
-        probes api-consistency-run api-findings api-probes api-persona api-export-persona
+        probes api-consistency-run api-findings api-probes api-export-persona
         api-snapshot-answers api-plan api-samples api-topic-run api-topic-predictions""",
     ),
     (
@@ -79,3 +79,6 @@ _TABLE = (
 )
 
 RULES = {name: (read, write) for read, write, names in _TABLE for name in names.split()}
+
+OWNER_DELETES = {"api-persona"}
+"""Researchers may write these, but not delete them."""

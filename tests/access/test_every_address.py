@@ -16,7 +16,7 @@ from jobs.models import Job
 from models_app.models import Bot, Endpoint, Run
 from reports.models import Audit, Report
 from reports.stored import compute
-from tests.access.rules import RESEARCHER, RULES, VISITORS
+from tests.access.rules import OWNER, OWNER_DELETES, RESEARCHER, RULES, VISITORS
 from tests.factories import (
     RIGHT,
     confidence_item,
@@ -81,8 +81,10 @@ def visitors():
     Report.objects.filter(pk=compute(study).pk).update(id=PK, snapshot=True)
 
     clients = {name: signed_in_client(user) for name, user in users.items()}
-    clients |= {"stranger": Client(), "crowdworker": Client()}
-    clients["crowdworker"].get(f"/join/{make_annotator(study).token}")
+    token = make_annotator(study).token
+    clients["stranger"] = Client()
+    clients["crowdworker"] = Client(headers={"Authorization": f"Bearer {token}"})
+    clients["crowdworker"].get(f"/join/{token}")
     return clients
 
 
@@ -109,6 +111,8 @@ def test_every_address_obeys_its_rule(visitors):
         url, (read, write) = fill(route, "s"), RULES[name]
         for method in METHODS if route.startswith("api/v1/") else METHODS[:2]:
             allowed = read if method == "get" else write
+            if method == "delete" and name in OWNER_DELETES:
+                allowed = OWNER
             if ask(visitors[min(allowed)], method, url)[0] == 405:
                 continue
             for who in VISITORS:
