@@ -77,10 +77,15 @@ def discard_planned(study: Study, user: User | None) -> None:
     log(study, user, f"discarded {len(ids)} bonuses that were not sent")
 
 
-def send(study: Study, ids: Sequence[int], user: User | None, progress: Progress = silent) -> None:
-    """Pay those of the confirmed bonuses that nobody has tried to pay."""
+def send(study: Study, ids: Sequence[int], user: User | None, progress: Progress = silent) -> int:
+    """Pay those of the confirmed bonuses that nobody has tried to pay.
+
+    Returns how many were left out because Prolific lists them already, as it would after a
+    backup from before their payment was restored.
+    """
     prolific, remote_id = Prolific(), record_of(study).remote_id
     planned = bonuses_of(study).filter(pk__in=ids, state=Bonus.State.PLANNED)
+    listed = _settle_listed(prolific, planned)
     refusals = 0
     while waiting := list(planned.all()):
         progress(len(ids) - len(waiting), len(ids), "Paying bonuses")
@@ -96,16 +101,12 @@ def send(study: Study, ids: Sequence[int], user: User | None, progress: Progress
         else:
             total = from_cents(sum(bonus.cents for bonus in batch))
             log(study, user, f"sent {len(batch)} bonuses, {total} in all")
+    return listed
 
 
 def confirm(study: Study) -> None:
     """Mark as paid each bonus of unknown fate that Prolific now lists."""
-    prolific = Prolific()
-    for bonus in bonuses_of(study).filter(state=Bonus.State.SENDING):
-        listed = prolific.submission(bonus.submission.remote_id).get("bonus_payments") or []
-        known = bonus.submission.bonuses.filter(state=Bonus.State.PAID, cents=bonus.cents).count()
-        if [round(cents) for cents in listed].count(bonus.cents) > known:
-            Bonus.objects.filter(pk=bonus.pk).update(state=Bonus.State.PAID)
+    _settle_listed(Prolific(), bonuses_of(study).filter(state=Bonus.State.SENDING))
 
 
 def declare_unpaid(study: Study, user: User | None) -> int:
@@ -119,6 +120,18 @@ def declare_unpaid(study: Study, user: User | None) -> int:
         raise InputError("No bonus has gone unconfirmed for an hour. Prolific may yet pay it.")
     log(study, user, f"declared {freed} unconfirmed bonuses unpaid")
     return freed
+
+
+def _settle_listed(prolific: Prolific, bonuses: QuerySet[Bonus]) -> int:
+    """A bonus is paid if its submission lists that amount more often than others explain."""
+    settled = 0
+    for bonus in bonuses.all():
+        listed = prolific.submission(bonus.submission.remote_id).get("bonus_payments") or []
+        alike = bonus.submission.bonuses.filter(cents=bonus.cents)
+        others = alike.exclude(state__in=[Bonus.State.PLANNED, bonus.state]).count()
+        if [round(cents) for cents in listed].count(bonus.cents) > others:
+            settled += Bonus.objects.filter(pk=bonus.pk).update(state=Bonus.State.PAID)
+    return settled
 
 
 def _plan(study: Study, bonuses: list[Bonus], user: User | None) -> None:

@@ -49,11 +49,12 @@ def approve(ctx: JobContext) -> Result:
 @job("prolific-bonuses")
 def pay(ctx: JobContext) -> Result:
     study, ids = _study(ctx), ctx.params["ids"]
-    bonuses.send(study, ids, ctx.job.user, ctx.progress)
+    listed = bonuses.send(study, ids, ctx.job.user, ctx.progress)
     bonuses.confirm(study)
     if unsure := Bonus.objects.filter(pk__in=ids, state=Bonus.State.SENDING).count():
         return _result(study, f"Bonuses that Prolific has yet to confirm: {unsure}.")
-    return _result(study, "The bonuses are paid.")
+    left_out = f" Prolific already listed {listed}, which were not sent again." if listed else ""
+    return _result(study, f"The bonuses are paid.{left_out}")
 
 
 def start_publishing(

@@ -205,6 +205,20 @@ def test_a_bonus_that_never_arrived_waits_for_a_person(prolific, approved, api, 
     assert approved.paid == (200, [150])
 
 
+def test_a_restored_backup_does_not_pay_again_but_a_second_reason_does(approved, api, run_jobs):
+    def pay():
+        api.post(f"{API}/bonuses/pay", {"cents": 150})
+        return run_jobs()[0].result["message"]
+
+    pay()
+    Bonus.objects.update(state="planned")
+    assert "already listed 1" in pay()
+    assert approved.paid == (200, [150])
+    api.post(f"{API}/bonuses/gift", {"cents": 150, "reason": "Thanks again"})
+    pay()
+    assert approved.paid == (200, [150, 150])
+
+
 def test_a_sum_that_prolific_reads_otherwise_is_not_paid(prolific, approved, api, run_jobs):
     prolific.bonus_scale = 10_000
     api.post(f"{API}/bonuses/pay", {"cents": 150})
