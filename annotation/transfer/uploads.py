@@ -18,7 +18,6 @@ from analysis.errors import InputError
 from annotation.files.source import Source, check_size
 from annotation.models import Study
 
-FOLDER = "uploads"
 KEPT = timedelta(days=1)
 """An upload is unmasked and may be private, so one that was never imported does not stay."""
 
@@ -51,11 +50,11 @@ def opened(study: Study, upload: str, choices: Mapping[str, Any]) -> Iterator[So
     """The upload as a local file. Errors point to the import's options, not to a command's."""
     if not exists(study, upload):
         raise InputError("The upload is no longer here. Upload the file again.")
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as scratch:
         try:
             path = Path(default_storage.path(_path(study, upload)))
         except NotImplementedError:
-            path = Path(folder) / "upload"
+            path = Path(scratch) / "upload"
             with default_storage.open(_path(study, upload)) as stored, path.open("wb") as copy:
                 shutil.copyfileobj(stored, copy)
         try:
@@ -70,13 +69,19 @@ def without_flags(message: str) -> str:
     return re.sub(r" with --[a-z]+[^.]*\.", " in the import’s options.", message)
 
 
+def folder(study_id: int) -> str:
+    """Inside the study's own folder, which goes when the study is deleted."""
+    return f"studies/{study_id}/uploads"
+
+
 def _path(study: Study, upload: str) -> str:
-    return f"{FOLDER}/{study.pk}-{upload}"
+    return f"{folder(study.pk)}/{upload}"
 
 
 def _discard_old() -> None:
-    # Another process may be discarding the same files.
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(FOLDER)[1]:
-            if default_storage.get_modified_time(f"{FOLDER}/{name}") < timezone.now() - KEPT:
-                default_storage.delete(f"{FOLDER}/{name}")
+    for place in map(folder, Study.objects.values_list("pk", flat=True)):
+        # A study may have no such folder, and another process may be discarding the same files.
+        with suppress(FileNotFoundError):
+            for path in (f"{place}/{name}" for name in default_storage.listdir(place)[1]):
+                if default_storage.get_modified_time(path) < timezone.now() - KEPT:
+                    default_storage.delete(path)

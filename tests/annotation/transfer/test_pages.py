@@ -17,12 +17,9 @@ def upload(text, name="answers.csv"):
     return SimpleUploadedFile(name, text.encode())
 
 
-def stored_uploads():
-    return (
-        set(default_storage.listdir(uploads.FOLDER)[1])
-        if default_storage.exists(uploads.FOLDER)
-        else set()
-    )
+def stored_uploads(study):
+    folder = uploads.folder(study.pk)
+    return set(default_storage.listdir(folder)[1] if default_storage.exists(folder) else ())
 
 
 @pytest.mark.browser
@@ -61,7 +58,7 @@ def test_upload_fix_the_mapping_import_and_download(new_page, write, run_jobs, a
 
 def test_import_and_export_through_the_api(run_jobs):
     study = make_study()
-    client, before = api_client(make_user(study=study)), stored_uploads()
+    client, before = api_client(make_user(study=study)), stored_uploads(study)
 
     def post(path, **body):
         return client.post(f"/api/v1/studies/s/{path}", {"file": upload(FILE), **body}, "multipart")
@@ -77,7 +74,7 @@ def test_import_and_export_through_the_api(run_jobs):
     assert started.status_code == 202
     run_jobs()
     assert client.get(started["Location"]).json()["result"]["message"] == "Added 1 item."
-    assert stored_uploads() == before
+    assert stored_uploads(study) == before
 
     reply = client.get("/api/v1/studies/s/export/items?format=csv", HTTP_ACCEPT="text/csv")
     assert reply.streaming
@@ -109,6 +106,6 @@ def test_an_upload_belongs_to_its_study_and_does_not_stay(db):
     reply = signed_in_client(make_user(study=mine)).get(f"/studies/mine/import/{name}/")
     assert reply["Location"] == "/studies/mine/import/"
 
-    os.utime(default_storage.path(f"{uploads.FOLDER}/{other.pk}-{name}"), (0, 0))
+    os.utime(default_storage.path(f"{uploads.folder(other.pk)}/{name}"), (0, 0))
     uploads.store(mine, upload(FILE))
     assert not uploads.exists(other, name)
