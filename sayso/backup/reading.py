@@ -25,21 +25,27 @@ from django.db.models import CharField, Field, IntegerField, JSONField, Model, T
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from jobs.models import Job, Status
 from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
+from sayso.backup.writing import stored_files
 
 DAMAGED = (BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError, ValidationError)
 REFUSED = (IntegrityError, DataError, psycopg.IntegrityError, psycopg.DataError)
 
 
 def restore(path: Path, progress: Progress = silent) -> dict[str, Any]:
-    """Replaces every table with the backup's, adds its files, and returns its manifest."""
+    """Replaces every table and stored file with the backup's, and returns its manifest."""
     try:
         with ZipFile(path) as archive:
             manifest = _manifest(archive, path)
             # SQLite changes tables inside a transaction only if this comes first.
             with connection.constraint_checks_disabled(), transaction.atomic():
                 _restore_tables(archive, manifest, progress)
+                # A job that was queued then may have run since, and some pay people.
+                Job.objects.active().update(status=Status.CANCELLED, worker_id=None)
                 _restore_files(archive)
+            for name in set(stored_files()) - set(_files(archive)):
+                default_storage.delete(name)
     except (*DAMAGED, SuspiciousFileOperation) as error:
         raise InputError(f"{path} is not a whole Sayso backup: {error}") from error
     except REFUSED as error:

@@ -11,10 +11,11 @@ from io import BufferedWriter
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 import orjson
 from django.apps import apps
+from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
@@ -30,6 +31,10 @@ from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
 
 def back_up(path: Path, progress: Progress = silent) -> dict[str, Any]:
     """Returns the manifest. `path` appears only once the backup is whole and on disk."""
+    if path.exists() and path.stat().st_size and not is_zipfile(path):
+        raise InputError(f"{path} exists and is not an earlier backup. Choose another name.")
+    if path.resolve().is_relative_to(settings.MEDIA_ROOT):
+        raise InputError(f"{path} is among the files to be backed up. Choose another folder.")
     try:
         # Readable by its owner alone, as a file with password hashes and tokens should be.
         with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:

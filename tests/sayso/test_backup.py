@@ -10,11 +10,13 @@ from django.db import connection
 
 from analysis.errors import InputError
 from annotation.models import Study, Vote
+from jobs.actions import start
 from sayso.backup import writing
 from sayso.backup.format import tables
 from sayso.backup.reading import restore
 from sayso.backup.writing import back_up
 from tests.factories import RIGHT, WRONG, Voter, give_votes, make_study, make_user
+from tests.jobs.work import count
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -48,8 +50,10 @@ def test_a_backup_restores_every_row_and_file_and_work_goes_on(study, tmp_path):
     study.delete()
     make_study("later")
     default_storage.delete("models/a/weights.bin")
+    default_storage.save("later.txt", ContentFile(b""))
     restore(tmp_path / "backup")
     assert everything() == before
+    assert not default_storage.exists("later.txt")
     with default_storage.open("models/a/weights.bin") as file:
         assert file.read() == b"\0\xff"
     assert voter.ids() == held
@@ -74,6 +78,21 @@ def test_a_vote_during_a_backup_is_taken_and_left_out_whole(study, tmp_path, mon
     assert Vote.objects.count() == 3 + 11
     with ZipFile(tmp_path / "backup") as archive:
         assert archive.read("tables/annotation_vote.jsonl").count(b"\n") == 3
+
+
+def test_a_backup_overwrites_only_a_backup(study, tmp_path):
+    (tmp_path / "votes.csv").write_text("precious")
+    with pytest.raises(InputError, match="not an earlier backup"):
+        back_up(tmp_path / "votes.csv")
+    assert back_up(tmp_path / "backup")["tables"] == back_up(tmp_path / "backup")["tables"]
+
+
+def test_unfinished_jobs_come_back_stopped(study, tmp_path):
+    job = start(count, {}, title="Count")
+    back_up(tmp_path / "backup")
+    restore(tmp_path / "backup")
+    job.refresh_from_db()
+    assert job.resumable
 
 
 def test_a_bad_backup_is_refused_and_changes_nothing(study, tmp_path):
