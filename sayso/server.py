@@ -15,10 +15,8 @@ from granian.log import LogLevels
 from analysis.errors import InputError
 from jobs.registry import QUEUES
 from sayso.processes import GRACE_SECONDS, job_workers, load_site
+from sayso.slots import THREADS
 from sayso.startup import collect_static
-
-# Each thread holds a database connection.
-THREADS = 4
 
 
 def check_address(host: str, port: int) -> str:
@@ -56,6 +54,8 @@ def serve(
         # Opened to a network with no address named, the site answers to any name it has there.
         hosts = host if ipaddress.ip_address(address).is_loopback else "*"
         os.environ.setdefault("SAYSO_ALLOWED_HOSTS", hosts)
+    # Otherwise glibc gives threads heaps of their own, and each keeps what it once held.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     collect_static()
     server = Granian(
         "sayso.wsgi",
@@ -65,13 +65,12 @@ def serve(
         websockets=False,
         workers=processes or min(4, os.cpu_count() or 1),
         blocking_threads=THREADS,
-        blocking_threads_idle_timeout=600,
         backpressure=1024,
         backpressure_timeout=10_000,
         respawn_failed_workers=True,
         respawn_interval=0.5,
         workers_kill_timeout=GRACE_SECONDS,
-        log_level=LogLevels.warning,
+        log_level=LogLevels.error,  # It warns of many threads, not knowing that few work.
         log_dictconfig=settings.LOGGING,
     )
     server.on_startup(on_start)

@@ -2,8 +2,7 @@
 
 import sys
 
-from django.core.handlers.wsgi import WSGIHandler
-
+from sayso.slots import Application
 from sayso.startup import collect_static, start_django
 
 # A vote gives up the interpreter at every query. Beside a thread that computes, such as an export,
@@ -12,4 +11,4 @@ sys.setswitchinterval(0.0005)
 
 start_django()
 collect_static()
-application = WSGIHandler()
+application = Application()
