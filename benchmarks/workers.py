@@ -20,16 +20,16 @@ from sayso import startup
 QUESTIONS, DELAY, CONCURRENCY = 2000, 0.2, 8
 
 
-def one_job(workers: int, server: MockOpenAI) -> dict[str, Any]:
+def one_job(slug: str, size: int, server: MockOpenAI) -> dict[str, Any]:
     """From queueing the job until it is done, its grading included."""
     from annotation.actions.items import NewItem, add_items
     from annotation.actions.studies import create_study
     from models_app.site.bots.actions import add_bot, start_generation
     from models_app.site.bots.endpoints import endpoint_from_command
 
-    study = create_study(f"workers-{workers}", "confidence")
+    study = create_study(slug, "confidence")
     questions = (
-        {"question": f"What follows {n}?", "gold_answers": [str(n + 1)]} for n in range(QUESTIONS)
+        {"question": f"What follows {n}?", "gold_answers": [str(n + 1)]} for n in range(size)
     )
     add_items(study, (NewItem(str(n), data) for n, data in enumerate(questions)))
     endpoint = endpoint_from_command(base_url=server.url, concurrency=CONCURRENCY)
@@ -68,7 +68,9 @@ def main(postgres: bool) -> None:
             command = [*SAYSO, "worker", "--queues", "models"]
             stack.enter_context(Process(command, home / f"worker-{workers}.log"))
             wait_until(lambda n=workers: Worker.objects.alive().count() == n)  # type: ignore[misc]
-            results.append(one_job(workers, server))
+            # A worker's first job also imports the client and the graders.
+            one_job(f"warm-up-{workers}", 64 * workers, server)
+            results.append(one_job(f"timed-{workers}", QUESTIONS, server))
     print_json(
         {
             "database": "postgresql" if postgres else "sqlite",

@@ -1,10 +1,10 @@
 """The pages and API calls of each feature under site/."""
 
-from pathlib import Path
-
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include(f"models_app.site.{file.parent.name}.urls"))
-    for file in sorted(Path(__file__).parent.glob("site/*/urls.py"))
+    path("", include("models_app.site.bots.urls")),
+    path("", include("models_app.site.consistency.urls")),
+    path("", include("models_app.site.grading.urls")),
+    path("", include("models_app.site.training.urls")),
 ]
