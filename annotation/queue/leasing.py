@@ -68,18 +68,19 @@ def next_batch(annotator: Annotator, have: Collection[int] = ()) -> Batch:
     )
     if held:
         return Batch([(id, orjson.loads(data)) for id, data in held if id not in have])
-    if outcome == "limit":
-        return Batch(reason="limit")
+    if outcome != "done":
+        return Batch(reason=outcome)
     return Batch(reason="all_held" if _others_hold_work(annotator) else "finished")
 
 
 @transaction.atomic
-def _try_leasing(annotator: Annotator, have: Collection[int]) -> Literal["done", "limit", "beaten"]:
+def _try_leasing(annotator: Annotator, have: Collection[int]) -> Reason | Literal["done", "beaten"]:
     study, now = annotator.study, timezone.now()
     expiry = sql.moment(now + timedelta(minutes=study.lease_minutes))
-    [(cast, checks_given, excluded, *seen)] = sql.rows(
+    [(cast, checks_given, gone, *seen)] = sql.rows(
         """UPDATE annotation_annotator SET last_seen_at = %s WHERE id = %s
-           RETURNING votes_cast, checks_given, excluded, seen_turn, seen_rank""",
+           RETURNING votes_cast, checks_given, excluded OR finished_at IS NOT NULL,
+                     seen_turn, seen_rank""",
         [sql.moment(now), annotator.pk],
     )
     renewed = sql.rows(
@@ -88,7 +89,9 @@ def _try_leasing(annotator: Annotator, have: Collection[int]) -> Literal["done",
         [expiry, annotator.pk],
     )
     held = [item_id for (item_id,) in renewed]
-    if excluded or len(held) > LOW_WATER or any(item_id not in have for item_id in held):
+    if gone:
+        return "finished"
+    if len(held) > LOW_WATER or any(item_id not in have for item_id in held):
         return "done"
     size = study.batch_size
     if study.item_limit is not None:

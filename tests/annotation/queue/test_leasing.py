@@ -160,3 +160,9 @@ def test_checks_are_mixed_in_at_their_share_and_count_for_nothing():
 def test_questions_wait_for_a_bot():
     study = make_study(items=[{"question": "Why?", "gold_answers": ["So"]}])
     assert Voter(study).next()["reason"] == "finished"
+
+
+def test_somebody_who_has_finished_is_leased_nothing_more():
+    study = make_study(items=3)
+    reply = Voter(study, finished_at=timezone.now()).next()
+    assert (reply["items"], reply["reason"], study.leases.count()) == ([], "finished", 0)
