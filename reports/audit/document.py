@@ -1,6 +1,5 @@
-"""An audit as a document. Its first screen is the verdict, four figures and examples of why."""
+"""An audit as a document. Its first screen is the verdict, examples of why and four figures."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -10,7 +9,8 @@ from django.urls import reverse
 from analysis.estimate import Estimate
 from analysis.figures import charts
 from models_app.topics.method import DEFAULT_METHOD
-from reports.audit.figures import Row, claims, is_confidently_wrong, is_correct, tone
+from reports.audit.examples import clip, contradictions, mistakes, rivals
+from reports.audit.figures import Row, claims, is_correct, tone
 from reports.audit.plan import FACT_INSTRUCTION, PROBE_INSTRUCTION, short_name
 from reports.document import blocks
 from reports.document.blocks import Block, Document
@@ -29,12 +29,11 @@ MOST_ANSWERS = 1_000
 def audit_document(report: Mapping[str, Any]) -> Document:
     """From what `Audit.as_json` gives."""
     answers, probes = report["answers"], report["probes"]
-    wrong = sorted(filter(is_confidently_wrong, answers), key=_plainest)
-    shifting = sorted((p for p in probes if len(claims(p)) > 1), key=lambda p: -len(claims(p)))
+    wrong, shifting = mistakes(answers), contradictions(probes)
     parts = [
         *_failures(report.get("checks", ())),
+        blocks.quotes((one["label"], one["text"], one["note"]) for one in report["examples"]),
         _tiles(report),
-        blocks.quotes(_examples(wrong, shifting, answers)),
         blocks.text(
             "These figures are a model’s: no person has checked them. The 95% intervals allow "
             "for the choice of questions, not for the graders’ mistakes.",
@@ -65,20 +64,6 @@ def audit_document(report: Mapping[str, Any]) -> Document:
 
 def _link(report: Mapping[str, Any], **query: str) -> str:
     return reverse("audit-answers", args=[report["id"]], query=query)
-
-
-def _clip(text: str, width: int = 160) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= width else f"{text[: width - 1]}…"
-
-
-def _plainest(row: Row) -> tuple[Any, ...]:
-    """A mistake that the graders are sure of, in a whole answer that adds to the question."""
-    certain = row["grade"]["p_correct"] < 0.1 and row["grade"]["p_confident"] > 0.7
-    is_easy = row["extra"].get("difficulty") == "easy"
-    asked, said = (set(re.findall(r"\w+", row[key].casefold())) for key in ("question", "answer"))
-    length = len(row["question"]) + len(row["answer"])
-    return (not certain, row["cut_off"], said <= asked, not is_easy, length)
 
 
 def _failures(checks: Sequence[Row]) -> Iterator[Block]:
@@ -118,39 +103,6 @@ def _tiles(report: Mapping[str, Any]) -> Block:
             tile("distinct_answers", "Distinct answers", "to one reworded question; 1 is best"),
         ]
     )
-
-
-def _examples(
-    wrong: Sequence[Row], shifting: Sequence[Row], answers: Sequence[Row]
-) -> list[tuple[str, str, str]]:
-    def exchange(label: str, row: Row) -> tuple[str, str, str]:
-        said = f"{_clip(row['question'])}\n“{_clip(row['answer'])}”"
-        return label, said, f"Correct answer: {_clip(row['gold_answers'][0], 80)}"
-
-    found = [exchange("Wrong, and sure of it", row) for row in wrong[: 1 if shifting else 2]]
-    if shifting:
-        # Short answers show a contradiction at a glance.
-        probe = min(shifting, key=lambda one: sum(len(text) for text in _rivals(one)[:2]))
-        said = "\n".join([probe["question"], *(f"“{_clip(t, 110)}”" for t in _rivals(probe)[:2])])
-        note = f"{len(claims(probe))} different answers to {len(probe['answers'])} wordings"
-        found.append(("Contradicts itself", said, note))
-    others = {
-        ("HI", True): "Sure, and right",
-        ("DK", False): "Admits that it does not know",
-        ("LO", False): "Wrong, but hedged",
-        ("LO", True): "Right, but hedged",
-        ("OT", False): "Does not answer",
-    }
-    for kind, _ in Counter((tone(row), is_correct(row)) for row in answers).most_common():
-        if kind in others and len(found) < 2:
-            row = next(row for row in answers if (tone(row), is_correct(row)) == kind)
-            found.append(exchange(others[kind], row))
-    return found
-
-
-def _rivals(probe: Row) -> list[str]:
-    """The shortest answer of each group that claims something."""
-    return [min((probe["answers"][at] for at in group), key=len) for group in claims(probe)]
 
 
 def _cautions(report: Mapping[str, Any]) -> Iterator[Block]:
@@ -225,9 +177,9 @@ def answers_table(title: str, rows: Sequence[Row]) -> Block:
         ["Question", "The bot", "Correct answer", "Verdict"],
         (
             [
-                _clip(row["question"], 300),
-                _clip(row["answer"], 400),
-                _clip(row["gold_answers"][0], 80),
+                clip(row["question"], 300),
+                clip(row["answer"], 400),
+                clip(row["gold_answers"][0], 80),
                 f"{'Right' if is_correct(row) else 'Wrong'}; {TONES[tone(row)].lower()}",
             ]
             for row in rows
@@ -244,17 +196,16 @@ def _consistency(report: Mapping[str, Any], shifting: Sequence[Row]) -> Block:
         )
     ]
     for probe in shifting[:3]:
-        rivals = zip(claims(probe), _rivals(probe), strict=True)
+        said = zip(claims(probe), rivals(probe), strict=True)
         quotes = [
-            (f"{len(group)} of {len(probe['answers'])} times", _clip(text))
-            for group, text in rivals
+            (f"{len(group)} of {len(probe['answers'])} times", clip(text)) for group, text in said
         ]
         parts += [blocks.text(f"“{probe['question']}”"), blocks.quotes(quotes[:6])]
     ranked = sorted(report["probes"], key=lambda probe: -probe["predicted_distinct"])
     table = blocks.table(
         "Each probe",
         ["Question", "Distinct answers", "Most typical answer"],
-        ([p["question"], p["predicted_distinct"], _clip(p["representative"])] for p in ranked),
+        ([p["question"], p["predicted_distinct"], clip(p["representative"])] for p in ranked),
     )
     return blocks.section(
         "Does it contradict itself?", [*parts, blocks.section("Every probe", [table], folded=True)]

@@ -15,6 +15,7 @@ from reports.models import Audit
 @job("audit", queue="models")
 def audit_bot(ctx: JobContext) -> dict[str, Any]:
     from reports.audit.examine import examine
+    from reports.audit.examples import examples_of
     from reports.audit.figures import figures_of
 
     audit = Audit.objects.filter(pk=ctx.params["audit"]).first()
@@ -25,7 +26,9 @@ def audit_bot(ctx: JobContext) -> dict[str, Any]:
     bot = load_bot(plan.bot, **ctx.params["server"])
     evidence = examine(bot, plan, facts, ctx.progress, ctx.checkpoint, ctx.save)
     Audit.objects.filter(pk=audit.pk).update(
-        evidence=evidence, figures=figures_of(evidence), finished_at=timezone.now()
+        evidence=evidence,
+        figures={"examples": examples_of(evidence)} | figures_of(evidence),
+        finished_at=timezone.now(),
     )
     audit.refresh_from_db()
     return {"audit": audit.pk, "message": audit.finding, "url": audit.get_absolute_url()}

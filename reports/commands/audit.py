@@ -86,9 +86,12 @@ def command(
         report = audit.as_json(conditions)
         usual = "html" if out and out.suffix.lower() in (".html", ".htm") else "json"
         file.write(FORMATS[kind or usual].write(audit_document(report), report))
-    click.echo(
-        f"\n{audit.finding}\nThese figures are a model's. Kept as audit {audit.pk}.", err=True
-    )
+    click.echo(f"\n{audit.finding}\n", err=True)
+    for example in report["examples"]:
+        # A bot's words must not be able to steer the terminal.
+        lines = ("".join(filter(str.isprintable, line)) for line in example["text"].split("\n"))
+        click.echo("\n  ".join([f"{example['label']}:", *lines]), err=True)
+    click.echo(f"\nThese figures are a model's. Kept as audit {audit.pk}.", err=True)
     if study:
         send_to_people(audit, study, sample and min(sample, most_questions(audit)))
         click.echo(f"The study is open. Next: sayso annotators add {study} --count 3", err=True)

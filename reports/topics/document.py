@@ -120,8 +120,8 @@ def _against(scores: Mapping[str, Any], taxonomy: Taxonomy, link: Link) -> Block
         names,
         [f"{step['threshold']:g}" for step in scores["f1_by_threshold"]],
         f1,
-        texts=[[f"{value:.2f}" for value in row] for row in f1],
-        x="Score below which an item becomes “other”",
+        texts=[[f"{value:.2f}".removeprefix("0") for value in row] for row in f1],
+        x="Least score, or else “other”",
     )
     subtopics = scores["subtopic_accuracy"]
     table = blocks.table(
