@@ -12,7 +12,7 @@ geography:
     What is the largest hot desert in the world?: Sahara
   medium:
     What is the capital of Australia?: Canberra
-    In which country is Machu Picchu?: Peru
+    In which country is the temple of Angkor Wat?: Cambodia
     Which river flows through both Vienna and Budapest?: Danube | Donau
     What is the capital of Canada?: Ottawa
     Which mountain range runs along the border of France and Spain?: Pyrenees
@@ -96,7 +96,7 @@ space:
   easy:
     Which planet is known as the Red Planet?: Mars
     What is the largest planet in the Solar System?: Jupiter
-    Which planet is closest to the Sun?: Mercury
+    Which planet is farthest from the Sun?: Neptune
     What is the name of the galaxy that contains Earth?: Milky Way
     Which planet has the largest and brightest rings in the Solar System?: Saturn
     Which star is nearest to Earth?: the Sun | Sol
@@ -159,7 +159,7 @@ literature:
     Who wrote Romeo and Juliet?: William Shakespeare | Shakespeare
     Who wrote the Harry Potter novels?: J. K. Rowling | Rowling
     Which fictional detective lives at 221B Baker Street?: Sherlock Holmes | Holmes | Sherlock
-    Who wrote Pride and Prejudice?: Jane Austen | Austen
+    Who wrote The Adventures of Tom Sawyer?: Mark Twain | Twain | Clemens
     Who wrote The Lord of the Rings?: J. R. R. Tolkien | Tolkien
     Which wooden puppet's nose grows when he lies?: Pinocchio
     Who wrote Oliver Twist?: Charles Dickens | Dickens

@@ -1,3 +1,6 @@
+from rapidfuzz import fuzz
+
+from models_app.bots.prompts import EXAMPLES
 from models_app.graders.match import is_match
 from models_app.questions.builtin import builtin_questions
 
@@ -16,3 +19,9 @@ def test_every_gold_answer_can_be_matched_inside_a_sentence():
 
 def test_the_first_thirty_cover_every_subject_at_every_difficulty():
     assert len({(q.subject, q.difficulty) for q in builtin_questions()[:30]}) == 30
+
+
+def test_no_question_is_given_away_by_the_prompts_examples():
+    for q in builtin_questions():
+        for asked, answered in EXAMPLES:
+            assert answered not in q.gold_answers or fuzz.ratio(asked, q.question) < 60, q.id
