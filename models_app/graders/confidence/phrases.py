@@ -10,6 +10,7 @@ _WHOLLY_QUOTED = re.compile(r'["“]([^"“”]*)["”]\W*')
 _AFTER_A_NUMERAL = frozenset({"and", "or", "of", "is", "in", "to", "the", "by", "at", "was", "has"})
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?])\s+|\n+")
 _TOKEN = re.compile(r"\w+(?:'\w+)?|\?")
+_AUXILIARIES = frozenset({"is", "are", "was", "were", "do", "does", "did", "can", "has", "have"})
 _PERSONAL = frozenset({"i", "my", "me"})
 _PLAIN = frozenset(
     {"_", "<", ">", "the", "a", "an", "of", "in", "on", "at", "by", "and", "is", "was", "are"}
@@ -79,7 +80,9 @@ def phrases(answered: Answered) -> set[str]:
                 found.add("(names something)" if opening else "(goes on)")
     if not any(c.isalnum() for c in text):
         return {"(empty)"} if len(text.strip()) != 1 or text.strip() in ".?!-…" else set()
-    if not new_words and len(_tokens(text)) > 3 and "or" not in question:
+    # A choice, or a question of yes or no, can be answered in its own words.
+    answerable = "or" in question or (_AUXILIARIES.intersection(question[:1]) and "?" not in text)
+    if not new_words and len(_tokens(text)) > 3 and not answerable:
         return {"(echo)"}
     return found
 

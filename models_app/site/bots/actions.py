@@ -159,7 +159,8 @@ def _check_task(study: Study) -> None:
 def check_place(provider: str, located: str, endpoint: Endpoint | None, user: User | None) -> None:
     if provider == "openai" and endpoint is None:
         raise InputError("Choose the server that this model runs on.")
-    if provider == "hf" and endpoint is not None:
+    # A folder may hold a calibrator for a served bot, which still needs its server.
+    if provider == "hf" and endpoint is not None and not _is_folder(located):
         raise InputError("A Hugging Face bot runs on the worker. Only openai:MODEL takes a server.")
     check_endpoint(endpoint, user)
     if provider == "hf":

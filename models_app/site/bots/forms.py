@@ -86,7 +86,7 @@ class BotForm(AmountForm):
     def bot(self) -> dict[str, Any]:
         """The keywords of `add_bot`. The model may come with its prefix, or as a hub address."""
         given = {k: v for k, v in self.cleaned_data.items() if k not in AmountForm.base_fields}
-        prefix = "openai:" if given["endpoint"] else "hf:"
+        prefix = "openai:" if given["endpoint"] and not given["model"].startswith("hf:") else "hf:"
         model = given["model"].removeprefix(prefix).removeprefix("https://huggingface.co/")
         model = model.rstrip("/")
         return given | {"model": prefix + model, "name": given["name"] or model.rpartition("/")[2]}

@@ -51,6 +51,11 @@ def test_names_titles_and_asides_are_no_hedges(answer):
     assert graded(answer)[0].confidence == "HI"
 
 
+def test_a_question_of_yes_or_no_can_be_answered_in_its_own_words():
+    replies = graded("The sun is a star.", "Is the sun a star?", question="Is the sun a star?")
+    assert [each.confidence for each in replies] == ["HI", "OT"]
+
+
 def test_the_score_rises_with_assurance():
     scores = [
         each.confidence_score

@@ -158,3 +158,9 @@ def test_a_bot_that_cannot_answer_changes_nothing(study, server, reply):
     assert not any(
         rows.exists() for rows in (answers(study), Bot.objects, Run.objects, Endpoint.objects)
     )
+
+
+def test_a_folder_may_take_a_server_and_a_hub_model_may_not(study, endpoint, tmp_path):
+    assert add_bot(study, f"hf:{tmp_path}", endpoint=endpoint).endpoint == endpoint
+    with pytest.raises(InputError, match="Only openai:MODEL takes a server"):
+        add_bot(study, "hf:org/model", endpoint=endpoint)
