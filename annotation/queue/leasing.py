@@ -77,10 +77,9 @@ def next_batch(annotator: Annotator, have: Collection[int] = ()) -> Batch:
 def _try_leasing(annotator: Annotator, have: Collection[int]) -> Reason | Literal["done", "beaten"]:
     study, now = annotator.study, timezone.now()
     expiry = sql.moment(now + timedelta(minutes=study.lease_minutes))
-    [(cast, checks_given, gone, *seen)] = sql.rows(
+    [(cast, checks_given, excluded, finished_at, *seen)] = sql.rows(
         """UPDATE annotation_annotator SET last_seen_at = %s WHERE id = %s
-           RETURNING votes_cast, checks_given, excluded OR finished_at IS NOT NULL,
-                     seen_turn, seen_rank""",
+           RETURNING votes_cast, checks_given, excluded, finished_at, seen_turn, seen_rank""",
         [sql.moment(now), annotator.pk],
     )
     renewed = sql.rows(
@@ -89,7 +88,7 @@ def _try_leasing(annotator: Annotator, have: Collection[int]) -> Reason | Litera
         [expiry, annotator.pk],
     )
     held = [item_id for (item_id,) in renewed]
-    if gone:
+    if excluded or finished_at:
         return "finished"
     if len(held) > LOW_WATER or any(item_id not in have for item_id in held):
         return "done"
