@@ -8,12 +8,13 @@ from django.db import DEFAULT_DB_ALIAS
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
+from annotation.access import role_in
 from annotation.models import Annotator, Study
 from annotation.queue import sql
 from annotation.tokens import digest
 
 COOKIE_AGE = 90 * 24 * 3600
-VOTER_FIELDS = ("id", "study_id", "stage", "excluded", "votes_cast")
+VOTER_FIELDS = ("id", "study_id", "origin", "user_id", "stage", "excluded", "votes_cast")
 """In the order of the model, as `from_db` needs them."""
 
 
@@ -50,7 +51,14 @@ def annotator_of(
     if token is None:
         token = request.COOKIES.get(_cookie(slug), "")
     annotator = find(token) if token else None
-    return annotator if annotator and annotator.study.slug == slug else None
+    if annotator is None or annotator.study.slug != slug:
+        return None
+    # A team member annotates only while signed in and on the team.
+    if annotator.origin == Annotator.Origin.MEMBER and not (
+        annotator.user_id == request.user.pk and role_in(annotator.study, request.user)
+    ):
+        return None
+    return annotator
 
 
 def remember(response: HttpResponseBase, study: Study, token: str) -> None:

@@ -20,11 +20,14 @@ from annotation.models.items import FRESH
 from annotation.queue import sql
 from annotation.queue.recount import now_turn
 from annotation.queue.releasing import expire_leases
+from jobs.models import Job
 
 RETRY_AFTER = 10
 """Seconds that an annotator should wait while others hold all the work."""
 LOW_WATER = 3
 """A page that is down to this many items gets its next batch."""
+ADDS_ITEMS = ("generate", "import")
+"""While a job of these kinds is under way, an empty queue is not the end."""
 _SETTLING = 1_000_000
 """A turn is stamped before it commits, so the last second of the line is always read again."""
 
@@ -70,7 +73,8 @@ def next_batch(annotator: Annotator, have: Collection[int] = ()) -> Batch:
         return Batch([(id, orjson.loads(data)) for id, data in held if id not in have])
     if outcome != "done":
         return Batch(reason=outcome)
-    return Batch(reason="all_held" if _others_hold_work(annotator) else "finished")
+    more = _others_hold_work(annotator) or _items_are_coming(study)
+    return Batch(reason="all_held" if more else "finished")
 
 
 @transaction.atomic
@@ -178,6 +182,10 @@ def _others_hold_work(annotator: Annotator) -> bool:
             [annotator.study_id, *_them(annotator)],
         )
     )
+
+
+def _items_are_coming(study: Study) -> bool:
+    return Job.objects.active().filter(scope=study.scope, kind__in=ADDS_ITEMS).exists()
 
 
 def _them(annotator: Annotator) -> tuple[int, str, int]:

@@ -45,13 +45,16 @@ def report_broken(annotator: Annotator, item_id: int, note: str) -> None:
     """Skip an item, and flag it for the study's reviewers."""
     if len(note) > MAX_NOTE or "\0" in note:
         raise InputError(f"reason must be a text of at most {MAX_NOTE:,} characters.")
-    _end(annotator, "item_id = %s", [item_id], Lease.State.BROKEN, note)
+    if not _end(annotator, "item_id = %s", [item_id], Lease.State.BROKEN, note):
+        raise InputError(
+            "Only an item that you were given, and have not answered, can be reported."
+        )
 
 
 @transaction.atomic
 def _end(
     annotator: Annotator, condition: str, params: Sequence[Any], state: str, note: str = ""
-) -> None:
+) -> bool:
     lock_annotator(annotator)
     ended = sql.rows(
         f"""UPDATE annotation_lease SET state = %s, note = %s
@@ -59,3 +62,4 @@ def _end(
         [str(state), note, annotator.pk, *params],
     )
     recount(annotator.study, (item_id for (item_id,) in ended))
+    return bool(ended)

@@ -9,7 +9,8 @@ from annotation.actions.studies import change_study, set_status
 from annotation.models import Lease
 from annotation.queue import leasing
 from annotation.queue.progress import stuck_items
-from tests.factories import RIGHT, WRONG, Voter, confidence_item, make_study
+from jobs.models import Job
+from tests.factories import RIGHT, WRONG, Voter, confidence_item, make_study, make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -166,3 +167,28 @@ def test_somebody_who_has_finished_is_leased_nothing_more():
     study = make_study(items=3)
     reply = Voter(study, finished_at=timezone.now()).next()
     assert (reply["items"], reply["reason"], study.leases.count()) == ([], "finished", 0)
+
+
+def test_an_empty_queue_is_not_the_end_while_a_bot_is_answering():
+    study = make_study()
+    voter = Voter(study)
+    Job.objects.create(kind="generate", scope=study.scope)
+    assert voter.next()["reason"] == "all_held"
+    Job.objects.update(status="done")
+    assert voter.next()["reason"] == "finished"
+
+
+def test_a_report_on_an_answered_item_is_not_called_saved():
+    voter = Voter(make_study(items=1))
+    [item] = voter.vote_on_all()
+    assert voter.put(item, "flag", reason="empty").status_code == 400
+
+
+def test_a_team_member_votes_only_while_signed_in():
+    study = make_study(items=1)
+    user = make_user(study=study, role="annotator")
+    voter = Voter(study, origin="member", user=user)
+    voter.client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    [item] = voter.ids()
+    voter.client.logout()
+    assert voter.vote(item).status_code == 401
