@@ -69,6 +69,10 @@ def _layout(text: Text, head: str, expected: Collection[str]) -> Layout | None:
     # A header typed as "a, b, c" shows that the space belongs to the separator.
     spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
     quoted = separator != "\t" or not _is_unquoted_tsv(text, header.width)
+    below = [len(cells) for cells in heads[separator][header.index + 1 :] if cells]
+    # Under a header of one column a comma is text, unless the rows form a table of their own.
+    if header.width == 1 and header.known_names and (len(below) == 1 or len(set(below)) > 1):
+        separator = "\x1f"
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     dialect = {"delimiter": separator, "skipinitialspace": spaced, "quoting": quoting}
     return Layout(header.index, dialect | {"strict": True})

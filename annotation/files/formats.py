@@ -1,7 +1,7 @@
 """Recognises the formats of other tools and data sets, and lays their records out as plain rows."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from annotation.files.names import Wanted, all_names, fold, match_columns
 from annotation.files.options import Options
 from annotation.files.reading import File, as_source, read_rows
 from annotation.files.rows import Row
+from annotation.files.source import Source
 from annotation.tasks.base import Task
 
 
@@ -24,6 +25,7 @@ class Table:
     lists_votes: bool = False
     """Each row's `annotations` are votes, not a column of the user's."""
     annotator: str = ""
+    notes: Sequence[str] = ()
 
 
 def open_table(
@@ -31,7 +33,14 @@ def open_table(
 ) -> Table:
     source = as_source(file)
     wanted = [*all_columns(task, votes), Wanted("HITId", ("WorkerId",))]
-    rows = read_rows(source, all_names(wanted, options.mapping), progress)
+    notes: list[str] = []
+    rows = read_rows(source, all_names(wanted, options.mapping), progress, notes)
+    return replace(_recognise(source, rows, task, options, votes), notes=notes)
+
+
+def _recognise(
+    source: Source, rows: Iterator[Row], task: Task, options: Options, votes: bool
+) -> Table:
     first = next(rows)
     rows = chain([first], rows)
 

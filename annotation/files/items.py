@@ -10,7 +10,7 @@ from analysis.progress import Progress, silent
 from annotation.files import limits
 from annotation.files.cells import parse_list, parse_texts
 from annotation.files.chats import CONVERSATION, message_text
-from annotation.files.columns import holds_item, item_columns
+from annotation.files.columns import holds_item, is_gathered, item_columns
 from annotation.files.formats import Table, open_table
 from annotation.files.masking import mask, mask_name
 from annotation.files.names import no_column
@@ -157,8 +157,11 @@ class ItemReader:
                     return [cell]
                 return [part.strip() for part in cell.split(self.options.split) if part.strip()]
             check_value(row, column, cell := members)
+        # A missing answer keeps its place beside its question. A missing alias is nothing.
         texts = []
         for member in cell if isinstance(cell, list) else [[]]:
+            if member is None and not is_gathered(self.task):
+                continue
             if (text := member if isinstance(member, str) else message_text(member)) is None:
                 raise row.error(f"must be a list of texts, not {quote(as_text(cell))}.", column)
             texts.append(text.replace("\r\n", "\n"))

@@ -19,11 +19,15 @@ def as_source(file: File) -> Source:
 
 
 def read_rows(
-    file: File, expected: Collection[str] = (), progress: Progress = silent
+    file: File,
+    expected: Collection[str] = (),
+    progress: Progress = silent,
+    notes: list[str] | None = None,
 ) -> Iterator[Row]:
     """Yields a file's rows. The format is told from the content, not from the name.
 
-    `expected` holds folded column names, which help to find a header below a title.
+    `expected` holds folded column names, which help to find a header below a title. What had
+    to be guessed is added to `notes`.
     Raises InputError for a file that is damaged, ambiguous, past a limit or without rows.
     """
     source = as_source(file)
@@ -33,6 +37,10 @@ def read_rows(
     else:
         text = measure(source)
         total, head = text.lines, text.head()
+        if notes is not None and text.is_a_guess:
+            notes.append(
+                f"The text was taken for {text.encoding}; if its accents look wrong, name its encoding with --encoding."
+            )
         if _is_json(source, head):
             rows = records.read_json(text, head)
         elif parlai.START.match(head):

@@ -68,6 +68,7 @@ class Text:
     encoding: str
     lines: int
     braces: int
+    is_ascii: bool
 
     @contextmanager
     def open(self) -> Iterator[IO[str]]:
@@ -83,6 +84,11 @@ class Text:
                 f"the text cannot be read as {quote(self.encoding)}: {error}. "
                 "Save the file as UTF-8, or name its encoding with --encoding."
             ) from error
+
+    @property
+    def is_a_guess(self) -> bool:
+        """Unicode proves itself, but a few accents fit several of the older encodings."""
+        return not self.source.encoding and not self.is_ascii and "utf" not in self.encoding.lower()
 
     def head(self) -> str:
         with self.open() as stream:
@@ -123,7 +129,7 @@ def measure(source: Source) -> Text:
     )
     if not encoding:
         raise source.error("this is not a CSV, TSV, JSON, JSON Lines or Excel file.")
-    return Text(source, encoding, lines or returns, braces)
+    return Text(source, encoding, lines or returns, braces, sample.isascii())
 
 
 def _binary(source: Source) -> IO[bytes]:

@@ -90,7 +90,7 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
     table = replace(table, rows=chain([first], table.rows))
     stage.fill(read(study, table, stage.options, votes=votes), votes=votes)
 
-    notes = []
+    notes = list(table.notes)
     noun, tally = ("vote", stage.votes) if votes else ("item", stage.items)
     if tally.already_there:
         was = "was" if tally.already_there == 1 else "were"

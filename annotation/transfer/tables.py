@@ -58,7 +58,7 @@ def vote_columns(study: Study, details: bool = False) -> list[str]:
 def label_columns(study: Study) -> list[str]:
     """A task may combine votes into more than its questions, as confidence does into `correct`."""
     questions = (q.name for q in study.task_type.questions if q.kind != "text")
-    combined = study.items.filter(status=Item.Status.AGREED).values_list("label", flat=True)
+    combined = study.items.exclude(status=Item.Status.OPEN).values_list("label", flat=True)
     derived = sorted(next(iter(combined[:1]), None) or ())
     return list(dict.fromkeys(["item", "status", *questions, *derived, "votes", *_marks(study)]))
 

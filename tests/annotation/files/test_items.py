@@ -72,6 +72,7 @@ def test_a_mapping_wins_and_the_column_that_it_displaces_is_kept(write):
         ("AC/DC; a|b", ["AC/DC; a|b"]),
         ("[1, 2]", ["[1, 2]"]),
         ("[sic]", ["[sic]"]),
+        (["a", None], ["a"]),
         (1990, ["1990"]),
         ({"text": ["a"], "answer_start": [3]}, ["a"]),
     ],

@@ -217,3 +217,14 @@ def test_whole_columns_are_what_the_rows_give(write):
 def test_a_row_of_data_that_spells_column_names_is_not_the_header(write):
     path = write("text,kind\nfirst,a\nquestion,history\n")
     assert len(values(path, {"text", "question", "history"})) == 2
+
+
+def test_commas_are_text_in_a_single_column_but_not_under_a_title(write):
+    path = write('text\nHello, how are you\nFine\n"Good, good"\n')
+    assert [row["text"] for row in values(path, {"text"})] == [
+        "Hello, how are you",
+        "Fine",
+        "Good, good",
+    ]
+    with pytest.raises(InputError, match="2 cells under a header of 1"):
+        values(write("Text\nNr,Satz\n1,Hallo\n"), {"text"})

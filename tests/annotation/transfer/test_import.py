@@ -69,6 +69,12 @@ def test_the_same_file_twice_adds_nothing_and_says_so(load, ids):
     assert study.items.count() == 4
 
 
+def test_an_encoding_that_had_to_be_guessed_is_named(load):
+    study, text = make_study(), "question,gold\nOù est le café préféré de Zoé?,ici\n"
+    assert "The text was taken for" in load(study, text.encode("cp1252"))
+    assert load(study, text.encode()) == "Added nothing. 1 item was already in the study."
+
+
 def test_an_id_never_names_two_different_items(load):
     study = make_study(items=1)
     with pytest.raises(InputError, match="row 1: the study already has an item 'i0' with another"):
