@@ -39,7 +39,8 @@ def read_rows(
         total, head = text.lines, text.head()
         if notes is not None and text.is_a_guess:
             notes.append(
-                f"The text was taken for {text.encoding}; if its accents look wrong, name its encoding with --encoding."
+                f"The text was taken for {text.encoding}; "
+                "if its accents look wrong, name its encoding with --encoding."
             )
         if _is_json(source, head):
             rows = records.read_json(text, head)

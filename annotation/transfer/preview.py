@@ -50,9 +50,8 @@ def preview(study: Study, upload: str, choices: Mapping[str, Any]) -> Preview:
                     imported = check(stage, replace(table, rows=iter(head)), votes=votes)
                     seen.message = uploads.without_flags(imported.sentence("This will add"))
                 else:
-                    seen.message = (
-                        "The first rows read well. The rest are checked before any is added."
-                    )
+                    start = "The first rows read well. The rest are checked before any is added."
+                    seen.message = uploads.without_flags(" ".join([start, *table.notes]))
             read_back = read(study, replace(table, rows=iter(head)), options, votes=votes)
             shown = [one for one in read_back if isinstance(one, ReadVote) == votes]
             seen.rows = [_record(one) for one in shown[:SHOWN_ROWS]]
