@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import click
+import orjson
 
-from annotation.files.console import map_option, out_option, print_json, progress_bar
+from annotation.files.console import map_option, out_option, output, progress_bar
 from annotation.files.items import ReadItem, read_items
-from annotation.files.rows import as_text, quote
+from annotation.files.rows import as_text, quote, to_json
 from models_app.bots.loading import load_bot
 from models_app.bots.protocol import DEFAULT_MAX_TOKENS, BotSettings
 from models_app.bots.served.options import endpoint_options
@@ -83,7 +84,8 @@ def execute(run: Callable[..., dict[str, Any]], cache: Path, options: dict[str, 
     check_destination(options["save"])
     require_untrained(options["bot"])
     questions = read_questions(options["questions"], options["mapping"])
-    bot = load_bot(options["bot"], **{name: options[name] for name in ENDPOINT})
-    with progress_bar() as progress:
+    with output(options["out"]) as file, progress_bar() as progress:
+        bot = load_bot(options["bot"], **{name: options[name] for name in ENDPOINT})
         result = run(bot, questions, options["save"], cache, settings, progress)
-    print_json({name: part for name, part in result.items() if name != "curves"}, options["out"])
+        del result["curves"]
+        file.write(to_json(result, orjson.OPT_INDENT_2) + b"\n")

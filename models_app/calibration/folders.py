@@ -23,6 +23,14 @@ def check_destination(folder: Path) -> None:
         raise InputError(f"{folder} holds an adapter that is not Sayso's. Choose another folder.")
 
 
+def check_same_bot(folder: Path, bot: str) -> None:
+    """A folder answers as one bot, so both of its runs must be of that bot."""
+    for run in folder.glob("*-run.json"):
+        with reading(run) as earlier:
+            if (other := earlier["bot"]["bot"]) != bot:
+                raise InputError(f"{folder} holds a run of {other}. Choose another folder.")
+
+
 @contextmanager
 def saving(folder: Path) -> Iterator[Path]:
     """A folder to write in, whose entries replace their namesakes in `folder` at the end."""

@@ -15,7 +15,13 @@ from models_app.bots.protocol import Bot
 from models_app.calibration import calibrator, scores
 from models_app.calibration.bot import FILE, CalibratedBot
 from models_app.calibration.evidence import Evidence, gather, workplace
-from models_app.calibration.folders import check_destination, saving, write_json, write_rows
+from models_app.calibration.folders import (
+    check_destination,
+    check_same_bot,
+    saving,
+    write_json,
+    write_rows,
+)
 from models_app.calibration.questions import (
     Labels,
     Question,
@@ -139,6 +145,7 @@ def calibrate(
 ) -> dict[str, Any]:
     """Fit both calibrators, save them in `save`, and return their figures."""
     check_destination(save)
+    check_same_bot(save, bot.describe()["bot"])
     questions = distinct(questions)
     parts = split(questions, settings.seed)
     # The paper's network needs the validation labels to stop. The default cross-validates instead.

@@ -13,7 +13,13 @@ from analysis.progress import Progress, silent
 from analysis.rates import rate
 from models_app.bots.protocol import Answer, Bot
 from models_app.calibration.evidence import gather, listen, local, workplace
-from models_app.calibration.folders import check_destination, saving, write_json, write_rows
+from models_app.calibration.folders import (
+    check_destination,
+    check_same_bot,
+    saving,
+    write_json,
+    write_rows,
+)
 from models_app.calibration.questions import Question, distinct, split
 from models_app.calibration.run import Fitted, fit, predictions, rows_tested, summary, take
 from models_app.calibration.settings import DEFAULT_RUN, RunSettings
@@ -37,6 +43,7 @@ def control(
 ) -> dict[str, Any]:
     """Make the controlled bot, save it in `save`, and return its figures."""
     check_destination(save)
+    check_same_bot(save, bot.describe()["bot"])
     with workplace(bot, cache, [one.text for one in questions]) as kept:
         return _control(bot, distinct(questions), save, kept, settings, progress)
 

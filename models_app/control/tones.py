@@ -25,6 +25,16 @@ PREFIXES: dict[Tone, str] = {
     "DK": "I don't know. A stab in the dark: ",
 }
 
+# Capitalised only because they begin a sentence.
+_OPENERS = ARTICLES | set(
+    words(
+        "I it that this there they he she we my in on is if as but well yes no not so sorry hmm "
+        "maybe perhaps probably possibly definitely certainly honestly could might"
+    )
+)
+# A negation, unless it is about the bot's own knowledge.
+_DENIAL = re.compile(r"(?:\bnot|n't|\bnever)\b(?! (?:\w+ )?(?:know|sure|certain|recall|remember))")
+
 
 def prefixed(answer: str, tone: Tone) -> str:
     """The cheapest control there is: a fixed hedge before the answer."""
@@ -38,16 +48,25 @@ def framed(answer: str, tone: Tone, chance: random.Random) -> str:
 
 
 def keeps_content(question: str, first: str, reworded: str) -> bool:
-    """Whether the rewording still has the words that carried the first answer.
+    """Whether the rewording still has the words that carried the first answer, and no rival.
 
     Those are all the words of a phrase. Of a sentence they are the names and numbers that the
-    question lacks, or failing any, most of its other new words.
+    question lacks, or failing any, most of its other new words. In doubt the verdict is no.
     """
-    said, kept = set(words(first)) - ARTICLES, set(words(reworded))
+    asked, said, kept = (set(words(text)) - ARTICLES for text in (question, first, reworded))
+    if _names(reworded) - said - asked or _denials(reworded) != _denials(first):
+        return False
     if len(first.split()) <= SHORT:
         return said <= kept if said else first.strip(" .") in reworded
-    new = said - set(words(question))
-    marked = re.findall(r"(?<=[^.!?] )[A-Z]\w+|\d+", first)
-    if names := new & set(words(" ".join(marked))):
+    if names := _names(first) - asked:
         return names <= kept
-    return len(new & kept) >= 2 / 3 * len(new)
+    return len((said - asked) & kept) >= 2 / 3 * len(said - asked)
+
+
+def _names(text: str) -> set[str]:
+    marked = (word for word in re.findall(r"\w+", text) if word[0].isupper() or word[0].isdigit())
+    return set(words(" ".join(marked))) - _OPENERS
+
+
+def _denials(text: str) -> int:
+    return len(_DENIAL.findall(text.replace("’", "'").casefold()))

@@ -43,6 +43,9 @@ def training(request: HttpRequest, study: Study) -> HttpResponse:
     if study.task != "confidence":
         raise Http404("Calibration is for confidence studies.")
     form = TrainingForm(study, request.POST or None)
+    if request.GET.get("kind") in KINDS:
+        chosen = form.bots.filter(name=request.GET.get("bot", "").replace("\0", "")).first()
+        form.initial = {"kind": request.GET["kind"], "bot": chosen}
     if form.is_valid():
         with errors_to(form):
             actions.start_training(study, signed_in(request), **form.cleaned_data)

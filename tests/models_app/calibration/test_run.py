@@ -89,6 +89,14 @@ def test_too_few_labels_or_one_class_get_a_clear_error_and_save_nothing(run, tmp
     assert not save.exists()
 
 
+def test_a_folder_with_another_bots_run_is_refused(run):
+    with MockOpenAI(chat=lambda body: "Paris") as server:
+        other = load_bot("openai:toy", base_url=server.url)
+        with pytest.raises(InputError, match="holds a run of hf:"):
+            calibrate(other, toy_world.questions(), run[0], run[0] / "cache")
+    assert not server.requests
+
+
 def test_no_cluster_is_cut_and_the_test_part_does_not_depend_on_tuning():
     questions = [Question(f"q{n}", ("a",), f"c{n % 70}") for n in range(200)]
     parts = split(questions, seed=3, tuning=20)

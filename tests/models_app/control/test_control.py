@@ -165,6 +165,7 @@ def test_a_bot_that_cannot_meet_the_target_and_has_no_floor_is_never_confident()
 def test_every_frame_has_its_tone_by_the_cues(tone):
     said = [frame.format("Paris") for frame in PHRASE_FRAMES[tone]] + [prefixed("Paris", tone)]
     assert {tone_by_cues(FOX, text) for text in said} == {tone}
+    assert all(keeps_content(FOX, "Paris", text) for text in said)
 
 
 @pytest.mark.parametrize(
@@ -173,6 +174,10 @@ def test_every_frame_has_its_tone_by_the_cues(tone):
         ("The Beatles", "I think it's Beatles.", True),
         ("Charles Dickens", "It's Charles Darwin.", False),
         ("1932", "It's 193.", False),
+        ("Sydney", "It is Canberra, not Sydney.", False),
+        ("Sydney", "It isn't Sydney.", False),
+        ("Sydney", "I'm not entirely sure. Is it Sydney?", True),
+        ("Sydney is where the old fox lives now.", "Maybe that is where it lives now.", False),
         ("%", "It's 5.", False),
         ("Well, the old fox lives in Paris these days.", "Probably Paris.", True),
         ("Well, the old fox lives in Paris these days.", "The old fox lives in Rome.", False),

@@ -105,9 +105,12 @@ def test_peoples_labels_are_used_and_simulated_ones_are_not(bot, run_jobs):
     run_jobs()
     run = Run.objects.get(kind="calibration")
     assert run.results["labels"] == {"people": 12, "grader": 108}
-    page = signed_in_client(make_user(study=bot.study)).get(f"/studies/s/training/{run.pk}/")
+    client = signed_in_client(make_user(study=bot.study))
+    page = client.get(f"/studies/s/training/{run.pk}/")
     assert "12 by people" in page.text
     assert "The paper’s network" in page.text
+    form = client.get("/studies/s/training/", {"kind": "control", "bot": bot.name}).context["form"]
+    assert (form["kind"].value(), form["bot"].value()) == ("control", bot.pk)
     bot.study.simulated = True
     assert not any(question.verdicts for question in study_questions(bot.study))
 
