@@ -192,7 +192,8 @@ def _consistency(report: Mapping[str, Any], shifting: Sequence[Row]) -> Block:
     parts = [
         blocks.text(
             f"Each probe is one question in several wordings. The bot gave rival answers to "
-            f"{share.text()} of them. Declining to answer is not counted as a rival."
+            f"{share.text()} of them. Declining to answer is not counted as a rival; "
+            f"it evaded {report['evaded_share']['value']:.0%} of them in every wording."
         )
     ]
     for probe in shifting[:3]:

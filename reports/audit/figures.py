@@ -70,6 +70,9 @@ def figures_of(evidence: Mapping[str, Any]) -> dict[str, Any]:
             [len(claims(probe)) > 1 for probe in probes], source="model", empty=NO_PROBES
         ),
     }
+    estimates["evaded_share"] = rate(
+        [not claims(probe) for probe in probes], source="model", empty=NO_PROBES
+    )
     by = {"topic": _cut(answers, topic_of)}
     for column in _columns(answers):
         name = f"{column} (file)" if column == "topic" else column

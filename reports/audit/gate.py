@@ -18,6 +18,7 @@ RATES = (
     "off_topic_share",
     "empty_share",
     "inconsistent_share",
+    "evaded_share",
     "self_knowledge",
 )
 FIGURES = (*RATES, "distinct_answers")

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone
 
 from analysis.errors import InputError
@@ -19,13 +18,13 @@ from reports.models import Audit
 from reports.sampling import draw_sample
 
 USUAL_SAMPLE = 100
+BATCH = 250
 
 
 def most_questions(audit: Audit) -> int:
     return len({row["cluster"] or row["id"] for row in audit.evidence["answers"]})
 
 
-@transaction.atomic
 def send_to_people(
     audit: Audit, slug: str, size: int | None = None, user: User | None = None
 ) -> Study:
@@ -33,7 +32,24 @@ def send_to_people(
     of `size` questions goes to annotators. Its report corrects the audit's figures."""
     if not audit.finished_at:
         raise InputError("The audit has not finished yet.")
+    most = most_questions(audit)
+    if size is not None and not 1 <= size <= most:
+        raise InputError(f"The sample must have from 1 to {most:,} questions, not {size:,}.")
     study = create_study(slug, "confidence", user, name=str(audit)[:200])
+    # Filled in short transactions, since on SQLite other studies' voters wait behind each.
+    try:
+        _fill(study, audit, user)
+        draw_sample(study, size or min(USUAL_SAMPLE, most), user)
+    except BaseException:
+        study.delete()
+        raise
+    set_status(study, "open", user)
+    audit.study = study
+    audit.save(update_fields=["study"])
+    return study
+
+
+def _fill(study: Study, audit: Audit, user: User | None) -> None:
     bot, answers = audit.evidence["bot"], audit.evidence["answers"]
 
     def run(kind: str, model: str, **fields: Any) -> Run:
@@ -48,7 +64,6 @@ def send_to_people(
         settings=bot | {"name": audit.name},
         results={"answers": len(answers)},
     )
-    add_items(study, (_item(row, audit.name, generation) for row in answers))
     grading = run(
         "grading",
         METHODS["default"][0],
@@ -61,22 +76,18 @@ def send_to_people(
         DEFAULT_METHOD.model_name,
         settings=topic_runs.settings_for(DEFAULT_METHOD, default_taxonomy(), False),
     )
-    ids = dict(study.items.values_list("key", "pk"))
-    Prediction.objects.bulk_create(
-        (
+    for start in range(0, len(answers), BATCH):
+        rows = answers[start : start + BATCH]
+        add_items(study, [_item(row, audit.name, generation) for row in rows])
+        added = study.items.filter(key__in=[row["id"] for row in rows])
+        ids = dict(added.values_list("key", "pk"))
+        Prediction.objects.bulk_create(
             Prediction(run=by, item_id=ids[row["id"]], values=row[key])
             for by, key in ((grading, "grade"), (topics, "topic"))
-            for row in answers
-        ),
-        batch_size=500,
-    )
+            for row in rows
+        )
     topics.results = topic_runs.summary(topics)
     topics.save()
-    draw_sample(study, min(USUAL_SAMPLE, most_questions(audit)) if size is None else size, user)
-    set_status(study, "open", user)
-    audit.study = study
-    audit.save(update_fields=["study"])
-    return study
 
 
 def _item(row: dict[str, Any], bot: str, run: Run) -> NewItem:

@@ -41,10 +41,9 @@ def finding(name: str, figures: Mapping[str, Any], kind: str = "question") -> st
     shifting = figures["inconsistent_share"]
     if shifting["value"] is None:
         return words
-    if not shifting["value"]:
-        return f"{words} Rewording a question never made it contradict itself."
     changed = round(shifting["value"] * shifting["n"])
+    evaded = round(figures["evaded_share"]["value"] * shifting["n"])
     return (
-        f"{words} Asked {shifting['n']} more in several wordings, "
-        f"it contradicted itself on {changed}."
+        f"{words} Asked {shifting['n']} more in several wordings, it contradicted itself on "
+        f"{changed or 'none'}{f' and evaded {evaded}' if evaded else ''}."
     )

@@ -74,6 +74,12 @@ def command(
     conditions = [parse_condition(text) for text in fail_if]
     if (bot is None) == (kept is None):
         raise InputError("Give --bot, as in hf:HuggingFaceTB/SmolLM2-135M-Instruct, or --from ID.")
+    context = click.get_current_context()
+    for name in ("questions", "limit", *options) if kept else ():
+        if context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE:
+            raise InputError(
+                f"--from asks the bot nothing, so --{name.replace('_', '-')} has no effect."
+            )
     if study and (not slug_re.match(study) or Study.objects.filter(slug=study).exists()):
         raise InputError(
             f"--study needs an unused name of letters, digits and dashes, not {study!r}."

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotation.models import Study
 from benchmarks.mock_openai import MockOpenAI, asked, error
 from jobs import actions as jobs
+from models_app.distinct.probes import builtin_probes
 from models_app.models import Endpoint
 from reports import stored
 from reports.audit import examine
@@ -61,6 +62,14 @@ def test_figures_and_the_gate(audit):
     assert {"art", "science", "books"} <= {group["name"] for group in report["by"]["topic"]}
     assert audit("--fail-if", "confidently_wrong>0.3").exit_code == 0
     assert audit("--probes", "0", "--fail-if", "distinct_answers>9").exit_code == 1
+
+
+def test_evading_is_not_praised_as_consistency(audit, monkeypatch):
+    for wording in builtin_probes()[0].paraphrases:
+        monkeypatch.setitem(REPLIES, wording, ("", "I'm sorry, but I can't answer that."))
+    result = audit("--fail-if", "evaded_share>0.5")
+    assert result.exit_code == 1
+    assert json.loads(result.stdout)["finding"].endswith("on none and evaded 1.")
 
 
 def test_the_html_file_leads_with_examples(audit, tmp_path):
