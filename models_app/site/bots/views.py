@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in, study_view
@@ -23,8 +24,9 @@ from models_app.site.bots.prompting import answer_field, has_questions
 @study_view(Role.RESEARCHER, write=Role.OWNER)
 def bots(request: HttpRequest, study: Study) -> HttpResponse:
     user = signed_in(request)
+    server = request.GET.get("server")
     style = "factual" if study.task == "confidence" else "chat"
-    form = BotForm(user, request.POST or None, initial={"style": style})
+    form = BotForm(user, request.POST or None, initial={"style": style, "endpoint": server})
     if form.is_valid():
         with errors_to(form), transaction.atomic():
             bot = actions.add_bot(study, user=user, **form.bot())
@@ -48,6 +50,7 @@ def bots(request: HttpRequest, study: Study) -> HttpResponse:
         "form": form,
         "amount": AmountForm(auto_id=False),
         "rows": rows,
+        "questions": study.items.filter(kind=Item.Kind.QUESTION).count(),
         "imported": sorted((name, count) for name, count in answers.items() if name)[:50],
         "can_generate": answer_field(study) is not None,
         "has_questions": has_questions(study),
@@ -105,6 +108,7 @@ def endpoints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     user = signed_in(request)
     if not user.is_superuser:
         raise PermissionDenied("Only a site admin registers servers.")
+    came_from = Study.objects.filter(slug=request.GET.get("study", "").replace("\0", "")).first()
     editing = get_object_or_404(Endpoint, pk=pk) if pk else None
     if editing and "remove" in request.POST:
         with errors_to(request):
@@ -114,7 +118,10 @@ def endpoints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if form.is_valid():
         with errors_to(form):
             saved = save_endpoint(form.instance, user)
-            messages.success(request, f"Saved {saved}. Choose it when you add a bot to a study.")
+            messages.success(request, f"Saved {saved}. Bots can now run on it.")
+            if came_from:
+                return redirect(reverse("bots", args=[came_from.slug], query={"server": saved.pk}))
             return redirect("endpoints")
     listed = Endpoint.objects.annotate(bot_count=Count("bots")).order_by("pk")
-    return render(request, "bots/endpoints.html", {"form": form, "editing": editing, "all": listed})
+    context = {"form": form, "editing": editing, "all": listed, "came_from": came_from}
+    return render(request, "bots/endpoints.html", context)

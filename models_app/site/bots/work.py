@@ -31,6 +31,7 @@ def generate(ctx: JobContext) -> Result:
         if not ids:
             return _result(bot, {"answers": 0}, f"{bot} has already answered these questions.")
         parts = _parts(ctx, bot, ids)
+        ctx.progress(0, 0, "Answering")
     sizes = [len(part["ids"]) * part["samples"] for part in parts]
     return _finish(ctx, bot, ctx.split(generate_chunk, parts, sizes))
 

@@ -54,6 +54,7 @@ def judge_study(ctx: JobContext) -> Result:
         ids = list(ungraded(run).order_by("pk").values_list("pk", flat=True))
         chunks = (ids[start : start + JUDGE_CHUNK] for start in range(0, len(ids), JUDGE_CHUNK))
         parts = [{"bot": bot.pk, "run": run.pk, "ids": chunk} for chunk in chunks]
+        ctx.progress(0, 0, "Judging")
     tallies = ctx.split(judge_chunk, parts, [len(part["ids"]) for part in parts])
     run = Run.objects.get(job=ctx.job, kind="grading")
     run.results |= {name: sum(t[name] for t in tallies) for name in ("asked", "unreadable")}

@@ -13,15 +13,15 @@ def test_from_an_empty_study_to_answers(new_page, server, run_jobs, assert_acces
     server.chat = lambda body: "<script>alert(1)</script>"
     make_study()
     page = new_page(make_user(is_superuser=True))
-    page.goto("/servers/")
-    page.get_by_role("textbox", name="Name").fill("Lab")
-    page.get_by_label("Address").fill(server.url)
-    page.get_by_role("button", name="Register").click()
-    assert_accessible(page)
-
     page.goto("/studies/s/bots/")
     page.get_by_role("button", name="Use the built-in questions").click()
-    page.get_by_label("Runs on").select_option(label="Lab")
+    page.get_by_role("link", name="register the server").click()
+    page.get_by_role("textbox", name="Name").fill("Lab")
+    page.get_by_label("Address").fill(server.url)
+    assert_accessible(page)
+    page.get_by_role("button", name="Register").click()
+
+    expect(page.get_by_label("Runs on").locator(":checked")).to_have_text("Lab")
     page.get_by_label("Model").fill("org/small")
     page.get_by_text("Prompt, sampling and amount").click()
     page.get_by_label("Questions to ask").fill("12")
