@@ -90,7 +90,14 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
     table = replace(table, rows=chain([first], table.rows))
     stage.fill(read(study, table, stage.options, votes=votes), votes=votes)
 
-    notes = list(table.notes)
+    notes = []
+    if questions := stage.new_questions():
+        which = (
+            "Each is a question"
+            if questions == stage.items.new
+            else f"Among them: {_count(questions, 'question')}"
+        )
+        notes.append(f"{which} for a bot to answer.")
     noun, tally = ("vote", stage.votes) if votes else ("item", stage.items)
     if tally.already_there:
         was = "was" if tally.already_there == 1 else "were"
@@ -108,7 +115,7 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
                 "Import them into a study with no votes."
             )
         notes.append("The votes are simulated, so the study is marked as simulated.")
-    return Imported(table.format, stage.items, stage.votes, tuple(notes))
+    return Imported(table.format, stage.items, stage.votes, (*notes, *table.notes))
 
 
 def _set_simulated(study: Study, simulated: bool) -> None:

@@ -11,7 +11,7 @@ from annotation.transfer.preview import Preview
 NO_COLUMN = "-"
 """A column's own choice starts with "=", so that no name can be taken for this one."""
 
-_TITLES = {"id": "Your own id", "cluster": "Cluster", "group": "Group of rows"}
+_TITLES = {"id": "Your own id", "cluster": "Shared question or dialogue", "group": "Group of rows"}
 
 
 def _box(hint: str) -> forms.TextInput:

@@ -27,7 +27,7 @@ from annotation.models import Annotator, Item, Study, Vote
 from annotation.queue import sql
 
 BATCH = 500
-DATA = COLUMNS.index("data")
+KIND, DATA = COLUMNS.index("kind"), COLUMNS.index("data")
 
 
 class StoredItem(NamedTuple):
@@ -91,7 +91,7 @@ class Stage:
         self.db.execute("CREATE TABLE items (key, digest, number)")
         # Whole item rows are only ever read back in order, which a plain file does much faster.
         self.spool = TemporaryFile()  # noqa: SIM115
-        self.is_new = bytearray()
+        self.is_new, self.is_question = bytearray(), bytearray()
         self.db.execute(f"CREATE TABLE votes ({', '.join(StagedVote._fields)}, item_id)")
         self.has_items = study.items.exists()
         self.carried: ReadItem | None = None
@@ -113,6 +113,7 @@ class Stage:
                 if isinstance(one, ReadItem):
                     self.carried = one
                     item_rows.append(row := self._item(one, stored.get(one.id), partly=votes))
+                    self.is_question.append(row[KIND] == "question")
                     item_marks.append((one.id, hash(row[DATA]), one.row.number))
                 else:
                     vote_rows.append(self._vote(one, stored.get(one.item)))
@@ -130,6 +131,9 @@ class Stage:
                 yield pickle.load(self.spool)
 
         return compress(chain.from_iterable(spooled()), self.is_new)
+
+    def new_questions(self) -> int:
+        return sum(compress(self.is_question, self.is_new))
 
     def new_votes(self) -> Iterator[StagedVote]:
         """An item's votes come together, in the file's order, so that it is recounted once."""

@@ -66,6 +66,7 @@ def opened(study: Study, upload: str, choices: Mapping[str, Any]) -> Iterator[So
 
 
 def without_flags(message: str) -> str:
+    message = re.sub(r"Name (the one that holds \w+) with --map \S+", r"Map \1.", message)
     return re.sub(r" with --[a-z]+[^.]*\.", " in the import’s options.", message)
 
 

@@ -71,7 +71,10 @@ def test_the_same_file_twice_adds_nothing_and_says_so(load, ids):
 
 def test_an_encoding_that_had_to_be_guessed_is_named(load):
     study, text = make_study(), "question,gold\nOù est le café préféré de Zoé?,ici\n"
-    assert "The text was taken for" in load(study, text.encode("cp1252"))
+    said = load(study, text.encode("cp1252"))
+    assert said.startswith(
+        "Added 1 item. Each is a question for a bot to answer. The text was taken"
+    )
     assert load(study, text.encode()) == "Added nothing. 1 item was already in the study."
 
 
