@@ -4,9 +4,11 @@ Every test compares someone with the crowd's median, so a hard task flags nobody
 gap that is both large and unlikely by chance; it asks a person to look, and excludes no one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist, median
+
+_AGREES = "Agrees with others"
 
 CHANCE = 0.005
 MIN_VOTES = 8
@@ -63,6 +65,14 @@ def flags(crowd: Sequence[Conduct]) -> list[list[str]]:
     ]
 
 
+def suspects(crowd: Mapping[int, Conduct]) -> set[int]:
+    """The flagged. Of those who only disagree, the worse half: the rest may be their victims."""
+    found = {key: why for key, why in zip(crowd, flags(list(crowd.values())), strict=True) if why}
+    unsure = [key for key, why in found.items() if len(why) == 1 and why[0].startswith(_AGREES)]
+    unsure.sort(key=lambda key: crowd[key].agreement or 0)
+    return set(found) - set(unsure[(len(unsure) + 1) // 2 :])
+
+
 def _typical(values: Sequence[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return median(known) if len(known) >= 3 else None
@@ -87,7 +97,7 @@ def _disagreeing(one: Conduct, typical: float | None, spread: float) -> str:
     # Where nearly everyone is unanimous the spread is 0, and one slip would count as proof.
     by_chance = -NormalDist().inv_cdf(CHANCE) * max(spread, 0.25) / one.compared**0.5
     if typical - one.agreement > max(GAP, by_chance):
-        return f"Agrees with others {one.agreement:.0%} of the time; {typical:.0%} is typical."
+        return f"{_AGREES} {one.agreement:.0%} of the time; {typical:.0%} is typical."
     return ""
 
 

@@ -1,6 +1,7 @@
 """Creating a study and changing its settings, status and phase."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -8,13 +9,14 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import BigIntegerField, Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Cast, Greatest
 
 from analysis.errors import InputError
 from annotation.actions.items import set_targets
 from annotation.actions.log import log
 from annotation.models import Guidelines, Item, Lease, Membership, Role, Study, Vote
-from annotation.queue.recount import recount
+from annotation.queue.recount import CHUNK, recount
 from annotation.queue.releasing import release
 from annotation.tasks.registry import get_task
 
@@ -101,6 +103,19 @@ def set_status(study: Study, status: str, user: User | None = None) -> None:
         _release_everyone(study)
 
 
+def ask_for_votes(study: Study, items: QuerySet[Item]) -> None:
+    """Give items the study's number of votes as their target, or their imported votes if more."""
+    imported = Q(votes__guidelines_version=None, votes__barred="", votes__phase=study.phase)
+    fuller = items.annotate(n=Count("votes", filter=imported)).filter(n__gt=study.votes_per_item)
+    raised = defaultdict(list)
+    for pk, votes in fuller.values_list("pk", "n"):
+        raised[votes].append(pk)
+    set_targets(study, items, study.votes_per_item)
+    for votes, ids in raised.items():
+        for start in range(0, len(ids), CHUNK):
+            set_targets(study, study.items.filter(pk__in=ids[start : start + CHUNK]), votes)
+
+
 def _apply(before: Study, study: Study, changed: list[str]) -> None:
     if "guidelines" in changed:
         study.guidelines_version += 1
@@ -111,7 +126,12 @@ def _apply(before: Study, study: Study, changed: list[str]) -> None:
     study.touch()
     items = study.items.filter(kind=Item.Kind.ITEM)
     if "votes_per_item" in changed:
-        set_targets(study, items.filter(target=before.votes_per_item), study.votes_per_item)
+        ask_for_votes(study, items.filter(target__gt=0))
+    if "pay_per_vote" in changed:
+        # A raise applies to past votes too, and a cut only to later ones.
+        cut = int((before.pay_per_vote - study.pay_per_vote).scaleb(4))
+        kept = F("pay_kept") + Cast("votes_cast", BigIntegerField()) * cut
+        study.annotators.update(pay_kept=Greatest(kept, 0, output_field=BigIntegerField()))
     if "third_vote_on_split" in changed:
         recount(study, items.values_list("pk", flat=True))
     elif "phase" in changed:

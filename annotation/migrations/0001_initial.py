@@ -112,6 +112,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("name_digest", models.CharField(blank=True, max_length=64)),
                 (
                     "token_digest",
                     models.CharField(blank=True, max_length=64, null=True, unique=True),
@@ -138,6 +139,7 @@ class Migration(migrations.Migration):
                 ("excluded", models.BooleanField(default=False)),
                 ("exclusion_reason", models.TextField(blank=True)),
                 ("votes_cast", models.PositiveIntegerField(default=0)),
+                ("pay_kept", models.PositiveBigIntegerField(default=0)),
                 ("checks_given", models.PositiveIntegerField(default=0)),
                 ("seen_turn", models.BigIntegerField(default=0)),
                 ("seen_rank", models.BigIntegerField(default=0)),
@@ -340,7 +342,10 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(
                         blank=True,
                         null=True,
-                        validators=[django.core.validators.MinValueValidator(1)],
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000000000),
+                        ],
                         verbose_name="most items for one annotator",
                     ),
                 ),
@@ -356,7 +361,16 @@ class Migration(migrations.Migration):
                         verbose_name="share of hidden checks",
                     ),
                 ),
-                ("seed", models.PositiveIntegerField(default=annotation.models.studies.new_seed)),
+                (
+                    "seed",
+                    models.PositiveIntegerField(
+                        default=annotation.models.studies.new_seed,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2147483647),
+                        ],
+                    ),
+                ),
                 (
                     "consent",
                     models.TextField(

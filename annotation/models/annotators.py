@@ -32,6 +32,8 @@ class Annotator(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    name_digest = models.CharField(max_length=64, blank=True)
+    """Outlasts an erased name, so that the same worker id cannot start afresh."""
     token_digest = models.CharField(max_length=64, unique=True, null=True, blank=True)
 
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.NEW)
@@ -46,6 +48,8 @@ class Annotator(models.Model):
     exclusion_reason = models.TextField(blank=True)
 
     votes_cast = models.PositiveIntegerField(default=0)
+    pay_kept = models.PositiveBigIntegerField(default=0)
+    """What a cut in the pay for a vote would have taken from them, in ten-thousandths."""
     checks_given = models.PositiveIntegerField(default=0)
     seen_turn = models.BigIntegerField(default=0)
     seen_rank = models.BigIntegerField(default=0)
@@ -77,4 +81,4 @@ class Annotator(models.Model):
     @property
     def earned(self) -> Decimal:
         """Every vote is paid for: surplus, excluded and pilot ones too."""
-        return self.votes_cast * self.study.pay_per_vote
+        return self.votes_cast * self.study.pay_per_vote + Decimal(self.pay_kept).scaleb(-4)

@@ -57,9 +57,10 @@ class ProlificStudy(models.Model):
 class Submission(models.Model):
     """One visit by a participant, as Prolific last reported it."""
 
-    LEFT = ("RETURNED", "TIMED-OUT", "REJECTED", "SCREENED OUT")
     AWAITING = "AWAITING REVIEW"
     APPROVED = "APPROVED"
+    FINAL = (APPROVED, "RETURNED", "TIMED-OUT")
+    """The statuses in which it is known whether the reward comes."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="submissions")
     remote_id = models.CharField(max_length=64)

@@ -1,5 +1,6 @@
 """A study and the versions of its guidelines."""
 
+import hashlib
 import secrets
 from decimal import Decimal
 from functools import cached_property
@@ -78,7 +79,7 @@ class Study(models.Model):
         help_text="After this, items without a vote go to somebody else.",
     )
     item_limit = models.PositiveIntegerField(
-        "most items for one annotator", null=True, blank=True, validators=[MinValueValidator(1)]
+        "most items for one annotator", null=True, blank=True, validators=_between(1, 10**9)
     )
     check_share = models.FloatField(
         "share of hidden checks",
@@ -86,7 +87,7 @@ class Study(models.Model):
         validators=_between(0, 0.5),
         help_text="Applies once the study has check items.",
     )
-    seed = models.PositiveIntegerField(default=new_seed)
+    seed = models.PositiveIntegerField(default=new_seed, validators=_between(0, 2**31 - 1))
 
     consent = models.TextField("consent form", default=CONSENT, help_text="Markdown.")
     content_warning = models.TextField(blank=True, help_text="Shown before consent.")
@@ -150,6 +151,10 @@ class Study(models.Model):
     def scope(self) -> str:
         """Marks this study's jobs."""
         return f"study:{self.pk}"
+
+    def digest(self, text: str) -> str:
+        """Lets a text be recognised again without being kept."""
+        return hashlib.blake2b(text.encode(), key=self.secret.encode(), digest_size=32).hexdigest()
 
     def touch(self) -> None:
         """Note a change that figures depend on. An annotator's vote needs no such note."""

@@ -64,7 +64,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         }
         help_texts = {
             "phase": "Pilot votes are kept apart: once the phase is main, they fill no slots.",
-            "pay_per_vote": "Shown to annotators as their earnings. At 0, nothing is shown.",
+            "pay_per_vote": "A raise applies to past votes too; a cut does not.",
             "hourly_rate": "You are warned when real hourly pay falls under this.",
             "no_work_code": "For someone who qualifies and then finds nothing to do.",
         }

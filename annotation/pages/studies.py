@@ -47,10 +47,12 @@ def new_study(request: HttpRequest) -> HttpResponse:
 
 @study_view(Role.RESEARCHER)
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
+    progress, annotators = study_progress(study), study.annotators.count()
     context = {
         "study": study,
-        "progress": study_progress(study),
-        "annotators": study.annotators.count(),
+        "progress": progress,
+        "annotators": annotators,
+        "under_way": progress.items and annotators and study.status != Study.Status.DRAFT,
         "qualified": study.annotators.filter(stage=Annotator.Stage.QUALIFIED).count(),
         "held": study.leases.filter(state=Lease.State.HELD).count(),
         "broken": study.leases.filter(state=Lease.State.BROKEN).values("item").distinct().count(),
@@ -65,7 +67,10 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view(Role.OWNER)
 def status(request: HttpRequest, study: Study) -> HttpResponse:
     with errors_to(request):
-        set_status(study, request.POST.get("status", ""), signed_in(request))
+        if "phase" in request.POST:
+            change_study(study, signed_in(request), phase=request.POST["phase"])
+        else:
+            set_status(study, request.POST.get("status", ""), signed_in(request))
     return redirect(study)
 
 

@@ -56,6 +56,9 @@ def set_role(membership: Membership, role: str | None, user: User) -> None:
     owners = list(study.memberships.select_for_update().filter(role=Role.OWNER).order_by("pk"))
     if role != Role.OWNER and owners == [membership]:
         raise InputError("A study needs an owner. Make someone else one first.")
+    if membership.role == Role.OWNER != role:
+        # They may hold a link that would give them the role again.
+        study.invites.all().delete()
     if role:
         membership.role = role
         membership.save()

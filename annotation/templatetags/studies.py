@@ -8,6 +8,7 @@ from django.urls import reverse
 from annotation.access import role_in
 from annotation.crowd.money import from_cents
 from annotation.models import Item, Role, Study
+from annotation.tasks.base import Field
 
 register = template.Library()
 
@@ -95,12 +96,13 @@ def in_words(answer: dict[str, Any] | None, study: Study) -> str:
 def item_fields(item: Item) -> dict[str, Any]:
     """An item's task fields, each as a list of texts."""
     given = (f for f in item.study.task_type.fields if item.data.get(f.name) not in (None, []))
-    return {
-        "fields": [
-            (f.title, item.data[f.name] if f.kind == "texts" else [item.data[f.name]])
-            for f in given
-        ]
-    }
+    return {"fields": [(f.title, _texts(f, item.data[f.name])) for f in given]}
+
+
+def _texts(field: Field, value: Any) -> list[str]:
+    if field.look == "aliases":
+        return [" · ".join(value)]
+    return list(value) if field.kind == "texts" else [value]
 
 
 @register.inclusion_tag("studies/_votes.html")

@@ -19,9 +19,13 @@ HOST = "127.0.0.1"
     "--bot",
     default="hf:HuggingFaceTB/SmolLM2-135M-Instruct",
     show_default=True,
-    help="The model that answers, on the first start.",
+    help="The model that answers the built-in questions.",
 )
 def command(port: int, bot: str) -> None:
+    """Start the site with example studies, and a real bot's answers to judge.
+
+    They are added to your own installation (SAYSO_HOME), where you can archive or delete them.
+    """
     check_address(HOST, port)
     click.echo("Setting up the examples", err=True)
     create_first_admin()

@@ -6,8 +6,6 @@ from django.db import transaction
 from annotation.actions.annotators import Invitation, add_annotators
 from annotation.actions.studies import create_study, set_status
 from annotation.models import Study
-from jobs.actions import resume
-from jobs.models import Job
 from models_app.site.bots.actions import add_bot, add_builtin_questions, start_generation
 
 SLUG = "demo"
@@ -15,14 +13,14 @@ SLUG = "demo"
 
 @transaction.atomic
 def prepare_study(owner: User, model: str) -> Invitation:
-    """Safe to repeat: an unfinished job goes on, and each start gives one more annotator a link."""
+    """Safe to repeat: the bot answers what is left, and one more annotator gets a link."""
     study = Study.objects.filter(slug=SLUG).first()
     if study is None:
         description = "A small real model answers the built-in questions, for you to judge."
         study = create_study(SLUG, "confidence", owner, name="Try it", description=description)
         add_builtin_questions(study)
         set_status(study, "open")
-        start_generation(add_bot(study, model), owner)
-    elif (job := Job.objects.in_scope(study.scope).last()) and job.status == "failed":
-        resume(job)
+    bot = add_bot(study, model)
+    if study.items.filter(bot=bot.name).count() < study.items.filter(kind="question").count():
+        start_generation(bot, owner)
     return add_annotators(study, 1)[0]

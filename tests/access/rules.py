@@ -72,10 +72,11 @@ _TABLE = (
         ADMIN,
         """api-prolific api-prolific-cost api-prolific-publish api-prolific-transition
         api-submissions api-approve api-return api-bonuses api-bonuses-gift api-bonuses-owed
-        api-bonuses-unpaid api-bonuses-pay""",
+        api-bonuses-unpaid api-bonuses-pay api-prolific-places""",
     ),
     ({"owner"}, {"owner"}, "revoke-token api-token"),
-    (ADMIN, ADMIN, "people endpoints endpoint metrics prolific-offer prolific-act admin:index"),
+    (ADMIN, ADMIN, "people endpoints endpoint metrics admin:index"),
+    (ADMIN, ADMIN, "prolific-offer prolific-places prolific-act"),
 )
 
 RULES = {name: (read, write) for read, write, names in _TABLE for name in names.split()}

@@ -38,6 +38,7 @@ def erase(annotator: Annotator, user: User | None = None) -> None:
     annotator.feedback.all().delete()
     Annotator.objects.filter(pk=annotator.pk).update(
         name=annotator.pseudonym,
+        name_digest=annotator.name_digest or study.digest(annotator.name),
         stage=Annotator.Stage.WITHDRAWN,
         user=None,
         onboarding_attempts=[],

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -80,7 +81,7 @@ def admit(entrance: Entrance, name: str = "", *, vouched_for: bool = False) -> I
         recent = arrived.filter(created_at__gt=timezone.now() - timedelta(minutes=1))
         if recent.count() >= entrance.per_minute:
             raise TurnedAwayError("Many people are arriving at once.", 429, passing=True)
-    if study.annotators.filter(name=name).exists():
+    if name and study.annotators.filter(Q(name=name) | Q(name_digest=study.digest(name))).exists():
         raise TurnedAwayError("You have started this study already. Go on in that browser.")
     token, digest = new_token()
     on_prolific = entrance.kind == Entrance.Kind.PROLIFIC

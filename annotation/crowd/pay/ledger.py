@@ -1,7 +1,6 @@
 """What each annotator has earned, what they have been paid, and how long they worked."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -10,7 +9,6 @@ from django.db.models import Min, Sum, Value
 from django.db.models.functions import Coalesce, Least
 
 from annotation.crowd.money import from_cents, to_cents
-from annotation.files.writing import write_csv
 from annotation.models import Annotator, ProlificStudy, Study, Submission
 
 LONGEST_ITEM = 300.0
@@ -34,13 +32,19 @@ class Entry:
         return to_cents(self.annotator.earned)
 
     @property
-    def owed_cents(self) -> int:
+    def uncovered_cents(self) -> int:
         """Earnings that nothing on Prolific covers. Off Prolific, that is all of them."""
         return max(0, self.earned_cents - self.reward_cents - self.settled_cents)
 
     @property
+    def owed_cents(self) -> int:
+        """Nothing is owed to someone whose reward on Prolific may yet come."""
+        final = all(submission.status in Submission.FINAL for submission in self.submissions)
+        return self.uncovered_cents if final else 0
+
+    @property
     def pay_cents(self) -> int:
-        return self.reward_cents + self.settled_cents + self.gift_cents + self.owed_cents
+        return self.reward_cents + self.settled_cents + self.gift_cents + self.uncovered_cents
 
     @property
     def hourly(self) -> Decimal | None:
@@ -99,11 +103,6 @@ def payment_rows(study: Study) -> list[dict[str, Any]]:
         }
         for entry in ledger(study)
     ]
-
-
-def payment_sheet(study: Study) -> Iterator[bytes]:
-    rows = payment_rows(study)
-    return write_csv(rows, list(rows[0]) if rows else ["name", "to_pay"])
 
 
 def _rewarded(submission: Submission) -> bool:

@@ -1,14 +1,15 @@
 """The owner's live page, and the payment sheet."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 
 from annotation.access import study_view
-from annotation.crowd.pay.ledger import payment_sheet
+from annotation.crowd.pay.ledger import payment_rows
 from annotation.crowd.pay.pace import pace_of
 from annotation.crowd.prolific.work import follow_if_due
+from annotation.files.writing import write_csv
 from annotation.models import Feedback, Role, Study
+from annotation.transfer.views import attachment, for_excel
 
 
 @study_view(Role.OWNER)
@@ -20,8 +21,7 @@ def live(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @study_view(Role.OWNER)
-def payments(request: HttpRequest, study: Study) -> HttpResponse:
-    name = content_disposition_header(True, f"{study.slug}-payments.csv")
-    return HttpResponse(
-        payment_sheet(study), "text/csv; charset=utf-8", headers={"Content-Disposition": name}
-    )
+def payments(request: HttpRequest, study: Study) -> HttpResponseBase:
+    rows = payment_rows(study)
+    sheet = write_csv(rows, list(rows[0]) if rows else ["name", "to_pay"])
+    return attachment(for_excel(sheet), f"{study.slug}-payments", "csv")

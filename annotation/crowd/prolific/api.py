@@ -41,6 +41,13 @@ class ConnectSerializer(serializers.Serializer[Any]):
     remote_id = serializers.CharField()
 
 
+class PlacesSerializer(serializers.Serializer[Any]):
+    places = serializers.IntegerField(help_text="The new total.")
+    cost_cents = serializers.IntegerField(
+        help_text="As the call for the cost gave it for the added ones."
+    )
+
+
 class TransitionSerializer(serializers.Serializer[Any]):
     action = serializers.ChoiceField(list(publishing.TRANSITIONS))
 
@@ -145,6 +152,17 @@ class Transition(Call):
     def post(self, request: Request, slug: str) -> Response:
         """Pause, start or stop recruiting."""
         publishing.transition(self.study, self.validated()["action"], self.user)
+        return self.record()
+
+
+@extend_schema(responses=ProlificStudySerializer)
+class Places(Call):
+    serializer_class = PlacesSerializer
+
+    def put(self, request: Request, slug: str) -> Response:
+        """Raise the number of places."""
+        sent = self.validated()
+        publishing.raise_places(self.study, sent["places"], sent["cost_cents"], self.user)
         return self.record()
 
 

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from analysis.errors import InputError
 from annotation.actions.annotators import Invitation, renew_token
-from annotation.crowd.entrances.actions import TurnedAwayError, admit
+from annotation.crowd.entrances.actions import TurnedAwayError, admit, check_door
 from annotation.crowd.prolific.client import Prolific, RefusedError, has_token
 from annotation.crowd.prolific.publishing import REMOTE_ID
 from annotation.crowd.prolific.work import follow_if_due
@@ -28,8 +28,7 @@ def arrive(entrance: Entrance, participant: str, study_id: str, session: str) ->
             raise TurnedAwayError(_NOT_YOURS)
         return renew_token(known.annotator)
 
-    if not entrance.active:
-        raise TurnedAwayError("This study takes no more people.")
+    check_door(entrance)
     if verified := has_token():
         _verify(entrance, participant, study_id, session)
     with transaction.atomic():

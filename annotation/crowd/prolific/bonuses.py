@@ -20,6 +20,7 @@ from annotation.crowd.money import from_cents
 from annotation.crowd.pay.ledger import ledger
 from annotation.crowd.prolific.client import NoAnswerError, Prolific, RefusedError
 from annotation.crowd.prolific.publishing import record_of
+from annotation.crowd.prolific.submissions import follow
 from annotation.models import Bonus, ProlificStudy, Study, Submission
 
 BATCH = 200
@@ -34,7 +35,6 @@ def bonuses_of(study: Study) -> QuerySet[Bonus]:
 
 def owed_for_votes(study: Study) -> list[Bonus]:
     """Unsaved bonuses for earnings that no reward covers, as when someone left halfway."""
-    settled = (Submission.APPROVED, "RETURNED", "TIMED-OUT")
     return [
         Bonus(
             submission=entry.submissions[-1],
@@ -43,9 +43,7 @@ def owed_for_votes(study: Study) -> list[Bonus]:
             for_votes=True,
         )
         for entry in ledger(study)
-        if entry.submissions
-        and all(submission.status in settled for submission in entry.submissions)
-        and entry.owed_cents > 0
+        if entry.submissions and entry.owed_cents
     ]
 
 
@@ -85,6 +83,7 @@ def send(study: Study, ids: Sequence[int], user: User | None, progress: Progress
     """
     prolific, remote_id = Prolific(), record_of(study).remote_id
     planned = bonuses_of(study).filter(pk__in=ids, state=Bonus.State.PLANNED)
+    _check_still_owed(study, planned)
     listed = _settle_listed(prolific, planned)
     refusals = 0
     while waiting := list(planned.all()):
@@ -120,6 +119,22 @@ def declare_unpaid(study: Study, user: User | None) -> int:
         raise InputError("No bonus has gone unconfirmed for an hour. Prolific may yet pay it.")
     log(study, user, f"declared {freed} unconfirmed bonuses unpaid")
     return freed
+
+
+def _check_still_owed(study: Study, planned: QuerySet[Bonus]) -> None:
+    """Someone who timed out can be approved after all, and the reward then covers their work."""
+    owed_to = set(planned.filter(for_votes=True).values_list("submission", flat=True))
+    if not owed_to:
+        return
+    follow(study)
+    for entry in ledger(study):
+        theirs = [one for one in entry.submissions if one.pk in owed_to]
+        undecided = any(one.status not in Submission.FINAL for one in entry.submissions)
+        if theirs and (undecided or entry.reward_cents + entry.settled_cents > entry.earned_cents):
+            raise InputError(
+                f"The submission of {theirs[0].participant} has changed since its bonus was "
+                "planned. Nothing was paid. Discard the bonuses, and plan them again."
+            )
 
 
 def _settle_listed(prolific: Prolific, bonuses: QuerySet[Bonus]) -> int:

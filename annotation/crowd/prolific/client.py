@@ -56,6 +56,10 @@ class Prolific:
     def study(self, study_id: str) -> Json:
         return self._repeat("GET", f"/studies/{study_id}/")
 
+    def set_places(self, study_id: str, places: int) -> Json:
+        """A total, so a repeat adds nothing. Prolific lets it only rise."""
+        return self._repeat("PATCH", f"/studies/{study_id}/", {"total_available_places": places})
+
     def transition(self, study_id: str, action: str, before: str) -> Json:
         """Move a study on from the status `before`, unless an earlier try already has."""
         for _ in range(self.tries):

@@ -27,6 +27,10 @@ class OfferForm(forms.Form):
     )
 
 
+class PlacesForm(forms.Form):
+    places = forms.IntegerField(label="Places in all", min_value=1)
+
+
 class GiftForm(forms.Form):
     amount = forms.DecimalField(min_value=CENT, max_value=from_cents(MAX_CENTS), decimal_places=2)
     reason = forms.CharField(max_length=100, help_text="Nobody gets two bonuses for one reason.")

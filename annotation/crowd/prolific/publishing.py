@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db.models import Count, F
 
 from analysis.errors import InputError
 from annotation.actions.log import log
@@ -15,8 +16,9 @@ from annotation.actions.studies import change_study
 from annotation.crowd.entrances.actions import link_of, set_entrance
 from annotation.crowd.money import from_cents, to_cents
 from annotation.crowd.prolific.client import Json, Prolific
-from annotation.models import Entrance, ProlificStudy, Study
+from annotation.models import Entrance, Item, ProlificStudy, Study
 
+MAX_PLACES = 100_000
 REMOTE_ID = re.compile(r"[A-Za-z0-9]{1,64}")
 TRANSITIONS = {
     "pause": ("PAUSE", ("ACTIVE",)),
@@ -55,7 +57,7 @@ def check_ready(study: Study, site: str) -> None:
     if study.status != Study.Status.OPEN:
         raise InputError("Open the study first, or participants will arrive to find it shut.")
     if study.phase != "main":
-        raise InputError("The study is in its pilot phase. Set the phase to main first.")
+        raise InputError("The study is in its pilot phase. Start the main phase from its overview.")
     if not study.items.filter(open_slots__gt=0).exists():
         raise InputError("No item wants a vote, so there would be nothing to do.")
     if urlsplit(site).hostname in ("localhost", "127.0.0.1", "::1"):
@@ -71,11 +73,7 @@ def publish(study: Study, offer: Offer, agreed_cents: int, site: str, user: User
     if record and record.status != "UNPUBLISHED":
         return
     check_ready(study, site)
-    if (cost := prolific.cost(offer.reward_cents, offer.places)) != agreed_cents:
-        raise InputError(
-            f"Prolific now asks {from_cents(cost)}, not the {from_cents(agreed_cents)} that you "
-            "confirmed. Nothing was published."
-        )
+    _check_cost(prolific.cost(offer.reward_cents, offer.places), agreed_cents)
     if record is None:
         link = link_of(set_entrance(study, Entrance.Kind.PROLIFIC, user, active=True), site)
         draft = prolific.create_study(_draft(study, offer, link))
@@ -87,7 +85,7 @@ def publish(study: Study, offer: Offer, agreed_cents: int, site: str, user: User
         study, user, item_limit=offer.items_each, pay_per_vote=each, hourly_rate=offer.hourly
     )
     note_facts(record, prolific.transition(record.remote_id, "PUBLISH", "UNPUBLISHED"))
-    log(study, user, f"published the study on Prolific for {from_cents(cost)}")
+    log(study, user, f"published the study on Prolific for {from_cents(agreed_cents)}")
 
 
 def connect(study: Study, remote_id: str, user: User | None) -> None:
@@ -123,6 +121,42 @@ def transition(study: Study, action: str, user: User | None) -> None:
     if record.status in starts:
         note_facts(record, prolific.transition(record.remote_id, name, record.status))
         log(study, user, f"told Prolific to {action} the study")
+
+
+def cost_of_places(study: Study, places: int) -> int:
+    """In cents: what it costs to raise the study's places to this total."""
+    record = record_of(study)
+    if not record.places < places <= MAX_PLACES:
+        raise InputError(f"The places must rise from {record.places:,}, to at most {MAX_PLACES:,}.")
+    return Prolific(patient=False).cost(record.reward_cents, places - record.places)
+
+
+def raise_places(study: Study, places: int, agreed_cents: int, user: User | None) -> None:
+    record = record_of(study)
+    if places == record.places:
+        return
+    _check_cost(cost_of_places(study, places), agreed_cents)
+    note_facts(record, Prolific(patient=False).set_places(record.remote_id, places))
+    log(study, user, f"raised the places on Prolific to {places} for {from_cents(agreed_cents)}")
+
+
+def places_needed(study: Study, items_each: int) -> int:
+    """Started items go out first, so people work through the same ones in teams."""
+    wanting = study.items.filter(status=Item.Status.OPEN, target__gt=0)
+    by_gap = wanting.annotate(gap=F("target") - F("counted")).values_list("gap")
+    gaps: dict[int, int] = dict(by_gap.annotate(Count("pk")).order_by())
+    return sum(
+        math.ceil(sum(items for gap, items in gaps.items() if gap > vote) / items_each)
+        for vote in range(max(gaps, default=0))
+    )
+
+
+def _check_cost(cost: int, agreed_cents: int) -> None:
+    if cost != agreed_cents:
+        raise InputError(
+            f"Prolific now asks {from_cents(cost)}, not the {from_cents(agreed_cents)} that you "
+            "confirmed. Nothing was spent."
+        )
 
 
 def record_of(study: Study) -> ProlificStudy:

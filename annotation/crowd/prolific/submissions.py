@@ -54,28 +54,45 @@ def approvable(study: Study) -> QuerySet[Submission]:
     """Awaiting review from people who did what was asked, as this site saw it.
 
     Excluded annotators are among them: not counting votes is no ground for not paying.
+    Whoever has a bonus for their votes is not, since the reward would pay for them again.
     """
-    return study.submissions.filter(
-        status=Submission.AWAITING,
-        return_requested=False,
-        annotator__stage=Annotator.Stage.QUALIFIED,
-        code__in=[study.completion_code, study.no_work_code],
-    ).order_by("pk")
+    return (
+        study.submissions.filter(
+            status=Submission.AWAITING,
+            return_requested=False,
+            annotator__stage=Annotator.Stage.QUALIFIED,
+            code__in=[study.completion_code, study.no_work_code],
+        )
+        .exclude(bonuses__for_votes=True)
+        .order_by("pk")
+    )
 
 
 def approve(
     study: Study, ids: Iterable[int], user: User | None, progress: Progress = silent
-) -> int:
-    """Approving pays the reward. Prolific does that once, however often it is asked."""
+) -> tuple[int, list[str]]:
+    """Returns how many were approved, and the participants whom Prolific would not approve.
+
+    Approving pays the reward. Prolific does that once, however often it is asked.
+    """
     waiting = list(study.submissions.filter(pk__in=list(ids), status=Submission.AWAITING))
-    prolific = Prolific()
-    for done, submission in enumerate(waiting):
-        progress(done, len(waiting), "Approving")
-        prolific.approve(submission.remote_id)
-        study.submissions.filter(pk=submission.pk).update(status=Submission.APPROVED)
-    if waiting:
-        log(study, user, f"approved {len(waiting)} Prolific submissions")
-    return len(waiting)
+    prolific, approved, refused = Prolific(), 0, []
+    try:
+        for done, submission in enumerate(waiting):
+            progress(done, len(waiting), "Approving")
+            try:
+                prolific.approve(submission.remote_id)
+            except RefusedError as error:
+                if error.status not in (400, 404):
+                    raise
+                refused.append(submission.participant)
+            else:
+                approved += 1
+                study.submissions.filter(pk=submission.pk).update(status=Submission.APPROVED)
+    finally:
+        if approved:
+            log(study, user, f"approved {approved} Prolific submissions")
+    return approved, refused
 
 
 def request_return(submission: Submission, reason: str, user: User | None) -> None:

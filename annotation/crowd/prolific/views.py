@@ -17,13 +17,14 @@ from annotation.crowd.money import from_cents, to_cents
 from annotation.crowd.pay.pace import typical_seconds
 from annotation.crowd.prolific import bonuses, publishing, submissions, work
 from annotation.crowd.prolific.client import Prolific, has_token
-from annotation.crowd.prolific.forms import GiftForm, OfferForm
+from annotation.crowd.prolific.forms import GiftForm, OfferForm, PlacesForm
 from annotation.models import Bonus, Entrance, ProlificStudy, Role, Study
 from annotation.pages.helpers import errors_to, page_of, site_address
 from annotation.queue.progress import study_progress
 from jobs.models import Job
 
 ONBOARDING_MINUTES = 6
+MOST_ITEMS = 50
 
 
 @study_view(Role.OWNER)
@@ -50,6 +51,10 @@ def offer(request: HttpRequest, study: Study) -> HttpResponse:
     """The terms, then what they cost, then the confirmation."""
     user, site = signed_in(request), site_address(request)
     publishing.require_spender(user)
+    try:
+        publishing.check_ready(study, site)
+    except InputError as error:
+        return render(request, "crowd/prolific_offer.html", {"study": study, "not_ready": error})
     form = OfferForm(request.POST or None, initial=_suggested(study))
     context: dict[str, Any] = {"study": study, "form": form}
     if form.is_valid() and "change" not in request.POST:
@@ -60,7 +65,6 @@ def offer(request: HttpRequest, study: Study) -> HttpResponse:
                     study, terms, _number(request, "cost_cents"), site, user
                 )
                 return redirect("job", job.pk)
-            publishing.check_ready(study, site)
             cents = Prolific(patient=False).cost(terms.reward_cents, terms.places)
             context |= {
                 "offer": terms,
@@ -70,6 +74,25 @@ def offer(request: HttpRequest, study: Study) -> HttpResponse:
                 "votes_left": study_progress(study).votes_left,
             }
     return render(request, "crowd/prolific_offer.html", context)
+
+
+@study_view(Role.OWNER)
+def places(request: HttpRequest, study: Study) -> HttpResponse:
+    """More places, as when votes were excluded: their number, their cost, the confirmation."""
+    publishing.require_spender(user := signed_in(request))
+    record = get_object_or_404(ProlificStudy, study=study)
+    needed = publishing.places_needed(study, study.item_limit or MOST_ITEMS)
+    form = PlacesForm(request.POST or None, initial={"places": record.places + max(needed, 1)})
+    context: dict[str, Any] = {"study": study, "record": record, "form": form, "needed": needed}
+    if form.is_valid():
+        total = form.cleaned_data["places"]
+        with errors_to(form):
+            if "cost_cents" in request.POST:
+                publishing.raise_places(study, total, _number(request, "cost_cents"), user)
+                return redirect("prolific", study.slug)
+            cents = publishing.cost_of_places(study, total)
+            context |= {"cost_cents": cents, "more": total - record.places}
+    return render(request, "crowd/prolific_places.html", context)
 
 
 @require_POST
@@ -132,6 +155,7 @@ def _running(request: HttpRequest, study: Study, record: ProlificStudy) -> dict[
         "owed_cents": sum(bonus.cents for bonus in owed),
         "bonuses": totals,
         "unsettled": bonuses.bonuses_of(study).exclude(state=Bonus.State.PAID)[:200],
+        "votes_left": study_progress(study).votes_left,
         "gift_form": GiftForm(),
         "following": work.follow_jobs(study).first(),
     }
@@ -140,10 +164,11 @@ def _running(request: HttpRequest, study: Study, record: ProlificStudy) -> dict[
 def _suggested(study: Study) -> dict[str, Any]:
     """Terms that would finish the study, at the pace of its votes so far."""
     progress = study_progress(study)
-    each = study.item_limit or max(1, min(50, progress.to_judge))
+    items = max(1, progress.to_judge - progress.done)
+    each = study.item_limit or math.ceil(items / math.ceil(items / MOST_ITEMS))
     minutes = ONBOARDING_MINUTES + math.ceil(each * (typical_seconds(study) or 15) / 60)
     return {
-        "places": max(study.votes_per_item, math.ceil(progress.votes_left / each)),
+        "places": publishing.places_needed(study, each),
         "items_each": each,
         "minutes": minutes,
         "reward": round((study.hourly_rate or Decimal(12)) * minutes / 60, 2),

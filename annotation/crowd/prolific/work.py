@@ -42,8 +42,9 @@ def follow(ctx: JobContext) -> Result:
 @job("prolific-approve")
 def approve(ctx: JobContext) -> Result:
     study = _study(ctx)
-    approved = submissions.approve(study, ctx.params["ids"], ctx.job.user, ctx.progress)
-    return _result(study, f"Submissions approved: {approved}.")
+    approved, refused = submissions.approve(study, ctx.params["ids"], ctx.job.user, ctx.progress)
+    left_out = f" Prolific would not approve: {', '.join(refused)}." if refused else ""
+    return _result(study, f"Submissions approved: {approved}.{left_out}")
 
 
 @job("prolific-bonuses")

@@ -24,6 +24,7 @@ from annotation.models import Annotator, Item, Study
 MAX_CHECKS = 2000
 MAX_BYTES = 10 * 2**20
 PREFIX = "check:"
+_TOO_MANY = f"A study holds at most {MAX_CHECKS:,} checks. None were added."
 
 
 def checks_from_file(study: Study, file: File, user: User | None = None) -> int:
@@ -44,7 +45,7 @@ def checks_from_file(study: Study, file: File, user: User | None = None) -> int:
             if checks.setdefault(read.item, check) != check:
                 raise read.row.error("an earlier row gives this check another answer.", None)
         if len(fields) > MAX_CHECKS:
-            break
+            raise InputError(_TOO_MANY)
     return _add(study, list(checks.values()), user)
 
 
@@ -78,10 +79,16 @@ def remove_check(check: Item, user: User | None = None) -> None:
 @transaction.atomic
 def _add(study: Study, checks: list[NewItem], user: User | None) -> int:
     present = study.items.filter(kind=Item.Kind.CHECK)
-    before = present.count()
+    stored = {key: rest for key, *rest in present.values_list("key", "data", "check_answer")}
+    for check in checks:
+        if check.key in stored and stored[check.key] != [check.data, check.check_answer]:
+            raise InputError(
+                f"The check {check.key} is there with another text or answer. Remove it first."
+            )
+    before = len(stored)
     add_items(study, checks)
     if (after := present.count()) > MAX_CHECKS:
-        raise InputError(f"A study holds at most {MAX_CHECKS:,} checks.")
+        raise InputError(_TOO_MANY)
     if after > before:
         log(study, user, f"added {after - before} hidden checks")
     return after - before

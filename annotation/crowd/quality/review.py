@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from analysis.errors import InputError
 from annotation.actions.items import set_targets
 from annotation.actions.log import log
+from annotation.actions.studies import ask_for_votes
 from annotation.models import Adjudication, Item, Lease, Study, Vote
 from annotation.queue.recount import basis, recount
 
@@ -61,10 +62,12 @@ def undo_adjudication(item: Item, user: User | None) -> None:
 def set_aside(item: Item, aside: bool, user: User | None) -> None:
     """Take a broken item out of the queue and the figures, or keep it. Both close its reports."""
     study = item.study
-    if aside or not item.target:
-        if aside and item.reviewed:
+    if aside:
+        if item.reviewed:
             undo_adjudication(item, user)
-        set_targets(study, study.items.filter(pk=item.pk), 0 if aside else study.votes_per_item)
+        set_targets(study, study.items.filter(pk=item.pk), 0)
+    elif not item.target:
+        ask_for_votes(study, study.items.filter(pk=item.pk))
     _close_reports(item)
     log(study, user, f"{'set aside' if aside else 'kept'} item {item.key}")
 

@@ -1,7 +1,7 @@
 """Scores every annotator from a study's votes, and sets Dawid-Skene beside the majority."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from statistics import fmean, median
@@ -12,11 +12,11 @@ import orjson
 
 from analysis.aggregation import dawid_skene, majority
 from analysis.errors import InputError
-from analysis.quality import Conduct, flags
+from analysis.quality import Conduct, flags, suspects
 from analysis.votes import Votes
 from annotation.models import Item, Study
 from annotation.queue import sql
-from annotation.tasks.base import Answer
+from annotation.tasks.base import Answer, Task
 from annotation.tasks.questions import Question
 
 MAX_LISTED = 200
@@ -24,7 +24,7 @@ CONSENSUS_COLUMNS = ("item", "question", "majority", "dawid_skene", "probability
 
 
 @dataclass(frozen=True, slots=True)
-class _Vote:
+class Cast:
     item: int
     annotator: int
     answer: int
@@ -35,51 +35,59 @@ class _Vote:
 
 @dataclass
 class _Record:
-    votes: list[_Vote] = field(default_factory=list)
+    votes: list[Cast] = field(default_factory=list)
     others: list[list[int]] = field(default_factory=list)
     agreements: list[float] = field(default_factory=list)
     checks: list[bool] = field(default_factory=list)
 
 
 def score_study(study: Study) -> dict[str, Any]:
+    """`score_votes` on the votes of the study's present phase."""
+    checks = study.items.filter(kind=Item.Kind.CHECK).values_list("pk", "check_answer")
+    return score_votes(study.task_type, *_load(study), dict(checks))
+
+
+def score_votes(
+    task: Task, votes: list[Cast], answers: list[Answer], known: Mapping[int, Any]
+) -> dict[str, Any]:
     """As JSON: `annotators`, by id, and `dawid_skene`, a comparison for each nominal question.
 
-    It reads the votes of the study's present phase. Excluded annotators are scored, but nobody
-    is compared with them.
+    `known` has the checks' answers. Excluded annotators are scored, but nobody is compared with
+    them.
     """
-    votes, answers = _load(study)
-    task = study.task_type
     # A count follows from its grouping, so the two are one question.
     questions = sum(question.kind not in ("text", "count") for question in task.questions) or 1
-    known: dict[int, Any] = dict(
-        study.items.filter(kind=Item.Kind.CHECK).values_list("pk", "check_answer")
-    )
 
     @cache
     def alike(a: int, b: int) -> float:
         return 1 - len(task.misses(answers[a], answers[b])) / questions
 
-    by_item = defaultdict(list)
-    for vote in votes:
-        if vote.standing in ("counted", "surplus"):
-            by_item[vote.item].append(vote)
-    records: dict[int, _Record] = defaultdict(_Record)
-    for vote in votes:
-        record = records[vote.annotator]
-        if vote.item in known:
-            record.checks.append(not task.misses(answers[vote.answer], known[vote.item]))
-        else:
-            record.votes.append(vote)
-            if others := [other.answer for other in by_item[vote.item] if other is not vote]:
-                record.others.append(others)
-                agreement = sum(alike(vote.answer, other) for other in others) / len(others)
-                record.agreements.append(agreement)
-
     @cache
     def words(answer: int) -> str:
         return " · ".join(task.in_words(answers[answer]))
 
-    conducts = [_conduct(record, words) for record in records.values()]
+    def score(ignored: set[int]) -> tuple[dict[int, _Record], list[Conduct]]:
+        by_item = defaultdict(list)
+        for vote in votes:
+            if vote.standing in ("counted", "surplus") and vote.annotator not in ignored:
+                by_item[vote.item].append(vote)
+        records: dict[int, _Record] = defaultdict(_Record)
+        for vote in votes:
+            record = records[vote.annotator]
+            if vote.item in known:
+                record.checks.append(not task.misses(answers[vote.answer], known[vote.item]))
+                continue
+            record.votes.append(vote)
+            if others := [other.answer for other in by_item[vote.item] if other is not vote]:
+                record.others.append(others)
+                record.agreements.append(fmean([alike(vote.answer, other) for other in others]))
+        return records, [_conduct(record, words) for record in records.values()]
+
+    # Sharing a batch with a careless annotator lowers anyone's agreement, so the suspects of a
+    # first round are left out of everyone's comparison in the second.
+    records, conducts = score(set())
+    if ignored := suspects(dict(zip(records, conducts, strict=True))):
+        records, conducts = score(ignored)
     models = [
         _compare(question, *found)
         for question in task.questions
@@ -118,10 +126,10 @@ def consensus_rows(study: Study) -> list[dict[str, Any]]:
     return rows
 
 
-def _load(study: Study) -> tuple[list[_Vote], list[Answer]]:
+def _load(study: Study) -> tuple[list[Cast], list[Answer]]:
     codes: dict[str, int] = {}
     votes = [
-        _Vote(item, annotator, codes.setdefault(answer, len(codes)), seconds, standing)
+        Cast(item, annotator, codes.setdefault(answer, len(codes)), seconds, standing)
         for item, annotator, answer, seconds, standing in sql.rows(
             """SELECT item_id, annotator_id, answer, seconds, standing FROM annotation_vote
                WHERE study_id = %s AND phase = %s ORDER BY id""",
@@ -156,7 +164,7 @@ def _spread(shares: list[float]) -> float | None:
 
 
 def _nominal(
-    question: Question, votes: list[_Vote], answers: list[Answer]
+    question: Question, votes: list[Cast], answers: list[Answer]
 ) -> tuple[Votes, dict[str, Any]] | None:
     """The counted votes on a question with one choice, and the value behind each label."""
     counted = [vote for vote in votes if vote.standing == "counted"]

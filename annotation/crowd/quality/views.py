@@ -2,9 +2,8 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in, study_view
@@ -14,6 +13,7 @@ from annotation.crowd.quality.work import annotator_rows, scores_of
 from annotation.files.writing import write_csv
 from annotation.models import Item, Role, Study
 from annotation.pages.helpers import errors_to, page_of
+from annotation.transfer.views import attachment, for_excel
 
 
 class ChecksForm(forms.Form):
@@ -59,13 +59,12 @@ def annotator(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
 
 
 @study_view(Role.RESEARCHER)
-def consensus(request: HttpRequest, study: Study) -> HttpResponse:
+def consensus(request: HttpRequest, study: Study) -> HttpResponseBase:
     from annotation.crowd.quality.scores import CONSENSUS_COLUMNS, consensus_rows
 
-    name = content_disposition_header(True, f"{study.slug}-dawid-skene.csv")
     with errors_to(request):
         sheet = write_csv(consensus_rows(study), CONSENSUS_COLUMNS)
-        return HttpResponse(sheet, "text/csv; charset=utf-8", headers={"Content-Disposition": name})
+        return attachment(for_excel(sheet), f"{study.slug}-dawid-skene", "csv")
     return redirect("quality", study.slug)
 
 

@@ -82,6 +82,11 @@ class MockProlific:
                 return 201, self._create(body)
             case "GET", ["studies", study, ""]:
                 return 200, self.studies[study]
+            case "PATCH", ["studies", study, ""]:
+                if body["total_available_places"] < self.studies[study]["total_available_places"]:
+                    raise Refusal("Places can only rise.")
+                self.studies[study] |= body
+                return 200, self.studies[study]
             case "POST", ["studies", study, "transition", ""]:
                 return 200, self._transition(self.studies[study], body["action"])
             case "GET", ["submissions", ""]:
@@ -190,7 +195,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    do_GET = do_POST = handle_call
+    do_GET = do_POST = do_PATCH = handle_call
 
     def outcome(self, fault, address, body):
         """A "lost" request is carried out and never answered; an "unheard" one is neither."""

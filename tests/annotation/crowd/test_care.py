@@ -5,6 +5,7 @@ import pytest
 from django.core import serializers
 from django.test import Client
 
+from annotation.actions.studies import change_study
 from annotation.models import Annotator, EarlierVote, Event, Feedback
 from tests.factories import WRONG, Voter, make_study, make_user, signed_in_client
 
@@ -33,7 +34,7 @@ def owner(study):
 
 
 def sheet(owner):
-    text = owner.get("/studies/s/crowd/payments.csv").content.decode("utf-8-sig")
+    text = owner.get("/studies/s/crowd/payments.csv").getvalue().decode("utf-8-sig")
     return list(csv.DictReader(text.splitlines()))
 
 
@@ -59,3 +60,13 @@ def test_withdrawing_erases_everything_but_the_claim_to_pay(study, voter, owner)
     )
     assert sheet(owner)[0]["to_pay"] == "0.38"
     assert len(Voter(study).ids()) == 4
+
+
+def test_a_raise_applies_to_past_votes_and_a_cut_does_not(study, voter, owner):
+    def earned_at(rate):
+        change_study(study, pay_per_vote=Decimal(rate))
+        return sheet(owner)[0]["earned"]
+
+    assert [earned_at(rate) for rate in ("1", "0.2", "0.5")] == ["3.00"] * 3
+    assert voter.vote(voter.held[3]).json()["progress"]["earned"] == "3.50"
+    assert earned_at("2") == "8.00"

@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 
 from annotation.actions.studies import set_status
+from annotation.crowd.care.actions import erase
 from tests.factories import Voter, api_client, make_study, make_user
 
 pytestmark = pytest.mark.django_db
@@ -44,6 +45,8 @@ def test_a_worker_id_names_the_annotator_and_opens_nobody_elses_work(study, make
     assert [Client().post(link).status_code for _ in range(2)] == [302, 403]
     annotator = study.annotators.get()
     assert (annotator.name, annotator.return_url) == ("W7", "https://example.com/done?code={code}")
+    erase(annotator)
+    assert Client().post(link).status_code == 403
 
 
 def test_someone_who_finds_no_work_is_told_why(study, make_link):

@@ -219,6 +219,45 @@ def test_a_restored_backup_does_not_pay_again_but_a_second_reason_does(approved,
     assert approved.paid == (200, [150, 150])
 
 
+def test_a_bonus_for_votes_is_not_paid_once_the_reward_covers_them(
+    prolific, published, api, run_jobs, follow
+):
+    person = Participant(prolific, published, "p1").qualify().work(10)
+    assert api.get("/api/v1/studies/s/payments").json()["results"][0]["to_pay"] == "0.00"
+    person.submission["status"] = "TIMED-OUT"
+    follow()
+    api.post(f"{API}/bonuses/owed")
+    person.submission["status"] = "APPROVED"
+    api.post(f"{API}/bonuses/pay", {"cents": 200})
+    assert "has changed since its bonus was planned" in run_jobs()[0].error
+    assert person.submission["bonus_payments"] == []
+
+
+def test_one_refused_approval_does_not_hold_up_the_rest(prolific, published, api, run_jobs, follow):
+    first, second = (Participant(prolific, published, n).qualify().work(10).finish() for n in "ab")
+    follow()
+    first.submission["status"] = "RETURNED"
+    api.post(f"{API}/submissions/approve")
+    assert run_jobs()[0].result["message"].endswith("1. Prolific would not approve: a.")
+    assert second.paid == (200, [])
+
+
+def test_places_are_added_once_at_the_confirmed_cost(prolific, published, admin):
+    page, url = signed_in_client(admin), "/studies/s/crowd/prolific/places/"
+    assert page.get(url).context["needed"] == 6
+    assert "2 more will cost <strong>5.33" in page.post(url, {"places": 5}).text
+    assert "Nothing was spent" in page.post(url, {"places": 5, "cost_cents": 400}).text
+    for _ in range(2):
+        assert page.post(url, {"places": 5, "cost_cents": 533}).status_code == 302
+    assert [remote["total_available_places"] for remote in prolific.studies.values()] == [5]
+
+
+def test_a_participant_who_would_find_no_work_is_told_at_once(prolific, published):
+    published.items.update(target=0, open_slots=0)
+    text = Participant(prolific, published, "p1").arrive().text
+    assert "has been judged" in text and "return your submission" in text
+
+
 def test_a_sum_that_prolific_reads_otherwise_is_not_paid(prolific, approved, api, run_jobs):
     prolific.bonus_scale = 10_000
     api.post(f"{API}/bonuses/pay", {"cents": 150})

@@ -95,6 +95,8 @@ def test_checks_from_a_file_score_annotators_and_never_show_their_answer(study, 
     header = "question;gold;answer;confidence;correctness\n"
     assert "row 3" in upload(page, header + "Sky?;blue;Red.;HI;WRONG\nSea?;blue;Red.;HI;BAD\n")
     assert "New checks: 1." in upload(page, header + "Sky?;blue;Red.;HI;WRONG\n")
+    assert "another text or answer" in upload(page, header + "Sky?;blue;Red.;LO;WRONG\n")
+    assert "at most 2,000" in upload(page, header + "".join(f"{n}?;a;b;OT;\n" for n in range(2001)))
     voter = Voter(study)
     assert {len(item) for item in voter.next()["items"]} == {4}
     assert len(voter.vote_on_all(RIGHT)) == 3
@@ -103,7 +105,7 @@ def test_checks_from_a_file_score_annotators_and_never_show_their_answer(study, 
 
 
 def test_dawid_skene_stands_beside_the_majority(page, tie):
-    rows = page.get("/studies/s/quality/dawid-skene.csv").text.splitlines()
+    rows = page.get("/studies/s/quality/dawid-skene.csv").getvalue().decode().splitlines()
     assert rows[1].startswith("i0,confidence,,")
     assert "Dawid-Skene beside the majority" in page.get("/studies/s/quality/").text
 

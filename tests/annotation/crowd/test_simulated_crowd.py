@@ -1,6 +1,5 @@
 """Sixty simulated people finish a study through a Prolific that times out and rate-limits."""
 
-import os
 import random
 import re
 
@@ -8,17 +7,11 @@ import pytest
 
 from annotation.actions.items import NewItem, add_items
 from annotation.models import Bonus
+from benchmarks.flags import KINDS, Habits, draw_truth
 from jobs.actions import resume
 from tests.annotation.crowd.people import Participant, publish
-from tests.factories import OFF_TOPIC, RIGHT, api_client, confidence_item, make_study, make_user
+from tests.factories import api_client, confidence_item, make_study, make_user
 
-CLASSES = [OFF_TOPIC] + [
-    {"confidence": confidence, "correctness": correctness}
-    for confidence in ("HI", "LO", "DK")
-    for correctness in ("RIGHT", "EXTRA", "WRONG", "OTHER")
-]
-SHARES = [3, 35, 3, 30, 3, 6, 1, 8, 1, 1, 1, 2, 6]
-KINDS = ["careful"] * 42 + ["careless"] * 7 + ["constant"] * 5 + ["vanishing"] * 6
 ITEMS, CHECKS, EACH = 1000, 20, 90
 API = "/api/v1/studies/s"
 
@@ -26,21 +19,16 @@ API = "/api/v1/studies/s"
 class Simulated(Participant):
     def __init__(self, prolific, study, number, kind, truth, rng):
         super().__init__(prolific, study, f"{kind}{number}")
-        self.kind, self.truth, self.rng, self.votes = kind, truth, rng, 0
-        self.skill = rng.uniform(0.1, 0.5) if kind == "careless" else rng.uniform(0.78, 0.97)
-        # Half of the bad ones take their time, so speed alone does not find them.
-        hasty = kind in ("careless", "constant") and number % 2
-        self.pace = rng.lognormvariate(0.4 if hasty else 2.2, 0.35)
+        self.kind, self.truth, self.votes = kind, truth, 0
+        self.habits = Habits.of(kind, number, rng)
         self.stamina = rng.randint(3, 20) if kind == "vanishing" else EACH
 
     def do_a_batch(self):
         items = self.next()["items"][: self.stamina - self.votes]
         for item in items:
-            right, hard = self.truth[int(re.search(r"\d+", item["question"])[0])]
-            knows = self.rng.random() < self.skill * (0.6 if hard else 1)
-            answer = right if knows else self.rng.choice(CLASSES)
-            seconds = self.pace * self.rng.lognormvariate(0, 0.5)
-            answer = RIGHT if self.kind == "constant" else answer
+            answer, seconds = self.habits.judge(
+                self.truth[int(re.search(r"\d+", item["question"])[0])]
+            )
             assert self.vote(item["id"], answer, seconds=seconds).status_code == 200
         self.votes += len(items)
         return len(items)
@@ -48,11 +36,8 @@ class Simulated(Participant):
 
 @pytest.mark.django_db
 def test_a_crowd_of_sixty_finishes_a_study_and_is_paid_once(prolific, run_jobs):
-    rng = random.Random(int(os.environ.get("CROWD_SEED", 1)))
-    truth = [
-        (rng.choices(CLASSES, SHARES)[0], n < ITEMS and rng.random() < 0.15)
-        for n in range(ITEMS + CHECKS)
-    ]
+    rng = random.Random(1)
+    truth = [draw_truth(rng, check=n >= ITEMS) for n in range(ITEMS + CHECKS)]
     study, api = make_study(items=ITEMS, seed=1), api_client(make_user(is_superuser=True))
     checks = range(ITEMS, ITEMS + CHECKS)
     add_items(

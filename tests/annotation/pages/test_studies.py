@@ -75,6 +75,13 @@ def test_more_votes_an_item_reopens_finished_items(study, owner):
     assert sorted(study.items.values_list("open_slots", flat=True)) == [2, 5, 5]
 
 
+def test_fewer_votes_an_item_keeps_imported_votes_counted(study, owner):
+    give_votes(study, "i0", *[RIGHT] * 5)
+    for votes in (5, 2):
+        owner.post("/studies/s/settings/", settings_of(study, votes_per_item=votes))
+    assert sorted(study.items.values_list("target", "counted")) == [(2, 0), (2, 0), (5, 5)]
+
+
 def test_settings_that_conflict_save_nothing(study, owner):
     sent = settings_of(study, name="New", votes_per_item=5, third_vote_on_split="on")
     assert "needs three votes an item" in owner.post("/studies/s/settings/", sent).text
