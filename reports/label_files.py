@@ -13,7 +13,8 @@ import orjson
 
 from analysis.distances import Level
 from analysis.votes import Votes
-from annotation.files.reading import read_column_lists, read_columns
+from annotation.files.names import all_names, fold, usual
+from annotation.files.reading import read_column_lists, read_columns, read_rows
 from annotation.files.rows import as_text, quote
 
 # Where only a number can stand, these can only be how R, pandas or a spreadsheet wrote a gap.
@@ -112,13 +113,23 @@ def read_votes(
             f"Rows where someone voted again on an item: {repeats:,}. The last vote counts.",
             err=True,
         )
+    labels = set(votes.label_names)
+    # pandas writes 1 as 1.0 in a column with a gap, so joined files can hold both.
+    if twin := next((one for one in votes.label_names if f"{one}.0" in labels), None):
+        click.echo(
+            f"Labels are text, so {quote(twin)} and {quote(f'{twin}.0')} count as different. "
+            "If they are the same, write them alike.",
+            err=True,
+        )
     return votes
 
 
 def read_predictions(
     file: Path, mapping: Mapping[str, str]
 ) -> tuple[list[float], list[float], list[str] | None]:
-    """Predictions, labels with NaN where there is none, and clusters if a column is mapped."""
-    clusters = {"cluster": None} if mapping.get("cluster") else {}
+    """Predictions, labels with NaN where there is none, and clusters if there is such a column."""
+    first = next(read_rows(file, all_names([usual("predicted"), usual("label")], mapping)))
+    named = mapping.get("cluster", "cluster" in map(fold, first.values))
+    clusters = {"cluster": None} if named else {}
     read = _read(file, mapping, {"predicted": _chance, "label": _verdict, **clusters})
     return read["predicted"], read["label"], read.get("cluster")

@@ -91,6 +91,8 @@ def usual_assumptions(study: Study, report: Report) -> dict[str, float]:
 def plan_study(study: Study, report: Report, margin: float, **given: float) -> dict[str, Any]:
     """The plan for an interval of ± `margin`, with the assumptions that it rests on."""
     known, items = report.figures["precision"], report.figures["counts"]["items"]
+    if not 0.001 <= margin <= 0.5:
+        raise InputError("The margin must be from 0.001 to 0.5, such as 0.03 for ±3 points.")
     if not items:
         raise InputError("There are no items to plan for. Import some, or have a bot answer.")
     votes = float(study.votes_per_item)

@@ -130,7 +130,7 @@ def heatmap(
     return figure(
         [trace],
         title=title,
-        x=named_axis(columns, 18) | {"title": {"text": plain(x)}},
+        x=named_axis(columns, 22) | {"title": {"text": plain(x)}},
         y=named_axis(rows) | {"title": {"text": plain(y)}, "range": [len(rows) - 0.5, -0.5]},
         height=90 + len(rows) * (48 if len(rows) < 8 else 28),
     )

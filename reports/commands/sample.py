@@ -19,7 +19,6 @@ def command() -> None:
 @click.argument("slug")
 @click.option(
     "--margin",
-    type=click.FloatRange(0.001, 0.5),
     default=0.03,
     show_default=True,
     help="Half the width of the interval wanted.",

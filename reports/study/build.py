@@ -51,7 +51,7 @@ def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> 
     parts.append(agreement)
     planning = precision(results)
     paragraph = methods(results, axes, agreement.json["agreement"], planning["seconds_per_vote"])
-    finding = _why_nothing(results) or task.finding(results)
+    finding = _why_nothing(results) or f"{task.finding(results)} {results.skew()}".strip()
 
     figures = {
         "study": {"slug": study.slug, "name": study.name, "task": study.task, "phase": study.phase},
@@ -130,15 +130,9 @@ def _warnings(results: Results) -> list[Block]:
         words = "Every figure here is a model’s, and its interval leaves out the model’s mistakes."
         found.append(notice(f"{words} People’s votes on a random sample correct for them."))
     elif 0 < judged < len(data.ids):
-        sample = results.randomness.sample
-        outside = not sample or sample.method != "random" or (data.judged & ~data.sampled).any()
-        found.append(
-            text(
-                f"{judged:,} of {counted(len(data.ids), 'item')} have all their votes."
-                + " They are not all from a recorded random sample." * bool(outside),
-                muted=True,
-            )
-        )
+        asked = int((data.judged | (data.targets > 0)).sum())
+        words = f"{judged:,} of the {counted(asked, 'item')} that people are asked about"
+        found.append(text(f"{words} have all their votes.", muted=True))
     if len(ties := np.flatnonzero(data.statuses == "tie")):
         words = f"No majority on some question: {counted(len(ties), 'item')}."
         link = results.links.to(ties, "Ties")

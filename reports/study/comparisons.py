@@ -38,6 +38,8 @@ def _gap(estimate: Estimate, percent: bool) -> Block:
     if estimate.value is not None and estimate.low is not None and estimate.high is not None:
         clear = " *" if estimate.low > 0 or estimate.high < 0 else ""
         shown["text"] = ("+" if estimate.value > 0 else "") + shown["text"] + clear
+        shown["text"] = shown["text"].replace("%", " points")
+        shown["interval"] = shown["interval"].replace("%", "")
     return shown
 
 

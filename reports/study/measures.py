@@ -17,8 +17,20 @@ NO_VOTES = "None of these items has all of its votes yet."
 ALL_TIED = "People's votes on these items are all tied, or left this question empty."
 NO_MODEL = "No model has judged these items."
 
-Sources = dict[str, Estimate]
-"""An estimate under each of SOURCES."""
+
+class Sources(dict[str, Estimate]):
+    """An estimate under each of SOURCES. `skewed` says that people judged hand-picked items."""
+
+    def __init__(
+        self, people: Estimate, model: Estimate, corrected: Estimate, skewed: bool
+    ) -> None:
+        super().__init__(people=people, model=model, corrected=corrected)
+        self.skewed = skewed
+
+
+def preference(skewed: bool) -> tuple[str, ...]:
+    """A model on every item says more about a bot than people on items that somebody chose."""
+    return ("corrected", "model", "people") if skewed else ("corrected", "people", "model")
 
 
 @dataclass(frozen=True)
@@ -74,7 +86,7 @@ class Panel:
 
 def best(sources: Sources) -> str:
     """The source to lead with."""
-    order = ("corrected", "people", "model")
+    order = preference(sources.skewed)
     return next((name for name in order if sources[name].value is not None), "people")
 
 
@@ -97,14 +109,11 @@ def estimate(measure: Measure, rows: Ints, data: StudyData, randomness: Randomne
     people = plain(
         measure.people, data.source, measure.empty if data.judged[rows].any() else NO_VOTES
     )
-    if measure.model is None or np.isnan(measure.model.values[rows]).all():
-        no_model = Estimate.undefined(NO_MODEL)
-        return {"people": people, "model": no_model, "corrected": no_model}
-    return {
-        "people": people,
-        "model": plain(measure.model, "model", measure.empty),
-        "corrected": _corrected(measure, rows, data, randomness),
-    }
+    model = corrected = Estimate.undefined(NO_MODEL)
+    if measure.model is not None and not np.isnan(measure.model.values[rows]).all():
+        model = plain(measure.model, "model", measure.empty)
+        corrected = _corrected(measure, rows, data, randomness)
+    return Sources(people, model, corrected, randomness.skewed(data, rows))
 
 
 def _corrected(measure: Measure, rows: Ints, data: StudyData, randomness: Randomness) -> Estimate:

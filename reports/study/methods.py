@@ -54,6 +54,8 @@ def _items(results: Results) -> Iterator[str]:
         )
     elif sample:
         yield f"A sample of {sample.size:,} of {sample.population:,} items was picked by hand."
+    if skew := results.skew():
+        yield skew
 
 
 def _models(results: Results) -> Iterator[str]:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from analysis.arrays import Ints
-from analysis.estimate import Estimate
-from reports.study.measures import Measure, Reading, best, estimate
+from reports.study.measures import Measure, Reading, Sources, best, estimate
 from reports.study.results import Results
 
 STEPS = 12
@@ -33,18 +32,22 @@ def precision(results: Results) -> dict[str, Any]:
     if measure is None or not results.bots:
         return found
     leading = [figures[measure.name] for figures in results.figures.values()]
-    rates = [_least_precise(sources[best(sources)]) for sources in leading]
+    rates = [_least_precise(sources) for sources in leading]
     return found | {
         "figure": measure.title,
         "rate": min(rates, key=lambda rate: abs(rate - 0.5)),
-        "explained": min(_explained(measure, rows) for rows in results.bots.values()),
+        "explained": min(
+            _explained(measure, rows[~results.randomness.picked[rows]])
+            for rows in results.bots.values()
+        ),
         "narrowing": _narrowing(results, measure),
     }
 
 
-def _least_precise(figure: Estimate) -> float:
+def _least_precise(sources: Sources) -> float:
     """The rate within its interval that needs the most labels."""
-    if figure.low is None or figure.high is None or figure.source == "model":
+    figure = sources[best(sources)]
+    if figure.low is None or figure.high is None or figure.source == "model" or sources.skewed:
         return 0.5
     return min(max(0.5, figure.low), figure.high)
 

@@ -11,7 +11,7 @@ from models_app.models.runs import Run
 from reports.document.blocks import Block, cell
 from reports.study.data import Answers, StudyData
 from reports.study.links import Links
-from reports.study.measures import Measure, Panel, Sources, best, estimate
+from reports.study.measures import Measure, Panel, Sources, best, estimate, preference
 from reports.study.randomness import randomness_of
 
 MAX_BOTS = 50
@@ -62,6 +62,15 @@ class Results:
             for name, measure in self.measures.items()
         }
 
+    def skew(self) -> str:
+        """The sentence that must go with people's figures where their items were not random."""
+        if not any(self.randomness.skewed(self.data, rows) for rows in self.bots.values()):
+            return ""
+        return (
+            f"People’s figures hold only for the {self.data.judged.sum():,} judged items, "
+            f"of {len(self.data.ids):,}, which are not a random sample."
+        )
+
     def source_title(self, source: str) -> str:
         """For a column's head."""
         people = "Simulated votes" if self.data.study.simulated else "People"
@@ -76,7 +85,7 @@ class Results:
         """One source for a whole chart: the best that has a figure for most of its bars."""
         defined = {
             source: sum(group[source].value is not None for group in groups)
-            for source in ("corrected", "people", "model")
+            for source in preference(any(group.skewed for group in groups))
         }
         most = max(defined.values())
         return next(s for s, count in defined.items() if count >= 0.8 * most) if most else "people"

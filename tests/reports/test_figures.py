@@ -125,7 +125,17 @@ def test_a_sample_that_may_be_biased_corrects_nothing_and_says_why(case):
     vote_on(study, study.items.filter(target=3)[: 50 if case == "PART_IMPORTED" else 80], careful)
     bot = figures(study)["bots"]["owl"]
     assert bot["corrected"]["accuracy"] == {"value": None, "reason": getattr(randomness, case)}
-    assert bot["accuracy"]["source"] == "people"
+    assert bot["accuracy"]["source"] == ("people" if case == "FITTED" else "model")
+
+
+def test_votes_on_picked_items_never_pass_for_the_bots_rate():
+    study = two_bots(60)
+    vote_on(study, study.items.filter(extra__truth=False), careful)
+    report = figures(study)
+    assert report["bots"]["owl"]["accuracy"]["value"] == 0
+    assert "not a random sample" in report["finding"]
+    assert "not a random sample" in report["methods"]
+    assert report["precision"]["rate"] == 0.5
 
 
 def test_a_larger_sample_holds_the_smaller_and_the_queue_stops_at_it():

@@ -70,3 +70,16 @@ def test_an_estimate_is_the_same_from_a_spreadsheets_spelling(run):
 def test_a_bad_cell_is_named(run, row, cause):
     with pytest.raises(InputError, match=f"row 2, column {cause}"):
         run(estimate, f"predicted,label\n{row}\n")
+
+
+def test_a_column_named_cluster_widens_the_interval(run):
+    rows = [f"{n % 5 / 5},{n // 5 % 2 if n < 100 else ''},{n // 5}" for n in range(400)]
+    apart, together = (
+        json.loads(run(estimate, "\n".join([f"predicted,label,{name}", *rows])).stdout)
+        for name in ("note", "Cluster")
+    )
+    assert together["high"] - together["low"] > 2 * (apart["high"] - apart["low"])
+
+
+def test_two_spellings_of_a_number_are_pointed_out(run):
+    assert "'1' and '1.0' count as different" in run(agreement, votes(1, "1.0", 0, 0)).stderr

@@ -183,7 +183,7 @@ def _class_chart(results: Results, bot: str, members: list[Ints], links: list[st
     figure = heatmap(
         f"{bot or 'Answers'}, by {results.by('people')} ({len(members[-1]):,} of {total:,} tied)",
         [f"{option.title} ({option.value})" for option in CONFIDENCE],
-        [str(option.value) for option in CORRECTNESS],
+        [option.title for option in CORRECTNESS],
         grid([len(own) for own in members], None),
         texts=grid([f"{len(own):,}" for own in members], ""),
         links=grid(links, ""),
