@@ -1,4 +1,4 @@
-"""A document's tables as LaTeX, for `\\input` in a paper that loads booktabs."""
+"""A document's tables as LaTeX, for `\\input` in a paper that loads booktabs and graphicx."""
 
 from collections.abc import Iterable
 
@@ -28,8 +28,13 @@ def escape(text: str) -> str:
 
 
 def _cell(cell: Block) -> str:
-    small = cell.get("interval", "") + (f"; n = {cell['size']:,}" if cell.get("size") else "")
-    return escape(cell["text"]) + (rf" {{\scriptsize ({escape(small)})}}" if small else "")
+    """An estimate is stacked over its interval and its n, to keep the table narrow."""
+    if not cell.get("interval"):
+        return escape(cell["text"])
+    small = ["[" + cell["interval"].replace("%", "").replace(" to ", ", ") + "]"]
+    small += [f"n = {cell['size']:,}"] if cell.get("size") else []
+    lines = [escape(cell["text"]), *(rf"{{\scriptsize {escape(line)}}}" for line in small)]
+    return r"\begin{tabular}[t]{@{}r@{}}" + r" \\ ".join(lines) + r"\end{tabular}"
 
 
 def _table(caption: str, columns: list[Block], rows: Iterable[list[Block]]) -> str:
@@ -41,13 +46,14 @@ def _table(caption: str, columns: list[Block], rows: Iterable[list[Block]]) -> s
         r"\begin{table}[t]",
         r"  \centering\small",
         rf"  \caption{{{escape(caption)}}}",
+        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"  \begin{{tabular}}{{{alignment}}}",
         r"    \toprule",
         line(columns),
         r"    \midrule",
         *map(line, rows),
         r"    \bottomrule",
-        r"  \end{tabular}",
+        r"  \end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join(lines)
@@ -66,4 +72,4 @@ def to_latex(document: Document) -> str:
         if b["kind"] == "table"
     ]
     head = f"% {escape(document['title'])}. {escape(document['subtitle'])}"
-    return "\n\n".join([head + "\n% Needs \\usepackage{booktabs}.", *tables]) + "\n"
+    return "\n\n".join([head + "\n% Needs \\usepackage{booktabs,graphicx}.", *tables]) + "\n"
