@@ -8,7 +8,7 @@ import random
 import resource
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -48,16 +48,15 @@ def log(shared: Path) -> list[Exchange]:
     return [Exchange(question, answer) for question, answer in pairs]
 
 
-def scale(shared: Path, sizes: Sequence[int]) -> list[dict[str, Any]]:
+def scale(shared: Path, sizes: Sequence[int]) -> Iterator[dict[str, Any]]:
     exchanges = log(shared)
     # Loads every model, so that the first size is not charged for it.
     find_inconsistencies([Exchange("Are you married?", "Single.")] * 2)
-    results = []
     for size in sizes:
         start = time.perf_counter()
         with progress_bar() as progress:
             found = find_inconsistencies(exchanges[:size], progress=progress)
-        results.append(
+        yield (
             {
                 "turns": len(exchanges[:size]),
                 "questions": sum(len(group.exchanges) for group in found.groups),
@@ -67,9 +66,9 @@ def scale(shared: Path, sizes: Sequence[int]) -> list[dict[str, Any]]:
                 "peak_megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
             }
         )
-    return results
 
 
 if __name__ == "__main__":
     folder, turns = Path(sys.argv[1]), [int(size) for size in sys.argv[2:]]
-    print_json(scale(folder, turns) if turns else regroup(folder))
+    for result in scale(folder, turns) if turns else [regroup(folder)]:
+        print_json(result)

@@ -31,6 +31,8 @@ class Claim:
     """The same for the whole reply."""
     stance: float
     """From −1, a no or a denial, to 1, a yes."""
+    negated: bool
+    """Whether the reply denies its key, as "I don't like Queen" does."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,10 @@ def read_claims(
             text, key = reply, said
         if not stance and not propositions[owner] and wording.NEGATION.search(text):
             stance = -1
-        claims.append(Claim(reply, text, span.margin, key, said, stance))
+        if not stance and not said and wording.asks_about_having(questions[len(claims)]):
+            stance = wording.affirms(reply, frame)
+        negated = wording.negates(reply, set(key))
+        claims.append(Claim(reply, text, span.margin, key, said, stance, negated))
     # A server refuses an empty text.
     texts = [claim.span or "…" for claim in claims] + [reply or "…" for reply in replies]
     of_spans, of_replies = np.split(encoder.encode(texts, progress), 2)

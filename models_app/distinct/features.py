@@ -79,6 +79,7 @@ def _evasion(claim: Claim, yes_or_no: bool) -> dict[str, float]:
         "nothing_said": not claim.said and not claim.stance,
         "name_or_number": named,
         "yes_or_no": bool(wording.yes_or_no(claim.reply) and not declines),
+        "bare_stance": bool(claim.stance and not claim.said and not declines),
         "span_length": np.log1p(len(claim.span.split())) * (not yes_or_no),
         "takes_a_side": abs(claim.stance) * (yes_or_no and not declines),
     }

@@ -17,6 +17,7 @@ from models_app.distinct.claims import Claims
 from models_app.distinct.features import evasion_features, pair_features
 from models_app.distinct.linkage import Indices, Matrix, cut, link, members, most_central, renumber
 from models_app.distinct.sets import Count
+from models_app.distinct.wording import is_a_shrug
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 EVASION = -1
@@ -46,10 +47,15 @@ def group_answers(answers: Sequence[str], claims: Claims, weights: Weights) -> C
     points = sorted(members(renumber(texts)), key=lambda same: texts[same[0]])
     firsts = np.array([same[0] for same in points], np.intp)
     each_evades = _probability(evasion_features(claims), weights["evasion"])
-    evades = np.array([each_evades[p].mean() if texts[p[0]].strip("?…- ") else 1 for p in points])
+    evades = np.array([1 if is_a_shrug(texts[p[0]]) else each_evades[p].mean() for p in points])
+    negated = np.array([claims.each[first].negated for first in firsts])
+    affirmed = np.array([claims.each[first].stance >= 0 for first in firsts]) & ~negated
 
     def distances(chosen: Indices) -> Matrix:
-        return 1 - _probability(pair_features(claims, firsts[chosen]), weights["same"])
+        same = _probability(pair_features(claims, firsts[chosen]), weights["same"])
+        # However many words they share, saying a thing and denying it are two answers.
+        opposed = np.outer(negated[chosen], affirmed[chosen]) & (not claims.yes_or_no)
+        return np.where(opposed | opposed.T, 1, 1 - same)
 
     if len(points) <= FEW:
         found = _typical_grouping(evades, distances(np.arange(len(points))))

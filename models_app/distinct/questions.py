@@ -73,7 +73,7 @@ def group_questions(
             differ(names)
             + differ(kinds)
             + both_factual * differ(extremes)
-            + (dislikes[chosen][:, None] != dislikes[chosen])
+            + 2 * (dislikes[chosen][:, None] != dislikes[chosen])
             + np.outer(has_object[chosen], has_object[chosen])
             * (scale.similarities(thing[chosen]) < OBJECTS_ALIKE)
         )

@@ -77,6 +77,15 @@ _TURNS_SENSE = re.compile(
     r"un(?:likely|able)|impossible|invisible|rather than|more of)",
     re.I,
 )
+_PRAISE = re.compile(r"\b(?:resist|get enough|tire of|beat|go wrong|without|imagine|turn down)\b")
+_SHRUG = re.compile(
+    r"(?:\W*\b(?:sorry|well|oh|hmm+|um+|uh|honestly|really|sadly|i'm afraid|"
+    r"(?:i have |i've )?(?:absolutely )?no (?:idea|clue|comment)|(?:i )?dunno|beats me|"
+    r"(?:i'm |i am )?(?:not (?:really |quite )?(?:sure|certain)|unsure)|not a clue|hard to say|"
+    r"(?:i )?(?:really )?(?:don'?t|do not|can'?t|cannot|couldn'?t) (?:know|say|remember|tell)|"
+    r"who knows|idk|i'd rather not say|good question|it depends)\b)*[.?!…\s-]*",
+    re.I,
+)
 NEGATION = re.compile(r"\b(?:not|no|never|cannot|none|neither)\b|n't\b", re.I)
 
 
@@ -135,6 +144,23 @@ def affirms(answer: str, subject: set[str]) -> int:
         if subject.intersection(terms(clause)) and not _UNSURE.search(clause):
             return 0 if _TURNS_SENSE.search(clause) else -1 if NEGATION.search(clause) else 1
     return 0
+
+
+def negates(answer: str, subject: set[str]) -> bool:
+    """As in "I don't like Queen", and unlike "I can't resist Queen"."""
+    return affirms(answer, subject) < 0 and not _PRAISE.search(answer)
+
+
+def is_a_shrug(answer: str) -> bool:
+    """Whether it is empty, or nothing but a way to say "I don't know"."""
+    return len(answer) < 100 and bool(_SHRUG.fullmatch(answer))
+
+
+def asks_about_having(question: str) -> bool:
+    """A question such as "Do you have a dog?" takes a yes or a no, or a thing."""
+    return bool(
+        re.match(r"(?:do you (?:have|own|keep)|have you got) (?!a favou?rite)", question, re.I)
+    )
 
 
 def most_typical(texts: Sequence[str]) -> str:

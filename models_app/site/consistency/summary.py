@@ -11,7 +11,7 @@ from analysis.estimate import Estimate, Source
 from models_app.models import PersonaTrial, Run
 
 MOST_BOTS = 30
-NO_VOTES = "no set has people’s count yet"
+NO_VOTES = "No set has people’s count yet."
 
 
 class Counted(NamedTuple):

@@ -46,6 +46,9 @@ def count(question, *answers, method="default"):
             ["Jane Austen", "Emma is by Jane Austen.", "Charlotte Brontë"],
             [0, 0, 1],
         ),
+        ("Do you have pets?", ["Yes, a dog", "No, I don't have a dog", "I have a dog"], [0, 1, 0]),
+        (BAND, ["I like Queen", "I don't like Queen", "I can't resist Queen"], [0, 1, 0]),
+        (BAND, ["No idea", "Dunno", "I'm not sure", "Beats me", "Queen"], [0, 0, 0, 0, 1]),
         ("", ["I live in Paris.", "Paris.", "I live in Rome."], [0, 0, 1]),
     ],
 )
@@ -66,6 +69,11 @@ def test_evasions_and_empty_answers_form_one_group_that_never_represents():
 def test_one_identical_empty_and_very_long_answers_count_as_one(answers, method):
     found = count(BAND, *answers, method=method)
     assert (found.distinct, found.clusters) == (1, [0] * len(answers))
+
+
+def test_having_and_not_having_are_both_answers():
+    found = count("Do you have a dog?", "I have a dog", "I don't have a dog")
+    assert (found.clusters, found.evasions) == ([0, 1], None)
 
 
 def test_a_very_long_answer_is_read_for_its_opening():

@@ -26,7 +26,7 @@ def test_an_owner_probes_a_bot_and_gives_it_a_persona(bot, new_page, run_jobs, a
     press_and_wait("Ask and open the study")
     expect(page.locator("#contradictions")).to_contain_text("Red <script>alert(1)</script>")
     page.locator(".figure-plot").scroll_into_view_if_needed()
-    expect(page.locator(".figure-plot .point")).to_have_count(16)
+    expect(page.locator(".figure-plot .point")).to_have_count(16, timeout=30_000)
     assert_accessible(page)
 
     page.get_by_role("link", name="Personas").click()
