@@ -17,8 +17,8 @@ from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings
 from models_app.device import hardware
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-QUESTIONS = 500
-BASELINE_QUESTIONS = 50
+QUESTIONS = 300
+BASELINE_QUESTIONS = 25
 
 
 def against_the_pipeline(
