@@ -14,7 +14,16 @@ from annotation.queue import sql
 from annotation.tokens import digest
 
 COOKIE_AGE = 90 * 24 * 3600
-VOTER_FIELDS = ("id", "study_id", "origin", "user_id", "stage", "excluded", "votes_cast")
+VOTER_FIELDS = (
+    "id",
+    "study_id",
+    "origin",
+    "user_id",
+    "stage",
+    "excluded",
+    "votes_cast",
+    "pay_kept",
+)
 """In the order of the model, as `from_db` needs them."""
 
 

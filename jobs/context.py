@@ -49,6 +49,8 @@ class JobContext:
         last = self._reported
         report = last | {"done": int(done), "total": int(total), "stage": stage}
         if stage != last.get("stage") or done < last["done"]:
+            report |= {"paced_at": None, "paced_done": int(done)}
+        elif last["paced_at"] is None and done > last["paced_done"]:
             report |= {"paced_at": timezone.now(), "paced_done": int(done)}
         self._reported = report
         self.watcher(done, total, stage)

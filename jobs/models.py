@@ -84,7 +84,7 @@ class Job(models.Model):
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(default=0)
     stage = models.TextField(blank=True)
-    # The pace is measured from here: the start of this stage in this attempt.
+    # The pace is measured from the end of a stage's first step, which may include loading a model.
     paced_at = models.DateTimeField(null=True, blank=True)
     paced_done = models.PositiveBigIntegerField(default=0)
 

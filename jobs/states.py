@@ -118,11 +118,16 @@ def add_up_chunks(parent_id: int) -> None:
         whole=Sum("size", filter=Q(status=Status.DONE), default=0),
         part=Sum(part, filter=~Q(status=Status.DONE), default=0),
     )
-    Job.objects.filter(pk=parent_id, status=Status.SPLIT).update(done=sums["whole"] + sums["part"])
+    done = sums["whole"] + sums["part"]
+    parent = Job.objects.filter(pk=parent_id, status=Status.SPLIT)
+    parent.update(done=done)
+    parent.filter(paced_at=None, paced_done__lt=done).update(
+        paced_at=timezone.now(), paced_done=done
+    )
 
 
 def _splitting(done: int) -> dict[str, Any]:
-    return {"status": Status.SPLIT, "paced_at": timezone.now(), "paced_done": done}
+    return {"status": Status.SPLIT, "paced_at": None, "paced_done": done}
 
 
 def _queue(jobs: QuerySet[Job], **changes: Any) -> None:

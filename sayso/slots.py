@@ -19,7 +19,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http import FileResponse
 
 SLOTS = 4
-THREADS = 256
+THREADS = 64
 
 
 def _new_slot() -> BaseDatabaseWrapper:

@@ -128,6 +128,16 @@ def test_time_left_follows_this_attempts_pace():
     assert job.seconds_left == 40
 
 
+def test_the_first_step_sets_no_pace():
+    job = actions.start(count, TEN, title="Count")
+    context, known = JobContext(states.claim(job.pk, uuid4())), []
+    for done in (0, 0, 1, 2):
+        context.progress(done, 10, "Counting")
+        job.refresh_from_db()
+        known.append(job.seconds_left is not None)
+    assert known == [False, False, False, True]
+
+
 def test_a_command_runs_the_chunks_itself_and_sees_their_sum():
     seen = []
     parts = [{"first": 0, "last": 2}, {"first": 2, "last": 5}]

@@ -135,3 +135,12 @@ def test_labels_are_strict_majorities(answers, status, label):
     item = give_votes(make_study(items=1), "i0", *answers)
     assert (item.status, item.label) == (status, label)
     assert item.target == max(3, len(answers))
+
+
+def test_a_vote_takes_a_fixed_few_statements(django_assert_num_queries):
+    voter = Voter(make_study(items=2))
+    first, second = voter.ids()
+    voter.vote(first)
+    # Who it is, six for the vote, and the savepoint that stands in for its transaction here.
+    with django_assert_num_queries(1 + 6 + 2):
+        assert voter.vote(second).status_code == 200
