@@ -1,5 +1,7 @@
 """Classify each row's topic and subtopic."""
 
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import click
@@ -9,9 +11,19 @@ from annotation.files.console import file_argument, map_option, out_option, prin
 from annotation.files.items import read_items
 from annotation.files.source import Source, measure
 from annotation.plain_yaml import MAX_CHARACTERS
+from annotation.tasks.base import Field
+from annotation.tasks.topic import Topic
 from annotation.taxonomy import OTHER, Taxonomy, default_taxonomy, from_text
 from models_app.topics.method import DEFAULT_MODELS, Method
 from models_app.topics.turns import Turn
+
+
+class BlanksAllowed(Topic):
+    """A log has empty turns. People cannot label one, but a model can say “other”."""
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(replace(field, required=False) for field in super().fields)
 
 
 @click.command()
@@ -49,8 +61,10 @@ def command(
     """
     how = Method(method, model, threshold)
     taxonomy = read_taxonomy(taxonomy_file) if taxonomy_file else default_taxonomy()
-    items = list(read_items(file, "topic", mapping))
-    turns = [Turn(item.fields["text"], item.fields.get("context") or ()) for item in items]
+    items = list(read_items(file, BlanksAllowed({}), mapping))
+    if not any("text" in item.fields for item in items):
+        list(read_items(file, "topic", mapping))  # Names the missing column.
+    turns = [Turn(item.fields.get("text", ""), item.fields.get("context") or ()) for item in items]
 
     from models_app.topics.classify import classify
     from models_app.topics.suggest import suggest_topics

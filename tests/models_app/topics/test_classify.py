@@ -120,6 +120,11 @@ def test_the_command(tmp_path):
     row = json.loads(CliRunner().invoke(main, ["topics", str(file)]).stdout)
     assert row["id"] == "007"
     assert (row["predicted_topic"], row["predicted_subtopic"]) == ("books", "Harry Potter")
+    file.write_text("id,utterance\n1,\n2,Any pizza?\n")
+    rows = CliRunner().invoke(main, ["topics", str(file)]).stdout.splitlines()
+    assert [json.loads(row)["predicted_topic"] for row in rows] == ["other", "food"]
+    file.write_text("id,words\n1,Any pizza?\n")
+    assert CliRunner().invoke(main, ["topics", str(file)]).exit_code == 2
     taxonomy.write_text("a: b")
     refused = CliRunner().invoke(main, ["topics", str(file), "--taxonomy", str(taxonomy)])
     assert (refused.exit_code, refused.stdout) == (2, "")
