@@ -58,7 +58,7 @@ def read_claims(
     questions = [wording.asking_part(q) or ANY_QUESTION for each in asked for q in each]
     spans = load_reader().read(list(zip(questions, replies, strict=True)), progress)
     stances = _stances(replies, [propositions[o] for o in owners], frames, progress)
-    claims = []
+    claims: list[Claim] = []
     for owner, reply, frame, span, stance in zip(
         owners, replies, frames, spans, stances, strict=True
     ):
