@@ -55,7 +55,7 @@ class OnboardingItemForm(forms.Form):
                 initial=raw.get("item", {}).get(field.name),
             )
         for name, entry in answer_fields(task, raw.get("answer", {})).items():
-            entry.label = f"Right answer: {entry.label}"
+            entry.label = f"Expected: {entry.label}"
             self.fields[f"answer-{name}"] = entry
         self.fields["explanation"] = Text(
             3, help_text="Shown to whoever misses this item.", initial=raw.get("explanation")

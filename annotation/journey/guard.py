@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from annotation.access import View, role_in
 from annotation.identity import annotator_of
 from annotation.journey.steps import Step, step_of
-from annotation.models import Annotator, Study
+from annotation.models import Study
 
 
 def annotator_view(*steps: Step) -> Callable[[View], View]:
@@ -25,7 +25,7 @@ def annotator_view(*steps: Step) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, slug: str) -> HttpResponseBase:
             annotator = annotator_of(request, slug)
-            if annotator is None or not _is_still_theirs(request, annotator):
+            if annotator is None:
                 study = Study.objects.filter(slug=slug).first()
                 own = study if study and role_in(study, request.user) else None
                 return render(request, "journey/stranger.html", {"own": own}, status=403)
@@ -36,10 +36,3 @@ def annotator_view(*steps: Step) -> Callable[[View], View]:
         return guarded
 
     return guard
-
-
-def _is_still_theirs(request: HttpRequest, annotator: Annotator) -> bool:
-    """A team member annotates only while signed in and on the team."""
-    if annotator.origin != Annotator.Origin.MEMBER:
-        return True
-    return annotator.user_id == request.user.pk and bool(role_in(annotator.study, request.user))

@@ -64,9 +64,9 @@ class Confidence(Task):
     def clean_answer(self, answer: Mapping[str, Any], data: Data) -> Answer:
         cleaned = super().clean_answer(answer, data)
         if cleaned["confidence"] == "OT" and cleaned["correctness"] is not None:
-            raise InputError("correctness must be empty when confidence is OT.")
+            raise InputError("correctness must be empty for an off-topic answer (OT).")
         if cleaned["confidence"] != "OT" and cleaned["correctness"] is None:
-            raise InputError("correctness is missing. Only OT takes none.")
+            raise InputError("correctness is missing. Only an off-topic answer (OT) has none.")
         return cleaned
 
     def combine(self, answers: Sequence[Answer]) -> Label:

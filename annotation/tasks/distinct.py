@@ -103,7 +103,8 @@ class Distinct(Task):
         for position, group in enumerate(answer.get("clusters") or (), start=1):
             groups.setdefault(group, []).append(str(position))
         words = [] if answer.get("count") is None else [f"{answer['count']:.3g} distinct"]
-        return [*words, " | ".join(map(", ".join, groups.values()))] if groups else words
+        grouping = " ".join(f"({', '.join(members)})" for members in groups.values())
+        return [*words, grouping] if groups else words
 
 
 TASK = Distinct

@@ -1,4 +1,11 @@
-// The editors: guidelines shown as they are typed, and only the fields that a kind of question has.
+// The editors: a warning before edits are lost, guidelines shown as they are typed, and only the
+// fields that a kind of question has.
+
+let unsaved = false;
+document.addEventListener("input", () => (unsaved = true));
+addEventListener("submit", (event) => (unsaved &&= event.defaultPrevented));
+addEventListener("click", (event) => (unsaved &&= !event.target.closest("[data-discard]")));
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 const guidelines = document.getElementById("guidelines");
 let timer;

@@ -14,18 +14,22 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
-document.addEventListener("click", async (event) => {
+/** Not by navigator.clipboard, which a lab's site on plain HTTP does not get. */
+function copy(value, button) {
+  const box = Object.assign(document.createElement("textarea"), { value, readOnly: true, className: "visually-hidden" });
+  button.after(box);
+  box.select();
+  const copied = document.execCommand("copy");
+  box.remove();
+  return copied;
+}
+
+document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy]");
   if (!button) return;
-  const source = button.parentElement.querySelector("code");
   button.dataset.label ??= button.textContent;
-  try {
-    await navigator.clipboard.writeText(button.dataset.copy || source.textContent);
-    button.textContent = "Copied";
-  } catch {
-    // Browsers keep the clipboard from pages served over plain HTTP.
-    if (source) getSelection().selectAllChildren(source);
-    button.textContent = "Press Ctrl+C";
-  }
+  const copied = copy(button.dataset.copy || button.parentElement.querySelector("code").textContent, button);
+  button.focus();
+  button.textContent = copied ? "Copied" : "Could not copy";
   setTimeout(() => (button.textContent = button.dataset.label), 2000);
 });

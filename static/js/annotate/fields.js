@@ -6,7 +6,10 @@ const SHOWN_ALIASES = 6;
 
 const text = (value, name = "") => h("p", { class: `verbatim ${name}`, dir: "auto" }, value);
 
-function aliases([first, ...others]) {
+/** An alias that the reply uses must not be among those that are folded away. */
+function aliases([first, ...all], reply) {
+  const used = (alias) => reply.toLowerCase().includes(alias.toLowerCase());
+  const others = [...all.filter(used), ...all.filter((alias) => !used(alias))];
   const rest = others.slice(SHOWN_ALIASES);
   return [
     text(first, "main"),
@@ -16,21 +19,23 @@ function aliases([first, ...others]) {
   ];
 }
 
-function body(look, texts) {
-  if (look === "aliases") return aliases(texts);
+function body(look, texts, reply) {
+  if (look === "aliases") return aliases(texts, reply);
   if (look === "turns" && texts.length > 1) {
-    return h("ol", { class: "turns" }, texts.map((turn) => h("li", { class: "verbatim", dir: "auto" }, turn)));
+    const turns = h("ol", { class: "turns" }, texts.map((turn) => h("li", { class: "verbatim", dir: "auto" }, turn)));
+    return h("div", { class: "earlier", tabindex: 0 }, turns);
   }
   return texts.map((one) => (one.trim() ? text(one) : text("(empty)", "muted")));
 }
 
 export function drawFields(fields, item) {
+  const reply = String(item[fields.find(({ look }) => look === "focus")?.name] ?? "");
   const drawn = fields.map(({ name, title, look }) => {
     const texts = [item[name] ?? []].flat();
     // An empty reply, or a missing reference, is something that the annotator must see.
     const mustShow = look === "aliases" || (look !== "plain" && look !== "turns" && name in item);
     if (!texts.some(Boolean) && !mustShow) return null;
-    const content = texts.length ? body(look, texts) : text("None was given. Go by what you know.", "muted");
+    const content = texts.length ? body(look, texts, reply) : text("None was given. Go by what you know.", "muted");
     return h("div", { class: `field ${look}`, "data-field": name }, h("p", { class: "eyebrow" }, title), content);
   });
   return h("div", { class: "fields" }, drawn);

@@ -19,8 +19,8 @@ const RESTS = {
   finished: { title: "There are no more items for you", text: "Thank you for your work.", final: true },
   limit: { title: "You have done your share", text: "Thank you for your work.", final: true },
   all_held: {
-    title: "Others are working on the last items",
-    text: "Any that they leave will appear here by themselves. You can wait, or finish now.",
+    title: "No item is free just now",
+    text: "Others hold the last ones, or more are being prepared. Any that come free will appear here by themselves. You can wait, or finish now.",
   },
   paused: { title: "This study is paused", text: "Items will appear here when it opens again. You can wait, or finish now." },
 };

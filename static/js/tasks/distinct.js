@@ -71,7 +71,7 @@ export function draw(task, item, given) {
         { type: "button", id: `group-${group}`, class: "bin-button", onclick: () => put(current, group) },
         keyCap(KEYS[group] ?? (isNew && "0")),
         isNew ? "New group" : `Group ${group + 1}`,
-        !isNew && current >= 0 && groups[current] !== group && h("span", { class: "muted" }, "Put here"),
+        current >= 0 && groups[current] !== group && h("span", { class: "muted" }, "Put here"),
       ),
       !isNew && h("ul", {}, members(group).map(slip)),
     );

@@ -158,8 +158,9 @@ export function draw(task, item, given) {
 
   below.append(described, proposing);
   update();
+  const picker = h("div", {}, drawSearch(paths, choose), levels[0].element, below);
   return {
-    element: h("div", {}, drawFields(task.fields, item), drawSearch(paths, choose), levels[0].element, below),
+    element: h("div", { class: "topic-sheet" }, drawFields(task.fields, item), picker),
     press,
     answer: () => ({
       topic: path[0]?.id ?? null,

@@ -239,7 +239,7 @@ def test_a_newcomer_is_told_when_others_hold_all_the_work(page):
     [item] = holder.ids()
     page.clock.install()
     page.goto(f"/join/{make_annotator(study).token}")
-    expect(page.get_by_role("heading", name="Others are working")).to_be_visible()
+    expect(page.get_by_role("heading", name="No item is free")).to_be_visible()
     holder.put(item, "skip")
     page.clock.fast_forward(60_000)
     assert shown_item(page) == item
