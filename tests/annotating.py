@@ -7,6 +7,10 @@ from playwright.sync_api import expect
 from annotation.journey.onboarding import onboarding_items
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 650}}
+
+# As patient as the pages' other waits, for a busy machine.
+expect.set_options(timeout=20_000)
 
 
 def pass_onboarding(page, study, link, touch=False):
@@ -34,7 +38,7 @@ def vote_on_batch(page, study, choose, count):
 
 
 def wait_until_saved(page):
-    expect(page.locator("#saving")).to_have_text("Saved", timeout=20_000)
+    expect(page.locator("#saving")).to_have_text("Saved")
 
 
 def shown_item(page):

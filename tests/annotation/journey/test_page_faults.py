@@ -73,13 +73,14 @@ def test_votes_cast_offline_survive_a_closed_tab(page):
     assert shown_item(page) == third
 
 
-@pytest.mark.parametrize("status", [200, 404, 502])
-def test_a_page_from_a_proxy_or_hotspot_is_no_acknowledgement(page, status):
+def test_a_page_from_a_proxy_or_hotspot_is_no_acknowledgement(page):
     study, _ = begin(page)
-    page.route(VOTES, lambda route: route.fulfill(status=status, body="<h1>Hello</h1>"), times=1)
-    answer(page, study, RIGHT)
-    wait_until_saved(page)
-    assert stored(study) == [RIGHT]
+    statuses = [200, 404, 502]
+    for count in (1, 2, 3):
+        page.route(VOTES, lambda r: r.fulfill(status=statuses.pop(), body="<h1>Hi</h1>"), times=1)
+        answer(page, study, RIGHT)
+        expect(page.locator("#count")).to_have_text(f"{count} done")
+    assert (stored(study), statuses) == ([RIGHT] * 3, [])
 
 
 def test_a_vote_that_breaks_the_server_holds_up_no_other(page, browser_errors):

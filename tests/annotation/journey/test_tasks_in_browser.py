@@ -14,7 +14,7 @@ CASES = {
         {"confidence": "LO", "correctness": "WRONG"},
     ),
     "topic": (
-        {"text": "Off to Peru!", "context": ["Any plans?", "Oh yes."]},
+        {"text": "Off to Peru!", "context": ["Any plans?", "Oh yes."] * 3},
         {"topic": "other", "subtopic": None, "proposal": "travel"},
     ),
     "distinct": (
@@ -35,12 +35,18 @@ def test_from_link_to_code(new_page, assert_accessible, task, touch):
     item, answer = CASES[task]
     study = make_study(task=task, items=[item])
     annotator = make_annotator(study, stage="new")
-    # The two runs share the colour schemes between them.
-    page = new_page(**annotating.PHONE, color_scheme="dark") if touch else new_page()
+    # The two runs share the colour schemes between them, and one is enough for the whole test.
+    if touch:
+        study.onboarding = study.onboarding[:1]
+        study.save(update_fields=["onboarding"])
+    page = new_page(**(annotating.PHONE | {"color_scheme": "dark"} if touch else annotating.LAPTOP))
 
     annotating.pass_onboarding(page, study, f"/join/{annotator.token}", touch)
     assert_accessible(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    if not touch:
+        last = page.locator("#sheet :is(.choice, .bin)").last.bounding_box()
+        assert last["y"] + last["height"] <= page.locator(".desk-bar").bounding_box()["y"]
     annotating.answer(page, study, answer, touch)
     annotating.activate(page.get_by_role("button", name="Get your completion code"), touch)
 
@@ -53,6 +59,12 @@ def begin(page, task, items, **settings):
     page.goto(f"/join/{make_annotator(study).token}")
     annotating.shown_item(page)
     return study
+
+
+def test_the_alias_that_a_reply_uses_is_in_view(page):
+    aliases = [f"peak {letter}" for letter in "abcdefghij"]
+    begin(page, "confidence", [{"question": "Which?", "gold_answers": aliases, "answer": "Peak J"}])
+    expect(page.get_by_text("Also: peak j")).to_be_visible()
 
 
 def test_compare_stores_the_side_that_was_meant_wherever_it_was_shown(page):
