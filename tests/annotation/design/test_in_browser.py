@@ -16,9 +16,10 @@ def test_an_owner_edits_and_then_previews_with_nothing_stored(new_page, assert_a
     page.get_by_label("Markdown").fill("Be **fair**.")
     expect(page.locator("#rendered")).to_have_text("Be fair.")
     assert_accessible(page)
-    with page.expect_event("dialog") as warning:
-        page.evaluate("setTimeout(() => location.assign('/'))")
-    warning.value.dismiss()
+    may_leave = page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+    assert not may_leave
+    # Saving is no loss: were the page to ask here, it would stay.
+    page.on("dialog", lambda dialog: dialog.dismiss())
     page.get_by_role("button", name="Save").click()
 
     page.get_by_role("link", name="Preview as an annotator").click()
