@@ -91,7 +91,12 @@ def fine_tune(
     while len(order) < steps * BATCH:
         order += rng.sample(range(len(answers)), len(answers))
     # Narrow encoders take, and need, larger steps.
-    optimizer = torch.optim.AdamW(model.parameters(), 5e-5 * (768 / model.config.hidden_size))
+    pace = 5e-5 * (768 / model.config.hidden_size)
+    body = list(model.base_model.parameters())
+    pretrained = {id(weights) for weights in body}
+    head = [weights for weights in model.parameters() if id(weights) not in pretrained]
+    # At the body's pace a new head stays near zero through a short run, and guesses one class.
+    optimizer = torch.optim.AdamW([{"params": body}, {"params": head, "lr": 50 * pace}], pace)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (steps / 10), 1 - step / steps)
     )
