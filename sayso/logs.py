@@ -20,7 +20,7 @@ SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 
 def route(request: HttpRequest) -> str:
     """The pattern of an address stands in for it, since a personal link is a password."""
-    return f"/{request.resolver_match.route}" if request.resolver_match else "(no such page)"
+    return f"/{request.resolver_match.route}" if request.resolver_match else "(not routed)"
 
 
 class Formatter(logging.Formatter):
