@@ -33,11 +33,15 @@ _SETTLING = 1_000_000
 
 Reason = Literal["finished", "all_held", "paused", "limit"]
 
+# OFFSET keeps each of these one look-up an item. As a join, with statistics from before a burst of
+# votes, PostgreSQL would read all of an annotator's votes again for every item.
 _NEW_TO_THEM = """
     NOT EXISTS (SELECT 1 FROM annotation_vote v
-                WHERE v.item_id = i.id AND v.annotator_id = %s AND v.phase = %s)
+                WHERE v.item_id = i.id AND v.annotator_id = %s AND v.phase = %s
+                LIMIT 1 OFFSET 0)
     AND NOT EXISTS (SELECT 1 FROM annotation_lease l
-                    WHERE l.item_id = i.id AND l.annotator_id = %s AND l.state <> 'expired')"""
+                    WHERE l.item_id = i.id AND l.annotator_id = %s AND l.state <> 'expired'
+                    LIMIT 1 OFFSET 0)"""
 
 
 @dataclass(frozen=True)
