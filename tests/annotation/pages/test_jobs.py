@@ -38,7 +38,7 @@ def test_a_job_outside_any_study_is_for_whoever_started_it():
 def test_the_page_follows_a_job_to_its_end(study, job, new_page):
     page = new_page(make_user(study=study))
     page.goto(f"/jobs/{job.pk}/")
-    Job.objects.update(done=3, total=12, stage="Adding")
+    Job.objects.update(status="split", done=3, total=12, stage="Adding")
     expect(page.get_by_text("Adding: 3 of 12")).to_be_visible()
     Job.objects.update(status="done", result={"message": "It is 78.", "url": "/studies/s/"})
     expect(page.get_by_role("link", name="See the result")).to_be_visible()
