@@ -26,7 +26,7 @@ def confidence_item(n, bot="parrot"):
 
 def make_study(slug="s", task="confidence", items=0, status="open", **settings):
     """`items` is a number of confidence items, or a list of task fields. Keys are i0, i1, …"""
-    study = create_study(slug, task, **settings)
+    study = create_study(slug, task, **({"seed": 1} | settings))
     rows = map(confidence_item, range(items)) if isinstance(items, int) else items
     add_items(study, (NewItem(f"i{n}", data) for n, data in enumerate(rows)))
     if status != "draft":

@@ -122,7 +122,11 @@ def test_a_sample_that_may_be_biased_corrects_nothing_and_says_why(case):
         draw_sample(study, 40)
     if case == "PICKED":
         study.samples.update(method=Sample.Method.PICKED)
-    vote_on(study, study.items.filter(target=3)[: 50 if case == "PART_IMPORTED" else 80], careful)
+    vote_on(
+        study,
+        study.items.filter(target=3).order_by("pk")[: 50 if case == "PART_IMPORTED" else 80],
+        careful,
+    )
     bot = figures(study)["bots"]["owl"]
     assert bot["corrected"]["accuracy"] == {"value": None, "reason": getattr(randomness, case)}
     assert bot["accuracy"]["source"] == ("people" if case == "FITTED" else "model")

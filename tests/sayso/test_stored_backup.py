@@ -1,10 +1,12 @@
 """Every release opens every earlier release's backup whole."""
 
 import json
+from datetime import timedelta
 
 import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
+from django.utils import timezone
 
 from annotation.models import Study
 from sayso.backup.format import tables
@@ -35,6 +37,8 @@ def test_a_stored_backup_opens_whole(name, transactional_db, client, settings, t
         "content_type": "application/json",
         "HTTP_AUTHORIZATION": f"Bearer {noted['annotator']}",
     }
+    # The stored leases have run out since the backup was made.
+    study.leases.filter(state="held").update(expires_at=timezone.now() + timedelta(hours=1))
     held = client.post("/api/v1/studies/judged/next", {}, **call).json()["items"]
     assert len(held) == 7
     vote = client.put(
