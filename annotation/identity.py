@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS
-from django.http import HttpRequest
-from django.http.response import HttpResponseBase
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from annotation.access import role_in
 from annotation.models import Annotator, Study
@@ -70,8 +70,9 @@ def annotator_of(
     return annotator
 
 
-def remember(response: HttpResponseBase, study: Study, token: str) -> None:
-    """Let this browser act as the token's annotator."""
+def enter(study: Study, token: str) -> HttpResponse:
+    """Send this browser to the study, and let it act as the token's annotator."""
+    response = redirect("annotate", study.slug)
     response.set_cookie(
         _cookie(study.slug),
         token,
@@ -80,10 +81,7 @@ def remember(response: HttpResponseBase, study: Study, token: str) -> None:
         samesite="Lax",
         secure=settings.SESSION_COOKIE_SECURE,
     )
-
-
-def forget(response: HttpResponseBase, study: Study) -> None:
-    response.delete_cookie(_cookie(study.slug))
+    return response
 
 
 def _cookie(slug: str) -> str:

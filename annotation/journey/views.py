@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.errors import InputError
 from annotation.access import signed_in, study_view
-from annotation.identity import annotator_by_token, remember
+from annotation.identity import annotator_by_token, enter
 from annotation.journey import actions, onboarding
 from annotation.journey.desk import desk_context, explained, specimens
 from annotation.journey.guard import annotator_view
@@ -24,19 +24,13 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     annotator = annotator_by_token(token)
     if annotator is None:
         return render(request, "journey/stranger.html", {"bad_link": True}, status=404)
-    return _enter(annotator.study, token)
+    return enter(annotator.study, token)
 
 
 @study_view(Role.ANNOTATOR)
 @require_POST
 def join_as_member(request: HttpRequest, study: Study) -> HttpResponse:
-    return _enter(study, actions.enrol_member(study, signed_in(request)).token)
-
-
-def _enter(study: Study, token: str) -> HttpResponse:
-    response = redirect("annotate", study.slug)
-    remember(response, study, token)
-    return response
+    return enter(study, actions.enrol_member(study, signed_in(request)).token)
 
 
 @annotator_view()

@@ -63,7 +63,7 @@ class ChoicesForm(forms.Form):
     )
 
     def __init__(self, task: Task, data: Any) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.votes = data.get("holds") == "votes"
         for name in ("chat",) if self.votes else ("annotator", "repeats"):
             del self.fields[name]

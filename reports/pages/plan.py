@@ -53,7 +53,7 @@ def _form(request: HttpRequest, study: Study, report: Report, sample: Sample | N
     planned = sample and sample.details.get("plan")
     usual = usual_assumptions(study, report) | {"margin": planned["wanted"] if planned else 0.03}
     shown = {n: f"{round(v * 100 if n in PERCENTAGES else v, 2):g}" for n, v in usual.items()}
-    return PlanForm(shown | (request.POST or request.GET).dict(), label_suffix="")
+    return PlanForm(shown | (request.POST or request.GET).dict())
 
 
 def _narrowing(report: Report, sample: Sample | None) -> Figure | None:

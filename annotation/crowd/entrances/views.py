@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from annotation.access import signed_in, study_view
-from annotation.actions.annotators import Invitation
 from annotation.crowd.entrances.actions import (
     TurnedAwayError,
     admit,
@@ -16,7 +15,7 @@ from annotation.crowd.entrances.actions import (
     set_entrance,
 )
 from annotation.crowd.prolific.arrival import arrive
-from annotation.identity import annotator_of, remember
+from annotation.identity import annotator_of, enter
 from annotation.models import Entrance, Role, Study
 from annotation.pages.helpers import errors_to, site_address
 
@@ -52,7 +51,7 @@ def open_link(request: HttpRequest, key: str) -> HttpResponse:
         worker = request.GET.get("worker", "").strip()
         if len(worker) > MAX_WORKER_ID or not worker.isprintable():
             raise TurnedAwayError("The worker id in this link is not valid.", 400)
-        return _enter(admit(entrance, worker))
+        return enter(entrance.study, admit(entrance, worker).token)
     except TurnedAwayError as why:
         return _turn_away(request, entrance, why)
 
@@ -64,7 +63,7 @@ def from_prolific(request: HttpRequest, key: str) -> HttpResponse:
         return _bad_link(request)
     given = (request.GET.get(name, "") for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"))
     try:
-        return _enter(arrive(entrance, *given))
+        return enter(entrance.study, arrive(entrance, *given).token)
     except TurnedAwayError as why:
         return _turn_away(request, entrance, why)
 
@@ -92,13 +91,6 @@ def settings(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
 
 def _entrance(key: str, kind: str) -> Entrance | None:
     return Entrance.objects.select_related("study").filter(key=key, kind=kind).first()
-
-
-def _enter(invitation: Invitation) -> HttpResponse:
-    study = invitation.annotator.study
-    response = redirect("annotate", study.slug)
-    remember(response, study, invitation.token)
-    return response
 
 
 def _bad_link(request: HttpRequest) -> HttpResponse:

@@ -44,7 +44,7 @@ class TrainingForm(forms.Form):
     )
 
     def __init__(self, study: Study, data: Any) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.bots = study.bots.filter(trained_by=None)
         self.fields["bot"].queryset = self.bots  # type: ignore[attr-defined]
 

@@ -68,7 +68,7 @@ def training(request: HttpRequest, study: Study) -> HttpResponse:
 def one_run(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     run, user = get_object_or_404(training_runs(study), pk=pk), signed_in(request)
     sent = request.POST.get("form")
-    ask = AskForm(request.POST if sent == "ask" else None, label_suffix="")
+    ask = AskForm(request.POST if sent == "ask" else None)
     if ask.is_valid():
         with errors_to(ask):
             job = actions.ask(run, user, **ask.cleaned_data)
@@ -76,7 +76,6 @@ def one_run(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     blind = BlindStudyForm(
         request.POST if sent == "blind" else None,
         initial={"slug": f"{study.slug[:30]}-blind-{pk}"},
-        label_suffix="",
     )
     if blind.is_valid():
         with errors_to(blind):
