@@ -15,7 +15,7 @@ from uuid import UUID, uuid4
 from django.db import InterfaceError, OperationalError, connection
 from django.db.models.functions import Now
 
-from analysis.errors import InputError
+from analysis.errors import InputError, advice
 from analysis.progress import Progress, silent
 from jobs import states, sweeper
 from jobs.context import JobContext, Split, Stop
@@ -28,22 +28,6 @@ log = logging.getLogger(__name__)
 SYNC_SECONDS = 0.25
 BEAT_SECONDS = 2.0
 OUTAGE = (OperationalError, InterfaceError)
-MODEL_LIBRARIES = {
-    *("accelerate", "huggingface_hub", "peft", "safetensors", "sentence_transformers"),
-    *("sentencepiece", "tokenizers", "torch", "transformers"),
-}
-
-
-def explain(error: Exception) -> str:
-    """A failed job's message."""
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, ModuleNotFoundError) and error.name in MODEL_LIBRARIES:
-        return (
-            f"This needs {error.name}, which is not installed. "
-            "Run `pip install 'sayso[models]'` where the worker runs, then resume the job."
-        )
-    return f"Unexpected {type(error).__name__}: {str(error)[:500]}"
 
 
 @dataclass
@@ -83,10 +67,11 @@ class Runner:
             if isinstance(error, OUTAGE):
                 self._patiently(partial(states.release, job, f"The database said: {error}"))
             else:
-                self._patiently(partial(states.fail, job, explain(error)))
+                why = advice(error) or f"Unexpected {type(error).__name__}: {str(error)[:500]}"
+                self._patiently(partial(states.fail, job, why))
             if not self.queue:
                 raise
-            log.warning("Job failed", extra=about, exc_info=not isinstance(error, InputError))
+            log.warning("Job failed", extra=about, exc_info=not advice(error))
         finally:
             self._context, self._idle_since = None, time.monotonic()
             log.info("Job left", extra=about)

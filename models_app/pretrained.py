@@ -11,7 +11,7 @@ MAX_CHARACTERS = 20_000
 
 @contextmanager
 def loading(name: str, kind: str) -> Iterator[None]:
-    """Turn a failure to import the model libraries, or to load `name`, into an InputError."""
+    """Turn a failure to load `name` into an InputError."""
     if not name.strip():
         raise InputError(f"Give the name or folder of {kind}.")
     try:
@@ -20,10 +20,6 @@ def loading(name: str, kind: str) -> Iterator[None]:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         yield
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"The model “{name}” needs {error.name}. Run: pip install 'sayso[models]'"
-        ) from error
     except InputError:
         raise
     except (OSError, ValueError) as error:

@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from analysis.errors import InputError
+from analysis.errors import advice
 
 ROOT = Path(__file__).resolve().parent.parent
 APPS = ("sayso", "reports", "models_app", "annotation")
@@ -82,8 +82,10 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except InputError as error:
-            click.echo(f"Error: {error}", err=True)
+        except Exception as error:
+            if not advice(error):
+                raise
+            click.echo(f"Error: {advice(error)}", err=True)
             ctx.exit(2)
 
 

@@ -1,10 +1,13 @@
 """Start the site with example studies, and a real bot's answers to judge."""
 
+from importlib.util import find_spec
+
 import click
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.urls import reverse
 
+from analysis.errors import INSTALL_MODELS
 from sayso.demo.examples import add_examples
 from sayso.demo.live import prepare_study
 from sayso.first_admin import create_first_admin
@@ -33,6 +36,12 @@ def command(port: int, bot: str) -> None:
     add_examples(admin)
     invitation, site = prepare_study(admin, bot), site_url(HOST, port)
     password = _first_password(admin)
+    outlook = (
+        "The bot is downloaded and answers in the background; its answers can be judged as they "
+        "arrive."
+        if find_spec("transformers")
+        else f"The examples work, but there is nothing to annotate yet. {INSTALL_MODELS}"
+    )
     greeting = f"""
 Sayso is running. Press Ctrl+C to stop it.
 
@@ -42,7 +51,7 @@ Sayso is running. Press Ctrl+C to stop it.
   A report      {site}{reverse("report", args=["example-confidence"])}
   Annotate      {site}{invitation.path}
 
-The bot is downloaded and answers in the background; its answers can be judged as they arrive.
+{outlook}
 """
     serve(HOST, port, jobs=True, on_start=lambda: click.echo(greeting))
 

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from analysis.errors import INSTALL_MODELS
 from benchmarks.processes import ROOT, SAYSO
 
 
@@ -72,3 +73,10 @@ def test_a_web_process_imports_nothing_heavy(run):
         f"print(sorted({heavy} & set(sys.modules)))"
     )
     assert outcome(run(sys.executable, "-c", code)) == (0, "[]\n")
+
+
+def test_without_the_models_extra_a_command_says_what_to_install(run, tmp_path):
+    (file := tmp_path / "turns.csv").write_text("text\nI love football\n")
+    code = "import sys; sys.modules['transformers'] = None; from sayso.cli import main; main()"
+    status, output = outcome(run(sys.executable, "-c", code, "topics", file))
+    assert (status, output) == (2, f"Error: {INSTALL_MODELS}\n")
