@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from analysis.words import counted
 from annotation.actions.log import log
 from annotation.crowd.money import from_cents
 from annotation.crowd.pay.ledger import ledger
@@ -72,7 +73,7 @@ def discard_planned(study: Study, user: User | None) -> None:
         planned = Bonus.objects.select_for_update().filter(state=Bonus.State.PLANNED)
         ids = list(planned.filter(submission__in=study.submissions.all()).values_list("pk"))
         Bonus.objects.filter(pk__in=[pk for (pk,) in ids]).delete()
-    log(study, user, f"discarded {len(ids)} bonuses that were not sent")
+    log(study, user, f"discarded {counted(len(ids), 'unsent bonus', 'unsent bonuses')}")
 
 
 def send(study: Study, ids: Sequence[int], user: User | None, progress: Progress = silent) -> int:
@@ -99,7 +100,7 @@ def send(study: Study, ids: Sequence[int], user: User | None, progress: Progress
             time.sleep(prolific.pause * 2**refusals)
         else:
             total = from_cents(sum(bonus.cents for bonus in batch))
-            log(study, user, f"sent {len(batch)} bonuses, {total} in all")
+            log(study, user, f"sent {counted(len(batch), 'bonus', 'bonuses')}, {total} in all")
     return listed
 
 
@@ -117,7 +118,9 @@ def declare_unpaid(study: Study, user: User | None) -> int:
     )
     if not freed:
         raise InputError("No bonus has gone unconfirmed for an hour. Prolific may yet pay it.")
-    log(study, user, f"declared {freed} unconfirmed bonuses unpaid")
+    log(
+        study, user, f"declared {counted(freed, 'unconfirmed bonus', 'unconfirmed bonuses')} unpaid"
+    )
     return freed
 
 
@@ -153,7 +156,7 @@ def _plan(study: Study, bonuses: list[Bonus], user: User | None) -> None:
     if not bonuses:
         raise InputError("There is nobody left to give this bonus to.")
     Bonus.objects.bulk_create(bonuses, ignore_conflicts=True)
-    log(study, user, f"planned {len(bonuses)} bonuses")
+    log(study, user, f"planned {counted(len(bonuses), 'bonus', 'bonuses')}")
 
 
 def _send_batch(prolific: Prolific, study_id: str, batch: list[Bonus]) -> None:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from analysis.words import counted
 from annotation.actions.log import log
 from annotation.crowd.prolific.client import Prolific, RefusedError
 from annotation.crowd.prolific.publishing import note_facts, record_of
@@ -91,7 +92,7 @@ def approve(
                 study.submissions.filter(pk=submission.pk).update(status=Submission.APPROVED)
     finally:
         if approved:
-            log(study, user, f"approved {approved} Prolific submissions")
+            log(study, user, f"approved {counted(approved, 'Prolific submission')}")
     return approved, refused
 
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analysis.errors import InputError
+from analysis.words import counted
 from jobs.context import JobContext
 from jobs.registry import Result, job
 from models_app.models import Bot, Run
@@ -74,8 +75,8 @@ def _parts(ctx: JobContext, bot: Bot, ids: list[int]) -> list[dict[str, Any]]:
 
 
 def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
-    counted = ("answers", "empty", "cut_off", "unanswered")
-    results = {name: sum(tally[name] for tally in tallies) for name in counted}
+    summed = ("answers", "empty", "cut_off", "unanswered")
+    results = {name: sum(tally[name] for tally in tallies) for name in summed}
     results["usage"] = dict(sum((Counter(tally["usage"]) for tally in tallies), Counter()))
     results["problem"] = next((tally["problem"] for tally in tallies if tally["problem"]), "")
     if results["unanswered"] and not bot.study.items.filter(bot=bot.name).exists():
@@ -97,14 +98,12 @@ def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
 
 
 def _in_words(bot: Bot, results: dict[str, Any], run: Run) -> str:
-    def some(name: str, noun: str) -> str:
-        return f"{results[name]:,} {noun}{'' if results[name] == 1 else 's'}"
-
-    sentences = [f"{bot} gave {some('answers', 'answer')}."]
+    sentences = [f"{bot} gave {counted(results['answers'], 'answer')}."]
     if results["empty"] or results["cut_off"]:
         sentences.append(f"Empty: {results['empty']:,}. Cut off: {results['cut_off']:,}.")
     if results["unanswered"]:
-        sentences.append(f"It left {some('unanswered', 'question')} open. {results['problem']}")
+        left = counted(results["unanswered"], "question")
+        sentences.append(f"It left {left} open. {results['problem']}")
     if "temperature" in run.settings.get("refused", ()):
         sentences.append("The model takes no temperature, so it sampled at its own.")
     return " ".join(sentences)
