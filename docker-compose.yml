@@ -63,7 +63,7 @@ services:
 
   worker:
     <<: *worker
-    command: [sayso, worker, --queues, "${SAYSO_WORKER_QUEUES:-default,models}"]
+    command: [sayso, worker, --queues, "${SAYSO_WORKER_QUEUES:-default,models,served}"]
 
   gpu-worker:
     <<: *worker

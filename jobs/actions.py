@@ -13,7 +13,7 @@ from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from jobs import states
 from jobs.models import Job, Status, Worker
-from jobs.registry import Queue, Work
+from jobs.registry import Work
 from jobs.runner import Runner
 
 
@@ -25,9 +25,16 @@ def start(
     scope: str = "",
     user: User | AnonymousUser | None = None,
     once: bool = False,
+    served: bool = False,
 ) -> Job:
-    """Queues a job. With `once`, an unfinished job with the same params is returned instead."""
+    """Queues a job. With `once`, an unfinished job with the same params is returned instead.
+
+    A `served` job only waits on another machine. Where the queue for those has a worker, it goes
+    there, and so does not stand behind an hour of training.
+    """
     job = _new(work, params, title, scope, user)
+    if served and Worker.objects.alive().filter(queue="served").exists():
+        job.queue = "served"
     if once:
         same = json.dumps([work.kind, scope, params], sort_keys=True, cls=DjangoJSONEncoder)
         job.key = hashlib.sha256(same.encode()).hexdigest()
@@ -78,10 +85,6 @@ def resume(job: Job) -> None:
     except IntegrityError as error:
         raise InputError("The same work has been started again and is still running.") from error
     job.refresh_from_db()
-
-
-def worker_running(queue: Queue = "default") -> bool:
-    return Worker.objects.alive().filter(queue=queue).exists()
 
 
 def _new(

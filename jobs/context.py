@@ -84,10 +84,11 @@ class JobContext:
         results = list(job.chunks.order_by("pk").values_list("result", flat=True))
         if results or not parts:
             return results
-        shared = {name: getattr(job, name) for name in ("title", "scope", "user_id", "in_command")}
+        inherited = ("title", "scope", "user_id", "queue", "in_command")
+        shared = {name: getattr(job, name) for name in inherited}
         raise Split(
             [
-                Job(parent=job, kind=work.kind, queue=work.queue, params=part, size=size, **shared)
+                Job(parent=job, kind=work.kind, params=part, size=size, **shared)
                 for part, size in zip(parts, sizes or [1] * len(parts), strict=True)
             ]
         )

@@ -14,8 +14,8 @@ from analysis.errors import InputError
 if TYPE_CHECKING:
     from jobs.context import JobContext
 
-Queue = Literal["default", "models"]
-QUEUES: tuple[Queue, ...] = ("default", "models")
+Queue = Literal["default", "models", "served"]
+QUEUES: tuple[Queue, ...] = ("default", "models", "served")
 Result = dict[str, Any]
 
 

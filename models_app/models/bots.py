@@ -86,6 +86,11 @@ class Bot(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def served(self) -> bool:
+        """Whether another machine does all the work of answering."""
+        return self.model.startswith("openai:") and not self.trained_by_id
+
     def settings(self, sample: int = 1) -> BotSettings:
         seed = self.seed + sample - 1
         return BotSettings(self.style, self.system, self.temperature, seed, self.max_tokens)  # type: ignore[arg-type]

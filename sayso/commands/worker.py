@@ -18,7 +18,8 @@ from sayso.processes import exit_with_parent, job_workers
     "--queues",
     default=",".join(QUEUES),
     show_default=True,
-    help="`models` runs bots and other models, `default` everything else. "
+    help="`models` runs local models, `served` asks bots on other servers (without it, `models` "
+    "does), and `default` runs everything else. "
     "Name a queue twice for two processes.",
 )
 @click.option(

@@ -72,7 +72,7 @@ def test_once_returns_the_unfinished_twin(run_jobs):
 
 @pytest.mark.parametrize(
     ("error", "message"),
-    [("input", "No such model."), ("extra", "pip install 'sayso[models]'"), ("bug", "KeyError")],
+    [("input", "No such model."), ("extra", "pip install '.[models]'"), ("bug", "KeyError")],
 )
 def test_a_failure_says_why_and_is_not_retried(error, message):
     job = run_on_a_worker(actions.start(raises, {"error": error}, title="Fail"))
@@ -176,3 +176,11 @@ def test_a_job_is_kept_when_the_broker_is_down(settings, caplog):
     finally:
         broker.celery_app.cache_clear()
     assert run_on_a_worker(job).status == Status.DONE
+
+
+def test_a_served_job_and_its_chunks_take_the_served_queue_only_if_it_has_a_worker():
+    assert actions.start(some_fail, {}, title="Ask", served=True).queue == "default"
+    Worker.objects.create(id=uuid4(), queue="served", seen_at=timezone.now())
+    assert actions.start(some_fail, {}, title="Train").queue == "default"
+    job = run_on_a_worker(actions.start(some_fail, {}, title="Ask", served=True))
+    assert {job.queue, *job.chunks.values_list("queue", flat=True)} == {"served"}

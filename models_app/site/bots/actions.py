@@ -96,7 +96,10 @@ def start_generation(
     """Queues what the bot has not answered yet, among the first `limit` questions."""
     check_endpoint(bot.endpoint, user)
     params, title = _request(bot, samples, limit)
-    return start(work.generate, params, title=title, scope=bot.study.scope, user=user, once=True)
+    scope = bot.study.scope
+    return start(
+        work.generate, params, title=title, scope=scope, user=user, once=True, served=bot.served
+    )
 
 
 def generate_here(

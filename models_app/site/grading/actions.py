@@ -28,7 +28,8 @@ def start_grading(
 ) -> Job:
     """Queues it. The newest finished grading is the one that reports use."""
     kind, params, title = _request(study, user, method, judge, encoder)
-    return start(kind, params, title=title, scope=study.scope, user=user, once=True)
+    served = method == "judge" and judge is not None and judge.served
+    return start(kind, params, title=title, scope=study.scope, user=user, once=True, served=served)
 
 
 def grade_here(
