@@ -1,5 +1,6 @@
 """The Celery app, on Redis or on a SQLite file. A message is only a hint to look at a job's row."""
 
+import os
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -11,6 +12,10 @@ from filelock import FileLock
 from jobs.registry import QUEUES
 
 TASK = "sayso.run"
+# Kombu only hides a delivered message, and each poll would read past all that it has ever hidden.
+_FORGET_DELIVERED = """
+    CREATE TRIGGER IF NOT EXISTS forget_delivered AFTER UPDATE OF visible ON kombu_message
+    BEGIN DELETE FROM kombu_message WHERE id = NEW.id AND NOT visible; END"""
 
 
 @cache
@@ -18,6 +23,9 @@ def celery_app() -> Any:
     # Imported late: only workers use it, and it would add 35 MB to a web process.
     from celery import Celery
 
+    # These outrank an app's own settings, and would put this worker on another project's queues.
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
     app = Celery("sayso", fixups=[], set_as_current=False)
     app.conf.update(
         task_ignore_result=True,
@@ -32,6 +40,9 @@ def celery_app() -> Any:
     )
     if settings.REDIS_URL:
         app.conf.broker_url = settings.REDIS_URL
+        if settings.REDIS_URL.startswith("rediss:"):
+            # Unless the address says otherwise. Kombu's default is to trust any certificate.
+            app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"}
         app.conf.broker_transport_options = {
             # Installations that share a Redis do not take each other's messages.
             "global_keyprefix": f"sayso:{connection.settings_dict['NAME']}:",
@@ -45,6 +56,7 @@ def celery_app() -> Any:
 
 def _use_embedded_broker(app: Any) -> None:
     from kombu.transport.sqlalchemy import Transport
+    from sqlalchemy import text
 
     # As a transport option this would be handed on to SQLAlchemy, which refuses it.
     Transport.polling_interval = 0.1
@@ -53,6 +65,9 @@ def _use_embedded_broker(app: Any) -> None:
     with FileLock(settings.SAYSO_HOME / "broker.lock"), app.connection_for_write() as broker:
         for queue in QUEUES:
             broker.default_channel.queue_declare(queue)
+        session = broker.default_channel.session
+        session.execute(text(_FORGET_DELIVERED))
+        session.commit()
 
 
 def publish(queue: str, job_ids: Iterable[int]) -> None:

@@ -51,6 +51,16 @@ def public_url() -> SplitResult | None:
     return url
 
 
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise InputError(
+            "REDIS_URL must look like redis://HOST:6379/0, or rediss:// for TLS. "
+            "Leave it unset to use the embedded broker."
+        )
+    return url
+
+
 def database(folder: Path) -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL")
     if not url:

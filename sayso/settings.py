@@ -58,7 +58,7 @@ TIME_ZONE = "UTC"
 
 DATABASES = {"default": environment.database(SAYSO_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = environment.redis_url()
 MEDIA_ROOT = SAYSO_HOME / "files"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
 STORAGES: dict[str, dict[str, Any]] = {

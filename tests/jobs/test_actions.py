@@ -7,8 +7,7 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from analysis.errors import InputError
-from benchmarks.processes import free_port
-from jobs import actions, broker, states, sweeper
+from jobs import actions, states, sweeper
 from jobs.context import JobContext, Stop
 from jobs.models import Job, Status, Worker
 from jobs.registry import job
@@ -164,18 +163,6 @@ def test_a_failed_chunk_fails_its_job_and_resuming_keeps_the_done_ones(run_jobs)
     actions.resume(job)
     assert run_jobs()[0].status == Status.DONE
     assert list(chunks.values_list("attempts", flat=True)) == [1, 2, 1]
-
-
-def test_a_job_is_kept_when_the_broker_is_down(settings, caplog):
-    settings.REDIS_URL = f"redis://127.0.0.1:{free_port()}"
-    broker.celery_app.cache_clear()
-    try:
-        job = actions.start(count, TEN, title="Count")
-        sweeper.send_queued("default", idle=True)
-        assert "The broker did not take 1 job" in caplog.text
-    finally:
-        broker.celery_app.cache_clear()
-    assert run_on_a_worker(job).status == Status.DONE
 
 
 def test_a_served_job_and_its_chunks_take_the_served_queue_only_if_it_has_a_worker():

@@ -49,6 +49,7 @@ def test_commands_that_start_together_set_up_one_installation(run, tmp_path):
         ("SAYSO_URL", "sayso.example.org"),
         ("DATABASE_URL", "mysql://me:hunter22@localhost/sayso"),
         ("DATABASE_URL", "postgresql://me:hunter22/@localhost/sayso"),
+        ("REDIS_URL", ":hunter22@localhost:6379"),
         ("SAYSO_LOG_LEVEL", "loud"),
     ],
 )
