@@ -81,6 +81,7 @@ class ServedBot:
                 reply = self._connection.post(
                     "/chat/completions", {"model": self.model, "messages": turns, **sent}
                 )
+                answer = self._read(reply, sum(len(turn["content"].split()) for turn in turns))
             except RequestFailed as error:
                 failure = error.failure
                 if self._adapt(failure, sent):
@@ -90,8 +91,9 @@ class ServedBot:
                     failure.status == 500 and self._connection.has_answered
                 ):
                     return Answer("", problem=str(error))
-                raise
-            answer = self._read(reply, sum(len(turn["content"].split()) for turn in turns))
+                if not failure.out_of_tokens:
+                    raise
+                answer = Answer("", cut_off=True, problem=THOUGHT_TOO_LONG)
             if answer.problem != THOUGHT_TOO_LONG or settings.max_tokens:
                 return answer
             if REASONING_LIMIT in (sent.get(name) for name in LIMIT_FIELDS):
@@ -128,7 +130,7 @@ class ServedBot:
 
     def _read(self, reply: Any, words_sent: int) -> Answer:
         try:
-            answer = read_answer(reply["choices"][0])
+            answer = read_answer(reply["choices"])
             usage = {name: n for name, n in (reply.get("usage") or {}).items() if type(n) is int}
         except (TypeError, LookupError, AttributeError, ValueError):
             raise InputError(

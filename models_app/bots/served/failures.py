@@ -55,6 +55,11 @@ class Failure:
         return bool(too_long or self.codes & _FILTERED or self.status == 413)
 
     @property
+    def out_of_tokens(self) -> bool:
+        """OpenAI can report as an error that a model's reasoning used up the token limit."""
+        return self.status == 400 and "output limit was reached" in self.message
+
+    @property
     def may_pass(self) -> bool:
         passing = self.status in (0, 408, 409, 429) or self.status >= 500
         return passing and not self.out_of_credit and not self.about_the_input

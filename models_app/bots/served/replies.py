@@ -11,12 +11,18 @@ THOUGHT_TOO_LONG = (
 )
 # OpenAI writes -9999 for "very unlikely", which would swamp every sum and mean.
 _FLOOR = -30.0
+# From gateways, vLLM and DeepSeek: the status is 200, and the text whatever had come by then.
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 _THOUGHT = re.compile(r"\A.*</think>|\A\s*<think>.*", re.DOTALL)
 
 
-def read_answer(choice: dict[str, Any]) -> Answer:
+def read_answer(choices: list[dict[str, Any]]) -> Answer:
     """Reasoning, whether in a field of its own or between tags, is never part of the answer."""
-    message, ended = choice["message"], choice.get("finish_reason")
+    # Some servers say that they filtered an answer by sending no choice, or no message.
+    choice = choices[0] if choices else {}
+    message, ended = choice.get("message") or {}, choice.get("finish_reason")
+    if ended in _BROKEN_OFF:
+        return Answer("", problem="The server failed partway through the answer.")
     content = message.get("content") or message.get("refusal") or ""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type") == "text")
@@ -27,6 +33,8 @@ def read_answer(choice: dict[str, Any]) -> Answer:
         return Answer("", problem="The server’s content filter withheld the answer.")
     if not text and ended in ("tool_calls", "function_call"):
         return Answer("", problem="The model called a tool and gave no answer.")
+    if not message:
+        return Answer("", problem="The server’s reply held no answer.")
     tokens = (choice.get("logprobs") or {}).get("content") or []
     start = max((at + 1 for at, t in enumerate(tokens) if t.get("token") == "</think>"), default=0)
     stats = tuple(_stats(token) for token in tokens[start:] if token.get("logprob") is not None)

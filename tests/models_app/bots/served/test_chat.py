@@ -61,13 +61,20 @@ def test_the_limit_field_is_a_setting_of_the_endpoint(server):
     }
 
 
-def test_a_reasoning_model_works_with_the_defaults(server):
+@pytest.mark.parametrize(
+    "too_few",
+    [
+        completion(None, "length", reasoning_content="Let me think"),
+        error(400, "Could not finish because max_tokens or model output limit was reached."),
+    ],
+)
+def test_a_reasoning_model_works_with_the_defaults(server, too_few):
     def reasoner(body):
         for name in ("max_tokens", "temperature", "logprobs"):
             if name in body:
                 return error(400, f"Unsupported parameter: '{name}'", param=name)
         if body["max_completion_tokens"] < 1000:
-            return completion(None, "length", reasoning_content="Let me think")
+            return too_few
         return completion("Paris", reasoning="Let me think")
 
     server.chat = reasoner
@@ -89,7 +96,7 @@ def test_a_reasoning_model_works_with_the_defaults(server):
         (completion(None, "content_filter"), "", False, "filter"),
         (completion(None, "tool_calls"), "", False, "tool"),
         (completion("", None), "", False, ""),
-        (completion("Paris", "abort"), "Paris", False, ""),
+        (completion("Paris", "end_turn"), "Paris", False, ""),
     ],
 )
 def test_each_way_that_a_reply_can_end(server, reply, text, cut_off, problem):
@@ -127,6 +134,9 @@ def test_token_statistics_come_from_the_alternatives(server):
         Reply({"message": "The maximum context length is 9; max_tokens...", "code": 400}, 400),
         error(500, "Too long", type="exceed_context_size_error", code=500, n_ctx=9),
         error(400, "Filtered", code="content_filter"),
+        {"choices": []},
+        {"choices": [{"message": None, "finish_reason": "content_filter"}]},
+        completion("The capital of", "error"),
     ],
 )
 def test_a_question_that_is_refused_does_not_stop_the_others(server, refusal):
