@@ -31,6 +31,7 @@ def follow(study: Study) -> None:
             code=row.get("study_code") or "",
             started_at=row.get("started_at"),
             completed_at=row.get("completed_at"),
+            return_requested=bool(row.get("return_requested")),
         )
         for row in prolific.submissions(record.remote_id)
     ]
@@ -41,6 +42,9 @@ def follow(study: Study) -> None:
         unique_fields=["study", "remote_id"],
         update_fields=["status", "code", "started_at", "completed_at"],
     )
+    # Also asked for on Prolific's own site, or by a code. Never unset: the list may lag behind.
+    asked = [one.remote_id for one in listed if one.return_requested]
+    study.submissions.filter(remote_id__in=asked).update(return_requested=True)
     gone = study.annotators.filter(origin=Annotator.Origin.PROLIFIC, finished_at=None)
     for annotator in gone.exclude(submissions__status__in=PRESENT).filter(
         submissions__isnull=False

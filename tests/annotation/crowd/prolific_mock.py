@@ -155,6 +155,7 @@ class MockProlific:
         return [
             {name: row[name] for name in ("id", "status", "started_at", "completed_at")}
             | {"participant_id": row["participant"], "study_code": row["entered_code"]}
+            | {"return_requested": row.get("return_requested")}
             for row in rows[start : start + size]
         ]
 

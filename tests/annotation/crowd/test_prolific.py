@@ -167,6 +167,17 @@ def test_an_excluded_annotator_is_paid_and_a_stranger_with_the_code_is_not(
     assert sum(prolific.return_requests.values()) == 1
 
 
+def test_a_return_asked_for_on_prolific_is_not_approved_with_the_rest(
+    prolific, published, api, run_jobs, follow
+):
+    people = [Participant(prolific, published, p).qualify().work(10).finish() for p in ("p1", "p2")]
+    people[0].submission["return_requested"] = "2027-01-01T11:00:00Z"
+    follow()
+    api.post(f"{API}/submissions/approve")
+    run_jobs()
+    assert [person.paid for person in people] == [(0, []), (200, [])]
+
+
 @pytest.mark.parametrize("fault", ["429", "500", "lost"])
 @pytest.mark.parametrize("call", ["/submissions/bonus-payments/", "/pay/"])
 def test_a_bonus_is_paid_once_whatever_fails(prolific, approved, api, run_jobs, call, fault):
