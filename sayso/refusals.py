@@ -2,11 +2,12 @@
 
 import errno
 import logging
+import re
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
-from django.db import InterfaceError, OperationalError
+from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
@@ -32,6 +33,9 @@ class Outages(MiddlewareMixin):
     """A full disk or a lost database is a 503, which tells a client to keep its vote and retry."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DataError) and re.search(r"NUL \(0x00\)|\\u0000", str(error)):
+            # PostgreSQL can neither store nor look for one, so trying again would not help.
+            return refuse(request, 400, "Text cannot hold a NUL character.")
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             cause = "The server's disk is full."
         elif isinstance(error, OperationalError | InterfaceError):

@@ -2,7 +2,9 @@ import io
 import json
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.urls import reverse
 from rest_framework.exceptions import ParseError
 
 from sayso import limits
@@ -86,3 +88,8 @@ def test_deep_json_is_refused():
 def test_djangos_admin_is_for_superusers_only(client):
     client.force_login(make_user(is_staff=True), "django.contrib.auth.backends.ModelBackend")
     assert client.get("/django-admin/").status_code == 302
+
+
+def test_a_nul_is_no_server_error(admin_client):
+    reply = admin_client.post(reverse("people"), {"action": "reset", "account": "a\0b"})
+    assert reply.status_code == (400 if connection.vendor == "postgresql" else 404)
