@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from analysis.errors import InputError
+from analysis.errors import InputError, advice
 
 MAX_CHARACTERS = 20_000
 """Far more than a model's window holds. Cutting here spares tokenising a pasted book."""
@@ -20,9 +20,9 @@ def loading(name: str, kind: str) -> Iterator[None]:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         yield
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
+    except Exception as error:  # A damaged or quantised model raises types of many libraries.
+        if advice(error):
+            raise
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
             f"Could not load “{name}” as {kind}. Give a Hugging Face name that this machine can "
