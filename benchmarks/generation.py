@@ -4,6 +4,7 @@ python -m benchmarks.generation SHARED_FOLDER [MODEL]
 """
 
 import json
+import random
 import sys
 import time
 from collections.abc import Sequence
@@ -17,8 +18,8 @@ from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings
 from models_app.device import hardware
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-QUESTIONS = 300
-BASELINE_QUESTIONS = 25
+QUESTIONS = 1000
+BASELINE_QUESTIONS = 50
 
 
 def against_the_pipeline(
@@ -62,7 +63,7 @@ def against_the_pipeline(
 
 def main(shared: str, model: str = MODEL) -> None:
     lines = (Path(shared) / "data/triviaqa/dev.jsonl").read_text().splitlines()
-    questions = [json.loads(line)["question"] for line in lines[-QUESTIONS:]]
+    questions = [json.loads(line)["question"] for line in random.Random(0).sample(lines, QUESTIONS)]
     bot = huggingface.load(model)
     result = against_the_pipeline(bot, questions, DEFAULT_SETTINGS, BASELINE_QUESTIONS)
     print(json.dumps({"model": model} | hardware().describe() | result, indent=2))

@@ -39,12 +39,5 @@ def load_bot(name: str, **endpoint: Any) -> Bot:
         raise InputError(
             f"{name} runs on this machine. Only openai:MODEL takes a server's address."
         )
-    try:
-        module = import_module(PROVIDERS[provider])
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"{name} needs the library {error.name}. In Sayso's folder, run: "
-            "pip install '.[models]'"
-        ) from error
-    loaded: Bot = module.load(model, **endpoint)
+    loaded: Bot = import_module(PROVIDERS[provider]).load(model, **endpoint)
     return loaded

@@ -3,6 +3,7 @@
 Each forward pass holds one flat run of tokens: the next token of every answer under way, and as
 many new questions as fit. Everything in a transformer but attention treats tokens one by one, so
 only attention is replaced. Ours keeps each row's keys in a slot, and the prompt's opening once.
+Questions of one pass that begin alike ("In which country") share those tokens too.
 """
 
 from collections import deque
@@ -21,8 +22,10 @@ MODEL_TYPES = frozenset(
     | {"gpt_neox", "olmo2", "smollm3", "granite"}
 )
 ATTENTION = "sayso_packed"
+LIKE_LENGTH = 8  # Tokens.
 
 KeysValues = tuple[torch.Tensor, torch.Tensor]
+Span = tuple[int, int, int]  # A row's tokens in one pass: its slot, their first place, their count.
 
 
 def supports(model: Any, longest: int) -> bool:
@@ -52,17 +55,20 @@ class Memory:
     opening: dict[int, KeysValues] = field(default_factory=dict)  # [head, key, width]
     own: dict[int, KeysValues] = field(default_factory=dict)  # [slot, head, key, width]
     groups: list[Group] = field(default_factory=list)
-    places: tuple[torch.Tensor, ...] = ()  # Each token's slot, and its place in the slot.
+    # For each token of each row: its slot, its place in the slot, and its place in the flat run.
+    places: tuple[torch.Tensor, ...] = ()
+    owners: torch.Tensor | None = None  # For each place in the flat run, one of those tokens.
 
-    def lay_out(self, *parts: Sequence[tuple[int, int, int]], device: torch.device) -> None:
-        """Each part becomes a group; a row is its slot, its first place and its token count."""
+    def lay_out(self, run: list[int], *parts: Sequence[Span], device: torch.device) -> None:
+        """Each part becomes a group. `run` is each of their tokens' place in the flat run."""
         self.groups, slots, places, start = [], [], [], 0
+        flat = torch.tensor(run)
         for part in filter(None, parts):
             slot, first, count = torch.tensor(part).T
             steps = torch.arange(int(count.max()))
             real = steps < count[:, None]
             steps = steps.minimum(count[:, None] - 1)
-            queries = start + (count.cumsum(0) - count)[:, None] + steps
+            queries = flat[start + (count.cumsum(0) - count)[:, None] + steps]
             place = first[:, None] + steps
             hidden = torch.arange(int(place.max()) + 1) > place[:, None, None, :, None]
             tensors = (slot, queries, real.flatten().nonzero()[:, 0], hidden)
@@ -70,7 +76,9 @@ class Memory:
             slots.append(slot.repeat_interleave(count))
             places.append(place[real])
             start += int(count.sum())
-        self.places = (torch.cat(slots).to(device), torch.cat(places).to(device))
+        self.places = tuple(part.to(device) for part in (torch.cat(slots), torch.cat(places), flat))
+        owners = {place: token for token, place in enumerate(run)}
+        self.owners = torch.tensor([*owners.values()], device=device)
 
 
 def attend(
@@ -92,9 +100,9 @@ def attend(
         shape = (memory.slot_count, heads, memory.slot_length, width)
         memory.own[layer] = (value.new_zeros(shape), value.new_zeros(shape))
     keys, values = memory.own[layer]
-    slots, places = memory.places
-    keys[slots, :, places] = key[0].transpose(0, 1).to(keys.dtype)
-    values[slots, :, places] = value[0].transpose(0, 1)
+    slots, places, run = memory.places
+    keys[slots, :, places] = key[0].transpose(0, 1)[run].to(keys.dtype)
+    values[slots, :, places] = value[0].transpose(0, 1)[run]
     opening_keys, opening_values = memory.opening.get(layer, (keys[0, :, :0], values[0, :, :0]))
     shared = opening_keys.shape[1]
     flat = (query[0].transpose(0, 1) * (scaling or width**-0.5)).unflatten(1, (heads, -1))
@@ -114,7 +122,7 @@ def attend(
             "rhgqk,rhkw->rqhgw", weights[..., shared:], values[:, :, :length][group.slots]
         )
         outputs.append(mixed.flatten(0, 1)[group.real])
-    return torch.cat(outputs).flatten(1, 2)[None], None
+    return torch.cat(outputs)[memory.owners].flatten(1, 2)[None], None
 
 
 AttentionInterface.register(ATTENTION, attend)
@@ -128,7 +136,7 @@ def _forward(
     try:
         return model(
             input_ids=torch.tensor([tokens], device=model.device),
-            position_ids=memory.places[1][None] + offset,
+            position_ids=memory.places[1][memory.owners][None] + offset,
             logits_to_keep=torch.tensor(last, device=model.device),
             use_cache=False,
             output_hidden_states=states,
@@ -142,7 +150,7 @@ def read_opening(model: Any, tokens: list[int]) -> dict[int, KeysValues]:
     """The keys and values of the tokens that every prompt starts with."""
     memory = Memory(1, len(tokens))
     if tokens:
-        memory.lay_out([(0, 0, len(tokens))], device=model.device)
+        memory.lay_out([*range(len(tokens))], [(0, 0, len(tokens))], device=model.device)
         _forward(model, tokens, memory, 0, [0], states=False)
     return {layer: (keys[0], values[0]) for layer, (keys, values) in memory.own.items()}
 
@@ -159,23 +167,31 @@ def decode(
     offset = next((keys.shape[1] for keys, _ in opening.values()), 0)
     slot_count = min(slot_count, len(rows))
     memory = Memory(slot_count, max(len(row.prompt) for row in rows) + decoding.max_tokens, opening)
-    waiting, free = deque(rows), list(range(slot_count))
+    # Like lengths keep attention's padding small, and within them like beginnings come together.
+    waiting = deque(sorted(rows, key=lambda row: (-(len(row.prompt) // LIKE_LENGTH), row.prompt)))
+    free = list(range(slot_count))
     active: dict[int, Row] = {}
     while waiting or active:
         old = [(slot, len(row.prompt) + len(row.tokens) - 1, 1) for slot, row in active.items()]
         tokens = [row.tokens[-1] for row in active.values()]
-        last = list(range(len(tokens)))
-        new = []
+        run, last = list(range(len(tokens))), list(range(len(tokens)))
+        new: list[Span] = []
+        following: dict[tuple[int, int], int] = {}  # A place and the next token, to its place.
         while waiting and free and len(tokens) < batch_tokens:
             slot, row = free.pop(), waiting.popleft()
             active[slot] = row
             new.append((slot, 0, len(row.prompt)))
-            tokens += row.prompt
-            last.append(len(tokens) - 1)
-        memory.lay_out(old, new, device=model.device)
+            place = -1
+            for token in row.prompt:
+                if (place := following.setdefault((place, token), len(tokens))) == len(tokens):
+                    tokens.append(token)
+                run.append(place)
+            last.append(place)
+        memory.lay_out(run, old, new, device=model.device)
         output = _forward(model, tokens, memory, offset, last, decoding.keep_states)
         if decoding.keep_states:
-            pieces = read_states(output.hidden_states)[0].split([n for _, _, n in old + new])
+            states = read_states(output.hidden_states)[0][run]
+            pieces = states.split([count for _, _, count in old + new])
             for row, piece in zip(active.values(), pieces, strict=True):
                 row.states.append(piece)
         advance(list(active.values()), output.logits[0], decoding)

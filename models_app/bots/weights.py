@@ -10,7 +10,7 @@ from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import validate_repo_id
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from analysis.errors import InputError
+from analysis.errors import InputError, advice
 from models_app.device import halving, hardware
 
 
@@ -28,9 +28,9 @@ def load_model(name: str) -> tuple[Any, Any]:
             raise InputError(f"{name} is a {built_as[0]}, which does not write text.")
         tokenizer = AutoTokenizer.from_pretrained(source, **options)
         model = kind.from_pretrained(source, dtype=hardware().dtype, **options)
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
+    except Exception as error:  # A damaged or quantised model raises types of many libraries.
+        if advice(error):
+            raise
         raise InputError(explain(name, error)) from error
     model, _ = halving(lambda _: model.to(hardware().device), 1)
     return model.eval().requires_grad_(False), tokenizer
@@ -53,7 +53,8 @@ def explain(name: str, error: Exception) -> str:
             f"{name} is not on this machine, and the Hugging Face hub cannot be reached. "
             "Connect to it, or download the model elsewhere and name its folder: hf:FOLDER."
         )
-    return f"{name} did not load: {str(error).strip().splitlines()[0]}"
+    first = str(error).strip().partition("\n")[0]
+    return f"{name} did not load: {first}"
 
 
 def split_revision(name: str) -> tuple[str, str]:
