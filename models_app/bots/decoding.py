@@ -9,7 +9,7 @@ import torch
 from models_app.bots.protocol import TokenStats
 
 # Where hidden states are read, as shares of the model's depth. The last must be the top.
-DEPTHS = (1 / 2, 2 / 3, 5 / 6, 1)
+DEPTHS = (8 / 16, 9 / 16, 10 / 16, 11 / 16, 12 / 16, 14 / 16, 1)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings,
 if TYPE_CHECKING:
     from models_app.bots.huggingface import HuggingFaceBot, States
 
-SHARD_SIZE = 256
+# A killed run loses one shard. A local model runs below its speed while a shard's last answers end.
+SHARD_SIZE = 1024
+SERVED_SHARD_SIZE = 256
 KEPT_DAYS = 14
 SAMPLES = 4  # Further answers drawn from a bot whose hidden states cannot be read.
 POOLS = ("question_mean", "question_end", "answer_mean", "answer_end")
@@ -133,9 +135,11 @@ def gather(
     def report(done: int, *_: object) -> None:
         progress(len(gathered) + done, len(questions), stage)
 
-    for start in range(0, len(questions), SHARD_SIZE):
-        asked = list(questions[start : start + SHARD_SIZE])
-        shard = cache / fingerprint(identity(bot, settings), asked)
+    who = identity(bot, settings)
+    size = SERVED_SHARD_SIZE if "base_url" in who else SHARD_SIZE
+    for start in range(0, len(questions), size):
+        asked = list(questions[start : start + size])
+        shard = cache / fingerprint(who, asked)
         if not shard.is_dir():
             _write(ask(bot, asked, settings, report), shard)
         shard.touch()
@@ -145,7 +149,7 @@ def gather(
 
 
 def _prune(cache: Path) -> None:
-    """Drop what no run has used for a while: hidden states take about 70 kB a question."""
+    """Drop what no run has used for a while: hidden states take about 100 kB a question."""
     for entry in cache.glob("*"):
         if re.fullmatch("[0-9a-f]{32}|tmp.*", entry.name) and (
             time.time() - entry.stat().st_mtime > KEPT_DAYS * 86_400
