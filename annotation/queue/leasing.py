@@ -61,8 +61,6 @@ def next_batch(annotator: Annotator, have: Collection[int] = ()) -> Batch:
     study = annotator.study
     if study.status == Study.Status.CLOSED or annotator.excluded:
         return Batch(reason="finished")
-    if study.status != Study.Status.OPEN:
-        return Batch(reason="paused")
 
     expire_leases(study)
     while (outcome := _try_leasing(annotator, have)) == "beaten":
@@ -98,6 +96,8 @@ def _try_leasing(annotator: Annotator, have: Collection[int]) -> Reason | Litera
     held = [item_id for (item_id,) in renewed]
     if excluded or finished_at:
         return "finished"
+    if study.status != Study.Status.OPEN:
+        return "paused"
     if len(held) > LOW_WATER or any(item_id not in have for item_id in held):
         return "done"
     size = study.batch_size

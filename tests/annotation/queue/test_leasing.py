@@ -111,6 +111,16 @@ def test_reasons_for_an_empty_batch():
     assert voter.next()["reason"] == "finished"
 
 
+def test_a_paused_study_returns_held_items_and_leases_no_more():
+    study = make_study(items=5, batch_size=2)
+    voter = Voter(study)
+    held = voter.ids()
+    set_status(study, "paused")
+    assert voter.ids() == held
+    assert len(voter.vote_on_all()) == 2
+    assert voter.next()["reason"] == "paused"
+
+
 def test_an_exclusion_refills_items_and_can_be_undone():
     study = make_study(items=3, votes_per_item=1)
     careless, careful = Voter(study), Voter(study)
