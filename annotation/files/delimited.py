@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from annotation.files import limits
-from annotation.files.formulas import unguard
+from annotation.files.formulas import is_marked, unguard
 from annotation.files.rows import Row, error_at
 from annotation.files.source import Text, bounded_lines
 from annotation.files.tables import HEAD_ROWS, find_header, table_rows
@@ -24,6 +24,7 @@ csv.field_size_limit(limits.ROW_CHARACTERS)
 class Layout(NamedTuple):
     header_index: int
     dialect: dict[str, Any]
+    guarded: bool
 
 
 def read_delimited(text: Text, head: str, expected: Collection[str]) -> Iterator[Row]:
@@ -47,7 +48,8 @@ def plain_columns(
                 return None
             for name, cells in zip(header, zip(*batch, strict=True), strict=True):
                 joined = "\n" + "\n".join(cells)
-                if len(joined) > limits.CELL_CHARACTERS or "\0" in joined or "\n'" in joined:
+                guards = layout.guarded and "\n'" in joined
+                if len(joined) > limits.CELL_CHARACTERS or "\0" in joined or guards:
                     return None
                 if name.strip() in found:
                     found[name.strip()] += map(str.strip, cells)
@@ -75,7 +77,7 @@ def _layout(text: Text, head: str, expected: Collection[str]) -> Layout | None:
         separator = "\x1f"
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     dialect = {"delimiter": separator, "skipinitialspace": spaced, "quoting": quoting}
-    return Layout(header.index, dialect | {"strict": True})
+    return Layout(header.index, dialect | {"strict": True}, is_marked(head, names))
 
 
 def _head(head: str, separator: str, hinted: bool) -> list[list[str]]:
@@ -103,7 +105,8 @@ def _grid(text: Text, layout: Layout) -> Iterator[list[str]]:
         try:
             for cells in reader:
                 done += 1
-                yield [unguard(c) for c in cells] if ",'" in "," + ",".join(cells) else cells
+                guards = layout.guarded and ",'" in "," + ",".join(cells)
+                yield [unguard(cell) for cell in cells] if guards else cells
         except csv.Error as error:
             raise error_at(
                 text.source.label,

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from annotation.files import xlsx
 from annotation.files.cells import to_cell
-from annotation.files.formulas import guard
+from annotation.files.formulas import guard, marked_header
 from annotation.files.rows import as_text, to_json
 
 Rows = Iterable[Mapping[str, Any]]
@@ -35,6 +35,7 @@ def write_json(rows: Rows) -> Iterator[bytes]:
 
 def write_csv(rows: Rows, columns: Sequence[str], lists: Collection[str] = ()) -> Iterator[bytes]:
     """`lists` names the columns that are read as lists, where a lone member needs no brackets."""
+    yield marked_header([guard(column) for column in columns]).encode()
     for batch in batched(_grid(rows, columns, lists), 500):
         text = io.StringIO()
         csv.writer(text).writerows(
@@ -57,7 +58,7 @@ def _csv_cell(value: object) -> str:
 def write_xlsx(
     rows: Rows, columns: Sequence[str], lists: Collection[str] = (), sheet: str = "Sheet1"
 ) -> Iterator[bytes]:
-    return xlsx.write_sheet(sheet, batched(_grid(rows, columns, lists), 500))
+    return xlsx.write_sheet(sheet, batched(chain([columns], _grid(rows, columns, lists)), 500))
 
 
 def _grid(rows: Rows, columns: Sequence[str], lists: Collection[str]) -> Iterator[Sequence[Any]]:
@@ -69,4 +70,4 @@ def _grid(rows: Rows, columns: Sequence[str], lists: Collection[str]) -> Iterato
             line[index] = to_cell(line[index])
         return line
 
-    return chain([columns], map(cells, rows))
+    return map(cells, rows)

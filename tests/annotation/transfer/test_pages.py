@@ -51,7 +51,7 @@ def test_upload_fix_the_mapping_import_and_download(new_page, write, run_jobs, a
         page.get_by_label("Download the items as").get_by_role("button", name="CSV").click()
     assert download.value.suggested_filename == "s-items.csv"
     assert download.value.path().read_text().splitlines() == [
-        "\ufeffid,question,gold_answers,answer",
+        '\ufeffid,question,gold_answers,"answer"',
         "007,Who <b>wrote</b> it?,Hugo,'=1+1 [email]",
     ]
 
