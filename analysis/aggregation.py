@@ -1,7 +1,7 @@
 """One label for each item, from several annotators' votes."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ MAX_CELLS = 30_000_000
 IMAGINARY_VOTES = 3
 
 
-@dataclass(frozen=True)
-class Consensus:
+class Consensus(NamedTuple):
     """`label` is None for a tie. `support` is the leader's share of votes, or its probability."""
 
     item: Any

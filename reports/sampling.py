@@ -9,10 +9,10 @@ from django.db import transaction
 
 from analysis.errors import InputError
 from analysis.planning import Assumptions, plan
-from annotation.actions.items import set_targets
 from annotation.actions.log import log
 from annotation.models import Item, Sample, Study
 from annotation.queue.recount import CHUNK
+from annotation.queue.targets import ask_for_none, ask_for_votes, lock_in_order
 from models_app.models.runs import Run
 from reports.models import Report
 
@@ -54,14 +54,13 @@ def draw_sample(
             last_item_id=rows[-1][0],
             details={"questions": questions, "plan": planned, "runs": _runs(study, len(rows))},
         )
+        lock_in_order(items)
         items.exclude(sample=None).update(sample=None)
         for at in range(0, len(inside), CHUNK):
             Item.objects.filter(pk__in=inside[at : at + CHUNK]).update(sample=sample)
         outside = items.filter(sample=None, target__gt=0, counted=0)
-        # Items that nobody has touched need no recount, and in a large study they are most.
-        outside.filter(votes=None, leases=None).update(target=0, open_slots=0)
-        set_targets(study, outside.exclude(votes__phase=study.phase), 0)
-        set_targets(study, items.filter(sample=sample, target=0), study.votes_per_item)
+        ask_for_none(study, outside.exclude(votes__phase=study.phase))
+        ask_for_votes(study, items.filter(sample=sample, target=0))
         log(study, user, f"drew a random sample of {len(inside):,} of {len(rows):,} items")
     return sample
 

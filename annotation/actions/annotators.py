@@ -9,6 +9,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from analysis.errors import InputError
+from analysis.words import counted
 from annotation.actions.log import log
 from annotation.models import Annotator, Lease, Study
 from annotation.queue.recount import recount
@@ -61,7 +62,7 @@ def add_annotators(
         invitations.append(Invitation(annotator, token))
     Annotator.objects.bulk_create(invitation.annotator for invitation in invitations)
     how = ", exempt from consent and onboarding" if qualified else ""
-    log(study, user, f"made links for {len(invitations)} annotators{how}")
+    log(study, user, f"made links for {counted(len(invitations), 'annotator')}{how}")
     return invitations
 
 

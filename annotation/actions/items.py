@@ -1,20 +1,18 @@
-"""Adding items, and changing how many votes they want."""
+"""Adding items."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
-from django.db.models.functions import Least
 
 from annotation.files.rows import to_json
-from annotation.models import Item, Study
+from annotation.files.writing import batched
+from annotation.models import Study
 from annotation.models.items import FRESH
 from annotation.queue import sql
-from annotation.queue.recount import CHUNK, recount
+from annotation.queue.recount import first_slots
 from annotation.tasks.base import Answer
 
 
@@ -51,8 +49,7 @@ COLUMNS = (
 @transaction.atomic
 def add_items(study: Study, items: Iterable[NewItem]) -> None:
     """Store items. One whose key the study already has is left as it is."""
-    rows = (item_row(study, item) for item in items)
-    while chunk := list(islice(rows, 5000)):
+    for chunk in batched((item_row(study, item) for item in items), 5000):
         insert_rows(study, chunk)
     study.touch()
 
@@ -79,20 +76,6 @@ def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> int:
         return int(cursor.rowcount)
 
 
-@transaction.atomic
-def set_targets(study: Study, items: QuerySet[Item], target: int) -> None:
-    """Ask for `target` votes on each item. At 0 nobody is asked, as outside a sample."""
-    ids = list(items.filter(kind=Item.Kind.ITEM).order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(ids), CHUNK):
-        chunk = ids[start : start + CHUNK]
-        # The counters only have to satisfy their constraint until the recount.
-        Item.objects.filter(pk__in=chunk).update(
-            target=target, counted=Least("counted", target), open_slots=0
-        )
-        recount(study, chunk)
-    study.touch()
-
-
 def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
     """The values of COLUMNS."""
     task = study.task_type
@@ -113,7 +96,7 @@ def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
         "" if item.generation is None else sql.json(item.generation),
         "" if item.check_answer is None else sql.json(item.check_answer),
         target,
-        2 if study.third_vote_on_split and target == 3 else target,
+        first_slots(study, target),
         1 + (int.from_bytes(_digest(f"{study.seed} {item.key}")) >> 2),
     )
 

@@ -1,7 +1,6 @@
 """Creating a study and changing its settings, status and phase."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -9,15 +8,15 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
-from django.db.models import BigIntegerField, Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, F
 from django.db.models.functions import Cast, Greatest
 
 from analysis.errors import InputError
-from annotation.actions.items import set_targets
 from annotation.actions.log import log
 from annotation.models import Guidelines, Item, Lease, Membership, Role, Study, Vote
-from annotation.queue.recount import CHUNK, recount
+from annotation.queue.recount import first_slots, recount
 from annotation.queue.releasing import release
+from annotation.queue.targets import TOUCHED, ask_for_votes, lock_in_order
 from annotation.tasks.registry import get_task
 
 SETTINGS = (
@@ -103,19 +102,6 @@ def set_status(study: Study, status: str, user: User | None = None) -> None:
         _release_everyone(study)
 
 
-def ask_for_votes(study: Study, items: QuerySet[Item]) -> None:
-    """Give items the study's number of votes as their target, or their imported votes if more."""
-    imported = Q(votes__guidelines_version=None, votes__barred="", votes__phase=study.phase)
-    fuller = items.annotate(n=Count("votes", filter=imported)).filter(n__gt=study.votes_per_item)
-    raised = defaultdict(list)
-    for pk, votes in fuller.values_list("pk", "n"):
-        raised[votes].append(pk)
-    set_targets(study, items, study.votes_per_item)
-    for votes, ids in raised.items():
-        for start in range(0, len(ids), CHUNK):
-            set_targets(study, study.items.filter(pk__in=ids[start : start + CHUNK]), votes)
-
-
 def _apply(before: Study, study: Study, changed: list[str]) -> None:
     if "guidelines" in changed:
         study.guidelines_version += 1
@@ -133,11 +119,10 @@ def _apply(before: Study, study: Study, changed: list[str]) -> None:
         kept = F("pay_kept") + Cast("votes_cast", BigIntegerField()) * cut
         study.annotators.update(pay_kept=Greatest(kept, 0, output_field=BigIntegerField()))
     if "third_vote_on_split" in changed:
-        recount(study, items.values_list("pk", flat=True))
-    elif "phase" in changed:
-        voted = Exists(Vote.objects.filter(item=OuterRef("pk")))
-        leased = Exists(Lease.objects.filter(item=OuterRef("pk")))
-        recount(study, items.filter(Q(voted) | Q(leased)).values_list("pk", flat=True))
+        lock_in_order(items)
+        items.filter(target=3).exclude(TOUCHED).update(open_slots=first_slots(study, 3))
+    if "third_vote_on_split" in changed or "phase" in changed:
+        recount(study, items.filter(TOUCHED).values_list("pk", flat=True))
 
 
 def _release_everyone(study: Study) -> None:

@@ -1,21 +1,20 @@
 """Adding votes that were not cast here: imported and simulated ones."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
+from annotation.files.writing import batched
 from annotation.models import Annotator, Study
 from annotation.queue import sql
-from annotation.queue.recount import recount
+from annotation.queue.recount import LockedItem, StoredVote, lock_items, recount
 from annotation.tasks.base import Answer
 
 
-@dataclass(frozen=True)
-class NewVote:
+class NewVote(NamedTuple):
     item_id: int
     annotator: str
     """A name. An annotator is made for it where the study has none."""
@@ -31,8 +30,7 @@ class NewVote:
 @transaction.atomic
 def add_votes(study: Study, votes: Iterable[NewVote]) -> None:
     """Store votes, raising an item's target to hold them. One that is there is left as it is."""
-    remaining = iter(votes)
-    while chunk := list(islice(remaining, 5000)):
+    for chunk in batched(votes, 5000):
         _add(study, chunk)
     study.touch()
 
@@ -62,12 +60,8 @@ def _add(study: Study, votes: list[NewVote]) -> None:
            WHERE id = %s AND origin IN ('import', 'simulated')""",
         [(count, pk) for pk, count in sorted(Counter(row[1] for row in rows).items())],
     )
-    if sql.locking():  # Items are locked in the order of their ids, as voters lock them.
-        among = sql.marks(item_ids)
-        sql.rows(
-            f"SELECT id FROM annotation_item WHERE id IN ({among}) ORDER BY id {sql.locking()}",
-            item_ids,
-        )
+    if sql.locking():  # In the order of their ids, as voters lock them, before the INSERT does.
+        lock_items(item_ids)
     sql.run_many(
         f"""INSERT INTO annotation_vote
                 (item_id, annotator_id, phase, answer, seconds, created_at, updated_at, barred,
@@ -84,13 +78,18 @@ def _add(study: Study, votes: list[NewVote]) -> None:
                 AND v.phase = annotation_lease.phase)""",
         item_ids,
     )
-    _raise_targets(study, item_ids)
-    recount(study, item_ids)
+    recount(study, item_ids, _room_for_all)
 
 
 def _annotators(study: Study, names: list[str]) -> dict[str, int]:
     def find() -> dict[str, int]:
-        return dict(study.annotators.filter(name__in=names).values_list("name", "pk"))
+        return dict(
+            sql.rows(
+                f"""SELECT name, id FROM annotation_annotator
+                    WHERE study_id = %s AND name IN ({sql.marks(names)})""",
+                [study.pk, *names],
+            )
+        )
 
     if len(found := find()) == len(names):
         return found
@@ -106,13 +105,7 @@ def _annotators(study: Study, names: list[str]) -> dict[str, int]:
     return find()
 
 
-def _raise_targets(study: Study, item_ids: list[int]) -> None:
-    eligible = """(SELECT COUNT(*) FROM annotation_vote v
-                   JOIN annotation_annotator a ON a.id = v.annotator_id
-                   WHERE v.item_id = annotation_item.id AND v.phase = %s
-                     AND NOT a.excluded AND v.barred = '')"""
-    sql.rows(
-        f"""UPDATE annotation_item SET target = {eligible}
-            WHERE id IN ({sql.marks(item_ids)}) AND kind = 'item' AND target < {eligible}""",
-        [study.phase, *item_ids, study.phase],
-    )
+def _room_for_all(item: LockedItem, votes: Sequence[StoredVote]) -> int:
+    if len(votes) <= item.target:
+        return item.target
+    return max(item.target, sum(v.in_phase and not (v.excluded or v.barred) for v in votes))

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from annotation.actions.studies import find_study
-from annotation.files.console import out_option, output
+from annotation.files.console import out_option, output, progress_bar
 from annotation.transfer.exports import FORMATS, TABLES, export
 
 
@@ -30,6 +30,8 @@ def command(
     gc.freeze()  # Or each collection among the rows walks all of Django again.
     suffix = out.suffix.lower().lstrip(".") if out else ""
     form = form or (suffix if suffix in FORMATS else "jsonl")
-    pieces = export(find_study(slug), table, form, details=details, real_names=real_names)
-    with output(out) as file:
-        file.writelines(pieces)
+    study = find_study(slug)
+    with output(out) as file, progress_bar() as progress:
+        file.writelines(
+            export(study, table, form, details=details, real_names=real_names, progress=progress)
+        )

@@ -22,6 +22,7 @@ from annotation.tasks.base import Answer, Data, Task
 from annotation.tasks.questions import Question
 
 _LISTS = ("annotations", "votes")
+_SECONDS = re.compile(r"[0-9]{1,9}(?:\.[0-9]+)?")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -177,7 +178,7 @@ def _set_mark(vote: ReadVote, mark: str, text: str) -> None:
     if mark == "phase":
         vote.phase = text if text in ("pilot", "main") else ""
     elif mark == "seconds":
-        vote.seconds = float(text) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text) else None
+        vote.seconds = float(text) if _SECONDS.fullmatch(text) else None
     elif text in _FLAGS:
         setattr(vote, mark, _FLAGS[text])
     else:

@@ -3,7 +3,8 @@
 import hashlib
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import orjson
@@ -17,13 +18,15 @@ from annotation.tasks.base import Answer
 CHUNK = 500
 
 
-class _Vote(NamedTuple):
+class StoredVote(NamedTuple):
+    item_id: int
     id: int
     answer: str
     standing: str
     barred: str
     in_phase: bool
     excluded: bool
+    imported: bool
 
 
 class LockedItem(NamedTuple):
@@ -36,6 +39,12 @@ class LockedItem(NamedTuple):
     data: str
 
 
+Retarget = Callable[[LockedItem, Sequence[StoredVote]], int]
+"""Gives an item's new target, from the item and all its votes."""
+
+Outcome = Callable[[int, tuple[str, ...]], tuple[int, str, str | None]]
+
+
 def now_turn() -> int:
     return time.time_ns() // 1000
 
@@ -46,16 +55,27 @@ def basis(answers: Iterable[Answer]) -> str:
     return hashlib.blake2b(text, digest_size=16).hexdigest()
 
 
-def recount(study: Study, item_ids: Iterable[int]) -> None:
-    """Call this, in the same transaction, after any change to items' votes, leases or targets.
+def recount(study: Study, item_ids: Iterable[int], retarget: Retarget | None = None) -> None:
+    """Call this, in the same transaction, after any change to items' votes or leases.
 
     The earliest eligible votes count, up to the item's target. That makes the result depend on
     the stored rows alone, so undoing an exclusion restores exactly what was there.
     """
     ids = sorted(set(item_ids))
+    outcome = lru_cache(4096)(partial(_outcome, study))  # Many items have the same answers.
     with transaction.atomic(savepoint=False):
         for start in range(0, len(ids), CHUNK):
-            recount_locked(study, lock_items(ids[start : start + CHUNK]))
+            _recount(study, lock_items(ids[start : start + CHUNK]), outcome, retarget)
+
+
+def recount_locked(study: Study, items: Sequence[LockedItem]) -> None:
+    """`recount`, for a caller that has locked the items already."""
+    _recount(study, items, partial(_outcome, study), None)
+
+
+def first_slots(study: Study, target: int) -> int:
+    """The open slots of an item with no vote and no lease."""
+    return 2 if study.third_vote_on_split and target == 3 else target
 
 
 def lock_items(ids: Sequence[int], with_data: bool = False) -> list[LockedItem]:
@@ -68,66 +88,73 @@ def lock_items(ids: Sequence[int], with_data: bool = False) -> list[LockedItem]:
     return [LockedItem(*item) for item in found]
 
 
-def recount_locked(study: Study, items: Sequence[LockedItem]) -> None:
-    """`recount`, for a caller that has locked the items already."""
+def _recount(
+    study: Study, items: Sequence[LockedItem], outcome: Outcome, retarget: Retarget | None
+) -> None:
     if not items:
         return
-    ids = [item.id for item in items]
-    among = sql.marks(ids)
     # Read only now that the items are locked, or PostgreSQL would show an earlier state.
-    votes: dict[int, list[_Vote]] = defaultdict(list)
-    held: Counter[int] = Counter()
-    for item_id, vote_id, *rest in sql.rows(
-        f"""SELECT v.item_id, v.id, v.answer, v.standing, v.barred,
-                   v.phase = (SELECT phase FROM annotation_study WHERE id = %s),
-                   (SELECT excluded FROM annotation_annotator WHERE id = v.annotator_id)
-            FROM annotation_vote v WHERE v.item_id IN ({among})
-            UNION ALL
-            SELECT item_id, NULL, NULL, state, NULL, NULL, NULL
-            FROM annotation_lease WHERE item_id IN ({among})
-            ORDER BY 2""",
-        [study.pk, *ids, *ids],
-    ):
-        if vote_id is None:
-            held[item_id] += rest[1] == "held"
-        else:
-            votes[item_id].append(_Vote(vote_id, *rest))
-
+    votes, held = _votes_and_leases(study, [item.id for item in items])
     now = now_turn()
     item_changes, vote_changes = [], []
-    for item_id, kind, target, slots_before, turn, reviewed, _ in items:
-        answers: list[Answer] = []
+    for item in items:
+        item_id, kind, target, slots_before, turn, reviewed, _ = item
+        if retarget and kind == "item":
+            target = retarget(item, votes[item_id])
+        answers: list[str] = []
         for vote in votes[item_id]:
-            standing = _standing(vote, kind, has_room=len(answers) < target)
+            standing = _standing(vote, kind, len(answers) < target)
             if standing == "counted":
-                answers.append(orjson.loads(vote.answer))
+                answers.append(vote.answer)
             if standing != vote.standing:
                 vote_changes.append((standing, vote.id))
 
-        missing = max(0, _wanted(study, target, answers) - len(answers))
-        slots = max(0, missing - held[item_id])
+        missing, status, label = outcome(target, tuple(answers))
+        if reviewed and (decision := _standing_decision(item_id, answers)) is not None:
+            status, label = "adjudicated", sql.json(decision)
+        slots = max(0, missing - held.get(item_id, 0))
         just_started = turn == FRESH and bool(answers)
         regained_a_slot = turn != FRESH and slots > slots_before
         if just_started or regained_a_slot:
             turn = now  # Annotators who have looked past its old turn must meet it again.
-
-        status, label = "open", None
-        if answers and not missing:
-            combined = study.task_type.combine(answers)
-            status, label = "tie" if combined.tied else "agreed", combined.values
-        if reviewed and (decision := _standing_decision(item_id, answers)) is not None:
-            status, label = "adjudicated", decision
-        item_changes.append((len(answers), slots, turn, status, sql.json(label), item_id))
+        item_changes.append((target, len(answers), slots, turn, status, label, item_id))
 
     sql.run_many("UPDATE annotation_vote SET standing = %s WHERE id = %s", vote_changes)
     sql.run_many(
         """UPDATE annotation_item
-           SET counted = %s, open_slots = %s, turn = %s, status = %s, label = %s WHERE id = %s""",
+           SET target = %s, counted = %s, open_slots = %s, turn = %s, status = %s, label = %s
+           WHERE id = %s""",
         item_changes,
     )
 
 
-def _standing(vote: _Vote, kind: str, *, has_room: bool) -> str:
+def _votes_and_leases(
+    study: Study, ids: Sequence[int]
+) -> tuple[dict[int, list[StoredVote]], Counter[int]]:
+    """Each item's votes, oldest first, and how many leases hold it. One statement reads both."""
+    among = sql.marks(ids)
+    votes: dict[int, list[StoredVote]] = defaultdict(list)
+    held: Counter[int] = Counter()
+    for row in sql.rows(
+        f"""SELECT v.item_id, v.id, v.answer, v.standing, v.barred,
+                   v.phase = (SELECT phase FROM annotation_study WHERE id = %s),
+                   (SELECT excluded FROM annotation_annotator WHERE id = v.annotator_id),
+                   v.guidelines_version IS NULL
+            FROM annotation_vote v WHERE v.item_id IN ({among})
+            UNION ALL
+            SELECT item_id, NULL, NULL, state, NULL, NULL, NULL, NULL
+            FROM annotation_lease WHERE item_id IN ({among})
+            ORDER BY 2""",
+        [study.pk, *ids, *ids],
+    ):
+        if row[1] is None:
+            held[row[0]] += row[3] == "held"
+        else:
+            votes[row[0]].append(StoredVote._make(row))
+    return votes, held
+
+
+def _standing(vote: StoredVote, kind: str, has_room: bool) -> str:
     if kind == "check":
         return "check"
     if vote.excluded:
@@ -137,14 +164,20 @@ def _standing(vote: _Vote, kind: str, *, has_room: bool) -> str:
     return "counted" if has_room and not vote.barred else "surplus"
 
 
-def _wanted(study: Study, target: int, answers: Sequence[Answer]) -> int:
-    if study.third_vote_on_split and target == 3:
-        return 3 if len(answers) >= 2 and study.task_type.combine(answers[:2]).tied else 2
-    return target
+def _outcome(study: Study, target: int, counted: tuple[str, ...]) -> tuple[int, str, str | None]:
+    """The votes that an item still wants, its status and its label, from its counted answers."""
+    answers, task = [orjson.loads(answer) for answer in counted], study.task_type
+    wanted = first_slots(study, target)
+    if wanted < target and len(answers) >= wanted and task.combine(answers[:wanted]).tied:
+        wanted = target
+    if len(answers) < wanted or not answers:
+        return wanted - len(answers), "open", None
+    combined = task.combine(answers)
+    return 0, "tie" if combined.tied else "agreed", sql.json(combined.values)
 
 
-def _standing_decision(item_id: int, answers: Sequence[Answer]) -> Answer | None:
+def _standing_decision(item_id: int, answers: Sequence[str]) -> Answer | None:
     adjudication = Adjudication.objects.get(item=item_id)
-    stale = adjudication.basis != basis(answers)
+    stale = adjudication.basis != basis(map(orjson.loads, answers))
     Adjudication.objects.filter(item=item_id).update(stale=stale)
     return None if stale else dict(adjudication.label)

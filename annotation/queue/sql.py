@@ -1,7 +1,8 @@
 """Runs SQL that SQLite and PostgreSQL both understand."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -44,6 +45,22 @@ def _cursor() -> CursorWrapper:
                 cursor.cursor.execute("DISCARD PLANS")
         cursor.cursor = ServerBindingCursor(database.connection)  # type: ignore[call-arg]
     return cursor
+
+
+@contextmanager
+def large_cache() -> Iterator[None]:
+    """Items enter the queue's index in random order, which thrashes SQLite's usual cache."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA cache_size")
+        (usual,) = cursor.fetchone()
+        cursor.execute("PRAGMA cache_size = -128000")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual:d}")
 
 
 def marks(values: Sequence[Any]) -> str:

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from analysis.words import counted
 from annotation.actions.log import log
 from annotation.files.formats import Table, open_table
 from annotation.files.items import ItemReader, ReadItem
@@ -30,7 +31,7 @@ class Imported:
     notes: tuple[str, ...]
 
     def sentence(self, verb: str) -> str:
-        new = [_count(t.new, noun) for noun, t in self.tallies if t.new]
+        new = [counted(t.new, noun) for noun, t in self.tallies if t.new]
         return " ".join([f"{verb} {' and '.join(new) or 'nothing'}.", *self.notes])
 
     @property
@@ -67,7 +68,7 @@ def import_file(
         if marks:
             _set_simulated(study, True)
         try:
-            load(stage, progress)
+            load(stage, progress, resumable=floor is not None)
         except BaseException:
             if marks:
                 _set_simulated(study, False)
@@ -95,15 +96,15 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
         which = (
             "Each is a question"
             if questions == stage.items.new
-            else f"Among them: {_count(questions, 'question')}"
+            else f"Among them: {counted(questions, 'question')}"
         )
         notes.append(f"{which} for a bot to answer.")
     noun, tally = ("vote", stage.votes) if votes else ("item", stage.items)
     if tally.already_there:
         was = "was" if tally.already_there == 1 else "were"
-        notes.append(f"{_count(tally.already_there, noun)} {was} already in the study.")
+        notes.append(f"{counted(tally.already_there, noun)} {was} already in the study.")
     if tally.repeated and (votes or not table.lists_votes):
-        notes.append(f"Left out {_count(tally.repeated, 'repeat')} of another {noun} in the file.")
+        notes.append(f"Left out {counted(tally.repeated, 'repeat')} of another {noun} in the file.")
     if not votes and (table.lists_votes or table.annotator or listed_votes(first)):
         notes.append("The file also holds votes: import it as votes with --votes.")
     if alike := stage.alike_annotators():
@@ -121,7 +122,3 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
 def _set_simulated(study: Study, simulated: bool) -> None:
     study.simulated = simulated
     study.save(update_fields=["simulated"])
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

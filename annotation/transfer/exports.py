@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from analysis.errors import InputError
+from analysis.progress import Progress, silent
 from annotation.files import label_studio, xlsx
 from annotation.files.columns import is_gathered
 from annotation.files.rows import quote
@@ -38,6 +39,7 @@ def export(
     *,
     details: bool = False,
     real_names: bool = False,
+    progress: Progress = silent,
 ) -> Iterator[bytes]:
     """The file, in pieces. What cannot be exported raises InputError before the first one."""
     if table not in TABLES:
@@ -45,13 +47,16 @@ def export(
     if form not in FORMATS:
         raise InputError(f"There is no format {quote(form)}. Choose from {', '.join(FORMATS)}.")
     if form == "label-studio":
-        return write_json(_label_studio_tasks(study, table, details, real_names))
+        tasks = _label_studio_tasks(study, table, details, real_names)
+        return write_json(_watched(tasks, study.items.count(), progress))
     if table == "items":
         rows = tables.item_rows(study)
     elif table == "votes":
         rows = tables.vote_rows(study, details=details, real_names=real_names)
     else:
         rows = tables.label_rows(study)
+    count = (study.votes if table == "votes" else study.items).count()
+    rows = _watched(rows, count, progress)
     if form == "jsonl":
         return write_jsonl(rows)
 
@@ -61,9 +66,9 @@ def export(
         # Beside a `group`, a list of one without its brackets would read as one row of many.
         lists = [f.name for f in task.fields if f.kind == "texts" and not is_gathered(task)]
     elif table == "votes":
-        columns, count = tables.vote_columns(study, details), study.votes.count()
+        columns = tables.vote_columns(study, details)
     else:
-        columns, count = tables.label_columns(study), study.items.count()
+        columns = tables.label_columns(study)
     if form == "csv":
         return write_csv(rows, columns, lists)
     if count >= xlsx.MAX_ROWS or len(columns) > xlsx.MAX_COLUMNS:
@@ -72,6 +77,15 @@ def export(
             f"has {count:,} and {len(columns):,}. Export it as CSV or JSON Lines."
         )
     return write_xlsx(rows, columns, lists, sheet=table)
+
+
+def _watched(
+    rows: Iterator[tables.Record], total: int, progress: Progress
+) -> Iterator[tables.Record]:
+    for done, row in enumerate(rows, 1):
+        if not done % 5000:
+            progress(done, total, "Writing")
+        yield row
 
 
 def _survey_items(study: Study, *, for_excel: bool) -> tuple[list[str], int]:

@@ -70,16 +70,22 @@ class Tally:
 
 
 def stored_items(study: Study, keys: Iterable[str]) -> dict[str, StoredItem]:
-    keys = list(set(keys))
-    rows = sql.rows(
-        f"""SELECT key, id, kind, target, data FROM annotation_item
-            WHERE study_id = %s AND key IN ({sql.marks(keys)})""",
-        [study.pk, *keys],
-    )
     return {
         key: StoredItem(pk, kind, target, orjson.loads(data))
-        for key, pk, kind, target, data in rows
+        for key, pk, kind, target, data in _by_key(study, keys, "key, id, kind, target, data")
     }
+
+
+def stored_ids(study: Study, keys: Iterable[str]) -> dict[str, int]:
+    return dict(_by_key(study, keys, "key, id"))
+
+
+def _by_key(study: Study, keys: Iterable[str], columns: str) -> list[tuple[Any, ...]]:
+    keys = list(set(keys))
+    return sql.rows(
+        f"SELECT {columns} FROM annotation_item WHERE study_id = %s AND key IN ({sql.marks(keys)})",
+        [study.pk, *keys],
+    )
 
 
 class Stage:

@@ -8,7 +8,6 @@ import orjson
 from django.db.models import F
 
 from annotation.models import Annotator, Item, Vote
-from annotation.queue import sql
 from annotation.queue.recount import recount
 from annotation.transfer.staging import DATA, Stage, StagedVote, stored_items
 
@@ -47,13 +46,8 @@ def _remove_votes(stage: Stage, votes: list[StagedVote]) -> None:
             votes_cast=F("votes_cast") - count
         )
     targets = {row[1]: study.votes_per_item if row[3] is None else row[3] for row in ours}
-    # The counters only have to satisfy their constraint until the recount.
-    sql.run_many(
-        "UPDATE annotation_item SET target = %s, counted = 0, open_slots = 0 WHERE id = %s",
-        [(target, pk) for pk, target in sorted(targets.items())],
-    )
     Vote.objects.filter(pk__in=[row[0] for row in ours]).delete()
-    recount(study, targets)
+    recount(study, targets, lambda item, votes: targets[item.id])
 
 
 def _remove_annotators(stage: Stage, ids: list[int]) -> None:

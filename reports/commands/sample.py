@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from annotation.actions.studies import find_study
-from annotation.files.console import out_option, print_json
+from annotation.files.console import out_option, print_json, progress_bar
 from reports import stored
 from reports.sampling import draw_sample, plan_study
 
@@ -27,7 +27,9 @@ def command() -> None:
 def plan(slug: str, margin: float, out: Path | None) -> None:
     """Print the questions, items, votes, hours and cost that a precision needs."""
     study = find_study(slug)
-    print_json(plan_study(study, stored.fresh(study), margin), out)
+    with progress_bar() as progress:
+        report = stored.fresh(study, progress=progress)
+    print_json(plan_study(study, report, margin), out)
 
 
 @command.command()

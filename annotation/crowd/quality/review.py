@@ -8,11 +8,10 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from analysis.errors import InputError
-from annotation.actions.items import set_targets
 from annotation.actions.log import log
-from annotation.actions.studies import ask_for_votes
 from annotation.models import Adjudication, Item, Lease, Study, Vote
 from annotation.queue.recount import basis, recount
+from annotation.queue.targets import ask_for_none, ask_for_votes
 
 
 def to_review(study: Study) -> QuerySet[Item]:
@@ -65,7 +64,7 @@ def set_aside(item: Item, aside: bool, user: User | None) -> None:
     if aside:
         if item.reviewed:
             undo_adjudication(item, user)
-        set_targets(study, study.items.filter(pk=item.pk), 0)
+        ask_for_none(study, study.items.filter(pk=item.pk))
     elif not item.target:
         ask_for_votes(study, study.items.filter(pk=item.pk))
     _close_reports(item)

@@ -1,11 +1,11 @@
 """Scores every annotator from a study's votes, and sets Dawid-Skene beside the majority."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from statistics import fmean, median
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -23,8 +23,7 @@ MAX_LISTED = 200
 CONSENSUS_COLUMNS = ("item", "question", "majority", "dawid_skene", "probability", "simulated")
 
 
-@dataclass(frozen=True, slots=True)
-class Cast:
+class Cast(NamedTuple):
     item: int
     annotator: int
     answer: int
@@ -104,26 +103,25 @@ def score_votes(
     return {"annotators": annotators, "dawid_skene": [model["summary"] for model in models]}
 
 
-def consensus_rows(study: Study) -> list[dict[str, Any]]:
+def consensus_rows(study: Study) -> Iterator[dict[str, Any]]:
     """A row for each item and nominal question: the majority beside Dawid-Skene's label."""
     votes, answers = _load(study)
     keys = dict(study.items.filter(counted__gt=0).values_list("pk", "key"))
-    rows = []
-    for question in study.task_type.questions:
-        if found := _nominal(question, votes, answers):
-            table, values = found
-            rows += [
-                {
-                    "item": keys.get(plain.item),
-                    "question": question.name,
-                    "majority": None if plain.label is None else values[plain.label],
-                    "dawid_skene": None if weighed.label is None else values[weighed.label],
-                    "probability": round(weighed.support, 4),
-                    "simulated": study.simulated,
-                }
-                for plain, weighed in zip(majority(table), dawid_skene(table).labels, strict=True)
-            ]
-    return rows
+    found = ((q.name, _nominal(q, votes, answers)) for q in study.task_type.questions)
+    # Fitted before the first row is asked for, so that a refusal comes before a download starts.
+    fitted = [(name, *one, dawid_skene(one[0])) for name, one in found if one]
+    return (
+        {
+            "item": keys.get(plain.item),
+            "question": name,
+            "majority": None if plain.label is None else values[plain.label],
+            "dawid_skene": None if weighed.label is None else values[weighed.label],
+            "probability": round(weighed.support, 4),
+            "simulated": study.simulated,
+        }
+        for name, table, values, model in fitted
+        for plain, weighed in zip(majority(table), model.labels, strict=True)
+    )
 
 
 def _load(study: Study) -> tuple[list[Cast], list[Answer]]:
@@ -141,9 +139,8 @@ def _load(study: Study) -> tuple[list[Cast], list[Answer]]:
 
 def _conduct(record: _Record, words: Callable[[int], str]) -> Conduct:
     times = [vote.seconds for vote in record.votes if vote.seconds is not None]
-    top, count = (Counter(words(vote.answer) for vote in record.votes).most_common(1) or [("", 0)])[
-        0
-    ]
+    said = Counter(words(vote.answer) for vote in record.votes)
+    [(top, count)] = said.most_common(1) or [("", 0)]
     theirs = [words(answer) == top for others in record.others for answer in others]
     return Conduct(
         votes=len(record.votes),

@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,6 +11,7 @@ from annotation.files.source import Source
 from annotation.models import Item
 from annotation.transfer import actions, loading, uploads
 from annotation.transfer.exports import export
+from annotation.transfer.staging import Floor
 from annotation.transfer.work import start_import
 from jobs.actions import resume
 from tests.factories import RIGHT, Voter, confidence_item, make_study, make_user
@@ -21,10 +23,10 @@ VOTES = "item,annotator,confidence,correctness\n"
 
 @pytest.fixture
 def load(write):
-    def run(study, content, votes=False, progress=lambda *step: None, **options):
+    def run(study, content, votes=False, progress=lambda *step: None, floor=None, **options):
         source = Source(write(content))
         done = actions.import_file(
-            study, source, Options(**options), votes=votes, progress=progress
+            study, source, Options(**options), votes=votes, floor=floor, progress=progress
         )
         return done.as_json()["message"]
 
@@ -36,7 +38,7 @@ def short_turns(monkeypatch):
     """As while people vote: a transaction for every few rows."""
     monkeypatch.setattr(loading, "STEP", 4)
     monkeypatch.setattr(loading, "PAUSE", 0)
-    monkeypatch.setattr(loading, "_seconds_allowed", lambda stage: 0)
+    monkeypatch.setattr(loading, "_seconds_allowed", lambda stage, resumable: 0)
 
 
 def numbered(count):
@@ -215,12 +217,24 @@ def test_a_job_whose_worker_died_finishes_without_duplicates(short_turns, monkey
 
 def test_transactions_are_short_only_while_somebody_could_be_waiting(load, monkeypatch):
     allowed, real = [], loading._seconds_allowed
-    monkeypatch.setattr(loading, "_seconds_allowed", lambda s: allowed.append(real(s)) or real(s))
+    monkeypatch.setattr(loading, "_seconds_allowed", lambda *a: allowed.append(real(*a)) or 9)
     study = make_study(items=2)
-    load(study, f"{VOTES}i0,a,HI,RIGHT\n", votes=True)
+    load(study, f"{VOTES}i0,a,HI,RIGHT\n", votes=True)  # A command, which nothing would resume.
+    load(study, f"{VOTES}i0,b,HI,RIGHT\n", votes=True, floor=Floor.now())
     Voter(study).next()
-    load(study, f"{VOTES}i0,b,HI,RIGHT\n", votes=True)
-    assert list(dict.fromkeys(allowed)) == [loading.WHILE_OPEN, loading.WHILE_VOTING]
+    load(study, f"{VOTES}i0,c,HI,RIGHT\n", votes=True)
+    assert allowed == [math.inf, loading.WHILE_OPEN, loading.WHILE_VOTING]
+
+
+def test_an_apostrophe_is_taken_off_only_in_a_file_that_sayso_guarded(load):
+    study, copy = make_study(), make_study("copy")
+    load(study, "id,question,gold,answer\r\na,Why?,'=1+1,=2+2\r\n")
+    exported = b"".join(export(study, "items", "csv"))
+    assert b"''=1+1,'=2+2" in exported
+    load(copy, exported)
+    for one in (study, copy):
+        data = one.items.get().data
+        assert (data["gold_answers"], data["answer"]) == (["'=1+1"], "=2+2")
 
 
 def test_the_commands(run_sayso, write, tmp_path):
@@ -230,7 +244,7 @@ def test_the_commands(run_sayso, write, tmp_path):
     )
     assert json.loads(added.stdout)["items"]["new"] == 1
     run_sayso("export", "s", "items", "--out", tmp_path / "items.csv")
-    assert (tmp_path / "items.csv").read_text() == "id,question,gold_answers\n007,Why?,NA\n"
+    assert (tmp_path / "items.csv").read_text() == 'id,question,"gold_answers"\n007,Why?,NA\n'
     refused = run_sayso("import", "s", write("question\nWhy?\n"))
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "no column 'gold_answers'" in refused.stderr

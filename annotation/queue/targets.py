@@ -1,0 +1,49 @@
+"""Changes how many votes items want."""
+
+from collections.abc import Sequence
+
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation.models import Item, Lease, Study, Vote
+from annotation.queue import sql
+from annotation.queue.recount import LockedItem, Retarget, StoredVote, first_slots, recount
+
+TOUCHED = Exists(Vote.objects.filter(item=OuterRef("pk"))) | Exists(
+    Lease.objects.filter(item=OuterRef("pk"))
+)
+"""Of items: those with a vote or a lease. No other needs a recount."""
+
+
+def ask_for_votes(study: Study, items: QuerySet[Item]) -> None:
+    """Give items the study's number of votes as their target, or their imported votes if more."""
+
+    def retarget(item: LockedItem, votes: Sequence[StoredVote]) -> int:
+        if len(votes) <= study.votes_per_item:
+            return study.votes_per_item
+        imported = sum(v.imported and v.in_phase and not v.barred for v in votes)
+        return max(study.votes_per_item, imported)
+
+    _set_targets(study, items, study.votes_per_item, retarget)
+
+
+def ask_for_none(study: Study, items: QuerySet[Item]) -> None:
+    """Take items out of the queue and the figures. Their votes are kept, as surplus."""
+    _set_targets(study, items, 0, lambda item, votes: 0)
+
+
+def lock_in_order(items: QuerySet[Item]) -> None:
+    """Before an UPDATE of many items, which would lock them in any order and so risk a deadlock."""
+    if connection.vendor == "postgresql":
+        list(items.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk"))
+
+
+@transaction.atomic
+def _set_targets(study: Study, items: QuerySet[Item], untouched: int, retarget: Retarget) -> None:
+    items = items.filter(kind=Item.Kind.ITEM)
+    lock_in_order(items)
+    touched = list(items.filter(TOUCHED).values_list("pk", flat=True))
+    with sql.large_cache():
+        items.exclude(TOUCHED).update(target=untouched, open_slots=first_slots(study, untouched))
+        recount(study, touched, retarget)
+    study.touch()
