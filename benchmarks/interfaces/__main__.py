@@ -2,7 +2,8 @@
 
 Each way has an installation of its own, and takes the same steps on the same made-up study, with
 three simulated votes an item. A line of JSON for each step gives its `seconds`, and how many of
-them were `silent`: before the first progress line, reply or page.
+them were `silent`: before the first progress line, reply or page. `web_megabytes` is
+the most that any web process has held so far.
 """
 
 import json
@@ -33,8 +34,6 @@ def main(items: list[int], ways: list[str], task: str, seed: int, database: str)
                 steps = import_module(f"benchmarks.interfaces.{way}").steps
                 for feature, step in steps(here.installation(), files, clock):
                     click.echo(json.dumps(about | {"feature": feature} | clock.time(step)))
-                if clock.web_megabytes:
-                    click.echo(json.dumps(about | {"web_megabytes": clock.web_megabytes}))
 
 
 if __name__ == "__main__":

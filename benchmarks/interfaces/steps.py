@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from benchmarks.installation import Installation, web_megabytes
-from benchmarks.processes import wait_until
+from benchmarks.processes import Process, wait_until
 
 POLL = 0.1
 
@@ -22,7 +22,7 @@ class Clock:
     """Times a step, and how long it left its user with no sign of life."""
 
     signs: list[float] = field(default_factory=list)
-    web_megabytes: int | None = None
+    site: Process | None = None
 
     def sign_of_life(self) -> None:
         self.signs.append(time.perf_counter())
@@ -32,7 +32,8 @@ class Clock:
         step()
         self.sign_of_life()
         first, last = (round(self.signs[n] - started, 2) for n in (0, -1))
-        return {"seconds": last, "silent": first}
+        memory = {"web_megabytes": web_megabytes(self.site)} if self.site else {}
+        return {"seconds": last, "silent": first, **memory}
 
 
 def hooks(clock: Clock) -> dict[str, list[Any]]:
@@ -53,5 +54,5 @@ def running_site(home: Installation, clock: Clock) -> Iterator[tuple[str, httpx.
         api.post("studies", json={"slug": "empty", "task": "confidence"})
         job = api.post("studies/empty/clone", json={"slug": "too", "items": True}).json()["job"]
         wait_until(lambda: not api.get(f"jobs/{job}").json()["active"])
+        clock.site = site
         yield site.url, api
-        clock.web_megabytes = web_megabytes(site)
