@@ -1,5 +1,6 @@
 """Sets an installation up on first use, and checks cheaply afterwards that it still is."""
 
+import gc
 import hashlib
 import os
 import shutil
@@ -24,7 +25,11 @@ UNUSED_STATIC = ["*.map", "datasets", "templates", "widgetbundle.js", "redoc", "
 
 def start_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sayso.settings")
+    # Work on a large study holds hundreds of thousands of rows. By default the collector would
+    # walk them, and all of Django, again and again.
+    gc.set_threshold(10_000)
     django.setup()
+    gc.freeze()
 
 
 def prepare_database() -> None:

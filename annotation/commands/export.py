@@ -1,6 +1,5 @@
 """Write a study's items, votes or labels."""
 
-import gc
 from pathlib import Path
 
 import click
@@ -27,7 +26,6 @@ from annotation.transfer.exports import FORMATS, TABLES, export
 def command(
     slug: str, table: str, form: str | None, details: bool, real_names: bool, out: Path | None
 ) -> None:
-    gc.freeze()  # Or each collection among the rows walks all of Django again.
     suffix = out.suffix.lower().lstrip(".") if out else ""
     form = form or (suffix if suffix in FORMATS else "jsonl")
     study = find_study(slug)

@@ -1,6 +1,5 @@
 """Add a file's items, or its votes, to a study."""
 
-import gc
 import signal
 from pathlib import Path
 from typing import Any
@@ -56,7 +55,6 @@ def command(
     """
     # Being told to stop takes a half-written import back, as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    gc.freeze()  # Or each collection among the rows walks all of Django again.
     source = Source(file, sheet=sheet, encoding=encoding)
     with output(out) as result, progress_bar() as progress:
         imported = import_file(

@@ -7,11 +7,14 @@ from django.contrib.auth.models import User
 from annotation.actions.items import NewItem, add_items
 from annotation.actions.studies import create_study
 from annotation.design.study_file import settings_of
-from annotation.models import Study
+from annotation.models import Item, Study
+from annotation.queue import sql
 from jobs.context import JobContext
 from jobs.registry import job
 
-BATCH = 500
+BATCH = 1000
+COPIED = ("key", "data", "extra", "cluster", "generation", "check_answer")
+"""In the order of `NewItem`."""
 
 
 def clone_study(study: Study, slug: str, name: str = "", user: User | None = None) -> Study:
@@ -31,15 +34,10 @@ def copying(source: Study, clone: Study, user: User | None = None) -> dict[str, 
 def copy_items(ctx: JobContext) -> dict[str, Any]:
     """Needs no checkpoint: an item that is already there is left as it is."""
     source, clone = (Study.objects.get(pk=ctx.params[name]) for name in ("source", "clone"))
-    total, done, last = source.items.count(), 0, 0
-    while batch := list(source.items.filter(pk__gt=last).order_by("pk")[:BATCH]):
-        add_items(
-            clone,
-            [
-                NewItem(i.key, i.data, i.extra, i.cluster, i.generation, i.check_answer)
-                for i in batch
-            ],
-        )
-        done, last = done + len(batch), batch[-1].pk
-        ctx.progress(done, total, "Copying items")
-    return {"items": done}
+    ids = sorted(source.items.values_list("pk", flat=True))
+    with sql.large_cache():
+        for start in range(0, len(ids), BATCH):
+            ctx.progress(start, len(ids), "Copying items")
+            items = Item.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
+            add_items(clone, [NewItem(*values) for values in items.values_list(*COPIED)])
+    return {"items": len(ids)}

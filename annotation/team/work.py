@@ -10,13 +10,15 @@ from analysis.errors import InputError
 from annotation.actions.log import log
 from annotation.actions.studies import set_status
 from annotation.crowd.prolific.bonuses import owed_for_votes
-from annotation.models import Bonus, ProlificStudy, Study, Submission
+from annotation.models import Bonus, EarlierVote, Item, ProlificStudy, Study, Submission
+from annotation.queue import sql
+from annotation.storage import study_folder, walk
 from jobs.actions import start
 from jobs.context import JobContext
 from jobs.models import Job
 from jobs.registry import Result, job
 
-BATCH = 300
+BATCH = 500
 """Items deleted in one transaction, so that votes in other studies do not wait."""
 
 
@@ -48,25 +50,22 @@ def start_deleting(study: Study, typed_name: str, user: User) -> Job:
 @job("delete-study")
 def delete(ctx: JobContext) -> Result:
     if study := Study.objects.filter(pk=ctx.params["study"]).first():
-        total, done = study.items.count(), 0
-        while ids := list(study.items.values_list("pk", flat=True)[:BATCH]):
-            ctx.progress(done, total, "Deleting items")
-            study.items.filter(pk__in=ids).only("pk").delete()
-            done += len(ids)
-        _delete_folder(f"studies/{study.pk}")
+        ids = sorted(study.items.values_list("pk", flat=True))
+        with sql.large_cache():
+            for done in range(0, len(ids), BATCH):
+                ctx.progress(done, len(ids), "Deleting items")
+                _delete_items(ids[done : done + BATCH])
+        for name in walk(study_folder(study.pk)):
+            default_storage.delete(name)
         with transaction.atomic():
             Job.objects.filter(scope__endswith=f":{study.pk}").delete()
             study.delete()
     return {"message": "The study is deleted.", "url": reverse("studies")}
 
 
-def _delete_folder(folder: str) -> None:
-    try:
-        folders, files = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
-    for name in folders:
-        _delete_folder(f"{folder}/{name}")
-    for name in files:
-        default_storage.delete(f"{folder}/{name}")
-    default_storage.delete(folder)
+@transaction.atomic
+def _delete_items(ids: list[int]) -> None:
+    # Django would make an object of every vote, to look for its earlier values.
+    EarlierVote.objects.filter(vote__item__in=ids).delete()
+    sql.rows(f"DELETE FROM annotation_vote WHERE item_id IN ({sql.marks(ids)})", ids)
+    Item.objects.filter(pk__in=ids).only("pk").delete()

@@ -17,6 +17,7 @@ from django.utils import timezone
 from analysis.errors import InputError
 from annotation.files.source import Source, check_size
 from annotation.models import Study
+from annotation.storage import stored_files, study_folder
 
 KEPT = timedelta(days=1)
 """An upload is unmasked and may be private, so one that was never imported does not stay."""
@@ -71,18 +72,16 @@ def without_flags(message: str) -> str:
 
 
 def folder(study_id: int) -> str:
-    """Inside the study's own folder, which goes when the study is deleted."""
-    return f"studies/{study_id}/uploads"
+    return study_folder(study_id) + "uploads/"
 
 
 def _path(study: Study, upload: str) -> str:
-    return f"{folder(study.pk)}/{upload}"
+    return folder(study.pk) + upload
 
 
 def _discard_old() -> None:
     for place in map(folder, Study.objects.values_list("pk", flat=True)):
-        # A study may have no such folder, and another process may be discarding the same files.
-        with suppress(FileNotFoundError):
-            for path in (f"{place}/{name}" for name in default_storage.listdir(place)[1]):
+        for path in stored_files(place):
+            with suppress(FileNotFoundError):  # Another process may be discarding it too.
                 if default_storage.get_modified_time(path) < timezone.now() - KEPT:
                     default_storage.delete(path)

@@ -25,9 +25,9 @@ from django.db.models import CharField, Field, IntegerField, JSONField, Model, T
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from annotation.storage import stored_files
 from jobs.models import Job, Status
 from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
-from sayso.backup.writing import stored_files
 
 DAMAGED = (BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError, ValidationError)
 REFUSED = (IntegrityError, DataError, psycopg.IntegrityError, psycopg.DataError)

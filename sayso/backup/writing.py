@@ -26,6 +26,7 @@ from django.utils.duration import duration_string
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from annotation.storage import stored_files
 from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
 
 
@@ -114,13 +115,3 @@ def _plain(value: object) -> str:
     if isinstance(value, bytes | memoryview):
         return b64encode(value).decode()
     return duration_string(value) if isinstance(value, timedelta) else str(value)
-
-
-def stored_files(folder: str = "") -> Iterator[str]:
-    try:
-        folders, files = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
-    yield from (folder + name for name in sorted(files))
-    for name in sorted(folders):
-        yield from stored_files(f"{folder}{name}/")

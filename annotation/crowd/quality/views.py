@@ -1,7 +1,10 @@
 """The pages of annotators' scores and of hidden checks."""
 
+from collections.abc import Iterator
+
 from django import forms
 from django.contrib import messages
+from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -9,11 +12,18 @@ from django.views.decorators.http import require_POST
 from annotation.access import signed_in, study_view
 from annotation.actions.annotators import set_excluded
 from annotation.crowd.quality.checks import checks_from_upload, remove_check
-from annotation.crowd.quality.work import annotator_rows, scores_of
-from annotation.files.writing import write_csv
+from annotation.crowd.quality.work import (
+    annotator_rows,
+    consensus_path,
+    consensus_sheet,
+    is_large,
+    scores_of,
+    write_consensus,
+)
 from annotation.models import Item, Role, Study
 from annotation.pages.helpers import errors_to, page_of
 from annotation.transfer.views import attachment, for_excel
+from jobs.actions import start
 
 
 class ChecksForm(forms.Form):
@@ -60,12 +70,21 @@ def annotator(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
 
 @study_view(Role.RESEARCHER)
 def consensus(request: HttpRequest, study: Study) -> HttpResponseBase:
-    from annotation.crowd.quality.scores import CONSENSUS_COLUMNS, consensus_rows
-
+    name, path = f"{study.slug}-dawid-skene", consensus_path(study)
+    if "ready" in request.GET and default_storage.exists(path):
+        return attachment(for_excel(_pieces(path)), name, "csv")
+    if is_large(study):
+        title, params, user = "Weigh the votes by Dawid-Skene", {"study": study.pk}, request.user
+        job = start(write_consensus, params, title=title, scope=study.scope, user=user, once=True)
+        return redirect("job", job.pk)
     with errors_to(request):
-        sheet = write_csv(consensus_rows(study), CONSENSUS_COLUMNS)
-        return attachment(for_excel(sheet), f"{study.slug}-dawid-skene", "csv")
+        return attachment(for_excel(consensus_sheet(study)), name, "csv")
     return redirect("quality", study.slug)
+
+
+def _pieces(path: str) -> Iterator[bytes]:
+    with default_storage.open(path) as file:
+        yield from file.chunks()
 
 
 @study_view(Role.RESEARCHER, write=Role.OWNER)

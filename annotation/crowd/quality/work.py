@@ -1,9 +1,17 @@
-"""Annotators' scores: at once for a small study, and from the worker for a large one."""
+"""Annotators' scores and weighed labels: from the worker, unless the study is small."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from tempfile import TemporaryFile
 from typing import Any
 
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.urls import reverse
+
+from annotation.files.writing import write_csv
 from annotation.models import Study
+from annotation.storage import study_folder
 from jobs.actions import start
 from jobs.context import JobContext
 from jobs.models import Job, Status
@@ -32,8 +40,34 @@ def score(ctx: JobContext) -> Result:
     return result
 
 
+@job("consensus")
+def write_consensus(ctx: JobContext) -> Result:
+    study = Study.objects.get(pk=ctx.params["study"])
+    ctx.progress(0, 0, "Weighing the votes")
+    with TemporaryFile() as file:
+        file.writelines(consensus_sheet(study))
+        default_storage.delete(consensus_path(study))
+        default_storage.save(consensus_path(study), File(file))
+    url = reverse("consensus", args=[study.slug], query={"ready": "yes"})
+    return {"message": "The file is ready to download.", "url": url}
+
+
+def consensus_sheet(study: Study) -> Iterator[bytes]:
+    from annotation.crowd.quality.scores import CONSENSUS_COLUMNS, consensus_rows
+
+    return write_csv(consensus_rows(study), CONSENSUS_COLUMNS)
+
+
+def consensus_path(study: Study) -> str:
+    return study_folder(study.pk) + "dawid-skene.csv"
+
+
+def is_large(study: Study) -> bool:
+    return study.votes.all()[AT_ONCE:].exists()
+
+
 def scores_of(study: Study, *, refresh: bool = True) -> Scores:
-    if not study.votes.all()[AT_ONCE:].exists():
+    if not is_large(study):
         from annotation.crowd.quality.scores import score_study
 
         return Scores(score_study(study))
