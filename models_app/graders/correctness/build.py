@@ -1,21 +1,33 @@
 """Fits the shipped trees: python -m models_app.graders.correctness.build JUDGEMENTS.jsonl"""
 
 import json
+import re
 import sys
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from huggingface_hub import hf_hub_download
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from models_app.graders.correctness.constructed import Example, constructed
 from models_app.graders.correctness.features import FEATURES, features
 from models_app.graders.correctness.grader import SHIPPED
+from models_app.graders.correctness.lexicon import WORDS
+from models_app.graders.correctness.terms import terms
 from models_app.graders.correctness.trees import Node, Trees
 from models_app.graders.evouna import read_evouna
 
 CONSTRUCTED_WEIGHT = 0.2
+
+
+def common_words() -> list[str]:
+    """The whole words in BERT's vocabulary (Apache-2.0), which lists the most frequent first."""
+    listed = Path(hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", "vocab.txt"))
+    whole = re.findall(r"^[a-z]{2,}$", listed.read_text(encoding="utf-8"), re.MULTILINE)
+    return list(dict.fromkeys(term.text for word in whole for term in terms(word)))
 
 
 def fit_trees(judged: Sequence[Example]) -> Trees:
@@ -53,6 +65,7 @@ def _node(nodes: Any, at: int) -> Node:
 
 
 if __name__ == "__main__":
+    WORDS.write_text("\n".join(textwrap.wrap(" ".join(common_words()), 100)) + "\n", "utf-8")
     fitted = fit_trees(read_evouna(Path(sys.argv[1]), test=False))
     shipped = {"features": list(FEATURES), "bias": fitted.bias, "trees": fitted.trees}
     SHIPPED.write_text(json.dumps(shipped, separators=(",", ":")) + "\n", encoding="utf-8")

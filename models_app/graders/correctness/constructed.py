@@ -8,9 +8,12 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, permutations
+from pathlib import Path
 
 from models_app.graders.answered import Answered
-from models_app.graders.correctness.terms import MONTHS
+from models_app.graders.correctness.lexicon import namesakes
+from models_app.graders.correctness.terms import MONTHS, STOP
 from models_app.graders.match import is_match, words
 from models_app.questions.builtin import builtin_questions
 
@@ -38,9 +41,12 @@ _LOOKALIKES = """\
 Austria Australia, Iceland Ireland, Gambia Zambia, Slovakia Slovenia, Prussia Russia,
 Paraguay Uruguay, Budapest Bucharest, Algeria Nigeria, Columbus Columbia, Malawi Malaya,
 mitosis meiosis, hypotension hypertension, ethanol methanol, stalactite stalagmite,
-radium radon, fission fusion, astronomy astrology, entomology etymology, Manet Monet,
+radium radon, fission fusion, astronomy astrology, entomology etymology, Mali Malawi,
 exothermic endothermic, hypothermia hyperthermia, Schubert Schumann, Jackson Johnson,
-Harrison Morrison, sulphate sulphide, proton photon, neutron neuron, Arctic Antarctic"""
+Harrison Morrison, sulphate sulphide, proton photon, neutron neuron, Arctic Antarctic,
+Niger Nigeria, Mauritius Mauritania, Paris Parish, Roman Romania, Monaco Morocco, Iran Iraq,
+planet plant, Kansas Arkansas, Sweden Swindon, Bolton Boston, Lincoln Lisbon, carbon carton"""
+_MANY = 8
 
 
 def constructed(questions: Sequence[Answered], seed: int = 0) -> list[Example]:
@@ -49,6 +55,10 @@ def constructed(questions: Sequence[Answered], seed: int = 0) -> list[Example]:
     own = [Answered(q.question, q.gold_answers, q.gold_answers[0]) for q in builtin_questions()]
     return [
         *_near_misses([*questions, *own], rng),
+        *_swapped_words(questions, rng),
+        *_noisy_aliases([*questions, *own], rng),
+        *_written(rng),
+        *_namesakes(rng),
         *_names(own, rng),
         *_dates(rng),
         *_fine_points(rng),
@@ -83,6 +93,54 @@ def _near_misses(pool: list[Answered], rng: random.Random) -> Iterator[Example]:
             yield Answered(item.question, item.gold_answers, refusal), False
         if rng.random() < 0.5:
             yield _example(item.question, item.gold_answers, item.answer, True, rng)
+
+
+def _swapped_words(pool: Sequence[Answered], rng: random.Random) -> Iterator[Example]:
+    """The right answer with one word taken from another: "Manchester United", "Leeds United"."""
+    golds = [item.gold_answers[0].split() for item in pool]
+    for item, gold in zip(pool, golds, strict=True):
+        if len(item.gold_answers) == 1 and 2 <= len(gold) <= 3 and "".join(gold).isalpha():
+            at = rng.choice((0, -1))
+            swapped = [*gold]
+            swapped[at] = rng.choice(golds)[at].title()
+            pair = {*words(gold[at]), *words(swapped[at])}
+            if len(pair) == 2 and pair.isdisjoint([*STOP, *words(item.question)]):
+                yield Answered(item.question, item.gold_answers, " ".join(swapped)), False
+
+
+def _noisy_aliases(pool: list[Answered], rng: random.Random) -> Iterator[Example]:
+    """Aliases as an encyclopedia's redirects give them, whose other words are not the answer."""
+    vocabulary = sorted({w for item in pool for w in words(item.answer) if w.isalpha()} - STOP)
+    for item in rng.sample(pool, min(len(pool), 400)):
+        right, said = item.answer.strip(" ."), set(words(f"{item.question} {item.answer}"))
+        others = [
+            w.title() for w in rng.sample(vocabulary, rng.randint(_MANY, 40)) if w not in said
+        ]
+        forms = ("{0} {1}", "{1} {0}", "{1} of {0}", "{0} ({1})", "{1} {2} {0}", "{1} {2}")
+        pairs = pairwise(others[1:])
+        gold = [right, *(rng.choice(forms).format(right, *pair) for pair in pairs)]
+        part = rng.choice([alias for alias in gold if "(" not in alias]).replace(right, "").split()
+        for answer in (" ".join(part[:1]), " ".join([others[0], *part[-1:]])):
+            yield Answered(item.question, gold, answer), False
+        yield _example(item.question, gold, right, True, rng)
+        yield _example(item.question, gold, f"{others[0]} {right}", True, rng)
+
+
+def _written(rng: random.Random) -> Iterator[Example]:
+    lines = Path(__file__).with_name("near_misses.txt").read_text(encoding="utf-8").splitlines()
+    for question, gold, right, wrong in (line.split(" | ") for line in lines if line[0] != "#"):
+        for answers, correct in ((right, True), (wrong, False)):
+            for answer in answers.split("; "):
+                yield from [(Answered(question, [gold], answer), correct)] * 3
+                yield _example(question, [gold], answer, correct, rng)
+
+
+def _namesakes(rng: random.Random) -> Iterator[Example]:
+    for names in namesakes():
+        for gold, answer in permutations(names, 2):
+            for question in ("Which one is it?", "Who was it?"):
+                yield _example(question, [gold], answer, False, rng)
+                yield _example(question, [gold, f"{gold} (disambiguation)"], answer, False, rng)
 
 
 def _names(own: list[Answered], rng: random.Random) -> Iterator[Example]:
@@ -135,6 +193,9 @@ def _dates(rng: random.Random) -> Iterator[Example]:
             (date, form(d=day + 2, m=month, y=year), False),
             (date, f"{other} {year}", False),
             (date, str(year - 1), False),
+            (f"{day} {month}", f"{month} {day}", True),
+            (f"{day} {month}", f"{other} {day}", False),
+            (f"{day} {month}", f"{month} {day + 1}", False),
             (str(year), form(d=day, m=month, y=year - 2), False),
         ):
             yield _example("When was the bridge opened?", [gold], answer, correct, rng)
@@ -193,3 +254,4 @@ def _choices(rng: random.Random) -> Iterator[Example]:
         for first, second in ((right, wrong), (wrong, right)):
             form = rng.choice(("{}", "{} is older.", "I think {} is older than {}."))
             yield Answered(question, [right], form.format(first, second)), first == right
+        yield Answered(question, [right], rng.choice(("Older", "Both", "Neither of them"))), False

@@ -1,6 +1,7 @@
 """Measures of how far an answer says what a gold alias says."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +11,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
 from models_app.graders.answered import Answered
+from models_app.graders.correctness.lexicon import is_known, names_a_namesake, rarity
 from models_app.graders.correctness.terms import MONTHS, STOP, Term, terms
 from models_app.graders.match import is_match
 
@@ -34,6 +36,11 @@ FEATURES = {
     "number_clash": -1,
     "number_nearness": 1,
     "name_clash": -1,
+    "namesake": -1,
+    "replaced": -1,
+    "found_rarity": 1,
+    "missing_rarity": -1,
+    "part_of_many": -1,
     "lookalike": -1,
     "only_an_opening": -1,
     "part_of_a_list": -1,
@@ -45,6 +52,7 @@ FEATURES = {
     "alias_terms": 0,
     "alias_capitalised": 0,
     "new_terms": 0,
+    "asks_who": 0,
 }
 _NEAR = 0.78
 _BRACKETS = re.compile(r"\(([^()]*)\)")
@@ -52,7 +60,12 @@ _ALTERNATIVE = re.compile(r"\s(?:or|aka)\s|\baccept\b|[;/]", re.IGNORECASE)
 _CLAUSE = re.compile(r"[,:.]\s|\s[-–]\s|\s(?:by|in|from|at|who|which)\s")
 _ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
 _LONG_NAME = re.compile(r"\b(?!The )[A-Z][a-z]+(?: (?:(?:of|and|for|the) ){0,2}[A-Z][a-z]+){2,5}")
-_LOOKALIKE, _OPENING = 0.6, 0.7
+_LOOKALIKE, _OPENING, _SAME_STEM = 0.6, 0.7, 0.9
+_ENDING = re.compile(
+    r"(?:e|y|a|ed|ing|er|[ai]?n|ian|i|ish|ese|ic|i?c?al|ism|ist|ion|ation|ure|ly)?"
+)
+_ASKS_WHO = re.compile(r"\bwho(?:m|se)?\b", re.IGNORECASE)
+_SHORT_ANSWER = 5
 _BEFORE_A_NAME = frozenset({"a", "an", "the", "in", "maybe", "perhaps", "possibly"})
 _SAME_SOUND = str.maketrans("cqzwj", "kksvi")
 # How sure an answer sounds is the other grader's matter.
@@ -104,6 +117,8 @@ def features(answered: Answered) -> list[float]:
     in_any = {said.terms[at].text for likeness, at in said.closest.values() if likeness}
     phrase, squashed = _spaced(said.terms), _squashed(said.terms, said.asked)
     parts = (said.wanted(part) for gold in answered.gold_answers for part in _clauses(gold))
+    partial = not wanted or min(map(said.likeness, wanted)) <= _OPENING
+    replaced = partial and len(said.new) <= _SHORT_ANSWER and bool(said.new - in_any)
     values = {
         "match": is_match(answered.question, filter(_is_wordy, answered.gold_answers), answer),
         "initials": _initials(answered.gold_answers, answer, answered.question),
@@ -116,10 +131,22 @@ def features(answered: Answered) -> list[float]:
         ),
         "chose_offered": _chose_offered(question, aliases, said),
         "new_terms": len(said.new),
+        "asks_who": bool(_ASKS_WHO.search(answered.question)),
+        "namesake": names_a_namesake(said.terms, aliases),
+        # A short answer that lacks part of the alias and offers something else in its place.
+        "replaced": replaced,
+        # A long list of aliases holds the short forms that count, so a mere part of one does not.
+        "part_of_many": len(aliases) * (replaced or (partial and not _has_core(usable, said))),
         **_overlap(alias, wanted, said),
         **_numbers(wanted, said),
     }
     return [float(values[name]) for name in FEATURES]
+
+
+def _has_core(usable: list[tuple[Alias, list[Term]]], said: _Said) -> bool:
+    """Whether the answer holds the term that most aliases share: "rugby" for rugby union."""
+    counts = Counter(term.text for _, wanted in usable for term in wanted)
+    return any(said.closest[text][0] > _OPENING for text, _ in counts.most_common(1))
 
 
 def _is_wordy(gold: str) -> bool:
@@ -181,17 +208,25 @@ def _read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> _Sa
 
 def _likeness(gold: str, word: str, ratio: float) -> float:
     """Credit for another spelling or ending, and less for what may be another word altogether."""
-    if ratio >= _NEAR and _sound(gold) == _sound(word):
+    stem, shorter = Prefix.similarity(gold, word), min(len(gold), len(word))
+    both_known = is_known(gold) and is_known(word)
+    if ratio >= _NEAR and _sound(gold, both_known) == _sound(word, both_known):
         return ratio
-    shorter = min(len(gold), len(word))
-    if Prefix.similarity(gold, word) >= max(4, shorter - 1 if ratio >= _NEAR else shorter - 2):
-        return _OPENING
+    stems = range(max(stem - 2, 4), stem + 1)
+    if any(_ENDING.fullmatch(gold, at) and _ENDING.fullmatch(word, at) for at in stems):
+        return _SAME_STEM
+    if stem >= max(4, shorter - 1 if ratio >= _NEAR else shorter - 2):
+        return _LOOKALIKE if both_known and ratio >= _NEAR else _OPENING
     return _LOOKALIKE if ratio >= _NEAR else 0.0
 
 
-def _sound(word: str) -> str:
-    """The consonants, which Mathew and Matthew share and Austria and Australia do not."""
-    consonants = re.sub("[aeiouyh]", "", word.replace("ph", "f").translate(_SAME_SOUND))
+def _sound(word: str, syllables: bool) -> str:
+    """The consonants, which Mathew and Matthew share and Austria and Australia do not.
+
+    A slip may drop a vowel, but two real words must agree in syllables too: Niger, Nigeria.
+    """
+    spoken = re.sub("h|e$", "", word.replace("ph", "f").translate(_SAME_SOUND))
+    consonants = re.sub("[aeiouy]", "a" if syllables else "", spoken)
     return re.sub(r"(.)\1+", r"\1", consonants)
 
 
@@ -206,6 +241,8 @@ def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
         "exact_recall": _mean(said.likeness(term) == 1 for term in wanted),
         "found": len(found),
         "missing": len(wanted) - len(found) if wanted else 1,
+        "found_rarity": max((rarity(term.text) for term in found), default=0),
+        "missing_rarity": max((rarity(t.text) for t in wanted if t not in found), default=0),
         "first_found": said.recall(wanted[:1]),
         "last_found": said.recall(wanted[-1:]),
         "name_recall": said.recall([t for t in wanted if t.capitalised] or wanted),
@@ -214,7 +251,7 @@ def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
         "lookalike": bool(found) and all(said.likeness(term) == _LOOKALIKE for term in found),
         "only_an_opening": bool(found) and all(said.likeness(term) == _OPENING for term in found),
         "part_of_a_list": _part_of_a_list(alias, wanted, said),
-        "denied": near_before in (["not"], ["t"], ["never"], ["nor"]),
+        "denied": near_before in (["not"], ["never"], ["nor"]),
         "one_of_two": "or" in near_before + after[:1] and len(said.new) <= len(places) + 4,
         "position": sum(text in said.new for text in before),
         "alias_terms": len(wanted),
@@ -294,11 +331,14 @@ def _chose_offered(question: list[Term], aliases: list[Alias], said: _Said) -> f
     if "or" not in texts[1:-1]:
         return 0
     at = texts.index("or", 1)
-    gold = {t.text for alias in aliases if not said.wanted(alias) for t in alias} - STOP
-    if not gold & {*texts[max(at - 4, 0) : at + 4]}:
+    offered = [alias for alias in aliases if not said.wanted(alias)]
+    gold = {term.text for alias in offered for term in alias} - STOP
+    around = texts[max(at - 4, 0) : at + 4]
+    if len(offered) < len(aliases) and gold.isdisjoint(around):
         return 0
-    choices = gold | {texts[at - 1], texts[at + 1]}
-    named = (term.text for term in said.terms if term.text in choices)
+    shared = {text for text in around if around.count(text) > 1}  # The unit in "40% or 60%".
+    choices = (gold | {*texts[at - 1 : at + 2]} | {*filter(str.isdecimal, around)}) - {"or"}
+    named = (term.text for term in said.terms if term.text in choices - shared)
     return 1 if next(named, None) in gold else -1
 
 

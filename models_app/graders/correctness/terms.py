@@ -8,9 +8,9 @@ from models_app.graders.match import unaccented
 
 STOP = frozenset(
     """a an the of in on at to for from by with and or but as is are was were be been being it its
-    this that these those he she they his her their him them i you we my your s t d m ll ve re
+    this that these those he she they his her their him them i you we my your
     who what which when where why how has have had do does did also there about into than so
-    approximately around answer called named known mr mrs sir dr jr""".split()  # noqa: SIM905
+    approximately around answer called named known mr mrs sir dr jr jnr""".split()  # noqa: SIM905
 )
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -43,12 +43,25 @@ _SAME = {month[:3]: month for month in MONTHS} | {
     "ce": "ad",
     "km": "kilometre",
     "ft": "foot",
+    "hz": "hertz",
+    "kg": "kilogram",
+    "meter": "metre",
+    "meters": "metre",
+    "kilometers": "kilometre",
+    "gray": "grey",
     "feet": "foot",
     "men": "man",
     "women": "woman",
     "%": "percent",
     "negative": "minus",
 }
+_AFTER_A_NUMERAL = r"(?:and|or|of|is|in|to|the|by|at|was|has|who)\b"
+
+
+def _the_first(name: re.Match[str]) -> str:
+    return name[0] if name[1].casefold() in STOP else f"{name[1]} 1"
+
+
 _REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     (
         re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b"),
@@ -57,13 +70,17 @@ _REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], .
     (re.compile(r"\b(1\d|20)(\d\d) ?[-–/] ?(\d\d)\b"), r"\1\2-\1\3"),
     (re.compile(r"\b(1\d|20)00s\b"), lambda years: f"{years[0]} {int(years[1]) + 1} century"),
     (re.compile(r"(?<![\w%°)] )(?<!\S)[-−](?=\d)|(?<=\bis )[-−](?=\d)"), "minus "),
+    (re.compile(r"(?<=\w)n't\b", re.IGNORECASE), " not"),
+    (re.compile(r"(?<=[^\W\d])'(?:s|d|m|ll|ve|re)\b", re.IGNORECASE), ""),
     (re.compile(r"\b(?:one of|no one)\b"), "some"),
     (re.compile(r"\bU\.?S\.?A?\b"), "United States"),
     (re.compile(r"\bU\.?K\b"), "United Kingdom"),
     (re.compile(r"(?<=[$£€])([\d.]{1,9})m\b"), r"\1 million"),
     (re.compile(r"\bWW ?(?:II|2)\b"), "World War II"),
     (re.compile(r"\bWW ?[I1]\b"), "World War One"),
-    (re.compile(r"(?<=World War )I\b"), "One"),
+    # Henry I and vitamin A, which would otherwise be read as a pronoun and an article.
+    (re.compile(rf"\b([A-Z][A-Za-z]+) I\b(?! (?!{_AFTER_A_NUMERAL})[a-z]+\b)"), _the_first),
+    (re.compile(r"(?:^A(?=\.?$)|(?<=[a-z] )A(?=$|[.,)]| [a-z]))"), "Ay"),
 )
 _NUMBER = r"\d{1,3}(?:,\d{3})+(?!\d)|\d+\.\d+|\d{3}0'?s\b|\d+(?:st|nd|rd|th)\b|\d+"
 _TOKEN = re.compile(rf"{_NUMBER}|\b[A-Ga-g](?:\+\+|#)|[^\W\d_]+|%")

@@ -27,6 +27,21 @@ from models_app.graders.grade import grade
         ("South Korea", "North Korea won.", False),
         ("Tolstoy", "Tolstoi", True),
         ("Sweden", "Swaziland", False),
+        ("Niger", "Nigeria", False),
+        ("Slovakia", "Slovenia", False),
+        ("Ethiopa", "Ethiopia", True),
+        ("John Quincy Adams", "John Adams", False),
+        ("John Adams", "It was John Quincy Adams.", False),
+        ("John Fitzgerald Kennedy", "John Kennedy", True),
+        ("Virginia", "West Virginia", False),
+        ("Virginia", "Virginia, which borders West Virginia.", True),
+        ("Orinoco River", "River", False),
+        ("Orinoco River", "The Orinoco", True),
+        ("Calcutta Cup", "World Cup", False),
+        ("James I", "James II", False),
+        ("James I", "It's James I.", True),
+        ("Paris", "Paris I think", True),
+        ("Hepatitis A", "Hepatitis D", False),
         ("Henry VIII", "Henry VII", False),
         ("Henry VIII", "King Henry the Eighth", True),
         ("the Central Intelligence Agency", "the CIA", True),
@@ -46,6 +61,19 @@ def test_verdicts_that_people_would_give(gold, answer, correct):
 def test_a_choice_that_the_question_offers_can_be_right_or_wrong():
     replies = ("Mars is smaller than Venus.", "Venus is smaller than Mars.")
     grades = grade([Answered("Which is smaller, Mars or Venus?", ["Mars"], r) for r in replies])
+    assert [each.correct for each in grades] == [True, False]
+
+
+def test_a_shared_unit_does_not_choose_among_offered_amounts():
+    asked = "Did 15%, 25% or 35% of them vote?"
+    grades = grade([Answered(asked, ["35%"], reply) for reply in ("35%", "25%", "15%")])
+    assert [each.correct for each in grades] == [True, False, False]
+
+
+def test_a_word_from_one_of_many_aliases_is_not_the_answer():
+    gold = ["Cello", "Violoncello", "Cello music", "Cellist", "Baroque cello", "Cello strings"]
+    gold += ["Electric cello", "History of the cello", "Cello bow", "Cello (instrument)"]
+    grades = grade([Answered("What did Casals play?", gold, r) for r in ("The cello", "Strings")])
     assert [each.correct for each in grades] == [True, False]
 
 
