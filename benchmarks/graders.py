@@ -80,7 +80,6 @@ def confidence(data: Path) -> dict[str, Any]:
 
     return {
         "spearman": spearman(np.array([each.confidence_score for each in grade(answers)])),
-        "spearman_before_rounding": spearman(SHIPPED.confidence.tones(answers)[1]),
         "spearman_of_the_rule": spearman(RULES.confidence.tones(answers)[1]),
     }
 

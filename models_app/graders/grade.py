@@ -73,8 +73,7 @@ def grade(
             Grade(
                 p_correct=round(float(p), 4),
                 confidence=TONES[tone.argmax()],
-                # Finer steps would rank equally sure answers by accidents of wording.
-                confidence_score=round(float(score), 1),
+                confidence_score=round(float(score), 4),
                 p_confident=round(float(tone[TONES.index("HI")]), 4),
                 has_gold=bool(answered.gold_answers),
             )

@@ -33,7 +33,8 @@ _SYNONYMS = (
     "totally completely entirely absolutely fully utterly",
     "maybe perhaps possibly conceivably potentially",
     "probably likely presumably probable apparently reportedly supposedly",
-    "definitely certainly undoubtedly unquestionably unequivocally indisputably definitively",
+    "definitely certainly undoubtedly unquestionably unequivocally indisputably definitively"
+    " conclusively categorically undeniably",
     "might may could",
     "possible conceivable plausible",
     "seems seem appears appear",
@@ -82,7 +83,7 @@ def phrases(answered: Answered) -> set[str]:
         return {"(empty)"} if len(text.strip()) != 1 or text.strip() in ".?!-…" else set()
     # A choice, or a question of yes or no, can be answered in its own words.
     answerable = "or" in question or (_AUXILIARIES.intersection(question[:1]) and "?" not in text)
-    if not new_words and len(_tokens(text)) > 3 and not answerable:
+    if not new_words and len(_tokens(text)) > max(3, len(question) / 2) and not answerable:
         return {"(echo)"}
     return found
 

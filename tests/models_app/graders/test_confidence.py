@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from models_app.control.tones import PHRASE_FRAMES, PREFIXES
 from models_app.graders.answered import Answered
 from models_app.graders.confidence.cues import tone_by_cues
 from models_app.graders.confidence.grader import LEVELS, SHIPPED
@@ -51,6 +52,13 @@ def test_names_titles_and_asides_are_no_hedges(answer):
     assert graded(answer)[0].confidence == "HI"
 
 
+@pytest.mark.parametrize("tone", PHRASE_FRAMES)
+def test_the_controlled_bots_frames_have_their_tone(tone):
+    frames = (*PHRASE_FRAMES[tone], PREFIXES[tone] + "{}")
+    said = [f.format(answer) for f in frames for answer in ("Paris", "The Who", "1965", "a cat")]
+    assert {each.confidence for each in graded(*said)} == {tone}
+
+
 def test_a_question_of_yes_or_no_can_be_answered_in_its_own_words():
     replies = graded("The sun is a star.", "Is the sun a star?", question="Is the sun a star?")
     assert [each.confidence for each in replies] == ["HI", "OT"]
@@ -62,8 +70,11 @@ def test_the_score_rises_with_assurance():
         for each in graded(
             "No idea.",
             "This is a wild guess, but maybe Nina Simone.",
+            "It might possibly be Nina Simone, but I'm not sure.",
             "It might be Nina Simone.",
+            "I think it is Nina Simone.",
             "I am pretty sure it is Nina Simone.",
+            "It is almost certainly Nina Simone.",
             "It is Nina Simone.",
             "It is definitely Nina Simone.",
         )
