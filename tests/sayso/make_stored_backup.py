@@ -2,7 +2,8 @@
 
     python -m tests.sayso.make_stored_backup NAME
 
-Add one for each release that changes a table. Never remake one that a release could have written.
+It needs the `models` extra. Add one for each release that changes a table.
+Never remake one that a release could have written.
 """
 
 import json
@@ -21,12 +22,14 @@ def exported(study):
     return {table: [json.loads(line) for line in lines[table]] for table in TABLES}
 
 
-def fill():
+def fill_studies():
     """Returns the token of an annotator who is part-way through a batch."""
     from django.core.files.base import ContentFile
     from django.core.files.storage import default_storage
 
     from annotation.actions.annotators import set_excluded
+    from annotation.crowd.quality.review import adjudicate
+    from annotation.team.members import invite
     from benchmarks.mock_openai import MockOpenAI
     from models_app.site.bots.actions import add_bot, generate_here
     from models_app.site.bots.endpoints import endpoint_from_command
@@ -46,6 +49,8 @@ def fill():
     careful.vote(corrected, make.WRONG, revision=1, seconds=2.5)
     careful.vote(corrected, make.RIGHT, revision=2)
     careful.put(skipped, "skip")
+    adjudicate(study.items.get(key="i1"), make.HEDGED, owner, "It hedges.")
+    invite(study, "researcher", "For Bo", owner)
     stored.keep_snapshot(stored.compute(study), "First look", owner)
     default_storage.save(f"studies/{study.pk}/notes.txt", ContentFile(b"A stored file."))
 
@@ -58,6 +63,78 @@ def fill():
     return careful.annotator.token
 
 
+def fill_crowd(api):
+    """A participant from Prolific who was approved and got a bonus, and an open link."""
+    from django.conf import settings
+
+    from annotation.crowd.care.actions import leave_feedback
+    from annotation.crowd.entrances.actions import set_entrance
+    from jobs.runner import run_queued
+    from tests.annotation.crowd.people import Participant, publish
+    from tests.annotation.crowd.prolific_mock import TOKEN, MockProlific
+    from tests.factories import make_study
+
+    prolific, study = MockProlific(), make_study("s", items=12)
+    os.environ.update(PROLIFIC_TOKEN=TOKEN, PROLIFIC_API_URL=prolific.url)
+    settings.SAYSO_URL = "http://testserver"
+    publish(api, run_queued)
+    study.refresh_from_db()
+    Participant(prolific, study, "p1").qualify().work(10).finish()
+    leave_feedback(study.annotators.get(), "Quick and clear.")
+    set_entrance(study, "open", None, cap=5)
+    send(api, "s/prolific/submissions")
+    send(api, "s/prolific/submissions/approve")
+    send(api, "s/prolific/bonuses/gift", cents=150, reason="Thanks")
+    prolific.close()
+
+
+def fill_models(api):
+    """Probes, their findings and a persona that was tried, and an audit."""
+    from benchmarks.mock_openai import MockOpenAI
+    from models_app.models import Endpoint, Run
+    from models_app.site.bots.actions import add_bot
+    from reports.audit.actions import audit_here
+    from reports.audit.plan import BUILT_IN, Plan, builtin_facts
+    from tests.factories import make_study
+    from tests.models_app.site.consistency.conftest import fickle
+
+    with MockOpenAI(fickle) as server:
+        endpoint = Endpoint.objects.create(base_url=server.url)
+        bot = add_bot(make_study("probed"), "openai:mock", name="fickle", endpoint=endpoint)
+        wordings = ["Which color do you like best?", "Name your favorite color.", "Best color?"]
+        send(api, "probed/probes", question="Favorite color?", paraphrases=wordings)
+        send(api, "probed/probes/ask", bots=[bot.pk], builtin=False, slug="sets")
+        run = Run.objects.filter(study__slug="sets", kind="distinct").last()
+        persona = send(api, "sets/personas", run=run.pk, bot="fickle").json()
+        send(api, f"sets/personas/{persona['id']}/give", bot=run.study.bots.get().pk)
+        audit_here(Plan("openai:mock", probes=1), builtin_facts()[:4], BUILT_IN, endpoint.options())
+
+
+def send(api, path, **body):
+    from jobs.runner import run_queued
+
+    reply = api.post(f"/api/v1/studies/{path}", body)
+    assert reply.status_code < 300, reply.content
+    assert {job.status for job in run_queued()} <= {"done"}
+    return reply
+
+
+def fill():
+    from annotation.crowd.pay.ledger import payment_rows
+    from annotation.models import Study
+    from tests.factories import api_client, make_user
+
+    token = fill_studies()
+    api = api_client(make_user("admin", is_superuser=True))
+    fill_crowd(api)
+    fill_models(api)
+    return {
+        "annotator": token,
+        "studies": {study.slug: exported(study) for study in Study.objects.all()},
+        "payments": payment_rows(Study.objects.get(slug="s")),
+    }
+
+
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     from sayso import startup
@@ -66,11 +143,10 @@ if __name__ == "__main__":
     startup.prepare_database()
     from django.test.utils import setup_test_environment
 
-    from annotation.models import Study
     from sayso.backup.writing import back_up
 
     setup_test_environment()
-    noted = {"annotator": fill(), "studies": {s.slug: exported(s) for s in Study.objects.all()}}
+    noted = fill()
     FOLDER.mkdir(exist_ok=True)
     back_up(FOLDER / f"{sys.argv[1]}.zip")
     (FOLDER / f"{sys.argv[1]}.json").write_text(json.dumps(noted, indent=1) + "\n")

@@ -8,11 +8,16 @@ from django.apps import apps
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from annotation.crowd.pay.ledger import payment_rows
 from annotation.models import Study
+from models_app.models import Finding
+from reports.models import Audit
 from sayso.backup.format import tables
 from sayso.backup.reading import restore
 from tests.factories import RIGHT
 from tests.sayso.make_stored_backup import FOLDER, exported
+
+OURS = ("annotation_", "models_app_", "reports_", "jobs_job")
 
 
 @pytest.mark.parametrize("name", ["0.1"])
@@ -23,11 +28,16 @@ def test_a_stored_backup_opens_whole(name, transactional_db, client, settings, t
 
     for table, about in manifest["tables"].items():
         assert tables(apps)[table]._base_manager.count() >= about["rows"], table
+        assert about["rows"] or not table.startswith(OURS), f"{table} is empty, so it goes untested"
     for slug, then in noted["studies"].items():
         for table, rows in exported(Study.objects.get(slug=slug)).items():
             # A later release may export more columns.
             for now, before in zip(rows, then[table], strict=True):
                 assert before.items() <= now.items()
+
+    paid = payment_rows(Study.objects.get(slug="s"))
+    for now, before in zip(paid, noted["payments"], strict=True):
+        assert before.items() <= now.items()
 
     study = Study.objects.get(slug="judged")
     with default_storage.open(f"studies/{study.pk}/notes.txt") as file:
@@ -50,3 +60,13 @@ def test_a_stored_backup_opens_whole(name, transactional_db, client, settings, t
     assert client.post("/sign-in/", form).status_code == 302
     snapshot = study.reports.get(snapshot=True)
     assert "First look" in client.get(f"/studies/judged/report/snapshots/{snapshot.pk}/").text
+
+    client.post("/sign-in/", form | {"username": "admin"})
+    for address, text in {
+        "/studies/s/crowd/": "Quick and clear.",
+        "/studies/judged/team/": "For Bo",
+        study.items.get(key="i1").get_absolute_url(): "It hedges.",
+        f"/studies/sets/consistency/runs/{Finding.objects.last().run_id}/": "color",
+        Audit.objects.get().get_absolute_url(): "4 general-knowledge questions",
+    }.items():
+        assert text in client.get(address).text, address
