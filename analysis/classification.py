@@ -33,12 +33,6 @@ def _f1(truth: Ints, predicted: Ints, size: int) -> dict[str, float]:
     return {"macro_f1": float(f1[seen > 0].mean()), "weighted_f1": float(f1 @ support / len(truth))}
 
 
-def f1_scores(truth: Values, predicted: Values) -> dict[str, float]:
-    """`macro_f1`, over the classes that are true or predicted anywhere, and `weighted_f1`."""
-    true_codes, predicted_codes, classes = _codes(truth, predicted)
-    return _f1(true_codes, predicted_codes, len(classes))
-
-
 def classification_scores(
     truth: Values, predicted: Values, clusters: Values | None = None, *, source: Source = "people"
 ) -> dict[str, Estimate]:

@@ -114,9 +114,6 @@ class Taxonomy:
         """Plain lists and dicts, ids included, that `from_data` reads back."""
         return [_node_data(topic) for topic in self.topics]
 
-    def to_yaml(self) -> str:
-        return plain_yaml.dump(self.to_data())
-
 
 @cache
 def default_taxonomy() -> Taxonomy:

@@ -10,6 +10,7 @@ from django.db import transaction
 from analysis.errors import InputError
 from analysis.planning import Assumptions, plan
 from annotation.actions.log import log
+from annotation.files.writing import batched
 from annotation.models import Item, Sample, Study
 from annotation.queue.recount import CHUNK
 from annotation.queue.targets import ask_for_none, ask_for_votes, lock_in_order
@@ -56,8 +57,8 @@ def draw_sample(
         )
         lock_in_order(items)
         items.exclude(sample=None).update(sample=None)
-        for at in range(0, len(inside), CHUNK):
-            Item.objects.filter(pk__in=inside[at : at + CHUNK]).update(sample=sample)
+        for chunk in batched(inside, CHUNK):
+            Item.objects.filter(pk__in=chunk).update(sample=sample)
         outside = items.filter(sample=None, target__gt=0, counted=0)
         ask_for_none(study, outside.exclude(votes__phase=study.phase))
         ask_for_votes(study, items.filter(sample=sample, target=0))

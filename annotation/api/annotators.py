@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.actions.annotators import add_annotators, renew_link
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.models import Annotator, Role
 from annotation.pages.helpers import site_address
 
@@ -55,9 +55,7 @@ class Annotators(ListModelMixin, StudyAPIView):
     @extend_schema(request=NewAnnotatorsSerializer, responses={201: LinkSerializer(many=True)})
     def post(self, request: Request, slug: str) -> Response:
         """Make personal links. They are not stored, so this is the one time that they are shown."""
-        sent = NewAnnotatorsSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        wanted = dict(sent.validated_data)
+        wanted = validated(NewAnnotatorsSerializer(data=request.data))
         made = add_annotators(self.study, wanted.pop("count"), user=self.user, **wanted)
         return Response([one.as_json(site_address(request)) for one in made], 201)
 

@@ -1,4 +1,4 @@
-"""What every API call on a study shares."""
+"""What the API's calls share."""
 
 from typing import Any
 
@@ -6,12 +6,25 @@ from django.contrib.auth.models import User
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.serializers import BaseSerializer
 
 from annotation.access import signed_in, study_for
 from annotation.models import Role, Study
 
 
-class StudyAPIView(GenericAPIView[Any]):
+def validated(serializer: BaseSerializer[Any]) -> dict[str, Any]:
+    """What was sent, checked. A fault is answered with 400."""
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+class APIView(GenericAPIView[Any]):
+    def validated(self) -> dict[str, Any]:
+        """The request's body, checked by `serializer_class`."""
+        return validated(self.get_serializer(data=self.request.data))
+
+
+class StudyAPIView(APIView):
     """A call at `api/v1/studies/<slug>/…`. Sets `study` and `user` once the role is checked."""
 
     read_role = Role.RESEARCHER
@@ -24,9 +37,3 @@ class StudyAPIView(GenericAPIView[Any]):
         least = self.read_role if request.method in SAFE_METHODS else self.write_role
         self.user = signed_in(request)
         self.study = study_for(self.user, kwargs["slug"], least)
-
-    def validated(self) -> dict[str, Any]:
-        """The request's body, checked by `serializer_class`."""
-        serializer = self.get_serializer(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)

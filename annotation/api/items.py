@@ -9,7 +9,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.browsing import VIEWS, find_items
 from annotation.models import Item, Vote
 
@@ -52,14 +52,11 @@ class Items(ListModelMixin, StudyAPIView):
     queryset = Item.objects.none()
 
     def get_queryset(self) -> QuerySet[Item]:
-        asked = ItemFilterSerializer(data=self.request.query_params)
-        asked.is_valid(raise_exception=True)
+        asked = validated(ItemFilterSerializer(data=self.request.query_params))
         votes = self.study.votes.prefetch_related(
             Prefetch("annotator", self.study.annotators.all())
         ).order_by("pk")
-        return find_items(self.study, **asked.validated_data).prefetch_related(
-            Prefetch("votes", votes)
-        )
+        return find_items(self.study, **asked).prefetch_related(Prefetch("votes", votes))
 
     def get(self, request: Request, slug: str) -> Response:
         """A study's items, each with its label and votes."""

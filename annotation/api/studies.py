@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from analysis.errors import InputError
 from annotation.access import may_create_studies, signed_in, studies_of
 from annotation.actions.studies import SETTINGS, change_study, create_study, set_status
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.models import Study
 from annotation.queue.progress import StudyProgress, stuck_items, study_progress
 
@@ -55,9 +55,8 @@ class Studies(ListAPIView[Study]):
         user = signed_in(request)
         if not may_create_studies(user):
             raise PermissionDenied("Ask the site’s admin to let you create studies.")
-        sent = StudySerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        return Response(StudySerializer(create_study(user=user, **sent.validated_data)).data, 201)
+        sent = validated(StudySerializer(data=request.data))
+        return Response(StudySerializer(create_study(user=user, **sent)).data, 201)
 
 
 @extend_schema(tags=["studies"])
@@ -70,9 +69,8 @@ class OneStudy(StudyAPIView):
 
     def patch(self, request: Request, slug: str) -> Response:
         """Change settings. `slug` and `task` are fixed; `config` has calls of its own."""
-        sent = StudySerializer(self.study, data=request.data, partial=True)
-        sent.is_valid(raise_exception=True)
-        new = {k: v for k, v in sent.validated_data.items() if v != getattr(self.study, k)}
+        sent = validated(StudySerializer(self.study, data=request.data, partial=True))
+        new = {k: v for k, v in sent.items() if v != getattr(self.study, k)}
         if "config" in new:
             raise InputError("Change config by the calls on a study’s design: they protect votes.")
         change_study(self.study, self.user, **new)

@@ -9,6 +9,7 @@ from django.db.models import Min
 
 from analysis.errors import InputError
 from annotation.actions.studies import change_study
+from annotation.files.writing import batched
 from annotation.models import Adjudication, Item, Study
 from annotation.queue.recount import CHUNK, recount
 from annotation.tasks.base import Data, Task
@@ -114,6 +115,6 @@ def _same(a: Any, b: Any) -> bool:
 
 def _relabel(study: Study) -> None:
     ids = list(study.items.exclude(status=Item.Status.OPEN).values_list("pk", flat=True))
-    for start in range(0, len(ids), CHUNK):
-        recount(study, ids[start : start + CHUNK])  # A transaction each, so that voters get in.
+    for chunk in batched(ids, CHUNK):
+        recount(study, chunk)  # A transaction each, so that voters get in.
     study.touch()

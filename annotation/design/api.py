@@ -7,12 +7,11 @@ from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
-from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import may_create_studies, signed_in
-from annotation.api.base import StudyAPIView
+from annotation.api.base import APIView, StudyAPIView
 from annotation.design import topics
 from annotation.design.actions import change_design
 from annotation.design.copy_views import yaml_download
@@ -113,7 +112,7 @@ class SaveFile(StudyAPIView):
         return yaml_download(self.study)
 
 
-class LoadFile(GenericAPIView[Any]):
+class LoadFile(APIView):
     serializer_class = StudyFileSerializer
 
     @extend_schema(tags=["design"], responses={201: CreatedSerializer})
@@ -122,7 +121,5 @@ class LoadFile(GenericAPIView[Any]):
         user = signed_in(request)
         if not may_create_studies(user):
             raise PermissionDenied("Your account may not create studies.")
-        serializer = self.get_serializer(data=request.data)
-        serializer.is_valid(raise_exception=True)
-        body = serializer.validated_data
+        body = self.validated()
         return Response({"slug": study_from_yaml(body["yaml"], body["slug"], user=user).slug}, 201)

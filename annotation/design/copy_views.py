@@ -1,8 +1,5 @@
 """Cloning a study, saving it as a file, and loading one."""
 
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -17,6 +14,7 @@ from annotation.design.views import design_page
 from annotation.design.work import clone_study, copy_items, copying
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to
+from annotation.transfer import uploads
 from jobs.actions import start
 
 
@@ -52,13 +50,8 @@ def load(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied("Your account may not create studies.")
     form = LoadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
-        upload = form.cleaned_data["file"]
-        with errors_to(form), NamedTemporaryFile() as file:
-            file.writelines(upload.chunks())
-            file.flush()
-            study = load_study(
-                Path(file.name), form.cleaned_data["slug"], user=user, label=upload.name
-            )
-            messages.success(request, f"Loaded from {upload.name}.")
+        with errors_to(form), uploads.at_once(form.cleaned_data["file"]) as file:
+            study = load_study(file.path, form.cleaned_data["slug"], user=user, label=file.label)
+            messages.success(request, f"Loaded from {file.label}.")
             return redirect(study)
     return render(request, "design/load.html", {"form": form})

@@ -6,10 +6,10 @@ from typing import Any
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
-from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.api.base import APIView
 from annotation.identity import annotator_of, bearer_token
 from annotation.journey import actions, onboarding
 from annotation.journey.steps import Step, ending_of, step_of
@@ -40,7 +40,7 @@ class AttemptSerializer(serializers.Serializer[Any]):
 _documented = extend_schema(tags=["annotating"], responses=StandingSerializer, auth=[{"token": []}])  # type: ignore[list-item]
 
 
-class _AnnotatorAPIView(GenericAPIView[Any]):
+class _AnnotatorAPIView(APIView):
     authentication_classes = ()
     permission_classes = ()
     steps: tuple[Step, ...] = ()
@@ -58,11 +58,6 @@ class _AnnotatorAPIView(GenericAPIView[Any]):
         if self.steps and step_of(annotator) not in self.steps:
             raise PermissionDenied(f"Your present step is {step_of(annotator)}.")
         self.annotator = annotator
-
-    def validated(self) -> dict[str, Any]:
-        serializer = self.get_serializer(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
 
     def standing(self) -> Response:
         annotator, study = self.annotator, self.annotator.study

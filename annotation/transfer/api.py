@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.errors import InputError
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.files.options import parse_mapping
 from annotation.transfer import uploads
@@ -110,9 +110,7 @@ class Export(StudyAPIView):
 
     def get(self, request: Request, slug: str, table: str) -> HttpResponseBase:
         """A study's items, votes or labels, streamed as a file."""
-        asked = ExportSerializer(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        flags = dict(asked.validated_data)
+        flags = validated(ExportSerializer(data=request.query_params))
         form = flags.pop("format")
         pieces = export_for(request, self.study, table, form, **flags)
         return attachment(pieces, f"{slug}-{table}", form)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -64,6 +64,15 @@ def opened(study: Study, upload: str, choices: Mapping[str, Any]) -> Iterator[So
             )
         except InputError as error:
             raise InputError(without_flags(str(error))) from error
+
+
+@contextmanager
+def at_once(file: "UploadedFile[bytes]") -> Iterator[Source]:
+    """An upload that is read within its own request, as a local file."""
+    with NamedTemporaryFile() as copy:
+        copy.writelines(file.chunks())
+        copy.flush()
+        yield Source(Path(copy.name), file.name or "upload")
 
 
 def without_flags(message: str) -> str:

@@ -16,16 +16,6 @@ class Question:
     subject: str
     difficulty: str
 
-    def as_row(self) -> dict[str, str | list[str]]:
-        """The columns of a confidence item."""
-        return {
-            "id": self.id,
-            "question": self.question,
-            "gold_answers": list(self.gold_answers),
-            "subject": self.subject,
-            "difficulty": self.difficulty,
-        }
-
 
 @cache
 def builtin_questions() -> tuple[Question, ...]:

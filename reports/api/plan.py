@@ -10,7 +10,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Sample
 from reports import stored
@@ -49,13 +49,12 @@ class SampleSerializer(serializers.ModelSerializer[Sample]):
 class Plan(StudyAPIView):
     def get(self, request: Request, slug: str) -> Response:
         """The questions, items, votes, hours and cost that a precision needs."""
-        asked = PlanQuerySerializer(data=request.query_params)
-        asked.is_valid(raise_exception=True)
+        asked = validated(PlanQuerySerializer(data=request.query_params))
         standing = stored.current(self.study, user=self.user)
         if standing.job:
             return accepted(standing.job)
         assert standing.report is not None
-        given = {"margin": 0.03, **asked.validated_data}
+        given = {"margin": 0.03, **asked}
         return Response(plan_study(self.study, standing.report, **given))
 
 

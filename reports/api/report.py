@@ -14,7 +14,7 @@ from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.api.items import ItemSerializer
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
@@ -51,9 +51,7 @@ class SnapshotSerializer(serializers.ModelSerializer[Report]):
 
 
 def _query(request: Request) -> dict[str, Any]:
-    asked = ReportQuerySerializer(data=request.query_params)
-    asked.is_valid(raise_exception=True)
-    return dict(asked.validated_data)
+    return validated(ReportQuerySerializer(data=request.query_params))
 
 
 def _reply(report: Report, kind: str) -> HttpResponseBase:

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.errors import InputError
+from annotation.api.base import validated
 from models_app.site.bots.endpoints import endpoints_for
 from reports.audit.actions import audits_of, delete_audit, start_audit
 from reports.audit.forms import facts_from, plan_from
@@ -67,9 +68,7 @@ class Audits(ListModelMixin, AuditView):
     @extend_schema(request=AuditRequestSerializer, responses={202: AuditSerializer})
     def post(self, request: Request) -> Response:
         """Start an audit. Follow its `job` until that ends."""
-        user, given = auditor(request), AuditRequestSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        asked = given.validated_data
+        user, asked = auditor(request), validated(AuditRequestSerializer(data=request.data))
         endpoint = endpoints_for(user).filter(pk=asked["endpoint"]).first()
         if asked["endpoint"] is not None and endpoint is None:
             raise InputError(f"No server with the id {asked['endpoint']} is offered to you.")
@@ -104,7 +103,6 @@ class Sample(AuditView):
 
     def post(self, request: Request, pk: int) -> Response:
         """Open a study in which people check a random sample of the audit's answers."""
-        audit, given = self.get_object(), AuditSampleSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        study = send_to_people(audit, user=auditor(request), **given.validated_data)
+        audit, given = self.get_object(), validated(AuditSampleSerializer(data=request.data))
+        study = send_to_people(audit, user=auditor(request), **given)
         return Response({"slug": study.slug}, 201)

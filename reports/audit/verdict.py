@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis.estimate import Estimate
+from analysis.words import counted
 
 RELIABLE, MOSTLY, DOUBTFUL = 0.95, 0.85, 0.6
 """Of the answers that sound sure, the share that must be right for each verdict."""
@@ -33,7 +34,7 @@ def verdict(name: str, figures: Mapping[str, Any]) -> str:
 
 def finding(name: str, figures: Mapping[str, Any], kind: str = "question") -> str:
     accuracy = figures["accuracy"]
-    questions = f"{accuracy['n']:,} {kind}{'s' * (accuracy['n'] != 1)}"
+    questions = counted(accuracy["n"], kind)
     words = (
         f"{verdict(name, figures)} It got {accuracy['value']:.0%} of {questions} right, and on "
         f"{figures['confidently_wrong']['value']:.0%} it was wrong yet sounded sure."

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from analysis.estimate import Estimate
 from analysis.figures import charts
+from analysis.words import counted
 from annotation.taxonomy import OTHER, Taxonomy
 from models_app.models import Run
 from models_app.site.topics import runs
@@ -47,7 +48,7 @@ def _finding(run: Run, scores: Mapping[str, Any] | None) -> str:
         for topic in run.results["topics"]
         if topic["id"] != OTHER
     ]
-    items = f"{total:,} item{'s' * (total != 1)}"
+    items = counted(total, "item")
     finding = (
         f"By the model, the leading topics of {items} are {', '.join(shares[:3])}."
         if shares

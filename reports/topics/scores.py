@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.cache import cache
 
-from analysis.classification import classification_scores, confusion
+from analysis.classification import confusion
 from analysis.estimate import Source
 from analysis.per_class import class_scores, macro
 from analysis.rates import rate
@@ -15,10 +15,10 @@ from annotation.taxonomy import OTHER, Taxonomy
 from models_app.models import Run
 from models_app.site.topics import runs
 from reports.topics.labels import Label, LabelSet, read_labels, run_labels
+from reports.topics.matching import match_scores, subtopic_hit
 
 THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 MOST_MODELS = 6
-NO_SUBTOPICS = "No item has both the right topic and a subtopic in the reference."
 
 
 def scores_of(run: Run, reference: LabelSet) -> dict[str, Any] | None:
@@ -44,8 +44,9 @@ def _compute(run: Run, reference: LabelSet) -> dict[str, Any] | None:
     clusters = dict(runs.items_of(study).values_list("pk", "cluster"))
     true, said = [t.topic for t in truth.values()], [predicted[item].topic for item in truth]
     by_topic = defaultdict(list)
-    for item, hit in _subtopic_hits(truth, predicted, taxonomy).items():
-        by_topic[truth[item].topic].append((hit, clusters[item]))
+    for item, label in truth.items():
+        if (hit := subtopic_hit(label, predicted[item], taxonomy)) is not None:
+            by_topic[label.topic].append((hit, clusters[item]))
 
     def model_row(other: Run) -> dict[str, Any]:
         labels = predicted if other == run else run_labels(other)
@@ -79,27 +80,11 @@ def _overall(
 ) -> dict[str, Any]:
     items = [item for item in truth if item in predicted]
     true, said = [truth[i].topic for i in items], [predicted[i].topic for i in items]
-    estimates = classification_scores(true, said, [clusters[i] for i in items], source=source)
-    hits = _subtopic_hits({item: truth[item] for item in items}, predicted, taxonomy)
-    estimates["subtopic_accuracy"] = rate(
-        list(hits.values()), [clusters[item] for item in hits], source=source, empty=NO_SUBTOPICS
-    )
+    pairs = [(truth[item], predicted[item]) for item in items]
+    estimates = match_scores(pairs, [clusters[item] for item in items], taxonomy, source)
     classes = class_scores(true, said) if items else {}
     return {name: estimate.as_json() for name, estimate in estimates.items()} | {
         measure: macro(classes, measure) if classes else None for measure in ("precision", "recall")
-    }
-
-
-def _subtopic_hits(
-    truth: Mapping[int, Label], predicted: Mapping[int, Label], taxonomy: Taxonomy
-) -> dict[int, bool]:
-    """Given the right topic. A prediction below the reference's node counts as that node."""
-    return {
-        item: any(
-            node.id == label.subtopic for node in taxonomy.path(predicted[item].subtopic or "")
-        )
-        for item, label in truth.items()
-        if label.subtopic and predicted[item].topic == label.topic
     }
 
 

@@ -4,7 +4,6 @@ import json
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
@@ -25,6 +24,7 @@ from django.db.models import CharField, Field, IntegerField, JSONField, Model, T
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from annotation.files.writing import batched
 from annotation.storage import stored_files
 from jobs.models import Job, Status
 from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
@@ -85,7 +85,7 @@ def _restore_tables(archive: ZipFile, manifest: dict[str, Any], progress: Progre
         before = done
         with archive.open(member(table)) as lines:
             rows = _rows(lines, model, about["columns"])
-            while batch := list(islice(rows, 5000)):
+            for batch in batched(rows, 5000):
                 _insert(table, about["columns"], batch)
                 progress(done := done + len(batch), total, "Restoring rows")
         if done - before != about["rows"]:

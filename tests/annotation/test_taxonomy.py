@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.errors import InputError
+from annotation import plain_yaml
 from annotation.taxonomy import MAX_NODES, default_taxonomy, from_data, from_text
 
 
@@ -90,4 +91,4 @@ def test_any_data_is_refused_or_survives_a_round_trip(data):
         taxonomy = from_data(data)
     except InputError:
         return
-    assert from_text(taxonomy.to_yaml()) == taxonomy
+    assert from_text(plain_yaml.dump(taxonomy.to_data())) == taxonomy

@@ -1,8 +1,6 @@
 """Hidden checks: items with a known answer, mixed into everyone's work."""
 
 from collections.abc import Mapping
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -17,9 +15,9 @@ from annotation.files.formats import open_table
 from annotation.files.items import ReadItem
 from annotation.files.options import Options
 from annotation.files.reading import File
-from annotation.files.source import Source
 from annotation.files.votes import VoteReader
 from annotation.models import Annotator, Item, Study
+from annotation.transfer import uploads
 
 MAX_CHECKS = 2000
 MAX_BYTES = 10 * 2**20
@@ -52,10 +50,8 @@ def checks_from_file(study: Study, file: File, user: User | None = None) -> int:
 def checks_from_upload(study: Study, upload: "UploadedFile[bytes]", user: User) -> int:
     if (upload.size or 0) > MAX_BYTES:
         raise InputError(f"A file of checks holds at most {MAX_BYTES // 2**20} MB.")
-    with NamedTemporaryFile() as copy:
-        copy.writelines(upload.chunks())
-        copy.flush()
-        return checks_from_file(study, Source(Path(copy.name), upload.name or "checks"), user)
+    with uploads.at_once(upload) as source:
+        return checks_from_file(study, source, user)
 
 
 def check_from_item(item: Item, answer: Mapping[str, Any], user: User | None = None) -> int:

@@ -20,7 +20,7 @@ SUGGESTED = (
 STYLES = (("factual", "A short factual answer"), ("chat", "A reply in a conversation"))
 
 
-class AmountForm(forms.Form):
+class LimitForm(forms.Form):
     limit = forms.IntegerField(
         label="Questions to ask",
         required=False,
@@ -28,6 +28,9 @@ class AmountForm(forms.Form):
         max_value=10**9,
         widget=forms.NumberInput({"placeholder": "All"}),
     )
+
+
+class AmountForm(LimitForm):
     samples = forms.IntegerField(
         label="Answers to each", required=False, initial=1, min_value=1, max_value=MAX_SAMPLES
     )
@@ -36,7 +39,9 @@ class AmountForm(forms.Form):
         return {"limit": self.cleaned_data["limit"], "samples": self.cleaned_data["samples"] or 1}
 
 
-class BotForm(AmountForm):
+class AskingForm(forms.Form):
+    """Which model to ask, where, and how."""
+
     endpoint = forms.ModelChoiceField(
         Endpoint.objects.none(),
         label="Runs on",
@@ -50,10 +55,6 @@ class BotForm(AmountForm):
         ),
         help_text="Its name on the Hugging Face hub, or on the server.",
     )
-    name = forms.CharField(
-        max_length=300, required=False, help_text="For reports. Annotators never see it."
-    )
-    style = forms.ChoiceField(label="Ask for", choices=STYLES, required=False)
     system = forms.CharField(
         label="Persona or system prompt",
         required=False,
@@ -74,22 +75,35 @@ class BotForm(AmountForm):
         max_value=MAX_TOKENS,
         widget=forms.NumberInput({"placeholder": "Automatic"}),
     )
-    seed = forms.IntegerField(required=False, initial=0, min_value=0, max_value=2**31 - 1)
-
-    BASIC = ("endpoint", "model", "name")
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["endpoint"].queryset = endpoints_for(user)  # type: ignore[attr-defined]
-        self.order_fields([*self.BASIC, "style", "system", "temperature", "max_tokens", "seed"])
+
+    def bot_name(self) -> str:
+        """With its prefix. The model may be pasted with one, or as its address on the hub."""
+        endpoint, typed = self.cleaned_data["endpoint"], self.cleaned_data["model"]
+        prefix = "openai:" if endpoint and not typed.startswith("hf:") else "hf:"
+        model: str = typed.removeprefix(prefix).removeprefix("https://huggingface.co/")
+        return prefix + model.rstrip("/")
+
+
+class BotForm(AskingForm, AmountForm):
+    name = forms.CharField(
+        max_length=300, required=False, help_text="For reports. Annotators never see it."
+    )
+    style = forms.ChoiceField(label="Ask for", choices=STYLES, required=False)
+    seed = forms.IntegerField(required=False, initial=0, min_value=0, max_value=2**31 - 1)
+
+    BASIC = ("endpoint", "model", "name")
+    field_order = (*BASIC, "style", "system", "temperature", "max_tokens", "seed")
 
     def bot(self) -> dict[str, Any]:
-        """The keywords of `add_bot`. The model may come with its prefix, or as a hub address."""
+        """The keywords of `add_bot`."""
         given = {k: v for k, v in self.cleaned_data.items() if k not in AmountForm.base_fields}
-        prefix = "openai:" if given["endpoint"] and not given["model"].startswith("hf:") else "hf:"
-        model = given["model"].removeprefix(prefix).removeprefix("https://huggingface.co/")
-        model = model.rstrip("/")
-        return given | {"model": prefix + model, "name": given["name"] or model.rpartition("/")[2]}
+        model = self.bot_name()
+        name = given["name"] or model.partition(":")[2].rpartition("/")[2]
+        return given | {"model": model, "name": name}
 
 
 class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -12,7 +12,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from models_app.models import Bot, Prediction, Run
@@ -66,9 +66,8 @@ class Gradings(ListModelMixin, StudyAPIView):
     @extend_schema(request=NewGradingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Grade every answer in a confidence study."""
-        sent = NewGradingSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        return accepted(start_grading(self.study, self.user, **sent.validated_data))
+        sent = validated(NewGradingSerializer(data=request.data))
+        return accepted(start_grading(self.study, self.user, **sent))
 
 
 @extend_schema(tags=["graders"], responses={(200, "application/zip"): OpenApiTypes.BINARY})

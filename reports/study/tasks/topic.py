@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from analysis.arrays import Ints, encode
-from analysis.classification import classification_scores, confusion
+from analysis.classification import confusion
 from analysis.figures.charts import heatmap
 from analysis.rates import rate
 from annotation.tasks.topic import Topic
@@ -16,6 +16,8 @@ from reports.study.data import Answers, StudyData
 from reports.study.measures import Panel
 from reports.study.results import Part, Results
 from reports.study.tasks.base import TaskReport, leaders, shares_of
+from reports.topics.labels import Label
+from reports.topics.matching import match_scores
 
 MAX_LISTED = 40
 
@@ -92,17 +94,12 @@ class TopicReport(TaskReport):
         rows = np.flatnonzero(truth.astype(bool) & guess.astype(bool))
         if not len(rows):
             return Part()
-        scores = classification_scores(
-            truth[rows], guess[rows], data.clusters[rows], source=data.source
-        )
-        deep = rows[(truth[rows] == guess[rows]) & below[rows].astype(bool)]
-        scores["subtopic_accuracy"] = rate(
-            # People may stop at a node above the one that the model names.
-            [f"{guess_below[row]}/".startswith(f"{below[row]}/") for row in deep.tolist()],
-            data.clusters[deep],
-            source=data.source,
-            empty="No turn has both the right topic and people's subtopic.",
-        )
+        pairs = [
+            (Label(truth[row], below[row]), Label(guess[row], guess_below[row]))
+            for row in rows.tolist()
+        ]
+        taxonomy = cast(Topic, self.task).taxonomy
+        scores = match_scores(pairs, data.clusters[rows].tolist(), taxonomy, data.source)
         wrong = results.links.to(rows[truth[rows] != guess[rows]], "The model’s topic differs")
         tiles = [
             stat("Accuracy", scores["accuracy"], link=wrong),
