@@ -75,6 +75,9 @@ class Runner:
         finally:
             self._context, self._idle_since = None, time.monotonic()
             log.info("Job left", extra=about)
+        if job.parent_id and self.queue and not self.closing:
+            # After the last chunk its parent is queued, and must not wait behind later jobs.
+            self.run(job.parent_id)
 
     def close(self) -> None:
         """Has the running job go back to its queue at its next step."""

@@ -171,3 +171,13 @@ def test_a_served_job_and_its_chunks_take_the_served_queue_only_if_it_has_a_work
     assert actions.start(some_fail, {}, title="Train").queue == "default"
     job = run_on_a_worker(actions.start(some_fail, {}, title="Ask", served=True))
     assert {job.queue, *job.chunks.values_list("queue", flat=True)} == {"served"}
+
+
+def test_the_worker_that_ends_the_last_chunk_finishes_the_job():
+    job = run_on_a_worker(actions.start(some_fail, {}, title="Parts"))
+    job.chunks.update(params={"error": ""})
+    statuses = []
+    for chunk in job.chunks.order_by("pk"):
+        run_on_a_worker(chunk)
+        statuses.append(Job.objects.get(pk=job.pk).status)
+    assert statuses == ["split", "split", "done"]

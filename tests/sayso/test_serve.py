@@ -9,7 +9,7 @@ from jobs.models import Worker
 def test_serve_starts_everything_and_leaves_nothing(start, site_env, run_sayso, tmp_path, settings):
     site = start(processes.site(site_env, tmp_path / "log", "--workers", "1", "--jobs"))
     queues = Worker.objects.values_list("queue", flat=True)
-    processes.wait_until(lambda: set(queues.all()) == {"default", "models"})
+    processes.wait_until(lambda: set(queues.all()) == {"default", "models", "served"})
 
     password = (settings.SAYSO_HOME / "first_admin_password").read_text().strip()
     assert User.objects.get(username="admin", is_superuser=True).check_password(password)

@@ -1,7 +1,7 @@
 from benchmarks.mock_openai import asked
 from benchmarks.processes import SAYSO, Process, wait_until
 from jobs import states
-from jobs.models import Job
+from jobs.models import Job, Worker
 from models_app.site.bots.actions import add_bot, start_generation
 from tests.factories import make_study
 
@@ -10,8 +10,9 @@ def test_two_workers_share_a_job_and_a_killed_one_leaves_no_duplicate(
     start, site_env, tmp_path, endpoint, server, finished
 ):
     study = make_study(items=[{"question": f"q{n}", "gold_answers": ["a"]} for n in range(48)])
-    command = [*SAYSO, "worker", "--queues", "models"]
+    command = [*SAYSO, "worker", "--queues", "served"]
     workers = [start(Process(command, tmp_path / f"{n}.log", site_env)) for n in range(2)]
+    wait_until(Worker.objects.exists)
     held = True
 
     def stall_in_each_chunk(body):
