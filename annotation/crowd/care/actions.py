@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from annotation.actions.log import log
-from annotation.models import Annotator, Feedback
+from annotation.models import Annotator, Feedback, Vote
 from annotation.queue.recount import recount
 from annotation.queue.releasing import lock_annotator
 
@@ -33,7 +33,7 @@ def erase(annotator: Annotator, user: User | None = None) -> None:
         *annotator.votes.values_list("item", flat=True),
         *annotator.leases.values_list("item", flat=True),
     ]
-    annotator.votes.only("pk").delete()
+    Vote.objects.filter(annotator=annotator).only("pk").delete()
     annotator.leases.all().delete()
     annotator.feedback.all().delete()
     Annotator.objects.filter(pk=annotator.pk).update(
