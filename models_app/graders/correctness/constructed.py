@@ -8,6 +8,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise, permutations
 from pathlib import Path
 
@@ -64,6 +65,7 @@ def constructed(questions: Sequence[Answered], seed: int = 0) -> list[Example]:
         *_fine_points(rng),
         *_amounts(rng),
         *_choices(rng),
+        *_lists(rng),
     ]
 
 
@@ -123,6 +125,9 @@ def _noisy_aliases(pool: list[Answered], rng: random.Random) -> Iterator[Example
         for answer in (" ".join(part[:1]), " ".join([others[0], *part[-1:]])):
             yield Answered(item.question, gold, answer), False
         yield _example(item.question, gold, right, True, rng)
+        if right.isalpha():  # The head of a longer name, as "sea" is of the Black Sea.
+            longer = [alias.replace(right, f"{others[0]} {right}") for alias in gold]
+            yield Answered(item.question, longer, right), False
         yield _example(item.question, gold, f"{others[0]} {right}", True, rng)
 
 
@@ -242,6 +247,7 @@ def _fine_points(rng: random.Random) -> Iterator[Example]:
             yield _example("Which one is it?", [gold], answer, correct, rng)
 
 
+@cache
 def _distinct_words() -> list[str]:
     answers = (question.gold_answers[0] for question in builtin_questions())
     return sorted({answer for answer in answers if answer.isalpha() and len(answer) > 3})
@@ -255,3 +261,15 @@ def _choices(rng: random.Random) -> Iterator[Example]:
             form = rng.choice(("{}", "{} is older.", "I think {} is older than {}."))
             yield Answered(question, [right], form.format(first, second)), first == right
         yield Answered(question, [right], rng.choice(("Older", "Both", "Neither of them"))), False
+
+
+def _lists(rng: random.Random) -> Iterator[Example]:
+    for _ in range(200):
+        rival, *items = rng.sample(_distinct_words(), rng.randint(4, 6))
+        gold = [f"{', '.join(items[:-1])} and {items[-1]}"]
+        if rng.random() < 0.5:
+            rng.shuffle(items)
+        if not (correct := rng.random() < 0.25):
+            items[rng.randrange(len(items))] = rival
+        answer = f"{', '.join(items[:-1])} and {items[-1]}"
+        yield from [(Answered("Which are they?", gold, answer), correct)] * 2

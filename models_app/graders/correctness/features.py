@@ -116,7 +116,7 @@ def features(answered: Answered) -> list[float]:
     )
     in_any = {said.terms[at].text for likeness, at in said.closest.values() if likeness}
     phrase, squashed = _spaced(said.terms), _squashed(said.terms, said.asked)
-    parts = (said.wanted(part) for gold in answered.gold_answers for part in _clauses(gold))
+    parts = (said.wanted(_opening(gold)) for gold in answered.gold_answers)
     partial = not wanted or min(map(said.likeness, wanted)) <= _OPENING
     replaced = partial and len(said.new) <= _SHORT_ANSWER and bool(said.new - in_any)
     values = {
@@ -136,17 +136,24 @@ def features(answered: Answered) -> list[float]:
         # A short answer that lacks part of the alias and offers something else in its place.
         "replaced": replaced,
         # A long list of aliases holds the short forms that count, so a mere part of one does not.
-        "part_of_many": len(aliases) * (replaced or (partial and not _has_core(usable, said))),
+        "part_of_many": len(aliases)
+        * (replaced or (partial and not _has_core(wanted, aliases, said))),
         **_overlap(alias, wanted, said),
         **_numbers(wanted, said),
     }
     return [float(values[name]) for name in FEATURES]
 
 
-def _has_core(usable: list[tuple[Alias, list[Term]]], said: _Said) -> bool:
-    """Whether the answer holds the term that most aliases share: "rugby" for rugby union."""
-    counts = Counter(term.text for _, wanted in usable for term in wanted)
-    return any(said.closest[text][0] > _OPENING for text, _ in counts.most_common(1))
+def _has_core(wanted: list[Term], aliases: list[Alias], said: _Said) -> bool:
+    """Whether the answer holds the term that most aliases share, and the alias opens with it.
+
+    "Rugby" stands for rugby union, but "sea" does not stand for the Black Sea.
+    """
+    counts = Counter(term.text for alias in aliases for term in said.wanted(alias))
+    return any(
+        counts[term.text] == max(counts.values()) and said.likeness(term) > _OPENING
+        for term in wanted[:1]
+    )
 
 
 def _is_wordy(gold: str) -> bool:
@@ -174,13 +181,17 @@ def _readings(gold: str) -> tuple[Alias, ...]:
     texts = [gold, _BRACKETS.sub(" ", gold), *_ALTERNATIVE.split(_BRACKETS.sub(" ", gold))]
     for note in _BRACKETS.findall(gold):
         texts += _ALTERNATIVE.split(f" {note}")[1:]
-    return tuple(alias for text in dict.fromkeys(texts) if (alias := tuple(terms(text))))
+    return tuple(alias for text in dict.fromkeys(texts) if (alias := _alias(text)))
+
+
+def _opening(gold: str) -> Alias:
+    """The opening of a gold text that goes on to explain, as in "Cairo, in Egypt"."""
+    return _alias(_CLAUSE.split(gold)[0])
 
 
 @lru_cache(maxsize=4096)
-def _clauses(gold: str) -> tuple[Alias, ...]:
-    """The opening of a gold text that goes on to explain, as in "Cairo, in Egypt"."""
-    return (tuple(terms(_CLAUSE.split(gold)[0])),)
+def _alias(text: str) -> Alias:
+    return tuple(terms(text))
 
 
 def _read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> _Said:
@@ -196,6 +207,9 @@ def _read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> _Sa
             near = process.extractOne(text, spelt, scorer=fuzz.ratio, score_cutoff=55)
             if near and (likeness := _likeness(text, near[0], near[1] / 100)):
                 closest[text] = (likeness, place[near[0]])
+        elif text not in place and text.endswith("0s"):  # 1922 lies in the 1920s.
+            for year in sorted(other for other in new if _nearness(text, other)):
+                closest[text] = (_SAME_STEM, place[year])
     for alias in aliases:  # "Bee keeper" and "beekeeper".
         for one, other in pairwise(term.text for term in alias):
             if one + other in new and (one + other).isalpha():
@@ -260,10 +274,12 @@ def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
 
 
 def _part_of_a_list(alias: Alias, wanted: list[Term], said: _Said) -> bool:
-    """Whether the alias is "X and Y" and the answer lacks all of one side."""
-    joins = [at for at, term in enumerate(alias) if term.text == "and"]
-    sides = (alias[: joins[-1]], alias[joins[-1] :]) if joins else ()
-    parts = ([term for term in side if term in wanted] for side in sides)
+    """Whether the alias is "X, Y and Z" and the answer lacks all of one of them."""
+    if not any(term.text == "and" for term in alias):
+        return False
+    starts = [at for at, term in enumerate(alias) if term.text == "and" or not term.joined]
+    items = (alias[start:end] for start, end in pairwise([*starts, len(alias)]))
+    parts = ([term for term in item if term in wanted] for item in items)
     return any(part and not said.recall(part) for part in parts)
 
 

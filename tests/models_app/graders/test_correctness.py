@@ -38,6 +38,8 @@ from models_app.graders.grade import grade
         ("Orinoco River", "River", False),
         ("Orinoco River", "The Orinoco", True),
         ("Calcutta Cup", "World Cup", False),
+        ("the 1860s", "1867", True),
+        ("Gold, frankincense and myrrh", "Gold, silver and myrrh", False),
         ("James I", "James II", False),
         ("James I", "It's James I.", True),
         ("Paris", "Paris I think", True),
