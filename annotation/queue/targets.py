@@ -6,7 +6,6 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.models import Item, Lease, Study, Vote
-from annotation.queue import sql
 from annotation.queue.recount import LockedItem, Retarget, StoredVote, first_slots, recount
 
 TOUCHED = Exists(Vote.objects.filter(item=OuterRef("pk"))) | Exists(
@@ -43,7 +42,6 @@ def _set_targets(study: Study, items: QuerySet[Item], untouched: int, retarget: 
     items = items.filter(kind=Item.Kind.ITEM)
     lock_in_order(items)
     touched = list(items.filter(TOUCHED).values_list("pk", flat=True))
-    with sql.large_cache():
-        items.exclude(TOUCHED).update(target=untouched, open_slots=first_slots(study, untouched))
-        recount(study, touched, retarget)
+    items.exclude(TOUCHED).update(target=untouched, open_slots=first_slots(study, untouched))
+    recount(study, touched, retarget)
     study.touch()

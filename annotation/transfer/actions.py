@@ -1,9 +1,10 @@
 """Importing a file into a study: what the page, the API and the command call."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -28,18 +29,23 @@ class Imported:
     format: str
     items: Tally
     votes: Tally
+    questions: int
+    """How many of the new items wait for a bot."""
     notes: tuple[str, ...]
 
     def sentence(self, verb: str) -> str:
-        new = [counted(t.new, noun) for noun, t in self.tallies if t.new]
+        items, votes = self.items.new - self.questions, self.votes.new
+        new = [counted(n, noun) for noun, n in (("item", items), ("vote", votes)) if n]
+        if self.questions:
+            new.append(f"{counted(self.questions, 'question')} for a bot to answer")
         return " ".join([f"{verb} {' and '.join(new) or 'nothing'}.", *self.notes])
 
-    @property
-    def tallies(self) -> tuple[tuple[str, Tally], ...]:
-        return ("item", self.items), ("vote", self.votes)
-
     def as_json(self) -> dict[str, Any]:
-        counts = {f"{noun}s": asdict(tally) for noun, tally in self.tallies}
+        counts = {
+            "items": asdict(self.items),
+            "votes": asdict(self.votes),
+            "questions": self.questions,
+        }
         return {"message": self.sentence("Added"), "format": self.format, **counts}
 
 
@@ -89,16 +95,11 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
     if first is None:
         raise InputError(f"{stage.file}: the {table.format} give no items.")
     table = replace(table, rows=chain([first], table.rows))
-    stage.fill(read(study, table, stage.options, votes=votes), votes=votes)
+    rows = read(study, table, stage.options, votes=votes)
+    head = list(islice(rows, 200))
+    stage.fill(chain(head, rows), votes=votes)
 
-    notes = []
-    if questions := stage.new_questions():
-        which = (
-            "Each is a question"
-            if questions == stage.items.new
-            else f"Among them: {counted(questions, 'question')}"
-        )
-        notes.append(f"{which} for a bot to answer.")
+    notes = unsplit_lists(head, stage.options)
     noun, tally = ("vote", stage.votes) if votes else ("item", stage.items)
     if tally.already_there:
         was = "was" if tally.already_there == 1 else "were"
@@ -116,7 +117,28 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
                 "Import them into a study with no votes."
             )
         notes.append("The votes are simulated, so the study is marked as simulated.")
-    return Imported(table.format, stage.items, stage.votes, (*notes, *table.notes))
+    return Imported(
+        table.format, stage.items, stage.votes, stage.new_questions(), (*notes, *table.notes)
+    )
+
+
+def unsplit_lists(head: Sequence[ReadItem | ReadVote], options: Options) -> list[str]:
+    """Notes on lists that look joined in their cells. An answer may hold a `|` or `;` itself."""
+    items = [] if options.split else [one for one in head if isinstance(one, ReadItem)]
+    joined = Counter(
+        (name, mark)
+        for item in items
+        for name, value in item.fields.items()
+        if isinstance(value, list) and len(value) == 1
+        for mark in "|;"
+        if mark in value[0]
+    )
+    return [
+        f"Cells of {name} hold “{mark}”, and each counts as one text. If they are lists, "
+        f"split them at “{mark}” with --split."
+        for (name, mark), count in joined.items()
+        if count > len(items) / 20
+    ]
 
 
 def _set_simulated(study: Study, simulated: bool) -> None:

@@ -16,7 +16,7 @@ from annotation.files.rows import Row, as_text
 from annotation.files.votes import ReadVote, listed_votes
 from annotation.models import Study
 from annotation.transfer import uploads
-from annotation.transfer.actions import check, read
+from annotation.transfer.actions import check, read, unsplit_lists
 from annotation.transfer.staging import Floor, Stage
 
 CHECKED_ROWS = 2_000
@@ -44,15 +44,15 @@ def preview(study: Study, upload: str, choices: Mapping[str, Any]) -> Preview:
             seen.format = table.format
             head, whole = _head(table)
             _describe(seen, study, head, options, votes)
-            with closing(Stage(study, source.label, options, Floor.now())) as stage:
-                # The rows of one item may lie anywhere, so only a whole file can be checked.
-                if whole:
+            read_back = list(read(study, replace(table, rows=iter(head)), options, votes=votes))
+            if whole:  # The rows of one item may lie anywhere, so only a whole file can be checked.
+                with closing(Stage(study, source.label, options, Floor.now())) as stage:
                     imported = check(stage, replace(table, rows=iter(head)), votes=votes)
-                    seen.message = uploads.without_flags(imported.sentence("This will add"))
-                else:
-                    start = "The first rows read well. The rest are checked before any is added."
-                    seen.message = uploads.without_flags(" ".join([start, *table.notes]))
-            read_back = read(study, replace(table, rows=iter(head)), options, votes=votes)
+                message = imported.sentence("This will add")
+            else:
+                start = "The first rows read well. The rest are checked before any is added."
+                message = " ".join([start, *unsplit_lists(read_back, options), *table.notes])
+            seen.message = uploads.without_flags(message)
             shown = [one for one in read_back if isinstance(one, ReadVote) == votes]
             seen.rows = [_record(one) for one in shown[:SHOWN_ROWS]]
     except InputError as error:

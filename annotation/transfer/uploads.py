@@ -76,7 +76,9 @@ def at_once(file: "UploadedFile[bytes]") -> Iterator[Source]:
 
 
 def without_flags(message: str) -> str:
-    message = re.sub(r"Name (the one that holds \w+) with --map \S+", r"Map \1.", message)
+    message = re.sub(
+        r"Name (the one that holds \w+) with --map \S+", r"Pick \1 under Columns.", message
+    )
     return re.sub(r" with --[a-z]+[^.]*\.", " in the import’s options.", message)
 
 

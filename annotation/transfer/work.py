@@ -44,4 +44,5 @@ def import_upload(ctx: JobContext) -> dict[str, Any]:
     uploads.discard(study, upload)
     result = imported.as_json()
     message = uploads.without_flags(result["message"])
-    return result | {"message": message, "url": reverse("items", args=[study.slug])}
+    page = "study" if imported.questions else "items"  # The overview says how to get answers.
+    return result | {"message": message, "url": reverse(page, args=[study.slug])}

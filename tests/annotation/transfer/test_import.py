@@ -74,10 +74,14 @@ def test_the_same_file_twice_adds_nothing_and_says_so(load, ids):
 def test_an_encoding_that_had_to_be_guessed_is_named(load):
     study, text = make_study(), "question,gold\nOù est le café préféré de Zoé?,ici\n"
     said = load(study, text.encode("cp1252"))
-    assert said.startswith(
-        "Added 1 item. Each is a question for a bot to answer. The text was taken"
-    )
+    assert said.startswith("Added 1 question for a bot to answer. The text was taken")
     assert load(study, text.encode()) == "Added nothing. 1 item was already in the study."
+
+
+def test_lists_that_look_joined_are_pointed_out_until_they_are_split(load):
+    text = "question,gold,answer\nWho?,Hugo | Victor Hugo,Hugo\n"
+    assert "split them at “|” with --split." in load(make_study(), text)
+    assert load(make_study("split"), text, split="|") == "Added 1 item."
 
 
 def test_an_id_never_names_two_different_items(load):
