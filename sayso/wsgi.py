@@ -9,10 +9,8 @@ from sayso.startup import collect_static, start_django
 # it would wait the default 5 ms each time to get it back, with its locks held.
 sys.setswitchinterval(0.0005)
 
-# The REST framework loads these wherever it can, for fields and pages that Sayso does not have.
-# The first brings psycopg along, even on SQLite.
-for unused in ("django.contrib.postgres.fields", "pygments"):
-    sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
+# The REST framework loads it wherever it can, for pages that Sayso does not have.
+sys.modules.setdefault("pygments", None)  # type: ignore[arg-type]
 
 start_django()
 collect_static()
