@@ -3,15 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
-from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Prefix
+from rapidfuzz import fuzz
 
 from models_app.graders.answered import Answered
-from models_app.graders.correctness.lexicon import is_known, names_a_namesake, rarity
+from models_app.graders.correctness.aliases import Alias, opening, readings
+from models_app.graders.correctness.lexicon import names_a_namesake, rarity
+from models_app.graders.correctness.said import LOOKALIKE, OPENING, Said, in_decade, mean, read
 from models_app.graders.correctness.terms import MONTHS, STOP, Term, terms
 from models_app.graders.match import is_match
 
@@ -54,77 +53,35 @@ FEATURES = {
     "new_terms": 0,
     "asks_who": 0,
 }
-_NEAR = 0.78
-_BRACKETS = re.compile(r"\(([^()]*)\)")
-_ALTERNATIVE = re.compile(r"\s(?:or|aka)\s|\baccept\b|[;/]", re.IGNORECASE)
-_CLAUSE = re.compile(r"[,:.]\s|\s[-–]\s|\s(?:by|in|from|at|who|which)\s")
 _ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
 _LONG_NAME = re.compile(r"\b(?!The )[A-Z][a-z]+(?: (?:(?:of|and|for|the) ){0,2}[A-Z][a-z]+){2,5}")
-_LOOKALIKE, _OPENING, _SAME_STEM = 0.6, 0.7, 0.9
-_ENDING = re.compile(
-    r"(?:e|y|a|ed|ing|er|[ai]?n|ian|i|ish|ese|ic|i?c?al|ism|ist|ion|ation|ure|ly)?"
-)
 _ASKS_WHO = re.compile(r"\bwho(?:m|se)?\b", re.IGNORECASE)
 _SHORT_ANSWER = 5
 _BEFORE_A_NAME = frozenset({"a", "an", "the", "in", "maybe", "perhaps", "possibly"})
-_SAME_SOUND = str.maketrans("cqzwj", "kksvi")
-# How sure an answer sounds is the other grader's matter.
-_HEDGES = frozenset(
-    {"think", "believe", "guess", "maybe", "perhaps", "probably", "possibly", "might", "could"}
-    | {"sure", "certain", "am", "not", "pretty", "fairly", "definitely", "would", "say"}
-)
-
-Alias = tuple[Term, ...]
-
-
-@dataclass(frozen=True)
-class _Said:
-    """An answer's terms, and how closely it holds each term of the gold aliases."""
-
-    terms: list[Term]
-    asked: frozenset[str]
-    new: frozenset[str]
-    closest: dict[str, tuple[float, int]]
-    """For a gold term: its likeness to the answer's nearest term, and where that one stands."""
-
-    def likeness(self, term: Term) -> float:
-        return self.closest[term.text][0]
-
-    def wanted(self, alias: Alias) -> list[Term]:
-        """The terms that an answer has to supply: those the question has not given away."""
-        meant = [term for term in alias if term.text not in STOP]
-        if not meant and (len(alias) > 1 or len(self.new) <= 1):  # "The Who", or "It" alone.
-            meant = list(alias)
-        return [term for term in meant if term.text not in self.asked]
-
-    def recall(self, wanted: list[Term]) -> float:
-        numbers = [term for term in wanted if term.is_number]
-        if numbers and len(wanted) == len(numbers) + 1 and wanted[0].is_number:
-            wanted = numbers  # In "92 percent" the unit earns nothing.
-        return _mean(self.likeness(term) for term in wanted)
 
 
 def features(answered: Answered) -> list[float]:
     """The values of FEATURES, in that order."""
     answer = answered.spoken
-    aliases = list(dict.fromkeys(a for gold in answered.gold_answers for a in _readings(gold)))
+    aliases = list(dict.fromkeys(a for gold in answered.gold_answers for a in readings(gold)))
     question = terms(answered.question)
-    said = _read(terms(answer), question, aliases)
+    said = read(terms(answer), question, aliases)
     usable = [(alias, wanted) for alias in aliases if (wanted := said.wanted(alias))]
     alias, wanted = max(
         usable, key=lambda pair: (said.recall(pair[1]), len(pair[1])), default=((), [])
     )
     in_any = {said.terms[at].text for likeness, at in said.closest.values() if likeness}
     phrase, squashed = _spaced(said.terms), _squashed(said.terms, said.asked)
-    parts = (said.wanted(_opening(gold)) for gold in answered.gold_answers)
-    partial = not wanted or min(map(said.likeness, wanted)) <= _OPENING
+    parts = (said.wanted(opening(gold)) for gold in answered.gold_answers)
+    partial = not wanted or min(map(said.likeness, wanted)) <= OPENING
     replaced = partial and len(said.new) <= _SHORT_ANSWER and bool(said.new - in_any)
+    beside_the_core = replaced or (partial and not _has_core(wanted, aliases, said))
     values = {
         "match": is_match(answered.question, filter(_is_wordy, answered.gold_answers), answer),
         "initials": _initials(answered.gold_answers, answer, answered.question),
         "phrase": any(_spaced(a) in phrase for a, _ in usable if _spaced(a).strip()),
-        "precision_in_any_alias": _mean(text in in_any for text in said.new),
-        "alias_share": _mean(said.recall(w) for _, w in usable),
+        "precision_in_any_alias": mean(text in in_any for text in said.new),
+        "alias_share": mean(said.recall(w) for _, w in usable),
         "spelling": max((_spelling(w, squashed) for _, w in usable), default=0),
         "part_recall": max(
             (said.recall([t for t in part if t.text in said.closest]) for part in parts), default=0
@@ -136,22 +93,21 @@ def features(answered: Answered) -> list[float]:
         # A short answer that lacks part of the alias and offers something else in its place.
         "replaced": replaced,
         # A long list of aliases holds the short forms that count, so a mere part of one does not.
-        "part_of_many": len(aliases)
-        * (replaced or (partial and not _has_core(wanted, aliases, said))),
+        "part_of_many": len(aliases) if beside_the_core else 0,
         **_overlap(alias, wanted, said),
         **_numbers(wanted, said),
     }
     return [float(values[name]) for name in FEATURES]
 
 
-def _has_core(wanted: list[Term], aliases: list[Alias], said: _Said) -> bool:
+def _has_core(wanted: list[Term], aliases: list[Alias], said: Said) -> bool:
     """Whether the answer holds the term that most aliases share, and the alias opens with it.
 
     "Rugby" stands for rugby union, but "sea" does not stand for the Black Sea.
     """
     counts = Counter(term.text for alias in aliases for term in said.wanted(alias))
     return any(
-        counts[term.text] == max(counts.values()) and said.likeness(term) > _OPENING
+        counts[term.text] == max(counts.values()) and said.likeness(term) > OPENING
         for term in wanted[:1]
     )
 
@@ -175,76 +131,7 @@ def _initials(gold_answers: Sequence[str], answer: str, question: str) -> bool:
     return bool(shared - short(question) - spelled_out(question))
 
 
-@lru_cache(maxsize=4096)
-def _readings(gold: str) -> tuple[Alias, ...]:
-    """The answers in one gold text, which quiz writers often give as "X (or Y)"."""
-    texts = [gold, _BRACKETS.sub(" ", gold), *_ALTERNATIVE.split(_BRACKETS.sub(" ", gold))]
-    for note in _BRACKETS.findall(gold):
-        texts += _ALTERNATIVE.split(f" {note}")[1:]
-    return tuple(alias for text in dict.fromkeys(texts) if (alias := _alias(text)))
-
-
-def _opening(gold: str) -> Alias:
-    """The opening of a gold text that goes on to explain, as in "Cairo, in Egypt"."""
-    return _alias(_CLAUSE.split(gold)[0])
-
-
-@lru_cache(maxsize=4096)
-def _alias(text: str) -> Alias:
-    return tuple(terms(text))
-
-
-def _read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> _Said:
-    asked = frozenset(term.text for term in question)
-    place = {term.text: at for at, term in reversed(list(enumerate(answer)))}
-    gold = {term.text for alias in aliases for term in alias}
-    new = frozenset(place.keys() - asked - STOP - (_HEDGES - gold))
-    spelt = sorted(text for text in new if not text[0].isdecimal())
-    closest = {}
-    for text in gold:
-        closest[text] = (1.0, place[text]) if text in place else (0.0, 0)
-        if text not in place and len(text) > 3 and not text[0].isdecimal():
-            near = process.extractOne(text, spelt, scorer=fuzz.ratio, score_cutoff=55)
-            if near and (likeness := _likeness(text, near[0], near[1] / 100)):
-                closest[text] = (likeness, place[near[0]])
-        elif text not in place and text.endswith("0s"):  # 1922 lies in the 1920s.
-            for year in sorted(other for other in new if _nearness(text, other)):
-                closest[text] = (_SAME_STEM, place[year])
-    for alias in aliases:  # "Bee keeper" and "beekeeper".
-        for one, other in pairwise(term.text for term in alias):
-            if one + other in new and (one + other).isalpha():
-                closest[one] = closest[other] = (1.0, place[one + other])
-    for at, (one, other) in enumerate(pairwise(term.text for term in answer)):
-        if (one + other).isalpha() and closest.get(one + other, (1, 0))[0] < 1:
-            closest[one + other] = (1.0, at)
-    return _Said(answer, asked, new, closest)
-
-
-def _likeness(gold: str, word: str, ratio: float) -> float:
-    """Credit for another spelling or ending, and less for what may be another word altogether."""
-    stem, shorter = Prefix.similarity(gold, word), min(len(gold), len(word))
-    both_known = is_known(gold) and is_known(word)
-    if ratio >= _NEAR and _sound(gold, both_known) == _sound(word, both_known):
-        return ratio
-    stems = range(max(stem - 2, 4), stem + 1)
-    if any(_ENDING.fullmatch(gold, at) and _ENDING.fullmatch(word, at) for at in stems):
-        return _SAME_STEM
-    if stem >= max(4, shorter - 1 if ratio >= _NEAR else shorter - 2):
-        return _LOOKALIKE if both_known and ratio >= _NEAR else _OPENING
-    return _LOOKALIKE if ratio >= _NEAR else 0.0
-
-
-def _sound(word: str, syllables: bool) -> str:
-    """The consonants, which Mathew and Matthew share and Austria and Australia do not.
-
-    A slip may drop a vowel, but two real words must agree in syllables too: Niger, Nigeria.
-    """
-    spoken = re.sub("h|e$", "", word.replace("ph", "f").translate(_SAME_SOUND))
-    consonants = re.sub("[aeiouy]", "a" if syllables else "", spoken)
-    return re.sub(r"(.)\1+", r"\1", consonants)
-
-
-def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
+def _overlap(alias: Alias, wanted: list[Term], said: Said) -> dict[str, float]:
     found = [term for term in wanted if said.likeness(term)]
     places = sorted({said.closest[term.text][1] for term in found})
     before = [term.text for term in said.terms[: places[0]]] if places else []
@@ -252,7 +139,7 @@ def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
     near_before = [text for text in before if text not in _BEFORE_A_NAME][-1:]
     return {
         "recall": said.recall(wanted),
-        "exact_recall": _mean(said.likeness(term) == 1 for term in wanted),
+        "exact_recall": mean(said.likeness(term) == 1 for term in wanted),
         "found": len(found),
         "missing": len(wanted) - len(found) if wanted else 1,
         "found_rarity": max((rarity(term.text) for term in found), default=0),
@@ -262,18 +149,18 @@ def _overlap(alias: Alias, wanted: list[Term], said: _Said) -> dict[str, float]:
         "name_recall": said.recall([t for t in wanted if t.capitalised] or wanted),
         "precision": len(places) / max(len(said.new), 1),
         "name_clash": _name_clash(alias, said),
-        "lookalike": bool(found) and all(said.likeness(term) == _LOOKALIKE for term in found),
-        "only_an_opening": bool(found) and all(said.likeness(term) == _OPENING for term in found),
+        "lookalike": bool(found) and all(said.likeness(term) == LOOKALIKE for term in found),
+        "only_an_opening": bool(found) and all(said.likeness(term) == OPENING for term in found),
         "part_of_a_list": _part_of_a_list(alias, wanted, said),
         "denied": near_before in (["not"], ["never"], ["nor"]),
         "one_of_two": "or" in near_before + after[:1] and len(said.new) <= len(places) + 4,
         "position": sum(text in said.new for text in before),
         "alias_terms": len(wanted),
-        "alias_capitalised": _mean(term.capitalised for term in wanted),
+        "alias_capitalised": mean(term.capitalised for term in wanted),
     }
 
 
-def _part_of_a_list(alias: Alias, wanted: list[Term], said: _Said) -> bool:
+def _part_of_a_list(alias: Alias, wanted: list[Term], said: Said) -> bool:
     """Whether the alias is "X, Y and Z" and the answer lacks all of one of them."""
     if not any(term.text == "and" for term in alias):
         return False
@@ -283,7 +170,7 @@ def _part_of_a_list(alias: Alias, wanted: list[Term], said: _Said) -> bool:
     return any(part and not said.recall(part) for part in parts)
 
 
-def _name_clash(alias: Alias, said: _Said) -> bool:
+def _name_clash(alias: Alias, said: Said) -> bool:
     """Whether another name stands where a part of the alias is missing: John Adams, John Jay."""
     for at, term in enumerate(alias):
         if term.text in STOP or not said.likeness(term):
@@ -309,7 +196,7 @@ def _is_short_for(one: str, other: str) -> bool:
     return not one[0].isdecimal() and (one.startswith(other) or other.startswith(one))
 
 
-def _numbers(wanted: list[Term], said: _Said) -> dict[str, float]:
+def _numbers(wanted: list[Term], said: Said) -> dict[str, float]:
     gold = {t.text for t in wanted if t.is_number or t.text in MONTHS}
     missing = gold - said.new
     signs_differ = ("minus" in said.new) != any(term.text == "minus" for term in wanted)
@@ -333,7 +220,7 @@ def _kind(text: str) -> str:
 def _nearness(gold: str, other: str) -> float:
     """1 for a year within a gold decade, a ratio for large or measured amounts, else 0."""
     if gold.endswith("0s"):
-        return float(_kind(other) == "year" and other[:3] == gold[:3])
+        return float(in_decade(other, gold))
     if _kind(gold) != "amount" or _kind(other) != "amount" or other.endswith("s"):
         return 0
     low, high = sorted((float(gold), float(other)))
@@ -341,7 +228,7 @@ def _nearness(gold: str, other: str) -> float:
     return low / high if measured and 0 < high < float("inf") else 0
 
 
-def _chose_offered(question: list[Term], aliases: list[Alias], said: _Said) -> float:
+def _chose_offered(question: list[Term], aliases: list[Alias], said: Said) -> float:
     """For "A or B?": 1 if the answer names the gold choice before the other, -1 if not, else 0."""
     texts = [term.text for term in question if term.text not in STOP or term.text == "or"]
     if "or" not in texts[1:-1]:
@@ -373,8 +260,3 @@ def _spaced(found: Iterable[Term]) -> str:
 
 def _squashed(found: list[Term], asked: frozenset[str]) -> str:
     return "".join(t.text for t in found if t.text not in STOP and t.text not in asked)
-
-
-def _mean(values: Iterable[float]) -> float:
-    listed = list(values)
-    return sum(listed) / len(listed) if listed else 0.0
