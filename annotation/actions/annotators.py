@@ -6,7 +6,6 @@ from itertools import count, islice
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.urls import reverse
 
 from analysis.errors import InputError
 from analysis.words import counted
@@ -16,6 +15,8 @@ from annotation.queue.recount import recount
 from annotation.tokens import new_token
 
 MAX_AT_ONCE = 5000
+JOIN = "join/"
+"""Where links lead. `reverse` would load every view, which doubles the time of a command."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Invitation:
 
     @property
     def path(self) -> str:
-        return reverse("join", args=[self.token])
+        return f"/{JOIN}{self.token}"
 
     def as_json(self, site: str) -> dict[str, str]:
         link = site.rstrip("/") + self.path

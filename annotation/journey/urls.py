@@ -2,10 +2,11 @@
 
 from django.urls import path
 
+from annotation.actions.annotators import JOIN
 from annotation.journey import api, views
 
 urlpatterns = [
-    path("join/<str:token>", views.join, name="join"),
+    path(f"{JOIN}<str:token>", views.join, name="join"),
     path("studies/<slug:slug>/annotate/", views.join_as_member, name="annotate-as-member"),
     path("annotate/<slug:slug>/", views.annotate, name="annotate"),
     path("annotate/<slug:slug>/consent/", views.consent, name="annotate-consent"),

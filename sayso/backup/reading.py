@@ -70,6 +70,7 @@ def _manifest(archive: ZipFile, path: Path) -> dict[str, Any]:
 
 
 def _restore_tables(archive: ZipFile, manifest: dict[str, Any], progress: Progress) -> None:
+    progress(0, 0, "Making the tables")
     _drop_tables()
     # Each app's last migration: an earlier target would take its app back again.
     last = dict(sorted(manifest["migrations"]))
