@@ -24,8 +24,11 @@ WAYS = ("pages", "api", "commands", "python")
 @click.option("--way", "ways", multiple=True, type=click.Choice(WAYS), default=WAYS)
 @click.option("--task", type=click.Choice(list(task_types())), default="confidence")
 @click.option("--seed", default=0)
+@click.option("--skip", multiple=True, metavar="FEATURE", help="Leave this step out.")
 @database_option
-def main(items: list[int], ways: list[str], task: str, seed: int, database: str) -> None:
+def main(
+    items: list[int], ways: list[str], task: str, seed: int, skip: list[str], database: str
+) -> None:
     with machine(database) as here:
         for count in items:
             files = write_files(here.folder, task, count, seed)
@@ -33,7 +36,8 @@ def main(items: list[int], ways: list[str], task: str, seed: int, database: str)
                 clock, about = Clock(), {"items": count, "way": way}
                 steps = import_module(f"benchmarks.interfaces.{way}").steps
                 for feature, step in steps(here.installation(), files, clock):
-                    click.echo(json.dumps(about | {"feature": feature} | clock.time(step)))
+                    if feature not in skip:
+                        click.echo(json.dumps(about | {"feature": feature} | clock.time(step)))
 
 
 if __name__ == "__main__":
