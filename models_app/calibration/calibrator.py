@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from analysis.calibration import log_loss
 from analysis.errors import InputError
@@ -100,6 +99,8 @@ def fit(
 
 
 def _logistic(x: Floats, y: NDArray[np.bool_], strength: float) -> Any:
+    from sklearn.linear_model import LogisticRegression  # Slow to import; predicting needs none.
+
     return LogisticRegression(C=strength, solver="newton-cholesky").fit(x, y)
 
 

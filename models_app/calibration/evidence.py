@@ -30,7 +30,6 @@ SHARD_SIZE = 1024
 SERVED_SHARD_SIZE = 256
 KEPT_DAYS = 14
 SAMPLES = 4  # Further answers drawn from a bot whose hidden states cannot be read.
-POOLS = ("question_mean", "question_end", "answer_mean", "answer_end")
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,8 @@ class Evidence:
     question: str
     answer: Answer
     samples: tuple[str, ...] = ()
-    pooled: NDArray[np.float16] | None = None  # [pool, depth, width]
+    # [pool, depth, width]. The pools are the question's mean and last state, then the answer's.
+    pooled: NDArray[np.float16] | None = None
     states: NDArray[np.float16] | None = None  # The top layer over question and answer.
 
 
