@@ -6,13 +6,12 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Count, Max, Min
 
 from analysis.errors import InputError
 from analysis.planning import Assumptions, plan
 from annotation.actions.log import log
-from annotation.files.writing import batched
 from annotation.models import Item, Sample, Study
-from annotation.queue.recount import CHUNK
 from annotation.queue.targets import ask_for_none, ask_for_votes, lock_in_order
 from models_app.models.runs import Run
 from reports.models import Report
@@ -30,39 +29,38 @@ def draw_sample(
     has gathered are not wasted. An item outside the sample keeps any votes that it has.
     """
     items = study.items.filter(kind=Item.Kind.ITEM)
-    rows = list(items.order_by("pk").values_list("pk", "cluster", "rank"))
-    if not rows:
+    whole = items.aggregate(
+        items=Count("pk"), last=Max("pk"), questions=Count("cluster", distinct=True)
+    )
+    if not whole["items"]:
         raise InputError("There are no items to draw from. Import some, or have a bot answer.")
-    ranks: dict[str, int] = {}
-    for _, cluster, rank in rows:
-        # Its first item's rank. The least of its items' ranks would favour large clusters.
-        ranks.setdefault(cluster, rank)
-    if not 1 <= questions <= len(ranks):
+    if not 1 <= questions <= whole["questions"]:
         raise InputError(
-            f"The sample must have from 1 to {len(ranks):,} questions, not {questions:,}."
+            f"The sample must have from 1 to {whole['questions']:,} questions, not {questions:,}."
         )
-    chosen = set(sorted(ranks, key=ranks.__getitem__)[:questions])
-    inside = [pk for pk, cluster, _ in rows if cluster in chosen]
-    items = items.filter(pk__lte=rows[-1][0])
+    items = items.filter(pk__lte=whole["last"])
+    # A cluster has its first item's rank. The least of its items' would favour large clusters.
+    firsts = items.values("cluster").annotate(first=Min("pk")).values("first")
+    chosen = Item.objects.filter(pk__in=firsts).order_by("rank").values("cluster")[:questions]
 
     with transaction.atomic():
         sample = Sample.objects.create(
             study=study,
             method=Sample.Method.RANDOM,
             seed=study.seed,
-            size=len(inside),
-            population=len(rows),
-            last_item_id=rows[-1][0],
-            details={"questions": questions, "plan": planned, "runs": _runs(study, len(rows))},
+            size=0,
+            population=whole["items"],
+            last_item_id=whole["last"],
+            details={"questions": questions, "plan": planned, "runs": _runs(study, whole["items"])},
         )
         lock_in_order(items)
         items.exclude(sample=None).update(sample=None)
-        for chunk in batched(inside, CHUNK):
-            Item.objects.filter(pk__in=chunk).update(sample=sample)
+        sample.size = items.filter(cluster__in=chosen).update(sample=sample)
+        sample.save(update_fields=["size"])
         outside = items.filter(sample=None, target__gt=0, counted=0)
         ask_for_none(study, outside.exclude(votes__phase=study.phase))
         ask_for_votes(study, items.filter(sample=sample, target=0))
-        log(study, user, f"drew a random sample of {len(inside):,} of {len(rows):,} items")
+        log(study, user, f"drew a random sample of {sample.size:,} of {sample.population:,} items")
     return sample
 
 
