@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -49,7 +49,8 @@ def hooks(clock: Clock) -> dict[str, list[Any]]:
 @contextmanager
 def running_site(home: Installation, clock: Clock) -> Iterator[tuple[str, httpx.Client]]:
     """`sayso serve` with its workers up: its address, and a client of its API."""
-    with home.site() as site, home.api(site, event_hooks=hooks(clock)) as api:
+    worker = home.worker() if "REDIS_URL" in home.env else nullcontext()
+    with home.site() as site, worker, home.api(site, event_hooks=hooks(clock)) as api:
         # Copying an empty study takes a worker, and no time.
         api.post("studies", json={"slug": "empty", "task": "confidence"})
         job = api.post("studies/empty/clone", json={"slug": "too", "items": True}).json()["job"]
