@@ -50,8 +50,8 @@ def corrected_rate(
     a = np.where(b > 0, y[known], 0)
     if b.sum() < FEWEST_LABELS:
         return Estimate.undefined(
-            f"A correction needs people's labels on at least {FEWEST_LABELS} such items, "
-            f"and {int(b.sum())} have one."
+            f"A correction needs people’s labels on {FEWEST_LABELS} such items, "
+            f"and has {int(b.sum())}."
         )
     if known.all():
         return rate(a[b > 0], codes[b > 0], source=source)

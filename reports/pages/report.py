@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation.access import signed_in, study_view
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to
+from models_app.site.grading.upkeep import keep_graded
 from reports import selections, stored
 from reports.downloads import FORMATS, download
 from reports.models import Report
@@ -30,6 +31,7 @@ def _show(request: HttpRequest, study: Study, standing: stored.Standing) -> Http
         "study": study,
         "report": report,
         "standing": standing,
+        "grading": None if report and report.snapshot else keep_graded(study, signed_in(request)),
         "formats": FORMATS,
         "snapshots": stored.snapshots(study).order_by("-pk"),
     }

@@ -8,6 +8,7 @@ import numpy as np
 from django.urls import reverse
 
 from analysis.progress import Progress, silent
+from analysis.words import counted
 from annotation.models import Study
 from annotation.models.studies import Phase
 from reports.document.blocks import Block, Document, document, notice, section, text
@@ -17,7 +18,7 @@ from reports.study.columns import Columns
 from reports.study.comparisons import comparisons
 from reports.study.data import StudyData
 from reports.study.measures import as_json, bounds
-from reports.study.methods import counted, methods
+from reports.study.methods import methods
 from reports.study.panels import panel_blocks
 from reports.study.precision import precision
 from reports.study.results import MAX_DRAWN_BOTS, Part, Results

@@ -66,7 +66,7 @@ def test_with_every_label_the_model_plays_no_part():
 
 def test_too_few_labels_or_a_picked_sample_give_a_reason():
     predicted = np.linspace(0, 1, 1000)
-    assert "and 3 have one" in corrected_rate(predicted, first(np.ones(1000), 3)).reason
+    assert "and has 3." in corrected_rate(predicted, first(np.ones(1000), 3)).reason
     assert corrected_rate(predicted, first(np.zeros(1000), 100)).reason == NOT_RANDOM
 
 

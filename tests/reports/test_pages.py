@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from annotation.actions.items import NewItem, add_items
 from jobs.models import Job
+from models_app.site.grading.running import grade_new_items
 from reports import stored
 from reports.commands import report as report_command
 from reports.commands import sample as sample_command
@@ -101,6 +102,7 @@ def test_users_text_stays_text_in_every_download():
 def test_a_large_report_is_computed_on_the_worker_and_rests_between_votes(monkeypatch, run_jobs):
     monkeypatch.setattr(stored, "LARGE", 2)
     study = make_study(items=3, votes_per_item=1)
+    grade_new_items(study)
     user = make_user(study=study)
     api, client = api_client(user), signed_in_client(user)
     assert api.get(f"{API}report").status_code == 202

@@ -18,8 +18,8 @@ from models_app.site.grading.comparison import against_people
 from models_app.site.grading.forms import GradingForm
 from models_app.site.grading.labels import correct_in
 from models_app.site.grading.methods import METHODS
+from models_app.site.grading.upkeep import GRADING_JOBS
 
-_JOBS = ("grade", "grade-by-encoder", "judge")
 _RUNS_SHOWN = 5
 _NAMES: dict[Any, str] = {True: "Correct", False: "Incorrect"} | {
     o.value: o.title for o in CONFIDENCE
@@ -38,7 +38,7 @@ def grading(request: HttpRequest, study: Study, pk: int | None = None) -> HttpRe
     finished = Run.objects.finished(study, "grading")
     runs = [(run, against_people(run)) for run in finished[:_RUNS_SHOWN]]
     shown = get_object_or_404(finished, pk=pk) if pk else finished.first()
-    latest = Job.objects.in_scope(study.scope).filter(kind__in=_JOBS).first()
+    latest = Job.objects.in_scope(study.scope).filter(kind__in=GRADING_JOBS).first()
     answers = study.items.filter(kind=Item.Kind.ITEM).count()
     context = {
         "study": study,

@@ -89,9 +89,7 @@ class ConfidenceReport(TaskReport):
             return f"{sentence}."
         last = "the least accurate, " if len(ranked) > 2 else ""
         figures = results.figures[ranked[-1][0]]
-        accuracy, wrong = (
-            figures[n][source].value_text() for n in ("accuracy", "confidently_wrong")
-        )
+        accuracy, wrong = (figures[n][source].text() for n in ("accuracy", "confidently_wrong"))
         return (
             f"{sentence}. For {last}{ranked[-1][0]}{',' * bool(last)} it is {accuracy} and {wrong}."
         )
