@@ -21,8 +21,8 @@ async function follow(element) {
   }
 }
 
-// Loading the page again must not throw away what someone is typing.
+// Loading the page again must not throw away what someone is typing, nor call off a click.
 let unsaved = false;
-document.addEventListener("input", () => (unsaved = true));
+for (const type of ["input", "beforeunload"]) addEventListener(type, () => (unsaved = true));
 
 document.querySelectorAll("[data-live]").forEach(follow);

@@ -18,7 +18,7 @@ from annotation.crowd.pay.pace import typical_seconds
 from annotation.crowd.prolific import bonuses, publishing, submissions, work
 from annotation.crowd.prolific.client import Prolific, has_token
 from annotation.crowd.prolific.forms import GiftForm, OfferForm, PlacesForm
-from annotation.models import Bonus, Entrance, ProlificStudy, Role, Study
+from annotation.models import Bonus, Entrance, ProlificStudy, Role, Study, Submission
 from annotation.pages.helpers import errors_to, page_of, site_address
 from annotation.queue.progress import study_progress
 from jobs.models import Job
@@ -70,7 +70,7 @@ def offer(request: HttpRequest, study: Study) -> HttpResponse:
                 "offer": terms,
                 "cost_cents": cents,
                 "cost": from_cents(cents),
-                "votes": terms.places * terms.items_each,
+                "needed": publishing.places_needed(study, terms.items_each),
                 "votes_left": study_progress(study).votes_left,
             }
     return render(request, "crowd/prolific_offer.html", context)
@@ -81,7 +81,7 @@ def places(request: HttpRequest, study: Study) -> HttpResponse:
     """More places, as when votes were excluded: their number, their cost, the confirmation."""
     publishing.require_spender(user := signed_in(request))
     record = get_object_or_404(ProlificStudy, study=study)
-    needed = publishing.places_needed(study, study.item_limit or MOST_ITEMS)
+    needed = _places_lacking(study, record)
     form = PlacesForm(request.POST or None, initial={"places": record.places + max(needed, 1)})
     context: dict[str, Any] = {"study": study, "record": record, "form": form, "needed": needed}
     if form.is_valid():
@@ -156,9 +156,17 @@ def _running(request: HttpRequest, study: Study, record: ProlificStudy) -> dict[
         "bonuses": totals,
         "unsettled": bonuses.bonuses_of(study).exclude(state=Bonus.State.PAID)[:200],
         "votes_left": study_progress(study).votes_left,
+        "lacking": _places_lacking(study, record),
         "gift_form": GiftForm(),
         "following": work.follow_jobs(study).first(),
     }
+
+
+def _places_lacking(study: Study, record: ProlificStudy) -> int:
+    """The people that the study's open items take, beyond those at work or yet to come."""
+    used = study.submissions.filter(status__in=(Submission.AWAITING, Submission.APPROVED)).count()
+    needed = publishing.places_needed(study, study.item_limit or MOST_ITEMS)
+    return max(0, needed - max(0, record.places - used))
 
 
 def _suggested(study: Study) -> dict[str, Any]:

@@ -255,8 +255,8 @@ def test_one_refused_approval_does_not_hold_up_the_rest(prolific, published, api
 
 def test_places_are_added_once_at_the_confirmed_cost(prolific, published, admin):
     page, url = signed_in_client(admin), "/studies/s/crowd/prolific/places/"
-    assert page.get(url).context["needed"] == 6
-    assert "2 more will cost <strong>5.33" in page.post(url, {"places": 5}).text
+    assert page.get(url).context["needed"] == 6 - 3
+    assert "2 more places will cost <strong>5.33" in page.post(url, {"places": 5}).text
     assert "Nothing was spent" in page.post(url, {"places": 5, "cost_cents": 400}).text
     for _ in range(2):
         assert page.post(url, {"places": 5, "cost_cents": 533}).status_code == 302
