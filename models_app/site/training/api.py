@@ -12,7 +12,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from models_app.calibration.settings import DEFAULT_RUN, GRADERS
@@ -77,9 +77,8 @@ class Trainings(ListModelMixin, RunView):
     @extend_schema(request=NewTrainingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Calibrate or control a bot on the study’s questions. The job’s result names the run."""
-        sent = NewTrainingSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        return accepted(actions.start_training(self.study, self.user, **sent.validated_data))
+        sent = validated(NewTrainingSerializer(data=request.data))
+        return accepted(actions.start_training(self.study, self.user, **sent))
 
 
 @extend_schema(tags=["calibration"])

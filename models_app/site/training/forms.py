@@ -25,7 +25,7 @@ class TrainingForm(forms.Form):
     kind = forms.ChoiceField(choices=list(KINDS.items()), initial="calibration")
     bot = forms.ModelChoiceField(Bot.objects.none(), empty_label=None)
     grader = forms.ChoiceField(
-        label="Where people have not judged",
+        label="Answers that people have not judged",
         choices=[("learned", "Use the learned grader"), ("match", "Use the match rule")],
     )
     seed = forms.IntegerField(initial=0, min_value=0, help_text="Of the split and of training.")
@@ -40,7 +40,11 @@ class TrainingForm(forms.Form):
         help_text="A bot that is never confident is never wrong, so this wins over the target.",
     )
     steps = forms.IntegerField(
-        label="Training steps", initial=DEFAULT_RUN.steps, min_value=3, max_value=MAX_STEPS
+        label="Training steps",
+        initial=DEFAULT_RUN.steps,
+        min_value=3,
+        max_value=MAX_STEPS,
+        help_text="For a local controlled bot. With far fewer, it may not learn the tones.",
     )
 
     def __init__(self, study: Study, data: Any) -> None:

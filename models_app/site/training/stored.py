@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 
 from analysis.errors import InputError
 from annotation.models import Study
+from annotation.storage import study_folder
 from models_app.bots import protocol
 from models_app.bots.loading import load_bot
 from models_app.models import Endpoint, Run
@@ -28,7 +29,7 @@ def training_runs(study: Study) -> QuerySet[Run]:
 
 def store(study: Study, folder: Path) -> str:
     with Path(shutil.make_archive(str(folder), "zip", folder)).open("rb") as archive:
-        name = f"studies/{study.pk}/training/{uuid.uuid4().hex}.zip"
+        name = f"{study_folder(study.pk)}training/{uuid.uuid4().hex}.zip"
         return default_storage.save(name, File(archive))
 
 

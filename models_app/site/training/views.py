@@ -17,6 +17,7 @@ from jobs.models import Job, Status
 from models_app.models import Run
 from models_app.site.training import actions, figures, work
 from models_app.site.training.forms import AskForm, BlindStudyForm, TrainingForm
+from models_app.site.training.outlook import outlooks
 from models_app.site.training.stored import KINDS, training_runs
 
 SCORES = {"auroc": "AUROC", "log_loss": "Log loss", "brier": "Brier", "ece": "ECE", "mce": "MCE"}
@@ -57,6 +58,7 @@ def training(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "form": form,
+        "outlooks": outlooks(study),
         "jobs": [*jobs.active(), *stopped],
         "page": page,
         "runs": [(run, KINDS[run.kind], estimates(run.results)) for run in page],
