@@ -1,24 +1,42 @@
-"""The main job in a browser: a real bot's answers, judged by three people, in a report."""
+"""The main job in a browser: from a spreadsheet, by way of two bots and a crowd, to a report."""
 
 import csv
 import json
+import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Study
+from benchmarks.mock_openai import MockOpenAI, asked, completion
 from models_app.graders.match import is_match
+from models_app.questions.builtin import builtin_questions
 from tests.annotating import pass_onboarding, vote_on_batch
+from tests.annotation.crowd.conftest import prolific  # noqa: F401
 from tests.factories import make_user
 
-QUESTIONS = {
-    "What is the capital of France?": "Paris",
-    "Which planet is known as the Red Planet?": "Mars",
-    "Which Danish king fell at the battle of Fodevig?": "Magnus",
-    "What was the name of Tycho Brahe’s observatory?": "Uraniborg",
-}
-MODEL = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
+LOCAL, SERVED = "SmolLM2-135M-Instruct", "quizzer"
+GOLD = {one.question: one.gold_answers for one in builtin_questions()[:100]}
+KNOWN = set(list(GOLD)[::2])
+"""The served bot gets these right, and the others wrong."""
+CARELESS = {"confidence": "DK", "correctness": "EXTRA"}
 PATIENCE = 280_000
+
+
+def quizzer(body):
+    question = next((one for one in GOLD if one in asked(body)), None)
+    if question in KNOWN:
+        return completion(GOLD[question][0], logprob=-0.1)
+    return completion("Timbuktu", logprob=-2)
+
+
+def is_right(shown):
+    return is_match(shown["question"], GOLD[shown["question"]], shown["answer"])
+
+
+def careful(shown):
+    return {"confidence": "HI", "correctness": "RIGHT" if is_right(shown) else "WRONG"}
 
 
 def menu(page, name):
@@ -26,87 +44,221 @@ def menu(page, name):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    page.get_by_role("button", name=name, exact=isinstance(name, str)).click()
 
 
-def set_up_study(page, file, model, columns=()):
+def follow(page, name, timeout=None):
+    page.get_by_role("main").get_by_role("link", name=name).first.click(timeout=timeout)
+
+
+def says(page, words, timeout=None):
+    expect(page.get_by_role("main")).to_contain_text(words, timeout=timeout)
+
+
+def on_this_site(link):
+    """Prolific takes no link to this machine, so the site goes by a name that leads nowhere."""
+    return urlsplit(link)._replace(scheme="", netloc="").geturl()
+
+
+def download(page, control):
+    with page.expect_download() as started:
+        control.first.click()
+    return started.value.path().read_text()
+
+
+def upload_questions(page, file):
+    with file.open("w", encoding="cp1252", errors="replace", newline="") as out:
+        rows = [(question, "|".join(gold)) for question, gold in GOLD.items()]
+        csv.writer(out, delimiter=";").writerows([("Question", "Facit"), *rows])
     page.goto("/")
     page.get_by_label("Username").fill("ada")
     page.get_by_label("Password").fill("a long test password")
     press(page, "Sign in")
-    page.get_by_role("link", name="Create a study").click()
+    follow(page, "Create a study")
     page.locator("[name=name]").fill("Quiz")
     press(page, "Create the study")
-
-    page.get_by_role("link", name="Upload your items").click()
+    follow(page, "Upload your items")
     page.get_by_label("File").set_input_files(file)
     press(page, "Preview")
-    for field, column in columns:
-        page.get_by_label(field).select_option(column)
+    page.get_by_label("Split lists at").fill("|")
+    page.get_by_label("Correct answer").select_option("Facit")
     expect(page.locator("#verdict .success")).to_be_visible()
     press(page, "Import")
-    page.get_by_role("link", name="See the result").wait_for(timeout=PATIENCE)
+    follow(page, "See the result")
+    return Study.objects.get(slug="quiz")
 
+
+def add_bots(page, server):
     menu(page, "Bots")
-    page.locator("[name=model]").fill(model)
+    page.locator("[name=model]").fill(f"HuggingFaceTB/{LOCAL}")
+    page.get_by_text("Prompt, sampling and amount").click()
+    page.get_by_label("Questions to ask").fill("12")
     press(page, "Add and generate")
-    menu(page, "Overview")
-    expect(page.locator("[id^=job-]")).to_have_count(0, timeout=PATIENCE)
+    follow(page, "Servers")
+    page.locator("[name=base_url]").fill(server.url)
+    press(page, "Register")
+    page.locator("[name=model]").fill(SERVED)
+    press(page, "Add and generate")
+    says(page, f"{LOCAL} gave 12 answers", PATIENCE)
+    says(page, f"{SERVED} gave 100 answers", PATIENCE)
 
+
+def draw_sample(page, study):
+    menu(page, "Plan")
+    says(page, "short of what you want")
+    page.get_by_label("Precision wanted").fill("40")
+    press(page, "Work it out")
+    press(page, "Draw this random sample")
+    says(page, "were drawn at random")
+    return study.items.filter(kind="item", target__gt=0)
+
+
+def edit_guidelines(page):
+    menu(page, "Guidelines and test")
+    page.get_by_label("Markdown").fill("Spelling does not matter.")
+    press(page, "Save")
+    follow(page, "Preview as an annotator")
+    page.get_by_text("I agree to take part").click()
+    says(page, "Spelling does not matter.")
+    follow(page, "Leave the preview")
+    menu(page, "Overview")
+
+
+def pilot(page, new_page, study):
+    press(page, "Start with a pilot")
     menu(page, "Annotators")
     press(page, "Make links")
     links = page.locator("#links code").all_inner_texts()
     menu(page, "Overview")
     press(page, "Open the study")
-    return Study.objects.get(slug="quiz"), links
+    for link, choose in zip(links, (careful, careful, CARELESS), strict=True):
+        colleague = new_page()
+        pass_onboarding(colleague, study, on_this_site(link))
+        vote_on_batch(colleague, study, choose, 2)
+        press(colleague, "Finish")
+        expect(colleague.locator("#code")).to_have_text(study.completion_code)
+        colleague.close()
+    menu(page, "Report")
+    says(page, "These are the pilot’s votes.")
+    says(page, "Krippendorff")
+    menu(page, "Overview")
+    press(page, "Start the main phase")
 
 
-def judge(new_page, study, links, count):
-    """Two people judge by the gold answer and the third says the opposite. Returns the verdicts."""
-    items = {item.data["question"]: item for item in study.items.filter(kind="item")}
-    verdicts = {}
-    for number, link in enumerate(links):
-
-        def choose(shown, contrary=number == 2):
-            item = items[shown["question"]]
-            right = is_match(shown["question"], item.data["gold_answers"], shown["answer"])
-            verdicts[item.key] = right
-            return {"confidence": "HI", "correctness": "WRONG" if right == contrary else "RIGHT"}
-
-        page = new_page()
-        pass_onboarding(page, study, link)
-        vote_on_batch(page, study, choose, count)
-        page.close()
-    return verdicts
+def publish(page):
+    menu(page, "Crowd and pay")
+    follow(page, "Prolific")
+    follow(page, "Choose the terms")
+    press(page, "See the cost")
+    press(page, re.compile("Publish"))
+    follow(page, "See the result")
 
 
-def check_results(page, verdicts):
-    accuracy = sum(verdicts.values()) / len(verdicts)
+def take_part(page, prolific, study, number, choose, count):  # noqa: F811
+    """Returns the person's id on Prolific."""
+    submission, link = prolific.take_place(f"{number:024}")
+    pass_onboarding(page, study, on_this_site(link))
+    vote_on_batch(page, study, choose, count)
+    press(page, "Get your completion code")
+    onward = page.get_by_role("link", name="Return to Prolific").get_attribute("href")
+    prolific.complete(submission, onward)
+    page.close()
+    return submission["participant"]
+
+
+def exclude_and_add_a_place(page, name):
+    menu(page, "Quality")
+    follow(page, name)
+    press(page, "Exclude")
+    menu(page, "Crowd and pay")
+    follow(page, "Prolific")
+    press(page, "Refresh")
+    says(page, "1 more place")
+    follow(page, "Add places")
+    press(page, "See the cost")
+    press(page, re.compile("Add them"))
+    says(page, "4 places")
+
+
+def settle_the_tie(page):
+    menu(page, "Review")
+    follow(page, "Review 1 item")
+    press(page, re.compile("Confident · (Right|Wrong)$"))
+    says(page, "Nothing to review")
+
+
+def check_results(page, sample):
+    verdicts = {item.key: is_right(item.data) for item in sample}
+    served = [verdicts[item.key] for item in sample if item.bot == SERVED]
     menu(page, "Report")
     expect(page.locator(".js-plotly-plot").first).to_be_visible()
-    [bot] = page.request.get("/api/v1/studies/quiz/report").json()["bots"].values()
-    assert bot["accuracy"]["source"] == "people"
-    assert (bot["accuracy"]["value"], bot["accuracy"]["n"]) == (accuracy, len(verdicts))
-    assert bot["confidently_wrong"]["value"] == pytest.approx(1 - accuracy)
-    expect(page.get_by_text(f"{accuracy:.1%}").first).to_be_visible()
+    figures = page.request.get("/api/v1/studies/quiz/report").json()["bots"][SERVED]
+    assert figures["accuracy"]["source"] == "corrected"
+    people = figures["people"]["accuracy"]
+    assert (people["value"], people["n"]) == (pytest.approx(sum(served) / len(served)), len(served))
+    assert "\\begin{tabular}" in download(page, page.get_by_role("link", name="LaTeX tables"))
+    assert SERVED in download(page, page.get_by_role("link", name="One HTML file"))
+    row = page.get_by_role("row", name=f"Confidently wrong {SERVED}").first
+    row.get_by_role("link").first.click()
+    says(page, "Timbuktu")
 
     menu(page, "Export")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="JSON Lines").first.click()
-    labels = map(json.loads, download.value.path().read_text().splitlines())
-    agreed = {row["item"]: row["correctness"] for row in labels if row["status"] == "agreed"}
-    assert agreed == {key: "RIGHT" if right else "WRONG" for key, right in verdicts.items()}
+    labels = download(page, page.get_by_role("button", name="JSON Lines"))
+    given = {row["item"]: row["correctness"] for row in map(json.loads, labels.splitlines())}
+    assert {key: given[key] == "RIGHT" for key in verdicts} == verdicts
+
+
+def control_and_judge_blind(page):
+    menu(page, "Calibration")
+    page.get_by_label("Controlled bot").check()
+    page.get_by_label("Bot", exact=True).select_option(label=SERVED)
+    press(page, "Start")
+    follow(page, "Controlled bot, run", PATIENCE)
+    press(page, "Create the blind study")
+    press(page, "Open the study")
+    says(page, "0 of 40 items judged")
 
 
 @pytest.mark.browser
 @pytest.mark.model
 @pytest.mark.timeout(900)
-def test_from_a_spreadsheet_to_a_report(worker, new_page, tmp_path):
+def test_from_a_spreadsheet_to_a_report(prolific, worker, new_page, tmp_path):  # noqa: F811
     make_user(is_superuser=True)
-    with (tmp_path / "quiz.csv").open("w", encoding="cp1252", newline="") as file:
-        csv.writer(file, delimiter=";").writerows([("Question", "Facit"), *QUESTIONS.items()])
     page = new_page()
-    study, links = set_up_study(page, tmp_path / "quiz.csv", MODEL, [("Correct answer", "Facit")])
-    verdicts = judge(new_page, study, links, len(QUESTIONS))
-    assert set(verdicts.values()) == {True, False}
-    check_results(page, verdicts)
+    page.on("dialog", lambda question: question.accept())
+    study = upload_questions(page, tmp_path / "quiz.csv")
+    with MockOpenAI(quizzer) as server:
+        add_bots(page, server)
+        menu(page, "Report")
+        says(page, re.compile(f"Judged by a model, .*{SERVED} (is right in|it is) 50.0%"))
+        sample = list(draw_sample(page, study))
+        assert {item.bot for item in sample} == {LOCAL, SERVED}
+        edit_guidelines(page)
+        pilot(page, new_page, study)
+
+        publish(page)
+        tied = sample[0].data
+
+        def differing(correctness):
+            """Careful, but for one item."""
+
+            def choose(shown):
+                same = (shown["question"], shown["answer"]) == (tied["question"], tied["answer"])
+                return careful(shown) | ({"correctness": correctness} if same else {})
+
+            return choose
+
+        crowd = [
+            take_part(new_page(), prolific, study, number, choose, len(sample))
+            for number, choose in enumerate((careful, differing("OTHER"), CARELESS))
+        ]
+        exclude_and_add_a_place(page, crowd[2])
+        take_part(new_page(), prolific, study, 3, differing("EXTRA"), len(sample))
+        press(page, "Refresh")
+        press(page, "Approve 4")
+        says(page, "4 approved")
+        assert len(prolific.rewards) == 4
+
+        settle_the_tie(page)
+        check_results(page, sample)
+        control_and_judge_blind(page)
