@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation.files.writing import batched
@@ -45,7 +45,6 @@ def _add(study: Study, votes: list[NewVote]) -> None:
             item_ids,
         )
     )
-    now = sql.moment(timezone.now())
     rows = []
     for vote in votes:
         identity = (vote.item_id, annotators[vote.annotator], vote.phase or study.phase)
@@ -53,7 +52,7 @@ def _add(study: Study, votes: list[NewVote]) -> None:
             there.add(identity)
             # The recount has the last word on standing; the usual outcome saves it an update.
             marks = ("", "counted") if vote.counts else ("imported", "surplus")
-            rows.append((*identity, sql.json(vote.answer), vote.seconds, now, now, *marks))
+            rows.append((*identity, sql.json(vote.answer), vote.seconds, *marks))
     # Pay follows `votes_cast`, so an import adds none to somebody who votes here.
     sql.run_many(
         """UPDATE annotation_annotator SET votes_cast = votes_cast + %s
@@ -62,14 +61,7 @@ def _add(study: Study, votes: list[NewVote]) -> None:
     )
     if sql.locking():  # In the order of their ids, as voters lock them, before the INSERT does.
         lock_items(item_ids)
-    sql.run_many(
-        f"""INSERT INTO annotation_vote
-                (item_id, annotator_id, phase, answer, seconds, created_at, updated_at, barred,
-                 standing, study_id, revision)
-            VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, {study.pk:d}, 0)
-            ON CONFLICT (item_id, annotator_id, phase) DO NOTHING""",
-        rows,
-    )
+    _insert(study, rows)
     # A vote replaces its author's lease, here as in the queue.
     sql.rows(
         f"""DELETE FROM annotation_lease WHERE item_id IN ({sql.marks(item_ids)}) AND EXISTS (
@@ -79,6 +71,24 @@ def _add(study: Study, votes: list[NewVote]) -> None:
         item_ids,
     )
     recount(study, item_ids, _room_for_all)
+
+
+def _insert(study: Study, rows: Sequence[Sequence[Any]]) -> None:
+    start = """INSERT INTO annotation_vote (study_id, revision, created_at, updated_at,
+                   item_id, annotator_id, phase, answer, seconds, barred, standing)"""
+    end = "ON CONFLICT (item_id, annotator_id, phase) DO NOTHING"
+    now = sql.moment(timezone.now())
+    if connection.vendor == "postgresql":
+        # One statement with one parameter is much quicker than a statement a row.
+        sql.rows(
+            f"""{start} SELECT {study.pk:d}, 0, %s, %s, (r->>0)::bigint, (r->>1)::bigint, r->>2,
+                    (r->>3)::jsonb, (r->>4)::float, r->>5, r->>6
+                FROM jsonb_array_elements(%s::jsonb) r {end}""",
+            [now, now, sql.json(rows)],
+        )
+    else:
+        values = f"{study.pk:d}, 0, {sql.marks(range(9))}"
+        sql.run_many(f"{start} VALUES ({values}) {end}", [(now, now, *row) for row in rows])
 
 
 def _annotators(study: Study, names: list[str]) -> dict[str, int]:

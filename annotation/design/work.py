@@ -40,4 +40,6 @@ def copy_items(ctx: JobContext) -> dict[str, Any]:
             ctx.progress(start, len(ids), "Copying items")
             items = Item.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
             add_items(clone, [NewItem(*values) for values in items.values_list(*COPIED)])
+    if len(ids) > BATCH:
+        sql.analyze()
     return {"items": len(ids)}

@@ -63,6 +63,17 @@ def large_cache() -> Iterator[None]:
             cursor.execute(f"PRAGMA cache_size = {usual:d}")
 
 
+def analyze() -> None:
+    """Tell PostgreSQL that items or votes have come in bulk. Until it notices by itself, it takes
+    the study for a small one, and reads all of it to find each few rows.
+    """
+    if connection.vendor == "postgresql":
+        rows(
+            """ANALYZE (SKIP_LOCKED) annotation_item (id, study_id, kind, key, cluster, target),
+                                     annotation_vote (id, study_id, item_id, annotator_id)"""
+        )
+
+
 def marks(values: Sequence[Any]) -> str:
     """The placeholders of an IN list."""
     return ", ".join(["%s"] * len(values))

@@ -34,6 +34,9 @@ PAUSE = 0.02
 IN_ONE_GO = 500_000
 """Rows. While the site runs, a command with more would keep every other writer waiting too long."""
 
+BULK = 4000
+"""Rows that are enough to outdate the database's statistics."""
+
 STEP, LONG_STEP = 200, 2000
 """Rows written between two looks at the clock: while people vote, and otherwise."""
 
@@ -52,7 +55,7 @@ def load(stage: Stage, progress: Progress, *, resumable: bool) -> None:
 
 
 def _in_turns(stage: Stage, work: Sequence[Work], progress: Progress, resumable: bool) -> None:
-    waiting, done = list(work), 0
+    waiting, done, analyzed = list(work), 0, 0
     while waiting:
         seconds = _seconds_allowed(stage, resumable)
         size = STEP if seconds <= WHILE_VOTING else LONG_STEP
@@ -66,11 +69,17 @@ def _in_turns(stage: Stage, work: Sequence[Work], progress: Progress, resumable:
                 write(stage, step)
                 done += len(step)
                 progress(done, stage.items.new + stage.votes.new, "Saving")
+                grown = stage.votes.new and done >= max(BULK, 4 * analyzed)
+                if grown and seconds > WHILE_VOTING:
+                    analyzed = done
+                    sql.analyze()
                 if time.monotonic() > deadline:
                     break
             stage.study.touch()
         if waiting:
             time.sleep(PAUSE)
+    if done >= BULK:
+        sql.analyze()
 
 
 def _seconds_allowed(stage: Stage, resumable: bool) -> float:
