@@ -4,20 +4,14 @@ from typing import Any
 
 from rest_framework import serializers
 
-from analysis.estimate import Estimate
 from annotation.api.jobs import JobSerializer
 from models_app.distinct.sets import METHODS
 from models_app.models import Bot, Endpoint, Finding, Persona, Probe, Run
-from models_app.site.consistency.summary import summarise
+from models_app.site.consistency.summary import as_json, summarise
 
 
 def _bot(**options: Any) -> Any:
     return serializers.PrimaryKeyRelatedField(queryset=Bot.objects.all(), **options)
-
-
-def _as_json(figures: object) -> dict[str, Any]:
-    pairs = vars(figures).items()
-    return {key: value.as_json() if isinstance(value, Estimate) else value for key, value in pairs}
 
 
 class NewConsistencyRunSerializer(serializers.Serializer[Any]):
@@ -45,9 +39,9 @@ class ConsistencyResultSerializer(ConsistencyRunSerializer):
     def get_figures(self, run: Run) -> dict[str, Any]:
         summary = summarise(run)
         return {
-            "overall": _as_json(summary.overall),
-            "bots": [_as_json(each) for each in summary.bots],
-            "personas": [_as_json(each) for each in summary.personas],
+            "overall": as_json(summary.overall),
+            "bots": [as_json(each) for each in summary.bots],
+            "personas": [as_json(each) for each in summary.personas],
         }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from analysis.estimate import Estimate, Source
 from models_app.models import PersonaTrial, Run
@@ -51,6 +51,11 @@ class Summary:
     overall: BotFigures
     bots: list[BotFigures]
     personas: list[Change]
+
+
+def as_json(figures: BotFigures | Change) -> dict[str, Any]:
+    pairs = vars(figures).items()
+    return {key: value.as_json() if isinstance(value, Estimate) else value for key, value in pairs}
 
 
 def summarise(run: Run) -> Summary:

@@ -4,7 +4,9 @@ import numpy as np
 
 from analysis.figures.charts import bars
 from analysis.rates import mean, rate
-from reports.document.blocks import chart, section, stat, stats
+from models_app.models import PersonaTrial
+from models_app.site.consistency.summary import as_json, summarise
+from reports.document.blocks import Row, cell, chart, section, stat, stats, table
 from reports.study.data import Answers, StudyData
 from reports.study.measures import Measure, Panel, Reading
 from reports.study.results import Part, Results
@@ -70,10 +72,31 @@ class DistinctReport(TaskReport):
                 for count, label in zip(counts, labels, strict=True)
             ]
         title = f"Share of questions with each number of distinct answers, by {results.by(source)}"
-        counter = _counter(results, measure)
-        return Part(
-            counter.json, [chart(bars(title, labels, series, links=links)), *counter.blocks]
-        )
+        counter, personas = _counter(results, measure), _personas(results)
+        shares = chart(bars(title, labels, series, links=links))
+        return Part(counter.json | personas.json, [shares, *personas.blocks, *counter.blocks])
+
+
+def _personas(results: Results) -> Part:
+    tried = PersonaTrial.objects.filter(after__study=results.data.study).exists()
+    if not (changes := summarise(results.run).personas if results.run and tried else []):
+        return Part({"personas": []})
+    rows: list[Row] = [
+        [
+            each.with_persona,
+            results.source_title("model" if each.after.source == "model" else "people"),
+            *(cell(figure, percent=False) for figure in (each.before, each.after, each.change)),
+        ]
+        for each in changes
+    ]
+    shown = table(
+        "Mean distinct answers to the same questions",
+        ["Bot", "Counted by", "Before", "After", "Change"],
+        rows,
+        note="The change is paired by question.",
+    )
+    json = {"personas": [as_json(each) for each in changes]}
+    return Part(json, [section("Before and after a persona", [shown])])
 
 
 def _counter(results: Results, measure: Measure) -> Part:

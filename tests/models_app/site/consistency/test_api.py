@@ -1,8 +1,12 @@
+import json
+
 import pytest
 from django.contrib.auth.models import User
 
 from annotation.models import Study
 from models_app.models import Run
+from reports.document.html import to_html
+from reports.stored import fresh
 from tests.factories import api_client, give_votes, make_study, make_user, signed_in_client
 
 pytestmark = [pytest.mark.model, pytest.mark.django_db]
@@ -55,6 +59,9 @@ def test_from_a_question_to_an_open_study_and_a_persona_that_helps(bot, run_jobs
     run_jobs()
     [change] = latest(client, "d")["figures"]["personas"]
     assert change["before"]["value"] > 1 == change["after"]["value"]
+    report = fresh(Study.objects.get(slug="d"))
+    assert json.loads(report.figures_json)["personas"] == [change]
+    assert "Before and after a persona" in to_html(report.document)
 
 
 def test_the_counters_error_stands_beside_the_constant_guess(run_jobs):
