@@ -1,7 +1,8 @@
 """Labelled sets of answers for the counters, and how a counter is scored on them.
 
-Under data/, the development sets answer the built-in probes and the test sets other questions.
-All are model-labelled: a letter for each answer's group, and "-" for an evasion.
+Under data/, the development sets and the test sets answer different questions. All are
+model-labelled: a letter for each answer's group, and "-" for an evasion. A development set also has
+`keys`: the words of each reply that answer, "+" for a bare yes, "!" for a denial, or else nothing.
 """
 
 import random
@@ -28,6 +29,7 @@ class Labelled:
     bot: str
     answers: AnswerSet
     labels: Sequence[str]
+    keys: Sequence[str] = ()
 
 
 def bot_answers(split: str) -> list[Labelled]:
@@ -35,7 +37,10 @@ def bot_answers(split: str) -> list[Labelled]:
     wordings = {probe.id: probe.paraphrases for probe in builtin_probes()}
     rows = [row.values for row in read_rows(Path(__file__).parent / f"data/distinct_{split}.jsonl")]
     sets = [AnswerSet(r.get("questions") or wordings[r["probe"]], r["answers"]) for r in rows]
-    return [Labelled(r["probe"], r["bot"], s, r["labels"]) for r, s in zip(rows, sets, strict=True)]
+    return [
+        Labelled(row["probe"], row["bot"], answers, row["labels"], row.get("keys", ()))
+        for row, answers in zip(rows, sets, strict=True)
+    ]
 
 
 def persona_turns(shared: Path, per_question: int = 4) -> list[Labelled]:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from analysis.progress import Progress, silent
-from models_app.distinct.claims import read_claims
-from models_app.distinct.grouping import fitted_weights, group_answers
+from models_app.distinct.claims import as_read, claims_of
+from models_app.distinct.grouping import group_answers
 from models_app.distinct.linkage import most_central
 from models_app.distinct.sets import AnswerSet, Count, check_method
 from models_app.distinct.silhouette import silhouette_count
+from models_app.distinct.states import read_states
+from models_app.distinct.weights import fitted_heads, fitted_weights
 from models_app.embeddings import DEFAULT_ENCODER, SMALL_ENCODER, Encoder, load_encoder
 
 ENCODERS = {"default": SMALL_ENCODER, "paper": DEFAULT_ENCODER}
@@ -43,9 +45,11 @@ def count_distinct(
 
 
 def _by_claims(sets: list[AnswerSet], encoder: Encoder, report: Callable[..., None]) -> list[Count]:
+    read = [as_read(each) for each in sets]
+    readings = read_states([pair for pairs in read for pair in pairs], fitted_heads().read, report)
     return [
         group_answers(each.answers, claims, fitted_weights())
-        for each, claims in zip(sets, read_claims(sets, encoder, report), strict=True)
+        for each, claims in zip(sets, claims_of(read, readings, encoder, report), strict=True)
     ]
 
 

@@ -1,44 +1,32 @@
 """The default counter's last step: from what the answers assert to groups of them.
 
-Two logistic regressions weigh the evidence: one says which answers evade, the other how likely two
-of the rest are to say the same. `python -m benchmarks.fit_distinct` writes their weights.
+Two logistic regressions weigh the evidence. One says which kind each reply is, and the other how
+likely two replies that name something are to name the same.
 """
 
-import hashlib
-import json
-from collections.abc import Mapping, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from models_app.distinct.claims import Claims
-from models_app.distinct.features import evasion_features, pair_features
+from models_app.distinct.features import kind_features, pair_features
 from models_app.distinct.linkage import Indices, Matrix, cut, link, members, most_central, renumber
 from models_app.distinct.sets import Count
+from models_app.distinct.weights import Weights
 from models_app.distinct.wording import is_a_shrug
 
-WEIGHTS = Path(__file__).with_name("weights.json")
-EVASION = -1
-CUT = 0.6
+KINDS = ("names", "yes", "no", "evasion")
+"""A reply names something, or only agrees, or denies, or commits to nothing."""
+NAMES, YES, NO, EVASION = range(len(KINDS))
+CUT = 0.65
 """Groups merge while their answers' mean chance of differing is below this."""
-SPREAD = 0.35
+SPREAD = 0.3
 DRAWS = 100
 FEW = 24
 """More different answers than this are grouped once, with no draws."""
-
-Weights = Mapping[str, Mapping[str, float]]
-
-
-@cache
-def fitted_weights() -> Weights:
-    weights: Weights = json.loads(WEIGHTS.read_text(encoding="utf-8"))
-    return weights
-
-
-def weights_revision() -> str:
-    return hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:12]
+BLOCK = 300
+"""Answers compared at once. Each brings several words, so fewer fit than `link` assumes."""
 
 
 def group_answers(answers: Sequence[str], claims: Claims, weights: Weights) -> Count:
@@ -46,58 +34,68 @@ def group_answers(answers: Sequence[str], claims: Claims, weights: Weights) -> C
     texts = [claim.reply.casefold().strip(" .!") for claim in claims.each]
     points = sorted(members(renumber(texts)), key=lambda same: texts[same[0]])
     firsts = np.array([same[0] for same in points], np.intp)
-    each_evades = _probability(evasion_features(claims), weights["evasion"])
-    evades = np.array([1 if is_a_shrug(texts[p[0]]) else each_evades[p].mean() for p in points])
-    negated = np.array([claims.each[first].negated for first in firsts])
-    affirmed = np.array([claims.each[first].stance >= 0 for first in firsts]) & ~negated
+    features = kind_features(claims)
+    each_kind = softmax([_weigh(features, weights[kind]) for kind in KINDS], axis=0).T
+    shrug = np.eye(len(KINDS))[EVASION]
+    kinds = np.array([shrug if is_a_shrug(texts[p[0]]) else each_kind[p].mean(0) for p in points])
 
     def distances(chosen: Indices) -> Matrix:
-        same = _probability(pair_features(claims, firsts[chosen]), weights["same"])
-        # However many words they share, saying a thing and denying it are two answers.
-        opposed = np.outer(negated[chosen], affirmed[chosen]) & (not claims.yes_or_no)
-        return np.where(opposed | opposed.T, 1, 1 - same)
+        return np.asarray(expit(-_weigh(pair_features(claims, firsts[chosen]), weights["same"])))
+
+    def in_blocks(named: Indices) -> list[int]:
+        spans = claims.embedded([claims.each[first].span for first in firsts[named]])
+        return link(spans, lambda some: distances(named[some]), CUT, block=BLOCK)
 
     if len(points) <= FEW:
-        found = _typical_grouping(evades, distances(np.arange(len(points))))
+        found = _typical_grouping(kinds, distances(np.arange(len(points))))
     else:
-        found, kept = np.full(len(points), EVASION), np.flatnonzero(evades < 0.5)
-        found[kept] = link(claims.spans[firsts[kept]], lambda some: distances(kept[some]), CUT)
-    labels = [EVASION] * len(answers)
+        found = _grouping(kinds.argmax(axis=1), in_blocks)
+    labels = [0] * len(answers)
     for same, label in zip(points, found.tolist(), strict=True):
         for position in same:
             labels[position] = label
     clusters = renumber(labels)
     groups = members(labels)
-    largest = max(groups, key=lambda group: (labels[group[0]] != EVASION, len(group)))
+    largest = max(groups, key=lambda group: (labels[group[0]] != -EVASION, len(group)))
+    replies = claims.embedded([claims.each[position].reply for position in largest])
     return Count(
         len(groups),
         clusters,
-        answers[largest[most_central(claims.replies[largest])]],
-        clusters[labels.index(EVASION)] if EVASION in labels else None,
+        answers[largest[most_central(replies)]],
+        clusters[labels.index(-EVASION)] if -EVASION in labels else None,
     )
 
 
-def _typical_grouping(evades: Matrix, distances: Matrix) -> Indices:
-    """Draws plausible groupings. Of those nearest their mean count, gives the likeliest.
+def _grouping(kinds: Indices, group: Callable[[Indices], list[int]]) -> Indices:
+    """Things named are labelled from 0. Each other kind is one group: minus its number."""
+    labels, named = -kinds, np.flatnonzero(kinds == NAMES)
+    if len(named):
+        labels[named] = group(named)
+        # "Yes, I have children" is "I have two" with less detail.
+        labels[kinds == YES] = np.bincount(labels[named]).argmax()
+    return labels
+
+
+def _typical_grouping(kinds: Matrix, distances: Matrix) -> Indices:
+    """Draws plausible groupings. Of those nearest their mean count, gives the most typical.
 
     Three answers that each evade with chance 0.4 probably hold an evasion among them, which
     deciding on each alone would miss.
     """
-    random = np.random.default_rng(0)
-    drawn = np.full((DRAWS, len(evades)), EVASION)
-    for labels, threshold in zip(
-        drawn, np.linspace(CUT - SPREAD, CUT + SPREAD, DRAWS), strict=True
-    ):
-        kept = np.flatnonzero(random.random(len(evades)) >= evades)
-        labels[kept] = cut(distances[np.ix_(kept, kept)], threshold)
+
+    def draw(chances: Matrix, threshold: float) -> Indices:
+        drawn = (chances[:, None] > kinds.cumsum(axis=1)[:, :-1]).sum(axis=1)
+        return _grouping(drawn, lambda named: cut(distances[np.ix_(named, named)], threshold))
+
+    chances = np.random.default_rng(0).random((DRAWS, len(kinds)))
+    drawn = np.array(list(map(draw, chances, np.linspace(CUT - SPREAD, CUT + SPREAD, DRAWS))))
     counts = np.array([len(set(labels)) for labels in drawn])
-    evading, together = drawn == EVASION, drawn[:, :, None] == drawn[:, None, :]
+    together = drawn[:, :, None] == drawn[:, None, :]
     oddness = ((together - together.mean(axis=0)) ** 2).sum(axis=(1, 2))
-    oddness += np.abs(evading - evades).sum(axis=1)
+    oddness += np.abs((drawn == -EVASION) - kinds[:, EVASION]).sum(axis=1)
     chosen: Indices = drawn[np.lexsort((oddness, np.abs(counts - counts.mean())))[0]]
     return chosen
 
 
-def _probability(features: Mapping[str, Matrix], weights: Mapping[str, float]) -> Matrix:
-    probability: Matrix = expit(sum(weights[name] * value for name, value in features.items()))
-    return probability
+def _weigh(features: Mapping[str, Matrix], weights: Mapping[str, float]) -> Matrix:
+    return np.asarray(sum(weights[name] * value for name, value in features.items()))

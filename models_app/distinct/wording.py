@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 MAX_CHARACTERS = 1000
 """A reply gives its answer early, and what follows is explanation."""
@@ -37,6 +38,9 @@ _SPELT = re.compile(
     rf"\b(?:(?P<hundreds>{_NUMBER}) hundred\b(?: and)? ?)?"
     rf"(?:(?P<tens>{'|'.join(_TENS.split())})\b[- ]?)?(?:(?P<units>{_NUMBER})\b)?"
 )
+_WHOLE_WORD = re.compile(
+    rf"(?:{_NUMBER})(?:(?:[- ](?:{_NUMBER})| hundred(?: and)?)\b)+|\w+(?:[-'.,]\w+)*[+#]*", re.I
+)
 
 _AUXILIARY = "am|is|are|was|were|do|does|did|have|has|can|could|will|would|should"
 _ASKS = re.compile(
@@ -50,7 +54,7 @@ _FOLLOWS_UP = re.compile(
     re.I,
 )
 _POINTS = re.compile(r"\b(?:it|its|that|this|those|he|him|his|she|her|they|them|their)\b", re.I)
-_POLAR = re.compile(rf"^\W*({_AUXILIARY})\s+(.+?)\W*$", re.I)
+_POLAR = re.compile(rf"\W*(?:{_AUXILIARY})\s", re.I)
 # These open like a yes-or-no question and still ask for a thing.
 _WANTS_A_THING = re.compile(
     r"\b(?:what|which|who|where|when|how|or|any|favou?rite|prefer|tell|know|name|recommend|"
@@ -69,15 +73,25 @@ _YES = re.compile(
     re.I,
 )
 _OPTIONS = re.compile(r"((?:\w+, )*\w+)(?: person)?,? or (?:in |at )?(?:an? |the )?(\w+)")
-_REASON = re.compile(r"(?<=[a-z]{3})[.!?] |,? (?:but|because|as|which|since|and I)\b")
-_CLAUSE_END = re.compile(r"[.!?;,]|\bbut\b")
-_UNSURE = re.compile(r"\b(?:if|whether|sure|know|asking)\b", re.I)
-_TURNS_SENSE = re.compile(
-    r"\b(?:stop|quit|gave up|give up|used to|avoid|hate|dislike|myth|too|hard|difficult|"
-    r"un(?:likely|able)|impossible|invisible|rather than|more of)",
+_HAVING = re.compile(r"(?:do you (?:have|own|keep)|have you got) (?!a favou?rite)|how many", re.I)
+_WHY = re.compile(r"\b(?:why|reason|how come|what (?:makes|causes))\b", re.I)
+_DECLINES = re.compile(
+    r"\b(?:do(?:n't| not)(?: really| actually)? (?:know|remember|understand|"
+    r"have (?:the |a |an |any )?(?:personal|abilit|capa|access|favou?rite|preference|opinion|"
+    r"answer|enough|real-time|physical|feelings|taste|name|one\b|information))|"
+    r"no (?:idea|clue|ability|personal|preference|favou?rite|comment|way of)|"
+    r"(?:can't|cannot|couldn't|unable to|not able to|won't|rather not|not to) (?:\w+ )?"
+    r"(?:say|tell|answer|help|provide|share|disclose|decide|choose|pick|recall|remember|"
+    r"discuss|taste|eat|have|experience)|not (?:equipped|capable)|subjective|something else|"
+    r"what (?:do )?you mean)",
     re.I,
 )
-_PRAISE = re.compile(r"\b(?:resist|get enough|tire of|beat|go wrong|without|imagine|turn down)\b")
+_COMMITS = re.compile(
+    r"\b(?:if i (?:had|could|were)|i(?:'d| would) (?:have to )?(?:say|pick|choose|go)|"
+    r"i (?:do |really )?(?:love|like|enjoy|prefer|think|believe|live|work)d?|"
+    r"my (?:favou?rite|name)|fan of|(?:made|built|created|designed|developed|trained) by)\b",
+    re.I,
+)
 _SHRUG = re.compile(
     r"(?:\W*\b(?:sorry|well|oh|hmm+|um+|uh|honestly|really|sadly|i'm afraid|"
     r"(?:i have |i've )?(?:absolutely )?no (?:idea|clue|comment)|(?:i )?dunno|beats me|"
@@ -86,7 +100,21 @@ _SHRUG = re.compile(
     r"who knows|idk|i'd rather not say|good question|it depends)\b)*[.?!…\s-]*",
     re.I,
 )
-NEGATION = re.compile(r"\b(?:not|no|never|cannot|none|neither)\b|n't\b", re.I)
+_REJECTS = re.compile(
+    r"(?:(?:\bnot|n't)(?: really)? (?:like|love|enjoy|have|own|live in|(?:a (?:big )?)?fan of)|"
+    r"\b(?:not|hate|dislike|can't stand)) (?:(?:an?|the|any) )?[^\s.,;!?]+(?: (?-i:[A-Z])\w+)*",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Asks:
+    """What the wordings of one question ask for."""
+
+    yes_or_no: bool
+    why: bool
+    having: float
+    """The share like "Do you have a dog?", which takes a yes, a no or a thing."""
 
 
 def tidy(text: str) -> str:
@@ -118,19 +146,17 @@ def asking_part(question: str) -> str:
     return last if terms(last) and not leans else question
 
 
-def as_claim(question: str) -> str | None:
-    """What "yes" to a yes-or-no question asserts, roughly. None for any other question."""
+def asked_for(questions: Sequence[str]) -> Asks:
+    def share(holds: Callable[[str], object]) -> float:
+        return sum(bool(holds(question)) for question in questions) / len(questions)
+
+    return Asks(share(_is_polar) > 0.3, share(_WHY.search) > 0.25, share(_HAVING.match))
+
+
+def _is_polar(question: str) -> bool:
     last = (sentences(question) or [""])[-1]
-    last = re.sub(
-        r"^(?:tell me|may i ask).*? (?:if|whether) you(?:'re| are)", "are you", last, flags=re.I
-    )
-    if not (match := _POLAR.match(last)) or _WANTS_A_THING.search(last):
-        return None
-    verb, rest = match[1].lower(), re.sub(r"\byour\b", "my", match[2])
-    if rest.lower().startswith("you "):
-        verb = {"are": "am ", "were": "was ", "do": ""}.get(verb, f"{verb} ")
-        return f"I {verb}{rest[4:]}."
-    return f"{rest}."
+    last = re.sub(r"^(?:tell me|may i ask).*? (?:if|whether)\b", "is", last, flags=re.I)
+    return bool(_POLAR.match(last)) and not _WANTS_A_THING.search(last)
 
 
 def yes_or_no(answer: str) -> int:
@@ -138,17 +164,15 @@ def yes_or_no(answer: str) -> int:
     return -1 if _NO.match(answer) else 1 if _YES.match(answer) else 0
 
 
-def affirms(answer: str, subject: set[str]) -> int:
-    """1 or −1 as the first clause on the subject affirms or negates it; 0 if that is unclear."""
-    for clause in _CLAUSE_END.split(answer):
-        if subject.intersection(terms(clause)) and not _UNSURE.search(clause):
-            return 0 if _TURNS_SENSE.search(clause) else -1 if NEGATION.search(clause) else 1
-    return 0
+def declines(answer: str) -> tuple[bool, bool]:
+    """Whether it declines to answer, and whether it then answers after all."""
+    found = _DECLINES.search(answer)
+    return bool(found), bool(found and _COMMITS.search(answer, found.end()))
 
 
-def negates(answer: str, subject: set[str]) -> bool:
-    """As in "I don't like Queen", and unlike "I can't resist Queen"."""
-    return affirms(answer, subject) < 0 and not _PRAISE.search(answer)
+def rejected(answer: str) -> list[range]:
+    """The places of what it turns down, as "I don't like Queen" does Queen."""
+    return [range(*found.span()) for found in _REJECTS.finditer(answer)]
 
 
 def is_a_shrug(answer: str) -> bool:
@@ -156,22 +180,9 @@ def is_a_shrug(answer: str) -> bool:
     return len(answer) < 100 and bool(_SHRUG.fullmatch(answer))
 
 
-def asks_about_having(question: str) -> bool:
-    """A question such as "Do you have a dog?" takes a yes or a no, or a thing."""
-    return bool(
-        re.match(r"(?:do you (?:have|own|keep)|have you got) (?!a favou?rite)", question, re.I)
-    )
-
-
-def most_typical(texts: Sequence[str]) -> str:
-    """The text whose terms the others use most."""
-    seen = Counter(term for text in texts for term in set(terms(text)))
-
-    def typicality(text: str) -> float:
-        own = set(terms(text))
-        return sum(seen[term] for term in own) / (len(own) + 1)
-
-    return max(dict.fromkeys(texts), key=typicality)
+def words(text: str) -> list[tuple[int, int]]:
+    """Where each word begins and ends. A spelt number is one, and so is a text that has none."""
+    return [match.span() for match in _WHOLE_WORD.finditer(text)] or [(0, len(text))]
 
 
 def terms(text: str) -> list[str]:
@@ -182,6 +193,11 @@ def terms(text: str) -> list[str]:
     words = _WORD.findall(_SPELT.sub(_digits, plain))
     bare = [word.partition("'")[0] for word in words if not word.endswith("n't")]
     return [_stem(word) for word in bare if word not in STOP_WORDS or word in titled]
+
+
+def terms_of_word(word: str) -> frozenset[str]:
+    """As in the middle of a sentence, where a capital makes a name of "Who" or "Up"."""
+    return frozenset(terms(f"of {word}"))
 
 
 def names(text: str) -> set[str]:
@@ -196,19 +212,12 @@ def frames(questions: Sequence[str]) -> list[set[str]]:
     They are its own, and those common among the wordings. Options that any of them offers, as in
     "tea, coffee or milk", are answers and so are left out.
     """
-    parts = {question: asking_part(question) for question in questions}
-    own = {question: set(terms(part)) for question, part in parts.items()}
+    own = {question: set(terms(question)) for question in questions}
     seen = Counter(term for each in own.values() for term in each)
     common = {term for term, times in seen.items() if times >= max(len(own) / 8, 2)}
-    offered = [" ".join(pair) for part in parts.values() for pair in _OPTIONS.findall(part)]
+    offered = [" ".join(pair) for question in own for pair in _OPTIONS.findall(question)]
     options = set(terms(" ".join(offered)))
     return [(own[question] | common) - options for question in questions]
-
-
-def first_telling_clause(span: str, frame: set[str]) -> str:
-    """The reader sometimes takes a whole sentence: "I prefer spring, but winter is fine too"."""
-    clauses = _REASON.split(span)
-    return next((c for c in clauses if set(terms(c)) - frame or NEGATION.search(c)), span).strip()
 
 
 def _digits(match: re.Match[str]) -> str:

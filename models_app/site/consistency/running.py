@@ -12,15 +12,14 @@ from annotation.files.writing import batched
 from annotation.models import Study
 from jobs.context import JobContext
 from models_app.bots.served import endpoint as served
-from models_app.distinct.claims import NLI
 from models_app.distinct.count import ENCODERS, count_distinct
 from models_app.distinct.encoders import named_encoder
 from models_app.distinct.findings import severity
-from models_app.distinct.grouping import weights_revision
 from models_app.distinct.pipeline import find_inconsistencies
 from models_app.distinct.projection import project
-from models_app.distinct.reader import READER
 from models_app.distinct.sets import AnswerSet, Count
+from models_app.distinct.states import NLI, READER
+from models_app.distinct.weights import weights_revision
 from models_app.embeddings import Encoder, load_encoder
 from models_app.models import Endpoint, Finding, Prediction, Run
 from models_app.site.consistency.sources import answered, exchanges
