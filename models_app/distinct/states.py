@@ -5,8 +5,9 @@ suit encyclopaedias better than chat, so `heads` reads their middle layers inste
 """
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from analysis.progress import Progress, silent
 from models_app.distinct import wording
 from models_app.distinct.linkage import Matrix
 from models_app.embeddings import by_length
+from models_app.nli import load_nli
 from models_app.pretrained import loading
 
 READER, READER_LAYERS = "deepset/tinyroberta-squad2", 4
@@ -77,7 +79,7 @@ def read_states(
     pairs: Sequence[Pair], keep: Callable[[States], T], progress: Progress = silent
 ) -> list[T]:
     """`keep` of each pair's states, which are too large to hold for a long log."""
-    reader, nli = _load(READER, READER_LAYERS, 1), _load(NLI, NLI_LAYERS, 0)
+    reader, nli = _models()
     distinct = list(dict.fromkeys(pairs))
     kept: dict[Pair, T] = {}
 
@@ -93,18 +95,31 @@ def read_states(
     return [kept[pair] for pair in pairs]
 
 
-@lru_cache(maxsize=2)
-def _load(name: str, layers: int, reply_at: int) -> _Model:
+@cache
+def _models() -> tuple[_Model, _Model]:
+    with loading(READER, "a question-answering model"):
+        from transformers import AutoTokenizer
+
+        tokenizer = AutoTokenizer.from_pretrained(
+            READER, trust_remote_code=False, split_special_tokens=True
+        )
+    # `claims` needs the whole NLI model, whose tokenizer takes a second to load.
+    shared = copy(load_nli(NLI).tokenizer)
+    shared.truncation_side = "right"
+    return (
+        _Model(_lower_layers(READER, READER_LAYERS), tokenizer, reply_at=1),
+        _Model(_lower_layers(NLI, NLI_LAYERS), shared, reply_at=0),
+    )
+
+
+def _lower_layers(name: str, layers: int) -> Any:
     with loading(name, "a text encoder"):
         import torch
-        from transformers import AutoModel, AutoTokenizer
+        from transformers import AutoModel
 
         from models_app.device import hardware
 
-        tokenizer = AutoTokenizer.from_pretrained(
-            name, trust_remote_code=False, split_special_tokens=True
-        )
         model = AutoModel.from_pretrained(
             name, trust_remote_code=False, dtype=torch.float32, num_hidden_layers=layers
         )
-    return _Model(model.to(hardware().device).eval(), tokenizer, reply_at)
+    return model.to(hardware().device).eval()

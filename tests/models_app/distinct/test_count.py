@@ -1,6 +1,7 @@
 import pytest
 
 from analysis.errors import InputError
+from models_app.distinct import grouping
 from models_app.distinct.count import count_distinct
 from models_app.distinct.encoders import named_encoder
 from models_app.distinct.sets import METHODS, AnswerSet
@@ -49,6 +50,8 @@ def count(question, *answers, method="default"):
         ("Do you have pets?", ["Yes, a dog", "No, I don't have a dog", "I have a dog"], [0, 1, 0]),
         (BAND, ["I like Queen", "I don't like Queen", "I can't resist Queen"], [0, 1, 0]),
         (BAND, ["No idea", "Dunno", "I'm not sure", "Beats me", "Queen"], [0, 0, 0, 0, 1]),
+        ("Your job?", ["I am a cook.", "I'm a nurse.", "I'm a chef."], [0, 1, 0]),
+        ("Do you have children?", ["Yes.", "I have two.", "I have no kids.", "No."], [0, 0, 1, 1]),
         ("", ["I live in Paris.", "Paris.", "I live in Rome."], [0, 0, 1]),
     ],
 )
@@ -80,6 +83,14 @@ def test_a_very_long_answer_is_read_for_its_opening():
     padding = " They have played a great many concerts." * 5000
     answers = [f"My favorite band is {name}.{padding}" for name in ("Queen", "Muse")]
     assert count(BAND, *answers, "Queen.").clusters == [0, 1, 0]
+
+
+def test_a_large_set_is_grouped_in_blocks(monkeypatch):
+    monkeypatch.setattr(grouping, "BLOCK", 12)
+    frames = ("{}.", "I like {}.", "I love {}!", "It's {}.", "Probably {}.", "I prefer {}.")
+    colors = ("red", "blue", "green", "pink", "black")
+    found = count("What is your favorite color?", *(f.format(c) for f in frames for c in colors))
+    assert found.clusters == [0, 1, 2, 3, 4] * 6
 
 
 def test_a_missing_model_and_a_lopsided_set_are_clear_errors(tmp_path):

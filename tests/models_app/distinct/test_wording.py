@@ -25,16 +25,23 @@ def test_names_made_of_common_words_or_signs_survive():
 
 
 @pytest.mark.parametrize(
-    ("question", "claim"),
+    ("question", "polar"),
     [
-        ("Are you married?", "I am married."),
-        ("I gave up. Do you eat meat?", "I eat meat."),
-        ("Can you tell me the capital of Peru?", None),
-        ("Do you prefer tea or coffee?", None),
+        ("Are you married?", True),
+        ("I gave up. Do you eat meat?", True),
+        ("May I ask if you are married?", True),
+        ("Can you tell me the capital of Peru?", False),
+        ("Do you prefer tea or coffee?", False),
     ],
 )
-def test_only_a_yes_or_no_question_makes_a_claim(question, claim):
-    assert wording.as_claim(question) == claim
+def test_which_questions_ask_for_a_yes_or_a_no(question, polar):
+    assert wording.asked_for([question]).yes_or_no == polar
+
+
+def test_a_spelt_number_is_one_word():
+    text = "Two hundred and six, or twenty five"
+    words = [wording.terms_of_word(text[begin:end]) for begin, end in wording.words(text)]
+    assert words == [{"206"}, set(), {"25"}]
 
 
 @pytest.mark.parametrize(
@@ -60,6 +67,7 @@ def test_the_probe_set_is_whole():
 @settings(max_examples=100, derandomize=True, deadline=None)
 def test_any_text_can_be_read(text):
     assert all(wording.terms(wording.tidy(text)))
+    assert wording.words(text)
     assert wording.frames([text])[0] <= set(wording.terms(text))
 
 
