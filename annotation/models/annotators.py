@@ -18,6 +18,9 @@ class Annotator(models.Model):
         IMPORT = "import", "Imported"
         SIMULATED = "simulated"
 
+    FROM_A_FILE = (Origin.IMPORT, Origin.SIMULATED)
+    """The origins of those who never came to the site."""
+
     class Stage(models.TextChoices):
         NEW = "new", "Not started"
         CONSENTED = "consented", "Onboarding"
@@ -75,8 +78,7 @@ class Annotator(models.Model):
     @property
     def public_name(self) -> str:
         """For data that leaves the site: a pseudonym, unless the name came in the user's file."""
-        from_a_file = self.origin in (Annotator.Origin.IMPORT, Annotator.Origin.SIMULATED)
-        return self.name if from_a_file else self.pseudonym
+        return self.name if self.origin in Annotator.FROM_A_FILE else self.pseudonym
 
     @property
     def earned(self) -> Decimal:

@@ -51,7 +51,7 @@ def stuck_items(study: Study) -> QuerySet[Item]:
         stage__in=[Annotator.Stage.NEW, Annotator.Stage.CONSENTED, Annotator.Stage.QUALIFIED],
         excluded=False,
         finished_at=None,
-    ).exclude(origin__in=[Annotator.Origin.IMPORT, Annotator.Origin.SIMULATED])
+    ).exclude(origin__in=Annotator.FROM_A_FILE)
     if study.item_limit is not None:
         able = able.filter(votes_cast__lt=study.item_limit)
     theirs = {"item": OuterRef(OuterRef("pk")), "annotator": OuterRef("pk")}

@@ -23,7 +23,8 @@ from annotation.actions.votes import NewVote, add_votes
 from annotation.files.rows import quote
 from annotation.models import Annotator, Lease, Study
 from annotation.queue import sql
-from annotation.transfer.staging import DATA, Stage, StagedVote, stored_ids, stored_items
+from annotation.transfer.staging import DATA, Stage, StagedVote
+from annotation.transfer.stored import stored_ids, stored_items
 from annotation.transfer.undoing import undoing
 from jobs.models import Worker
 

@@ -25,16 +25,10 @@ from annotation.files.votes import ReadVote
 from annotation.files.writing import batched
 from annotation.models import Annotator, Item, Study, Vote
 from annotation.queue import sql
+from annotation.transfer.stored import StoredItem, stored_items
 
 BATCH = 500
 KIND, DATA = COLUMNS.index("kind"), COLUMNS.index("data")
-
-
-class StoredItem(NamedTuple):
-    pk: int
-    kind: str
-    target: int
-    data: dict[str, Any]
 
 
 class StagedVote(NamedTuple):
@@ -67,25 +61,6 @@ class Tally:
     new: int = 0
     already_there: int = 0
     repeated: int = 0
-
-
-def stored_items(study: Study, keys: Iterable[str]) -> dict[str, StoredItem]:
-    return {
-        key: StoredItem(pk, kind, target, orjson.loads(data))
-        for key, pk, kind, target, data in _by_key(study, keys, "key, id, kind, target, data")
-    }
-
-
-def stored_ids(study: Study, keys: Iterable[str]) -> dict[str, int]:
-    return dict(_by_key(study, keys, "key, id"))
-
-
-def _by_key(study: Study, keys: Iterable[str], columns: str) -> list[tuple[Any, ...]]:
-    keys = list(set(keys))
-    return sql.rows(
-        f"SELECT {columns} FROM annotation_item WHERE study_id = %s AND key IN ({sql.marks(keys)})",
-        [study.pk, *keys],
-    )
 
 
 class Stage:

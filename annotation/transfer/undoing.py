@@ -9,15 +9,14 @@ from django.db.models import F
 
 from annotation.models import Annotator, Item, Vote
 from annotation.queue.recount import recount
-from annotation.transfer.staging import DATA, Stage, StagedVote, stored_items
-
-FROM_A_FILE = (Annotator.Origin.IMPORT, Annotator.Origin.SIMULATED)
+from annotation.transfer.staging import DATA, Stage, StagedVote
+from annotation.transfer.stored import stored_ids, stored_items
 
 
 def undoing(stage: Stage) -> list[tuple[Iterator[Any], Callable[[Stage, list[Any]], None]]]:
     """Work that removes this import's rows, but for items that somebody has been given since."""
     study, floor = stage.study, stage.floor
-    made = study.annotators.filter(pk__gt=floor.annotator, origin__in=FROM_A_FILE)
+    made = study.annotators.filter(pk__gt=floor.annotator, origin__in=Annotator.FROM_A_FILE)
     added_votes = study.votes.filter(pk__gt=floor.vote, guidelines_version=None).exists()
     added_items = study.items.filter(pk__gt=floor.item).exists()
     return [
@@ -29,11 +28,9 @@ def undoing(stage: Stage) -> list[tuple[Iterator[Any], Callable[[Stage, list[Any
 
 def _remove_votes(stage: Stage, votes: list[StagedVote]) -> None:
     study = stage.study
-    items = stored_items(study, (vote.item for vote in votes))
-    staged = {(items[v.item].pk, v.annotator, v.phase): v for v in votes if v.item in items}
-    stored = Vote.objects.filter(
-        item__in=[item.pk for item in items.values()], guidelines_version=None
-    )
+    ids = stored_ids(study, (vote.item for vote in votes))
+    staged = {(ids[v.item], v.annotator, v.phase): v for v in votes if v.item in ids}
+    stored = Vote.objects.filter(item__in=ids.values(), guidelines_version=None)
     ours = [
         (pk, item_id, annotator_id, staged[item_id, name, phase].target_before)
         for pk, item_id, annotator_id, name, phase in stored.values_list(
@@ -42,7 +39,7 @@ def _remove_votes(stage: Stage, votes: list[StagedVote]) -> None:
         if pk > stage.floor.vote and (item_id, name, phase) in staged
     ]
     for pk, count in sorted(Counter(row[2] for row in ours).items()):
-        Annotator.objects.filter(pk=pk, origin__in=FROM_A_FILE).update(
+        Annotator.objects.filter(pk=pk, origin__in=Annotator.FROM_A_FILE).update(
             votes_cast=F("votes_cast") - count
         )
     targets = {row[1]: study.votes_per_item if row[3] is None else row[3] for row in ours}

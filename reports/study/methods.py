@@ -8,6 +8,7 @@ from django.db.models import Count
 from django.template.defaultfilters import pluralize
 
 from analysis.estimate import Estimate
+from analysis.words import counted
 from annotation.models import Annotator, Item, Sample, Vote
 from models_app.models.runs import Run
 from reports.study.agreement import Axis
@@ -20,10 +21,6 @@ ROLES = {
     "distinct": "Distinct answers were counted by",
 }
 ORIGINS = {"prolific": "recruited on Prolific", "import": "whose votes were imported"}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{pluralize(number)}"
 
 
 def methods(
@@ -99,7 +96,7 @@ def _people(results: Results, seconds: float | None) -> Iterator[str]:
     )
     if study.third_vote_on_split:
         yield "A third vote was asked for only on a split, and agreement uses the first two."
-    if set(origins) - {Annotator.Origin.IMPORT, Annotator.Origin.SIMULATED}:
+    if set(origins) - set(Annotator.FROM_A_FILE):
         yield from _conditions(results, seconds)
     ties, settled = ((data.statuses == s).sum() for s in (Item.Status.TIE, Item.Status.ADJUDICATED))
     yield (

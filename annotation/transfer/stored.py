@@ -1,0 +1,35 @@
+"""Looks a study's items up by the user's ids, a batch at a time."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import orjson
+
+from annotation.models import Study
+from annotation.queue import sql
+
+
+class StoredItem(NamedTuple):
+    pk: int
+    kind: str
+    target: int
+    data: dict[str, Any]
+
+
+def stored_items(study: Study, keys: Iterable[str]) -> dict[str, StoredItem]:
+    return {
+        key: StoredItem(pk, kind, target, orjson.loads(data))
+        for key, pk, kind, target, data in _by_key(study, keys, "key, id, kind, target, data")
+    }
+
+
+def stored_ids(study: Study, keys: Iterable[str]) -> dict[str, int]:
+    return dict(_by_key(study, keys, "key, id"))
+
+
+def _by_key(study: Study, keys: Iterable[str], columns: str) -> list[tuple[Any, ...]]:
+    keys = list(set(keys))
+    return sql.rows(
+        f"SELECT {columns} FROM annotation_item WHERE study_id = %s AND key IN ({sql.marks(keys)})",
+        [study.pk, *keys],
+    )
