@@ -6,6 +6,8 @@ read from the modules' source, so it imports none of them.
 """
 
 import ast
+import atexit
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -80,6 +82,10 @@ class Commands(click.Group):
                     formatter.write_dl([(name, summary(file)) for name, file in files.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Importing torch and transformers makes a great many long-lived objects, which the
+        # collector would walk again and again, and once more at exit.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except Exception as error:
