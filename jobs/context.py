@@ -108,4 +108,4 @@ class JobContext:
             row.update(**report)
         self._stored = report
         if self.job.parent_id:
-            states.add_up_chunks(self.job.parent_id)
+            states.add_up_chunks(self.job.parent_id, stage=report["stage"])

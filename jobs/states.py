@@ -110,7 +110,7 @@ def resume(job: Job) -> None:
             _queue(this)
 
 
-def add_up_chunks(parent_id: int) -> None:
+def add_up_chunks(parent_id: int, **changes: Any) -> None:
     """A split job's progress is the sum of its chunks'."""
     chunks = Job.objects.filter(parent_id=parent_id)
     part = F("size") * Least("done", "total") / Greatest("total", 1)
@@ -120,7 +120,7 @@ def add_up_chunks(parent_id: int) -> None:
     )
     done = sums["whole"] + sums["part"]
     parent = Job.objects.filter(pk=parent_id, status=Status.SPLIT)
-    parent.update(done=done)
+    parent.update(done=done, **changes)
     parent.filter(paced_at=None, paced_done__lt=done).update(
         paced_at=timezone.now(), paced_done=done
     )

@@ -181,3 +181,10 @@ def test_the_worker_that_ends_the_last_chunk_finishes_the_job():
         run_on_a_worker(chunk)
         statuses.append(Job.objects.get(pk=job.pk).status)
     assert statuses == ["split", "split", "done"]
+
+
+def test_a_split_job_shows_its_chunks_stage():
+    job = run_on_a_worker(actions.start(some_fail, {}, title="Parts"))
+    JobContext(states.claim(job.chunks.first().pk, uuid4())).progress(1, 2, "Embedding")
+    job.refresh_from_db()
+    assert job.stage == "Embedding"
