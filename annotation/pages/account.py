@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in
 from annotation.actions.api_tokens import create_api_token, revoke_api_token
-from annotation.pages.forms import TokenForm
+from annotation.pages.forms import PASSWORD_HELP, TokenForm
 
 
 @never_cache
@@ -22,7 +22,7 @@ def account(request: HttpRequest) -> HttpResponse:
     user, sent = signed_in(request), request.POST.get("form")
     password_form = PasswordChangeForm(user, request.POST if sent == "password" else None)
     password_form.fields["old_password"].widget.attrs.pop("autofocus")
-    password_form.fields["new_password1"].help_text = "At least 8 characters, and not a common one."
+    password_form.fields["new_password1"].help_text = PASSWORD_HELP
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
         messages.success(request, "Your password is changed.")

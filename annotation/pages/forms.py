@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.forms import SetPasswordForm
 from django.utils.text import slugify
 
 from annotation.actions.annotators import MAX_AT_ONCE
@@ -63,11 +64,18 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             "content_warning": forms.Textarea({"rows": 2}),
         }
         help_texts = {
-            "phase": "Pilot votes are kept apart: once the phase is main, they fill no slots.",
+            "phase": "Pilot votes are kept apart: once the phase is main, they no longer count.",
             "pay_per_vote": "A raise applies to past votes too; a cut does not.",
             "hourly_rate": "You are warned when real hourly pay falls under this.",
             "no_work_code": "For someone who qualifies and then finds nothing to do.",
         }
+
+    def clean(self) -> None:
+        # A text comes back with CRLF and trimmed, which must not be logged as a change to it.
+        for name in {"description", "consent", "content_warning"} & set(self.cleaned_data):
+            old, new = self.initial[name], self.cleaned_data[name].replace("\r\n", "\n")
+            self.cleaned_data[name] = old if new == old.strip() else new
+        super().clean()
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
         return {title: [self[name] for name in names] for title, names in SECTIONS.items()}
@@ -90,6 +98,16 @@ class ItemFilterForm(forms.Form):
     search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
     view = forms.ChoiceField(label="Show", choices=VIEWS, required=False)
     bot = forms.CharField(required=False, widget=forms.Select)
+
+
+PASSWORD_HELP = "At least 8 characters, and not a common one."
+
+
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+        self.fields["new_password2"].help_text = ""
 
 
 class TokenForm(forms.Form):

@@ -3,12 +3,14 @@
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.urls import path, reverse_lazy
 
+from annotation.pages.forms import NewPasswordForm
 from annotation.team import account_views, api, views
 
 PAGE = "studies/<slug:slug>"
 API = "api/v1/studies/<slug:slug>"
 
 reset_password = PasswordResetConfirmView.as_view(
+    form_class=NewPasswordForm,
     template_name="team/reset_password.html",
     post_reset_login=True,
     post_reset_login_backend="django.contrib.auth.backends.ModelBackend",

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import has_role, signed_in, study_view
 from annotation.models import Role, Study
+from annotation.pages.forms import PASSWORD_HELP
 from annotation.pages.helpers import errors_to, page_of, site_address
 from annotation.team import members
 from annotation.team.work import set_archived, start_deleting
@@ -68,7 +69,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     known = request.user if isinstance(request.user, User) else None
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     form.fields["username"].help_text = form.fields["password2"].help_text = ""
-    form.fields["password1"].help_text = "At least 8 characters, and not a common one."
+    form.fields["password1"].help_text = PASSWORD_HELP
     if request.method == "POST" and (known or form.is_valid()):
         with errors_to(request):
             user = known or form.save(commit=False)

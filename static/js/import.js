@@ -16,7 +16,10 @@ form?.addEventListener("change", async (event) => {
   if (event.target.name === "holds") return location.replace(`?holds=${event.target.value}${form.elements.mask.checked ? "&mask=on" : ""}`);
   const request = ++latest;
   const query = new URLSearchParams([...new FormData(form)].filter(([name, value]) => value && name !== "csrfmiddlewaretoken"));
+  const verdict = document.getElementById("verdict");
+  verdict.ariaBusy = "true";
   const reply = await fetch(`?${query}`).catch(() => null);
+  if (request === latest) verdict.ariaBusy = "false";
   if (!reply?.ok) return; // "Update the preview" will say what is wrong.
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   if (request !== latest || !page.getElementById("choices")) return;

@@ -9,9 +9,19 @@ function fold() {
 fold();
 phone.addEventListener("change", fold);
 
+let slow;
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  // A GET may be a download, which leaves the page as it is.
+  if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
+  slow = setTimeout(() => event.submitter?.classList.add("busy"), 400);
+});
+
+// The Back button may bring the page back as it was left.
+addEventListener("pageshow", () => {
+  clearTimeout(slow);
+  for (const button of document.querySelectorAll(".busy")) button.classList.remove("busy");
 });
 
 /** Not by navigator.clipboard, which a lab's site on plain HTTP does not get. */

@@ -13,11 +13,12 @@ const RENEW_MS = 60_000;
 const PAUSED_SECONDS = 15;
 const PLACE = `sayso:place:${page.owner}`;
 
+const LAST = { text: "Thank you for your work.", button: "Get your completion code" };
 const RESTS = {
   loading: { title: "Fetching items…" },
   saving: { title: "Sending your answers…", text: "This page goes on by itself as soon as they are saved." },
-  finished: { title: "There are no more items for you", text: "Thank you for your work.", final: true },
-  limit: { title: "You have done your share", text: "Thank you for your work.", final: true },
+  finished: { title: "There are no more items for you", ...LAST },
+  limit: { title: "You have done your share", ...LAST },
   all_held: {
     title: "No item is free just now",
     text: "Others hold the last ones, or more are being prepared. Any that come free will appear here by themselves. You can wait, or finish now.",
@@ -137,7 +138,7 @@ function render() {
     const caption = page.passed && !done.length ? "You passed the test. From here on, the items are real." : "";
     desk.show(next, { answer: draft?.id === next.id ? draft.answer : null, caption, back, skip: true, flag: true });
   } else {
-    desk.rest({ ...next, back, button: next.final && "Get your completion code", onclick: finish });
+    desk.rest({ ...next, back, button: next.button, onclick: finish });
   }
 }
 

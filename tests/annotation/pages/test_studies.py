@@ -82,6 +82,12 @@ def test_fewer_votes_an_item_keeps_imported_votes_counted(study, owner):
     assert sorted(study.items.values_list("target", "counted")) == [(2, 0), (2, 0), (5, 5)]
 
 
+def test_a_consent_form_that_was_only_sent_back_is_not_changed(study, owner):
+    sent = settings_of(study, name="New", consent=study.consent.replace("\n", "\r\n"))
+    owner.post("/studies/s/settings/", sent)
+    assert Study.objects.get().consent == study.consent
+
+
 def test_settings_that_conflict_save_nothing(study, owner):
     sent = settings_of(study, name="New", votes_per_item=5, third_vote_on_split="on")
     assert "needs three votes an item" in owner.post("/studies/s/settings/", sent).text
