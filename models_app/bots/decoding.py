@@ -38,18 +38,16 @@ def advance(rows: Sequence[Row], logits: torch.Tensor, decoding: Decoding) -> No
     log_p = logits.float().log_softmax(-1)
     p = log_p.exp()
     top = p.topk(2)
-    allowed = log_p
+    entropy = -torch.linalg.vecdot(p, log_p.clamp(min=-100))
     if decoding.line_breaks and (fresh := [n for n, row in enumerate(rows) if not row.tokens]):
         # A model that opens with a new line has dodged the question, and writes the next one.
-        allowed = log_p.clone()
-        allowed[torch.tensor(fresh)[:, None], torch.tensor([*decoding.line_breaks])] = -torch.inf
+        log_p[torch.tensor(fresh)[:, None], torch.tensor([*decoding.line_breaks])] = -torch.inf
     if decoding.temperature:
-        cumulative = (allowed / decoding.temperature).softmax(-1).cumsum(-1)
+        cumulative = (log_p / decoding.temperature).softmax(-1).cumsum(-1)
         draws = torch.tensor([[row.chance.random()] for row in rows], device=p.device)
         chosen = torch.searchsorted(cumulative, draws * cumulative[:, -1:])
     else:
-        chosen = allowed.argmax(-1, keepdim=True)
-    entropy = -(p * log_p.clamp(min=-100)).sum(-1)
+        chosen = log_p.argmax(-1, keepdim=True)
     margin = top.values[:, 0] - top.values[:, 1]
     stats = torch.stack([log_p.gather(1, chosen)[:, 0], entropy, margin], 1).tolist()
     for row, token, values in zip(rows, chosen[:, 0].tolist(), stats, strict=True):

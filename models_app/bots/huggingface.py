@@ -143,17 +143,14 @@ class HuggingFaceBot:
         return [answers[index] for index in range(len(ids))]
 
     def _decode(self, rows: list[Row], decoding: Decoding, shared: int, size: int) -> Iterator[Row]:
-        """Rows come longest first, so that a lack of memory shows at once."""
+        """Rows come longest first: only short ones may fit a model's sliding window."""
         while rows:
             longest = len(rows[0].prompt) + decoding.max_tokens
             if packed.supports(self.model, longest):
-                # Rows of like length share a run, as its slots are all as long as the longest.
-                floor = (longest - shared) / 2 if longest - shared > USUAL_LENGTH else 0
-                run = [r for r in rows if len(r.prompt) + decoding.max_tokens - shared >= floor]
-                yield from self._decode_packed(run, decoding, shared, size)
-            else:
-                run = rows[: max(1, size * USUAL_LENGTH // max(longest, USUAL_LENGTH))]
-                yield from padded.decode(self.model, run, decoding)
+                yield from self._decode_packed(rows, decoding, shared, size)
+                return
+            run = rows[: max(1, size * USUAL_LENGTH // max(longest, USUAL_LENGTH))]
+            yield from padded.decode(self.model, run, decoding)
             rows = rows[len(run) :]
 
     def _decode_packed(
@@ -164,11 +161,9 @@ class HuggingFaceBot:
             self._opening = (opening, packed.read_opening(self.model, opening))
         for row in rows:
             row.prompt = row.prompt[len(opening) :]
-        length = max(len(rows[0].prompt) + decoding.max_tokens, USUAL_LENGTH)
-        slots = max(1, size * USUAL_LENGTH // length)
         tokens = max(1, hardware().batch_tokens * size // hardware().batch_size)
         memory = self._opening[1] if opening else {}
-        return packed.decode(self.model, rows, decoding, memory, slots, tokens)
+        return packed.decode(self.model, rows, decoding, memory, size * USUAL_LENGTH, tokens)
 
     def _finish(self, row: Row, one_line: bool) -> Answer:
         spoken = [token for token in row.tokens if token not in self.end_tokens]

@@ -2,11 +2,11 @@
 
 Each forward pass holds one flat run of tokens: the next token of every answer under way, and as
 many new questions as fit. Everything in a transformer but attention treats tokens one by one, so
-only attention is replaced. Ours keeps each row's keys in a slot, and the prompt's opening once.
+only attention is replaced. Ours keeps the rows' keys in one pool, and the prompt's opening once.
 Questions of one pass that begin alike ("In which country") share those tokens too.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,10 +22,8 @@ MODEL_TYPES = frozenset(
     | {"gpt_neox", "olmo2", "smollm3", "granite"}
 )
 ATTENTION = "sayso_packed"
-LIKE_LENGTH = 8  # Tokens.
 
 KeysValues = tuple[torch.Tensor, torch.Tensor]
-Span = tuple[int, int, int]  # A row's tokens in one pass: its slot, their first place, their count.
 
 
 def supports(model: Any, longest: int) -> bool:
@@ -37,48 +35,65 @@ def supports(model: Any, longest: int) -> bool:
 
 
 @dataclass(frozen=True)
-class Group:
-    """Rows that attend together, padded to one number of queries for attention alone."""
+class Span:
+    """One row in one pass."""
 
-    slots: torch.Tensor  # [row]
+    cells: list[int]  # Where in the pool each of its tokens is kept, the new ones last.
+    places: list[int]  # Where in the flat run the new ones are.
+
+
+@dataclass(frozen=True)
+class Group:
+    """Rows of like length that attend together, padded for attention alone."""
+
+    cells: torch.Tensor  # [row, key]
     queries: torch.Tensor  # [row, query]: places in the flat run.
     real: torch.Tensor  # The places in `queries`, flattened, that are not padding.
-    hidden: torch.Tensor  # [row, 1, 1, query, key]: keys that come after the query.
+    hidden: torch.Tensor  # [row, 1, query, key]: keys that come after the query.
 
 
-@dataclass
+@dataclass(frozen=True)
+class Layout:
+    groups: list[Group]
+    cells: torch.Tensor  # Of the groups' real queries, in their order.
+    places: torch.Tensor  # Of the same. Rows that begin alike share places.
+    owners: torch.Tensor  # For each place, one of the queries there.
+    positions: torch.Tensor  # For each place, how many of its row's tokens come before it.
+
+
+@dataclass(frozen=True)
 class Memory:
-    """Keys and values by layer, and the layout of the pass under way."""
+    """Keys and values by layer, as [head, cell, width]."""
 
-    slot_count: int
-    slot_length: int
-    opening: dict[int, KeysValues] = field(default_factory=dict)  # [head, key, width]
-    own: dict[int, KeysValues] = field(default_factory=dict)  # [slot, head, key, width]
-    groups: list[Group] = field(default_factory=list)
-    # For each token of each row: its slot, its place in the slot, and its place in the flat run.
-    places: tuple[torch.Tensor, ...] = ()
-    owners: torch.Tensor | None = None  # For each place in the flat run, one of those tokens.
+    size: int
+    opening: dict[int, KeysValues] = field(default_factory=dict)
+    pool: dict[int, KeysValues] = field(default_factory=dict)
 
-    def lay_out(self, run: list[int], *parts: Sequence[Span], device: torch.device) -> None:
-        """Each part becomes a group. `run` is each of their tokens' place in the flat run."""
-        self.groups, slots, places, start = [], [], [], 0
-        flat = torch.tensor(run)
-        for part in filter(None, parts):
-            slot, first, count = torch.tensor(part).T
-            steps = torch.arange(int(count.max()))
-            real = steps < count[:, None]
-            steps = steps.minimum(count[:, None] - 1)
-            queries = flat[start + (count.cumsum(0) - count)[:, None] + steps]
-            place = first[:, None] + steps
-            hidden = torch.arange(int(place.max()) + 1) > place[:, None, None, :, None]
-            tensors = (slot, queries, real.flatten().nonzero()[:, 0], hidden)
-            self.groups.append(Group(*(tensor.to(device) for tensor in tensors)))
-            slots.append(slot.repeat_interleave(count))
-            places.append(place[real])
-            start += int(count.sum())
-        self.places = tuple(part.to(device) for part in (torch.cat(slots), torch.cat(places), flat))
-        owners = {place: token for token, place in enumerate(run)}
-        self.owners = torch.tensor([*owners.values()], device=device)
+
+def _padded(lists: Sequence[list[int]]) -> torch.Tensor:
+    """The last value is repeated, so that padding reads no cell that was never written."""
+    longest = max(map(len, lists))
+    return torch.tensor([one + one[-1:] * (longest - len(one)) for one in lists])
+
+
+def lay_out(spans: Sequence[Span], device: torch.device) -> Layout:
+    alike = defaultdict(list)
+    for span in spans:
+        alike[len(span.places) == 1, max(len(span.cells), 16).bit_length()].append(span)
+    groups, columns = [], []
+    for part in alike.values():
+        cells, queries = _padded([s.cells for s in part]), _padded([s.places for s in part])
+        known, new = torch.tensor([(len(s.cells), len(s.places)) for s in part]).T[..., None]
+        steps = torch.arange(queries.shape[1])
+        real, positions = steps < new, (known - new + steps).minimum(known - 1)
+        hidden = torch.arange(cells.shape[1]) > positions[:, None, :, None]
+        tensors = (cells, queries, real.flatten().nonzero()[:, 0], hidden)
+        groups.append(Group(*(tensor.to(device) for tensor in tensors)))
+        columns.append(torch.stack([cells.gather(1, positions), queries, positions])[:, real])
+    cells, places, positions = torch.cat(columns, 1)
+    first = {place: query for query, place in enumerate(places.tolist())}
+    owners = torch.tensor([first[place] for place in range(len(first))])
+    return Layout(groups, *(one.to(device) for one in (cells, places, owners, positions[owners])))
 
 
 def attend(
@@ -88,59 +103,62 @@ def attend(
     value: torch.Tensor,
     attention_mask: None,
     *,
-    packed_memory: Memory,
+    packed: tuple[Memory, Layout],
     scaling: float | None = None,
     softcap: float | None = None,
     **unused: Any,
 ) -> tuple[torch.Tensor, None]:
-    """Attention over the opening and each row's own slot. Inputs are [1, head, token, width]."""
-    memory, layer = packed_memory, module.layer_idx
+    """Attention over the opening and each row's own cells. Inputs are [1, head, token, width]."""
+    (memory, layout), layer = packed, module.layer_idx
     _, heads, _, width = key.shape
-    if layer not in memory.own:
-        shape = (memory.slot_count, heads, memory.slot_length, width)
-        memory.own[layer] = (value.new_zeros(shape), value.new_zeros(shape))
-    keys, values = memory.own[layer]
-    slots, places, run = memory.places
-    keys[slots, :, places] = key[0].transpose(0, 1)[run].to(keys.dtype)
-    values[slots, :, places] = value[0].transpose(0, 1)[run]
-    opening_keys, opening_values = memory.opening.get(layer, (keys[0, :, :0], values[0, :, :0]))
+    if layer not in memory.pool:
+        shape = (heads, memory.size, width)
+        memory.pool[layer] = (value.new_empty(shape), value.new_empty(shape))
+    keys, values = memory.pool[layer]
+    keys.index_copy_(1, layout.cells, key[0].index_select(1, layout.places).to(keys.dtype))
+    values.index_copy_(1, layout.cells, value[0].index_select(1, layout.places))
+    opening_keys, opening_values = memory.opening.get(layer, (keys[:, :0], values[:, :0]))
     shared = opening_keys.shape[1]
-    flat = (query[0].transpose(0, 1) * (scaling or width**-0.5)).unflatten(1, (heads, -1))
+    # h: key head, g: query head of that key head, r: row, q: query, k: key, w: width.
+    flat = (query[0] * (scaling or width**-0.5)).to(keys.dtype).unflatten(0, (heads, -1))
     outputs = []
-    for group in memory.groups:
-        length = group.hidden.shape[-1]
-        # r: row, q: query, h: key head, g: query head of that key head, k: key, w: width.
-        asked = flat[group.queries].to(keys.dtype)
-        own = torch.einsum("rqhgw,rhkw->rhgqk", asked, keys[:, :, :length][group.slots])
-        scores = torch.cat([torch.einsum("rqhgw,hkw->rhgqk", asked, opening_keys), own], -1)
+    for group in layout.groups:
+        own_keys, own_values = (
+            pool.index_select(1, group.cells.flatten()).unflatten(1, group.cells.shape)
+            for pool in (keys, values)
+        )
+        asked = flat[:, :, group.queries].transpose(1, 2).contiguous()
+        own = torch.einsum("hrgqw,hrkw->hrgqk", asked, own_keys)
+        scores = torch.cat([torch.einsum("hrgqw,hkw->hrgqk", asked, opening_keys), own], -1)
         if softcap:
             scores = (scores / softcap).tanh() * softcap
         scores[..., shared:].masked_fill_(group.hidden, -torch.inf)
         weights = scores.softmax(-1)
-        mixed = torch.einsum("rhgqk,hkw->rqhgw", weights[..., :shared], opening_values)
-        mixed += torch.einsum(
-            "rhgqk,rhkw->rqhgw", weights[..., shared:], values[:, :, :length][group.slots]
-        )
-        outputs.append(mixed.flatten(0, 1)[group.real])
-    return torch.cat(outputs)[memory.owners].flatten(1, 2)[None], None
+        mixed = torch.einsum("hrgqk,hkw->hrgqw", weights[..., :shared], opening_values)
+        mixed += torch.einsum("hrgqk,hrkw->hrgqw", weights[..., shared:], own_values)
+        outputs.append(mixed.permute(1, 3, 0, 2, 4).flatten(0, 1).index_select(0, group.real))
+    return torch.cat(outputs).index_select(0, layout.owners).flatten(1, 2)[None], None
 
 
 AttentionInterface.register(ATTENTION, attend)
 
 
 def _forward(
-    model: Any, tokens: list[int], memory: Memory, offset: int, last: list[int], states: bool
+    model: Any, tokens: list[int], spans: Sequence[Span], memory: Memory, states: bool
 ) -> Any:
+    """The model's output, with logits for each span's last token."""
+    layout = lay_out(spans, model.device)
+    offset = next((keys.shape[1] for keys, _ in memory.opening.values()), 0)
     usual = model.config._attn_implementation
     model.config._attn_implementation = ATTENTION
     try:
         return model(
             input_ids=torch.tensor([tokens], device=model.device),
-            position_ids=memory.places[1][memory.owners][None] + offset,
-            logits_to_keep=torch.tensor(last, device=model.device),
+            position_ids=layout.positions[None] + offset,
+            logits_to_keep=torch.tensor([span.places[-1] for span in spans], device=model.device),
             use_cache=False,
             output_hidden_states=states,
-            packed_memory=memory,
+            packed=(memory, layout),
         )
     finally:
         model.config._attn_implementation = usual
@@ -148,11 +166,20 @@ def _forward(
 
 def read_opening(model: Any, tokens: list[int]) -> dict[int, KeysValues]:
     """The keys and values of the tokens that every prompt starts with."""
-    memory = Memory(1, len(tokens))
+    memory, places = Memory(len(tokens)), list(range(len(tokens)))
     if tokens:
-        memory.lay_out([*range(len(tokens))], [(0, 0, len(tokens))], device=model.device)
-        _forward(model, tokens, memory, 0, [0], states=False)
-    return {layer: (keys[0], values[0]) for layer, (keys, values) in memory.own.items()}
+        _forward(model, tokens, [Span(places, places)], memory, states=False)
+    return memory.pool
+
+
+def _place(prompt: list[int], tokens: list[int], tree: dict[tuple[int, int], int]) -> list[int]:
+    """Add to the flat run what it lacks of the prompt. `tree` maps a place and the next token."""
+    places = [-1]
+    for token in prompt:
+        places.append(tree.setdefault((places[-1], token), len(tokens)))
+        if places[-1] == len(tokens):
+            tokens.append(token)
+    return places[1:]
 
 
 def decode(
@@ -160,41 +187,37 @@ def decode(
     rows: Sequence[Row],
     decoding: Decoding,
     opening: dict[int, KeysValues],
-    slot_count: int,
+    pool_tokens: int,
     batch_tokens: int,
 ) -> Iterator[Row]:
     """Yield each row as it ends. The rows' prompts are what follows the opening."""
-    offset = next((keys.shape[1] for keys, _ in opening.values()), 0)
-    slot_count = min(slot_count, len(rows))
-    memory = Memory(slot_count, max(len(row.prompt) for row in rows) + decoding.max_tokens, opening)
-    # Like lengths keep attention's padding small, and within them like beginnings come together.
-    waiting = deque(sorted(rows, key=lambda row: (-(len(row.prompt) // LIKE_LENGTH), row.prompt)))
-    free = list(range(slot_count))
-    active: dict[int, Row] = {}
+
+    def need(row: Row) -> int:
+        return len(row.prompt) + decoding.max_tokens
+
+    memory = Memory(max(min(pool_tokens, sum(map(need, rows))), *map(need, rows)), opening)
+    waiting, free = deque(sorted(rows, key=lambda row: row.prompt)), list(range(memory.size))
+    active: list[tuple[Row, list[int]]] = []
     while waiting or active:
-        old = [(slot, len(row.prompt) + len(row.tokens) - 1, 1) for slot, row in active.items()]
-        tokens = [row.tokens[-1] for row in active.values()]
-        run, last = list(range(len(tokens))), list(range(len(tokens)))
-        new: list[Span] = []
-        following: dict[tuple[int, int], int] = {}  # A place and the next token, to its place.
-        while waiting and free and len(tokens) < batch_tokens:
-            slot, row = free.pop(), waiting.popleft()
-            active[slot] = row
-            new.append((slot, 0, len(row.prompt)))
-            place = -1
-            for token in row.prompt:
-                if (place := following.setdefault((place, token), len(tokens))) == len(tokens):
-                    tokens.append(token)
-                run.append(place)
-            last.append(place)
-        memory.lay_out(run, old, new, device=model.device)
-        output = _forward(model, tokens, memory, offset, last, decoding.keep_states)
+        tokens = [row.tokens[-1] for row, _ in active]
+        spans = [
+            Span(cells[: len(row.prompt) + len(row.tokens)], [place])
+            for place, (row, cells) in enumerate(active)
+        ]
+        tree: dict[tuple[int, int], int] = {}
+        while waiting and need(waiting[0]) <= len(free) and len(tokens) < batch_tokens:
+            row = waiting.popleft()
+            cells = [free.pop() for _ in range(need(row))]
+            active.append((row, cells))
+            spans.append(Span(cells[: len(row.prompt)], _place(row.prompt, tokens, tree)))
+        output = _forward(model, tokens, spans, memory, decoding.keep_states)
         if decoding.keep_states:
-            states = read_states(output.hidden_states)[0][run]
-            pieces = states.split([count for _, _, count in old + new])
-            for row, piece in zip(active.values(), pieces, strict=True):
-                row.states.append(piece)
-        advance(list(active.values()), output.logits[0], decoding)
-        for slot in [slot for slot, row in active.items() if row.ended]:
-            free.append(slot)
-            yield active.pop(slot)
+            states = read_states(output.hidden_states)[0]
+            for (row, _), span in zip(active, spans, strict=True):
+                row.states.append(states[span.places])
+        advance([row for row, _ in active], output.logits[0], decoding)
+        for row, cells in active:
+            if row.ended:
+                free += cells
+                yield row
+        active = [(row, cells) for row, cells in active if not row.ended]
