@@ -149,7 +149,7 @@ def gather(
 
 
 def _prune(cache: Path) -> None:
-    """Drop what no run has used for a while: hidden states take about 100 kB a question."""
+    """Drop what no run has used for a while: hidden states take about 110 kB a question."""
     for entry in cache.glob("*"):
         if re.fullmatch("[0-9a-f]{32}|tmp.*", entry.name) and (
             time.time() - entry.stat().st_mtime > KEPT_DAYS * 86_400
