@@ -23,9 +23,27 @@ def loading(name: str, kind: str) -> Iterator[None]:
     except Exception as error:  # A damaged or quantised model raises types of many libraries.
         if advice(error):
             raise
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"Could not load “{name}” as {kind}. Give a Hugging Face name that this machine can "
-            f"reach, or a folder that holds the model. Models that need their own code are "
-            f"refused. The library said: {cause}"
-        ) from error
+        raise InputError(f"Could not load “{name}” as {kind}. {_explain(error)}") from error
+
+
+def _explain(error: Exception) -> str:
+    """Why a model did not load, in words that say what to do."""
+    from huggingface_hub.errors import HfHubHTTPError
+
+    if "trust_remote_code" in str(error):
+        return "It comes with its own code, which Sayso never runs. Choose another model."
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, HfHubHTTPError):
+        cause = cause.__cause__
+    if isinstance(cause, HfHubHTTPError) and cause.response.status_code in (401, 403, 404):
+        return (
+            "The Hugging Face hub has no such model that is open to you. Check the spelling; "
+            "a gated or private model needs HF_TOKEN."
+        )
+    if "connect" in str(error):
+        return (
+            "It is not on this machine, and the Hugging Face hub cannot be reached. "
+            "Connect to it, or download the model elsewhere and name its folder."
+        )
+    said = str(error).strip().partition("\n")[0]
+    return f"Give a Hugging Face name, or a folder that holds the model. The library said: {said}"
