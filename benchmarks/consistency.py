@@ -51,7 +51,7 @@ def log(shared: Path) -> list[Exchange]:
 def scale(shared: Path, sizes: Sequence[int]) -> Iterator[dict[str, Any]]:
     exchanges = log(shared)
     # Loads every model, so that the first size is not charged for it.
-    find_inconsistencies([Exchange("Are you married?", "Single.")] * 2)
+    find_inconsistencies([Exchange("How old are you?", "25.")] * 2)
     for size in sizes:
         start = time.perf_counter()
         with progress_bar() as progress:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import Bot, BotSettings
+from models_app.bots.protocol import DEFAULT_MAX_TOKENS, Bot, BotSettings
 from models_app.distinct import wording
 
 WORDINGS = 8
@@ -35,7 +35,10 @@ def paraphrase(bot: Bot, questions: Sequence[str], progress: Progress = silent) 
             break
         prompts = [f"Rewrite this question {manner}: {questions[at]}" for at, manner in asks]
         longest = max(len(questions[at]) for at, _ in asks)
-        settings = BotSettings("chat", SYSTEM, 0.9, seed, 40 + longest // 3)
+        # Only with no limit given does a reasoning model get room to think.
+        needed = 40 + longest // 3
+        limit = needed if needed > DEFAULT_MAX_TOKENS["chat"] else None
+        settings = BotSettings("chat", SYSTEM, 0.9, seed, limit)
         answers = bot.answer(prompts, settings, lambda n, of, _: progress(n, of, "Paraphrasing"))
         for (at, _), answer in zip(asks, answers, strict=True):
             if (text := _question_in(answer.text)) and len(found[at]) < WORDINGS:

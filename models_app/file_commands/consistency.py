@@ -15,7 +15,6 @@ from models_app.bots.served.options import endpoint_options
 from models_app.distinct.findings import Exchange, Inconsistencies, exchanges_of
 from models_app.distinct.options import chosen_encoder, method_option, model_option
 from models_app.distinct.persona import draft_persona
-from models_app.distinct.pipeline import find_inconsistencies
 
 
 @click.command()
@@ -47,6 +46,9 @@ def command(
     if rows and persona:
         raise InputError("Give --rows or --persona, not both.")
     exchanges, sources = _read(file, mapping, regroup)
+    # scikit-learn takes seconds to import, which --help and a faulty file need not wait for.
+    from models_app.distinct.pipeline import find_inconsistencies
+
     with progress_bar() as progress:
         found = find_inconsistencies(exchanges, method, chosen_encoder(model, endpoint), progress)
     several = sum(finding.count.distinct >= 1.5 for finding in found.findings)

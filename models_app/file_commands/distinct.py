@@ -10,7 +10,6 @@ from analysis.errors import InputError
 from annotation.files.console import file_argument, map_option, out_option, print_rows, progress_bar
 from annotation.files.items import ReadItem, read_items
 from models_app.bots.served.options import endpoint_options
-from models_app.distinct.count import count_distinct
 from models_app.distinct.options import chosen_encoder, method_option, model_option
 from models_app.distinct.sets import AnswerSet, Count
 
@@ -36,6 +35,9 @@ def command(
         click.echo(
             "Each set has one answer. `sayso consistency` groups a log's questions.", err=True
         )
+    # SciPy takes a second to import, which --help and a faulty file need not wait for.
+    from models_app.distinct.count import count_distinct
+
     with progress_bar() as progress:
         counts = count_distinct(sets, method, chosen_encoder(model, endpoint), progress)
     rows = [row for pair in zip(items, counts, strict=True) for row in _rows(*pair)]

@@ -10,10 +10,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
 from analysis.errors import InputError
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from models_app.models import Finding, Persona, Probe, Run
@@ -22,12 +21,6 @@ from models_app.site.consistency import serializers as s
 from models_app.site.consistency.views import finished_runs
 
 tagged = extend_schema(tags=["consistency"])
-
-
-def _sent(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
-    sent = serializer(data=request.data)
-    sent.is_valid(raise_exception=True)
-    return dict(sent.validated_data)
 
 
 @tagged
@@ -46,7 +39,7 @@ class Runs(ListModelMixin, StudyAPIView):
     @extend_schema(request=s.NewConsistencyRunSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Count each set's distinct answers, or find the sets in the study's turns first."""
-        options = _sent(s.NewConsistencyRunSerializer, request)
+        options = validated(s.NewConsistencyRunSerializer(data=request.data))
         return accepted(actions.start_run(self.study, self.user, **options))
 
 
@@ -154,7 +147,7 @@ class Personas(ListModelMixin, StudyAPIView):
     @extend_schema(request=s.NewPersonaSerializer, responses={201: s.PersonaSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Draft a persona from a bot's representative answers."""
-        sent = _sent(s.NewPersonaSerializer, request)
+        sent = validated(s.NewPersonaSerializer(data=request.data))
         run = get_object_or_404(finished_runs(self.study), pk=sent["run"])
         persona = personas.create_persona(run, sent["bot"], self.user)
         return Response(self.get_serializer(persona).data, 201)
