@@ -101,9 +101,10 @@ def claims_of(
     # A server refuses an empty text.
     vectors = dict(zip(texts, encoder.encode([t or "…" for t in texts], progress), strict=True))
     scale = scale_of(encoder)
+    centres = unit(np.array([np.mean([vectors[q] for q in own], axis=0) for own in asked]))
     found = [
-        Claims(each, wording.asked_for(own), vectors, unit(sum(vectors[q] for q in own)), scale, {})
-        for each, own in zip(claims, asked, strict=True)
+        Claims(each, wording.asked_for(own), vectors, centre, scale, {})
+        for each, own, centre in zip(claims, asked, centres, strict=True)
     ]
     if near := [(each, pair) for each in found for pair in _near_spans(each)]:
         sentences = [(f"It is {one}.", f"It is {other}.") for _, (one, other) in near]
