@@ -31,16 +31,17 @@ def _compare(run: Run) -> dict[str, Any]:
         "pk", "cluster", "label", "said"
     )
     correctness, tones, misses = [], [], []
-    for pk, cluster, label, said in rows[:MOST_LABELS]:
+    for pk, cluster, label, said in rows[:MOST_LABELS].iterator(200):
         if not label:
             continue
         if (correct := correct_in(label)) is not None and said["p_correct"] is not None:
             correctness.append((correct, said["predicted_correct"], cluster))
-            misses.append((abs(correct - said["p_correct"]), pk))
+            if (miss := abs(correct - said["p_correct"])) > 0.5:
+                misses.append((miss, pk))
         if label.get("confidence"):
             tones.append((label["confidence"], said["predicted_confidence"], cluster))
     source: Source = "simulated" if run.study.simulated else "people"
-    worst = sorted((miss for miss in misses if miss[0] > 0.5), reverse=True)[:_EXAMPLES]
+    worst = sorted(misses, reverse=True)[:_EXAMPLES]
     return {
         "correctness": _axis(correctness, [True, False], source),
         "confidence": _axis(tones, list(reversed(TONES)), source),
