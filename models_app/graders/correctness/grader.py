@@ -10,11 +10,13 @@ import numpy as np
 
 from models_app.graders.answered import Answered
 from models_app.graders.correctness.features import FEATURES, features
+from models_app.graders.correctness.plain import plain_verdict
 from models_app.graders.correctness.trees import Trees
 from models_app.graders.softmax import Matrix, fit_softmax, softmax
 
 SHIPPED = Path(__file__).with_name("trees.json")
 _PENALTY = 2.0
+_PLAIN = 3.0  # The least log-odds of a plain verdict.
 
 
 @cache
@@ -47,5 +49,9 @@ def _read(answers: Sequence[Answered]) -> tuple[Matrix, Matrix]:
     """The correction's inputs, on about one scale, and the trees' logits for wrong and right."""
     raw = np.array([features(answered) for answered in answers]).reshape(-1, len(FEATURES))
     log_odds = shipped_trees().log_odds(raw)
+    for at, answered in enumerate(answers):
+        verdict = plain_verdict(answered, dict(zip(FEATURES, raw[at], strict=True)))
+        if verdict is not None:
+            log_odds[at] = max(log_odds[at], _PLAIN) if verdict else min(log_odds[at], -_PLAIN)
     rows = np.column_stack([np.ones(len(raw)), log_odds / 4, np.arcsinh(raw) / 2])
     return rows, np.column_stack([np.zeros(len(raw)), log_odds])
