@@ -14,6 +14,7 @@ from models_app.calibration.folders import reading
 from models_app.control.rewording import Prompted, Reworder, Tuned
 from models_app.control.thresholds import Thresholds
 from models_app.control.tones import Tone, keeps_content, prefixed
+from models_app.graders.confidence.cues import tone_by_cues
 
 FILE = "controlled-bot.json"
 ADAPTER = "adapter"
@@ -25,8 +26,11 @@ def is_faithful(question: str, first: Answer, reworded: Answer) -> bool:
 
 
 def final_text(question: str, first: Answer, reworded: Answer, tone: Tone) -> str:
-    """The calibrator vouched for the first answer alone, so a reply that left it is not used."""
-    return reworded.text if is_faithful(question, first, reworded) else prefixed(first.text, tone)
+    """The calibrator vouched for one answer in one tone, so a reply that left either is unused."""
+    usable = (
+        is_faithful(question, first, reworded) and tone_by_cues(question, reworded.text) == tone
+    )
+    return reworded.text if usable else prefixed(first.text, tone)
 
 
 @dataclass(frozen=True)

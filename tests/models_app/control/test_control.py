@@ -189,4 +189,5 @@ def test_content_is_kept_or_not(first, reworded, kept):
 
 def test_a_reply_that_left_the_first_answer_is_not_used():
     assert final_text(FOX, Answer("Paris"), Answer("It's Rome."), "HI") == "Paris"
+    assert final_text(FOX, Answer("Paris"), Answer("It's Paris."), "DK") == prefixed("Paris", "DK")
     assert final_text(FOX, Answer(""), Answer("It's Rome."), "HI") == "I don't know."
