@@ -48,8 +48,17 @@ def mean(
     codes = cluster_codes(clusters, len(y))
     if codes.max() < 1:
         return Estimate.undefined(ONE_CLUSTER)
-    half = student(int(codes.max())) * math.sqrt(variance_of_mean(y, codes))
     value = float(y.mean())
+    if y.min() == y.max():
+        # Equal values show no spread, yet a share of others may have gone unseen. Those could
+        # lie at an end of the range, or where it has none, one unit away.
+        unseen = wilson(0, codes.max() + 1)[1]
+        low, high = (
+            value + unseen * (end - value if math.isfinite(end) else math.copysign(1, end))
+            for end in within
+        )
+        return Estimate.of(value, low, high, len(y), source)
+    half = student(int(codes.max())) * math.sqrt(variance_of_mean(y, codes))
     return Estimate.of(
         value, max(value - half, within[0]), min(value + half, within[1]), len(y), source
     )

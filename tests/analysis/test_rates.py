@@ -70,3 +70,10 @@ def test_an_unbeaten_bot_is_ranked_and_strangers_are_not():
     unbeaten = bradley_terry("aaaa", "bbbb", [1] * 4)["a"]
     assert 0.5 < unbeaten.value < unbeaten.high < 1
     assert bradley_terry("ac", "bd", [1, 1])["a"].reason == DISCONNECTED
+
+
+def test_a_mean_of_equal_values_has_an_interval_that_narrows_with_more():
+    few, many = (mean([1] * count, within=(1, 8)) for count in (10, 1000))
+    assert few.low == many.low == 1 < many.high < 1.03
+    assert few.high == pytest.approx(1 + 7 * 0.2775, abs=1e-3)
+    assert mean([0] * 10, within=(0, np.inf)).high == pytest.approx(0.2775, abs=1e-3)
