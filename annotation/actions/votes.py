@@ -30,7 +30,7 @@ class NewVote(NamedTuple):
 @transaction.atomic
 def add_votes(study: Study, votes: Iterable[NewVote]) -> None:
     """Store votes, raising an item's target to hold them. One that is there is left as it is."""
-    for chunk in batched(votes, 5000):
+    for chunk in batched(votes, 20_000):
         _add(study, chunk)
     study.touch()
 
@@ -41,7 +41,7 @@ def _add(study: Study, votes: list[NewVote]) -> None:
     there = set(
         sql.rows(
             f"""SELECT item_id, annotator_id, phase FROM annotation_vote
-                WHERE item_id IN ({sql.marks(item_ids)})""",
+                WHERE {sql.among("item_id", item_ids)}""",
             item_ids,
         )
     )

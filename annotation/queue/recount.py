@@ -82,7 +82,7 @@ def lock_items(ids: Sequence[int], with_data: bool = False) -> list[LockedItem]:
     found = sql.rows(
         f"""SELECT id, kind, target, open_slots, turn, reviewed,
                    {"data" if with_data else "''"}
-            FROM annotation_item WHERE id IN ({sql.marks(ids)}) ORDER BY id {sql.locking()}""",
+            FROM annotation_item WHERE {sql.among("id", ids)} ORDER BY id {sql.locking()}""",
         ids,
     )
     return [LockedItem(*item) for item in found]
@@ -132,7 +132,6 @@ def _votes_and_leases(
     study: Study, ids: Sequence[int]
 ) -> tuple[dict[int, list[StoredVote]], Counter[int]]:
     """Each item's votes, oldest first, and how many leases hold it. One statement reads both."""
-    among = sql.marks(ids)
     votes: dict[int, list[StoredVote]] = defaultdict(list)
     held: Counter[int] = Counter()
     for row in sql.rows(
@@ -140,10 +139,10 @@ def _votes_and_leases(
                    v.phase = (SELECT phase FROM annotation_study WHERE id = %s),
                    (SELECT excluded FROM annotation_annotator WHERE id = v.annotator_id),
                    v.guidelines_version IS NULL
-            FROM annotation_vote v WHERE v.item_id IN ({among})
+            FROM annotation_vote v WHERE {sql.among("v.item_id", ids)}
             UNION ALL
             SELECT item_id, NULL, NULL, state, NULL, NULL, NULL, NULL
-            FROM annotation_lease WHERE item_id IN ({among})
+            FROM annotation_lease WHERE {sql.among("item_id", ids)}
             ORDER BY 2""",
         [study.pk, *ids, *ids],
     ):

@@ -11,12 +11,14 @@ import orjson
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.backends.utils import CursorWrapper
 
+BULK = 100
 REPLAN_SECONDS = 2
 _planned_at: WeakKeyDictionary[object, float] = WeakKeyDictionary()
 
 
-def rows(sql: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-    with _cursor() as cursor:
+def rows(sql: str, params: Sequence[Any] = (), *, bulk: bool = False) -> list[tuple[Any, ...]]:
+    """A statement on many rows is not prepared: a plan made without its values is slow."""
+    with connection.cursor() if bulk or len(params) > BULK else _cursor() as cursor:
         cursor.execute(sql, params)
         return list(cursor.fetchall()) if cursor.description else []
 
@@ -77,6 +79,17 @@ def analyze() -> None:
 def marks(values: Sequence[Any]) -> str:
     """The placeholders of an IN list."""
     return ", ".join(["%s"] * len(values))
+
+
+def among(column: str, ids: Sequence[int]) -> str:
+    """The condition that a column is one of `ids`, which follow as parameters.
+
+    For a long list PostgreSQL would read the whole table, unless told how close the ids lie.
+    """
+    condition = f"{column} IN ({marks(ids)})"
+    if len(ids) > BULK and connection.vendor == "postgresql":
+        condition += f" AND {column} BETWEEN {min(ids):d} AND {max(ids):d}"
+    return condition
 
 
 def locking() -> str:

@@ -67,5 +67,5 @@ def delete(ctx: JobContext) -> Result:
 def _delete_items(ids: list[int]) -> None:
     # Django would make an object of every vote, to look for its earlier values.
     EarlierVote.objects.filter(vote__item__in=ids).delete()
-    sql.rows(f"DELETE FROM annotation_vote WHERE item_id IN ({sql.marks(ids)})", ids)
+    sql.rows(f"DELETE FROM annotation_vote WHERE {sql.among('item_id', ids)}", ids)
     Item.objects.filter(pk__in=ids).only("pk").delete()

@@ -60,6 +60,9 @@ def _in_turns(stage: Stage, work: Sequence[Work], progress: Progress, resumable:
     while waiting:
         seconds = _seconds_allowed(stage, resumable)
         size = STEP if seconds <= WHILE_VOTING else LONG_STEP
+        if seconds == math.inf and connection.vendor == "postgresql":
+            # Each step leaves a dead version of every annotator's row until the commit.
+            size = 10 * LONG_STEP
         with transaction.atomic():
             deadline = time.monotonic() + seconds
             while waiting:

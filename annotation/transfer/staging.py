@@ -238,7 +238,7 @@ class Stage:
                 for row in sql.rows(
                     f"""SELECT v.item_id, a.name, v.phase, v.answer FROM annotation_vote v
                         JOIN annotation_annotator a ON a.id = v.annotator_id
-                        WHERE v.item_id IN ({sql.marks(item_ids)}) AND v.id + 0 <= %s""",
+                        WHERE {sql.among("v.item_id", item_ids)} AND v.id + 0 <= %s""",
                     [*item_ids, self.floor.vote],
                 )
             }

@@ -82,6 +82,7 @@ def _pages(study: Study, columns: str) -> Iterator[Page]:
     while page := sql.rows(
         f"{one_kind} UNION ALL {one_kind} ORDER BY id LIMIT {PAGE}",
         [value for kind in kinds for value in (study.pk, kind, after, last)],
+        bulk=True,
     ):
         yield page
         after = page[-1][0]
@@ -121,7 +122,7 @@ class _Votes:
         details = ", guidelines_version, updated_at" if self.details else ""
         stored = sql.rows(
             f"""SELECT item_id, annotator_id, standing, answer, phase, seconds {details}
-                FROM annotation_vote WHERE item_id IN ({sql.marks(list(keys))}) ORDER BY id""",
+                FROM annotation_vote WHERE {sql.among("item_id", list(keys))} ORDER BY id""",
             list(keys),
         )
         if unknown := {row[1] for row in stored} - self.names.keys():
