@@ -9,9 +9,6 @@ from sayso.startup import collect_static, start_django
 # it would wait the default 5 ms each time to get it back, with its locks held.
 sys.setswitchinterval(0.0005)
 
-# The REST framework loads it wherever it can, for pages that Sayso does not have.
-sys.modules.setdefault("pygments", None)  # type: ignore[arg-type]
-
 start_django()
 collect_static()
 application = Application()
