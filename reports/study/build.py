@@ -130,8 +130,7 @@ def _warnings(results: Results) -> list[Block]:
     if results.run and not judged:
         words = "Every figure here is a model’s, and its interval leaves out the model’s mistakes."
         found.append(notice(f"{words} People’s votes on a random sample correct for them."))
-    elif 0 < judged < len(data.ids):
-        asked = int((data.judged | (data.targets > 0)).sum())
+    elif 0 < judged < (asked := int((data.judged | (data.targets > 0)).sum())):
         words = f"{judged:,} of the {counted(asked, 'item')} that people are asked about"
         found.append(text(f"{words} have all their votes.", muted=True))
     if len(ties := np.flatnonzero(data.statuses == "tie")):
