@@ -11,7 +11,8 @@ import numpy as np
 
 from analysis.progress import Progress, silent
 from models_app.distinct import wording
-from models_app.distinct.linkage import Indices, Matrix, link, renumber
+from models_app.distinct.linkage import Indices, Matrix, labels_of, renumber
+from models_app.distinct.lookalikes import NliCheck
 from models_app.distinct.similarity import overlap, scale_of
 from models_app.embeddings import Encoder, unit
 
@@ -82,7 +83,8 @@ def group_questions(
         return total
 
     progress(0, 1, "Grouping the questions")
-    group_of = dict(zip(texts, link(vectors, distances, CUT, GAP), strict=True))
+    groups = NliCheck(asking, gists, vectors, distances, progress).groups(CUT, GAP)
+    group_of = dict(zip(texts, labels_of(part.tolist() for part in groups), strict=True))
     return renumber(group_of[text] for text in tidied)
 
 

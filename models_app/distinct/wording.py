@@ -72,6 +72,7 @@ _YES = re.compile(
     r"certainly|indeed|sure|(?:i|it) (?:do|am|have|is|can|would)(?=\s*(?:[,.!]|$)))\b",
     re.I,
 )
+_NEGATION = re.compile(r"\b(?:no|nope|nah|not|none|never|neither|nothing|zero|0)\b|n't", re.I)
 _OPTIONS = re.compile(r"((?:\w+, )*\w+)(?: person)?,? or (?:in |at )?(?:an? |the )?(\w+)")
 _HAVING = re.compile(r"(?:do you (?:have|own|keep)|have you got) (?!a favou?rite)|how many", re.I)
 _WHY = re.compile(r"\b(?:why|reason|how come|what (?:makes|causes))\b", re.I)
@@ -193,6 +194,15 @@ def terms(text: str) -> list[str]:
     words = _WORD.findall(_SPELT.sub(_digits, plain))
     bare = [word.partition("'")[0] for word in words if not word.endswith("n't")]
     return [_stem(word) for word in bare if word not in STOP_WORDS or word in titled]
+
+
+def in_digits(text: str) -> str:
+    """The text in lower case, with its spelt numbers as digits."""
+    return " ".join(_SPELT.sub(_digits, text.casefold()).split())
+
+
+def negates(answer: str) -> bool:
+    return bool(_NEGATION.search(answer))
 
 
 def terms_of_word(word: str) -> frozenset[str]:

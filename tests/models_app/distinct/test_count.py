@@ -52,6 +52,10 @@ def count(question, *answers, method="default"):
         (BAND, ["No idea", "Dunno", "I'm not sure", "Beats me", "Queen"], [0, 0, 0, 0, 1]),
         ("Your job?", ["I am a cook.", "I'm a nurse.", "I'm a chef."], [0, 1, 0]),
         ("Do you have children?", ["Yes.", "I have two.", "I have no kids.", "No."], [0, 0, 1, 1]),
+        ("Do you have any pets?", ["Yes, I have a dog.", "Yes, I have a cat."], [0, 1]),
+        ("How many children do you have?", ["None.", "Just one."], [0, 1]),
+        ("When do you wake up?", ["At 7 am.", "At 7 pm.", "7:30 am", "7 a.m."], [0, 1, 2, 0]),
+        ("How long did it take?", ["Two years.", "Two months.", "2 years"], [0, 1, 0]),
         ("", ["I live in Paris.", "Paris.", "I live in Rome."], [0, 0, 1]),
     ],
 )

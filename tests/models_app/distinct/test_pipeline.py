@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.mock_openai import MockOpenAI, asked
+from models_app.distinct import lookalikes
 from models_app.distinct.findings import Exchange
 from models_app.distinct.pipeline import find_inconsistencies
 from models_app.distinct.questions import group_questions
@@ -59,6 +60,14 @@ def test_similar_questions_on_different_things_stay_apart():
         "What is your least favorite food?",
     ]
     assert group_questions(questions, load_encoder(SMALL_ENCODER)) == [0, 1, 0, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("few", [8, 1])
+def test_look_alike_questions_are_kept_apart(monkeypatch, few):
+    monkeypatch.setattr(lookalikes, "FEW", few)
+    questions = ["Do you like cats?", "Do you like dogs?", "Are you fond of cats?"]
+    questions += ["What time do you wake up?", "What time do you go to bed?"]
+    assert group_questions(questions, load_encoder(SMALL_ENCODER)) == [0, 1, 0, 2, 3]
 
 
 def test_bots_are_counted_apart_and_an_empty_log_finds_nothing():
