@@ -15,6 +15,10 @@ from annotation.files.source import Text, bounded_lines
 from annotation.files.tables import HEAD_ROWS, find_header, table_rows
 
 SEPARATORS = ",;\t|"
+KEPT_APOSTROPHE = (
+    "whose opening apostrophe is kept as text. If this is an export of Sayso's that was saved "
+    "again, the apostrophe only guarded against formulas: edit an XLSX export instead."
+)
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 
 # The standard limit of 131,072 refuses real cells; ours is checked where the column is known.
@@ -27,9 +31,11 @@ class Layout(NamedTuple):
     guarded: bool
 
 
-def read_delimited(text: Text, head: str, expected: Collection[str]) -> Iterator[Row]:
+def read_delimited(
+    text: Text, head: str, expected: Collection[str], notes: list[str] | None = None
+) -> Iterator[Row]:
     if layout := _layout(text, head, expected):
-        yield from table_rows(text.source.label, _grid(text, layout), layout.header_index)
+        yield from table_rows(text.source.label, _grid(text, layout, notes), layout.header_index)
 
 
 def plain_columns(
@@ -98,15 +104,19 @@ def _is_unquoted_tsv(text: Text, width: int) -> bool:
         return all(line.count("\t") in (0, width - 1) for line in lines)
 
 
-def _grid(text: Text, layout: Layout) -> Iterator[list[str]]:
+def _grid(text: Text, layout: Layout, notes: list[str] | None) -> Iterator[list[str]]:
     done = 0
     with text.open() as stream:
         reader = csv.reader(bounded_lines(stream, text.source), **layout.dialect)
         try:
             for cells in reader:
                 done += 1
-                guards = layout.guarded and ",'" in "," + ",".join(cells)
-                yield [unguard(cell) for cell in cells] if guards else cells
+                quoted = ",'" in "," + ",".join(cells)
+                bare = [unguard(cell) for cell in cells] if quoted else cells
+                if quoted and bare != cells and not layout.guarded and notes is not None:
+                    notes.append(f"Row {done:,} has a cell {KEPT_APOSTROPHE}")
+                    notes = None  # Once is enough.
+                yield bare if layout.guarded else cells
         except csv.Error as error:
             raise error_at(
                 text.source.label,

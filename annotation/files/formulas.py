@@ -24,7 +24,7 @@ def marked_header(cells: Sequence[str]) -> str:
 def is_marked(head: str, cells: Sequence[str]) -> bool:
     """Whether a file that starts with `head`, and so with these cells, was written with `guard`."""
     plain = sum(not _NEEDS_QUOTES.search(cell) for cell in cells)
-    return plain > 1 and head.startswith(marked_header(cells))
+    return plain > 1 and head.startswith(marked_header(cells).removesuffix("\r\n"))
 
 
 def guard(cell: str) -> str:

@@ -47,7 +47,7 @@ def read_rows(
         elif parlai.START.match(head):
             rows = parlai.read_parlai(text)
         else:
-            rows = read_delimited(text, head, expected)
+            rows = read_delimited(text, head, expected, notes)
     count = 0
     for count, row in enumerate(rows, 1):
         if not count % 5000:

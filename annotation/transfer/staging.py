@@ -17,6 +17,8 @@ import orjson
 from django.db.models import Max
 
 from annotation.actions.items import COLUMNS, NewItem, item_row
+from annotation.files.delimited import KEPT_APOSTROPHE
+from annotation.files.formulas import unguard
 from annotation.files.items import ReadItem
 from annotation.files.names import fold
 from annotation.files.options import Options
@@ -141,6 +143,8 @@ class Stage:
             data = stored.data
             for name in item.fields if partly else {**data, **item.fields}:
                 if (data.get(name) or None) != (item.fields.get(name) or None):
+                    if unguard(str(item.fields.get(name))) == data.get(name):
+                        raise item.row.error(f"its {name} is a cell {KEPT_APOSTROPHE}")
                     raise item.row.error(
                         f"the study already has an item {quote(item.id)} with another {name}. "
                         "An item never changes: give this row an id of its own."

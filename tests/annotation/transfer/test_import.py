@@ -241,6 +241,18 @@ def test_an_apostrophe_is_taken_off_only_in_a_file_that_sayso_guarded(load):
         assert (data["gold_answers"], data["answer"]) == (["'=1+1"], "=2+2")
 
 
+def test_an_export_that_was_saved_again_is_read_or_its_apostrophes_are_named(load):
+    study, copy = make_study(), make_study("copy")
+    load(study, "id,question,gold,answer\r\na,Where?,Paris,- Paris\r\n")
+    exported = b"".join(export(study, "items", "csv"))
+    load(copy, exported.replace(b"\r\n", b"\n"))
+    assert copy.items.get().data["answer"] == "- Paris"
+    saved_again = "id,question,gold,answer\na,Where?,Paris,'- Paris\n"
+    assert "Row 2 has a cell whose opening" in load(make_study("third"), saved_again)
+    with pytest.raises(InputError, match="its answer is a cell whose opening apostrophe"):
+        load(study, saved_again)
+
+
 def test_the_commands(run_sayso, write, tmp_path):
     make_study()
     added = run_sayso(
