@@ -2,13 +2,14 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Decimal
 from urllib.parse import urlsplit
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, F
+from django.db.models import Count
 
 from analysis.errors import InputError
 from annotation.actions.log import log
@@ -17,6 +18,7 @@ from annotation.crowd.entrances.actions import link_of, set_entrance
 from annotation.crowd.money import from_cents, to_cents
 from annotation.crowd.prolific.client import Json, Prolific
 from annotation.models import Entrance, Item, ProlificStudy, Study
+from annotation.queue.recount import first_slots
 
 MAX_PLACES = 100_000
 REMOTE_ID = re.compile(r"[A-Za-z0-9]{1,64}")
@@ -141,10 +143,15 @@ def raise_places(study: Study, places: int, agreed_cents: int, user: User | None
 
 
 def places_needed(study: Study, items_each: int) -> int:
-    """Started items go out first, so people work through the same ones in teams."""
+    """Started items go out first, so people work through the same ones in teams.
+
+    A third vote that is asked only on a split counts once that split has happened.
+    """
     wanting = study.items.filter(status=Item.Status.OPEN, target__gt=0)
-    by_gap = wanting.annotate(gap=F("target") - F("counted")).values_list("gap")
-    gaps: dict[int, int] = dict(by_gap.annotate(Count("pk")).order_by())
+    gaps: Counter[int] = Counter()
+    tallies = wanting.values_list("target", "counted").annotate(Count("pk")).order_by()
+    for target, counted, items in tallies:
+        gaps[max(first_slots(study, target) - counted, 1)] += items
     return sum(
         math.ceil(sum(items for gap, items in gaps.items() if gap > vote) / items_each)
         for vote in range(max(gaps, default=0))
