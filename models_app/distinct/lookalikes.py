@@ -26,6 +26,8 @@ from models_app.nli import CONTRADICTION, load_nli
 
 CONTRADICTS = 0.93
 """No built-in paraphrase contradicts its question by more than 0.9."""
+DOUBT = 0.2
+"""From this chance of contradiction up, a pair is also read the other way round."""
 FEW = 8
 """So many questions are compared each with each, and more only with their most central one."""
 ROUNDS = 6
@@ -77,15 +79,18 @@ class NliCheck:
 
     def _clashes(self, pairs: Sequence[tuple[int, int]]) -> set[tuple[int, int]]:
         """The pairs of which either contradicts the other, in both orders."""
-        both = [
-            (a, b) for one in pairs for a, b in (one, one[::-1]) if self.gists[a] != self.gists[b]
-        ]
-        if not both:
-            return set()
-        worded = [(self.texts[a], self.texts[b]) for a, b in both]
+        chances = self._contradiction([(a, b) for a, b in pairs if self.gists[a] != self.gists[b]])
+        doubtful = [pair for pair, chance in chances.items() if DOUBT < chance <= CONTRADICTS]
+        chances |= self._contradiction([(b, a) for a, b in doubtful])
+        found = (pair for pair, chance in chances.items() if chance > CONTRADICTS)
+        return {pair for a, b in found for pair in ((a, b), (b, a))}
+
+    def _contradiction(self, pairs: Sequence[tuple[int, int]]) -> dict[tuple[int, int], float]:
+        if not pairs:
+            return {}
+        worded = [(self.texts[a], self.texts[b]) for a, b in pairs]
         chances = load_nli(NLI).probabilities(worded, self.progress)[:, CONTRADICTION]
-        found = (pair for pair, chance in zip(both, chances, strict=True) if chance > CONTRADICTS)
-        return {pair for one in found for pair in (one, one[::-1])}
+        return dict(zip(pairs, chances.tolist(), strict=True))
 
 
 def _parts(some: Indices, labels: Sequence[int]) -> list[Indices]:
