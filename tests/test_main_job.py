@@ -182,6 +182,7 @@ def exclude_and_add_a_place(page, name):
 
 def settle_the_tie(page):
     menu(page, "Review")
+    says(page, "Review 1 item")
     follow(page, "Review 1 item")
     press(page, re.compile("Confident · (Right|Wrong)$"))
     says(page, "Nothing to review")
@@ -232,18 +233,20 @@ def test_from_a_spreadsheet_to_a_report(prolific, worker, new_page, tmp_path):  
         menu(page, "Report")
         says(page, re.compile(f"Judged by a model, .*{SERVED} (is right in|it is) 50.0%"))
         sample = list(draw_sample(page, study))
-        assert {item.bot for item in sample} == {LOCAL, SERVED}
+        assert 0 < sum(item.bot == SERVED for item in sample) < len(GOLD)
         edit_guidelines(page)
         pilot(page, new_page, study)
 
         publish(page)
-        tied = sample[0].data
+        # Where both bots gave one answer, an annotator could not tell their items apart.
+        seen = [(item.data["question"], item.data["answer"]) for item in sample]
+        tied = min(one for one in seen if seen.count(one) == 1)
 
         def differing(correctness):
             """Careful, but for one item."""
 
             def choose(shown):
-                same = (shown["question"], shown["answer"]) == (tied["question"], tied["answer"])
+                same = (shown["question"], shown["answer"]) == tied
                 return careful(shown) | ({"correctness": correctness} if same else {})
 
             return choose
