@@ -54,7 +54,8 @@ const outbox = openOutbox(page.owner, call, {
   saved({ progress }) {
     refused = false;
     if (progress) showProgress(progress);
-    refill();
+    // A request under way may have come before this vote, and found too many items held to lease more.
+    refill(fetching.busy && todo.length <= LOW_WATER);
   },
   refused(detail) {
     refused = true;
