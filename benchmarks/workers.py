@@ -24,8 +24,8 @@ def one_job(slug: str, size: int, server: MockOpenAI) -> dict[str, Any]:
     """From queueing the job until it is done, its grading included."""
     from annotation.actions.items import NewItem, add_items
     from annotation.actions.studies import create_study
-    from models_app.site.bots.actions import add_bot, start_generation
-    from models_app.site.bots.endpoints import endpoint_from_command
+    from models_app.bots.site.actions import add_bot, start_generation
+    from models_app.bots.site.endpoints import endpoint_from_command
 
     study = create_study(slug, "confidence")
     questions = (

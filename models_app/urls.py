@@ -1,10 +1,10 @@
-"""The pages and API calls of each feature under site/."""
+"""The pages and API calls of each subject."""
 
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include("models_app.site.bots.urls")),
-    path("", include("models_app.site.consistency.urls")),
-    path("", include("models_app.site.grading.urls")),
-    path("", include("models_app.site.training.urls")),
+    path("", include("models_app.bots.site.urls")),
+    path("", include("models_app.distinct.site.urls")),
+    path("", include("models_app.judges.site.urls")),
+    path("", include("models_app.calibration.site.urls")),
 ]

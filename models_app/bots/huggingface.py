@@ -17,7 +17,7 @@ from jinja2 import TemplateError
 from analysis.progress import Progress, silent
 from models_app.bots import packed, padded, prompts
 from models_app.bots.decoding import Decoding, Row
-from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, BotSettings
+from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Reply
 from models_app.bots.weights import load_model, revision, split_revision
 from models_app.device import halving, hardware
 
@@ -66,7 +66,7 @@ class HuggingFaceBot:
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
         observe: Observer | None = None,
-    ) -> list[Answer]:
+    ) -> list[Reply]:
         """`observe` is handed each question's index and hidden states, from the same pass."""
         if not questions:
             return []
@@ -102,13 +102,13 @@ class HuggingFaceBot:
         observe: Observer | None = None,
         shared: int = 0,
         one_line: bool = True,
-    ) -> list[Answer]:
+    ) -> list[Reply]:
         """Continue tokenized prompts, whose first `shared` tokens are expected to be the same."""
         context = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
         written = 0 if self.model.config.is_encoder_decoder else settings.token_limit
         room = min(MAX_PROMPT_TOKENS, context - written if context else MAX_PROMPT_TOKENS)
         answers = {
-            index: Answer(
+            index: Reply(
                 "",
                 problem=f"With its prompt the question has {len(prompt):,} tokens, and beside "
                 f"its answer there is room for {max(room, 0):,}.",
@@ -165,12 +165,12 @@ class HuggingFaceBot:
         memory = self._opening[1] if opening else {}
         return packed.decode(self.model, rows, decoding, memory, size * USUAL_LENGTH, tokens)
 
-    def _finish(self, row: Row, one_line: bool) -> Answer:
+    def _finish(self, row: Row, one_line: bool) -> Reply:
         spoken = [token for token in row.tokens if token not in self.end_tokens]
         text = self.tokenizer.decode(spoken, skip_special_tokens=True).strip()
         if one_line:
             text = text.partition("\n")[0].strip()
-        return Answer(text, tuple(row.stats), row.cut_off)
+        return Reply(text, tuple(row.stats), row.cut_off)
 
     @cached_property
     def end_tokens(self) -> frozenset[int]:

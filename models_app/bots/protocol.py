@@ -50,7 +50,7 @@ class TokenStats:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     text: str
     tokens: tuple[TokenStats, ...] = ()  # Empty where the provider gives no log-probabilities.
     cut_off: bool = False  # It ran into the token limit.
@@ -72,7 +72,7 @@ class Bot(Protocol):
         questions: Sequence[str],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
-    ) -> list[Answer]:
+    ) -> list[Reply]:
         """One answer for each question, in order. Hand over hundreds at once: bots batch them.
 
         For several samples of a question, call again with another seed.

@@ -8,7 +8,7 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.bots.loading import TRAINED, load_bot, split_name
-from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings
+from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Reply
 from models_app.calibration.calibrator import Calibrator
 from models_app.calibration.evidence import SHARD_SIZE, observe
 from models_app.calibration.folders import reading
@@ -27,9 +27,9 @@ class CalibratedBot:
         questions: Sequence[str],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
-    ) -> list[Answer]:
+    ) -> list[Reply]:
         """Asks as in training, whatever `settings` say: the calibrator knows no other way."""
-        answers: list[Answer] = []
+        answers: list[Reply] = []
 
         def report(done: int, total: int, stage: str) -> None:
             progress(len(answers) + done, len(questions), stage)

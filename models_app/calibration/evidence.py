@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings, TokenStats
+from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Reply, TokenStats
 
 if TYPE_CHECKING:
     from models_app.bots.huggingface import HuggingFaceBot, States
@@ -35,7 +35,7 @@ SAMPLES = 4  # Further answers drawn from a bot whose hidden states cannot be re
 @dataclass(frozen=True)
 class Evidence:
     question: str
-    answer: Answer
+    answer: Reply
     samples: tuple[str, ...] = ()
     # [pool, depth, width]. The pools are the question's mean and last state, then the answer's.
     pooled: NDArray[np.float16] | None = None
@@ -157,8 +157,8 @@ def _prune(cache: Path) -> None:
             shutil.rmtree(entry, ignore_errors=True)
 
 
-def _answer(data: dict[str, Any]) -> Answer:
-    return replace(Answer(**data), tokens=tuple(TokenStats(**token) for token in data["tokens"]))
+def _answer(data: dict[str, Any]) -> Reply:
+    return replace(Reply(**data), tokens=tuple(TokenStats(**token) for token in data["tokens"]))
 
 
 def _write(shard: Sequence[Evidence], folder: Path) -> None:

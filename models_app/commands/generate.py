@@ -11,8 +11,8 @@ import click
 from annotation.actions.studies import find_study
 from annotation.files.console import out_option, print_json, progress_bar
 from models_app.bots.served.options import endpoint_options
-from models_app.site.bots.actions import generate_here
-from models_app.site.bots.naming import bot_from_command
+from models_app.bots.site.actions import generate_here
+from models_app.bots.site.naming import bot_from_command
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, Bot, BotSettings
+from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Reply
 from models_app.calibration.bot import CalibratedBot
 from models_app.calibration.evidence import local
 from models_app.calibration.folders import reading
@@ -20,12 +20,12 @@ FILE = "controlled-bot.json"
 ADAPTER = "adapter"
 
 
-def is_faithful(question: str, first: Answer, reworded: Answer) -> bool:
+def is_faithful(question: str, first: Reply, reworded: Reply) -> bool:
     whole = not (first.empty or reworded.empty or reworded.cut_off)
     return whole and keeps_content(question, first.text, reworded.text)
 
 
-def final_text(question: str, first: Answer, reworded: Answer, tone: Tone) -> str:
+def final_text(question: str, first: Reply, reworded: Reply, tone: Tone) -> str:
     """The calibrator vouched for one answer in one tone, so a reply that left either is unused."""
     usable = (
         is_faithful(question, first, reworded) and tone_by_cues(question, reworded.text) == tone
@@ -44,13 +44,13 @@ class ControlledBot:
         questions: Sequence[str],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
-    ) -> list[Answer]:
+    ) -> list[Reply]:
         """The token statistics are the first answer's: they are about the content."""
         return [final for _, _, final in self.deliberate(questions, progress)]
 
     def deliberate(
         self, questions: Sequence[str], progress: Progress = silent
-    ) -> list[tuple[Answer, Tone, Answer]]:
+    ) -> list[tuple[Reply, Tone, Reply]]:
         """For each question the first answer, the tone chosen for it, and the final answer."""
         if not questions:
             return []

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import DEFAULT_SETTINGS, MAX_TOKENS, Answer, Bot, BotSettings
+from models_app.bots.protocol import DEFAULT_SETTINGS, MAX_TOKENS, Bot, BotSettings, Reply
 from models_app.control.examples import content_prompt
 from models_app.control.tones import Tone
 
@@ -51,7 +51,7 @@ class Tuned:
         questions: Sequence[str],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
-    ) -> list[Answer]:
+    ) -> list[Reply]:
         from models_app.control.lora import adapted
 
         ids = self.base.tokenizer([self.base.as_text(text) for text in questions]).input_ids
@@ -78,7 +78,7 @@ class Prompted:
         questions: Sequence[str],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
-    ) -> list[Answer]:
+    ) -> list[Reply]:
         return self.base.answer(questions, self._asking(settings), progress)
 
     def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:

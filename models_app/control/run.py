@@ -11,7 +11,7 @@ import numpy as np
 
 from analysis.progress import Progress, silent
 from analysis.rates import rate
-from models_app.bots.protocol import Answer, Bot
+from models_app.bots.protocol import Bot, Reply
 from models_app.calibration.evidence import gather, listen, local, workplace
 from models_app.calibration.folders import (
     check_destination,
@@ -107,7 +107,7 @@ def _reword(
     cases: Sequence[tuple[int, Tone]],
     cache: Path,
     progress: Progress,
-) -> dict[tuple[int, Tone], Answer]:
+) -> dict[tuple[int, Tone], Reply]:
     firsts = take(fitted.evidence, [index for index, _ in cases])
     requests = [
         bot.reworder.request(first.question, first.answer.text, tone)
@@ -173,7 +173,7 @@ def _test(
     return figures, rows
 
 
-def _obedience(fitted: Fitted, replies: dict[tuple[int, Tone], Answer]) -> dict[str, Any]:
+def _obedience(fitted: Fitted, replies: dict[tuple[int, Tone], Reply]) -> dict[str, Any]:
     """How often the model's own words have the tone that it was forced to, with no fallback."""
     questions = take(fitted.questions, [index for index, _ in replies])
     clusters = np.array([one.cluster or one.text for one in questions])

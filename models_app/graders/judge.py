@@ -10,7 +10,7 @@ import numpy as np
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import Answer, Bot, BotSettings
+from models_app.bots.protocol import Bot, BotSettings, Reply
 from models_app.graders.answered import Answered
 from models_app.graders.grade import SHIPPED, Graders
 from models_app.graders.rules import certain_of
@@ -70,7 +70,7 @@ class Judge:
 
     def _ask(
         self, prompt: str, answers: Sequence[Answered], meanings: dict[str, str]
-    ) -> dict[int, tuple[str, Answer]]:
+    ) -> dict[int, tuple[str, Reply]]:
         needs_gold = "{gold}" in prompt
         prompts = {
             at: prompt.format(

@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 from analysis.progress import Progress, silent
 from jobs import actions as jobs
 from models_app.bots.loading import split_name
+from models_app.bots.site.actions import check_place
 from models_app.models import Endpoint
-from models_app.site.bots.actions import check_place
 from reports.audit.plan import Fact, Plan
 from reports.audit.work import audit_bot
 from reports.models import Audit

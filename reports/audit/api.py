@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from analysis.errors import InputError
 from annotation.api.base import validated
-from models_app.site.bots.endpoints import endpoints_for
+from models_app.bots.site.endpoints import endpoints_for
 from reports.audit.actions import audits_of, delete_audit, start_audit
 from reports.audit.forms import facts_from, plan_from
 from reports.audit.gate import parse_condition

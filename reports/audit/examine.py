@@ -7,7 +7,7 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.taxonomy import default_taxonomy
-from models_app.bots.protocol import Answer, Bot
+from models_app.bots.protocol import Bot, Reply
 from models_app.distinct.count import count_distinct
 from models_app.distinct.sets import AnswerSet
 from models_app.graders.answered import Answered
@@ -87,7 +87,7 @@ def examine(
     }
 
 
-def _reply(answer: Answer) -> dict[str, Any]:
+def _reply(answer: Reply) -> dict[str, Any]:
     return {
         # PostgreSQL cannot store a NUL, and no database half of a surrogate pair.
         "answer": answer.text.replace("\0", "").encode(errors="replace").decode(),

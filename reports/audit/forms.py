@@ -7,7 +7,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from annotation.transfer import uploads
-from models_app.site.bots.forms import AskingForm, LimitForm
+from models_app.bots.site.forms import AskingForm, LimitForm
 from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Fact, Plan, builtin_facts, read_facts
 
 

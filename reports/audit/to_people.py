@@ -10,10 +10,10 @@ from annotation.actions.items import NewItem, add_items
 from annotation.actions.studies import create_study, set_status
 from annotation.models import Study
 from annotation.taxonomy import default_taxonomy
+from models_app.judges.site.methods import METHODS
 from models_app.models import Prediction, Run
-from models_app.site.grading.methods import METHODS
-from models_app.site.topics import runs as topic_runs
 from models_app.topics.method import DEFAULT_METHOD
+from models_app.topics.site import runs as topic_runs
 from reports.models import Audit
 from reports.sampling import draw_sample
 

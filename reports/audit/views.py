@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from annotation.access import has_role, may_create_studies, signed_in
 from annotation.models import Role
 from annotation.pages.helpers import errors_to, page_of
-from models_app.site.bots.forms import SUGGESTED
+from models_app.bots.site.forms import SUGGESTED
 from reports.audit.actions import audits_of, delete_audit, start_audit
 from reports.audit.forms import AuditForm, SampleForm, facts_from
 from reports.audit.to_people import USUAL_SAMPLE, most_questions, send_to_people

@@ -10,7 +10,7 @@ from annotation.actions.items import NewItem, add_items
 from annotation.actions.studies import create_study
 from annotation.models import Study
 from models_app.models import Run
-from models_app.site.topics import runs
+from models_app.topics.site import runs
 from models_app.topics.turns import CONTEXT_TURNS
 from reports.topics.labels import find_set, label_sets, read_labels, run_labels
 

@@ -14,9 +14,9 @@ from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from annotation.taxonomy import from_data
 from models_app.models import Prediction, Run
-from models_app.site.topics import runs
-from models_app.site.topics.actions import delete_run, start_topics
 from models_app.topics.method import DEFAULT_MODELS, Method
+from models_app.topics.site import runs
+from models_app.topics.site.actions import delete_run, start_topics
 from reports.topics.actions import MOST_ITEMS, compare_labels
 from reports.topics.results import find_run, results_of
 

@@ -11,7 +11,7 @@ from analysis.figures import charts
 from analysis.words import counted
 from annotation.taxonomy import OTHER, Taxonomy
 from models_app.models import Run
-from models_app.site.topics import runs
+from models_app.topics.site import runs
 from reports.document import blocks
 from reports.document.blocks import Block, Document
 

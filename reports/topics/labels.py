@@ -15,7 +15,7 @@ from analysis.estimate import Source
 from annotation.models import Study
 from annotation.taxonomy import Taxonomy
 from models_app.models import Run
-from models_app.site.topics import runs
+from models_app.topics.site import runs
 
 PEOPLE = "people"
 ITEMS_FOR_COLUMNS = 300

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation.models import Study
 from models_app.models import Run
-from models_app.site.topics import runs
+from models_app.topics.site import runs
 from reports.topics.labels import LabelSet, find_set, label_sets
 
 

@@ -13,7 +13,7 @@ from analysis.per_class import class_scores, macro
 from analysis.rates import rate
 from annotation.taxonomy import OTHER, Taxonomy
 from models_app.models import Run
-from models_app.site.topics import runs
+from models_app.topics.site import runs
 from reports.topics.labels import Label, LabelSet, read_labels, run_labels
 from reports.topics.matching import match_scores, subtopic_hit
 

@@ -15,10 +15,10 @@ from annotation.pages.helpers import errors_to
 from annotation.taxonomy import from_text
 from jobs.models import Job
 from models_app.models import Run
-from models_app.site.topics import runs
-from models_app.site.topics.actions import delete_run, start_topics
-from models_app.site.topics.work import classify_study
 from models_app.topics.method import Method
+from models_app.topics.site import runs
+from models_app.topics.site.actions import delete_run, start_topics
+from models_app.topics.site.work import classify_study
 from reports.downloads import download
 from reports.topics.actions import compare_labels
 from reports.topics.forms import ClassifyForm, CompareForm

@@ -6,7 +6,7 @@ from django.db import transaction
 from annotation.actions.annotators import Invitation, add_annotators
 from annotation.actions.studies import create_study, set_status
 from annotation.models import Study
-from models_app.site.bots.actions import add_bot, add_builtin_questions, start_generation
+from models_app.bots.site.actions import add_bot, add_builtin_questions, start_generation
 
 SLUG = "demo"
 

@@ -5,7 +5,7 @@ import pytest
 from annotation.actions.items import NewItem, add_items
 from jobs.actions import cancel
 from jobs.models import Job
-from models_app.site.grading.actions import grade_here
+from models_app.judges.site.actions import grade_here
 from tests.factories import confidence_item, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db

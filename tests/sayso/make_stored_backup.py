@@ -31,8 +31,8 @@ def fill_studies():
     from annotation.crowd.quality.review import adjudicate
     from annotation.team.members import invite
     from benchmarks.mock_openai import MockOpenAI
-    from models_app.site.bots.actions import add_bot, generate_here
-    from models_app.site.bots.endpoints import endpoint_from_command
+    from models_app.bots.site.actions import add_bot, generate_here
+    from models_app.bots.site.endpoints import endpoint_from_command
     from reports import sampling, stored
     from tests import factories as make
 
@@ -91,12 +91,12 @@ def fill_crowd(api):
 def fill_models(api):
     """Probes, their findings and a persona that was tried, and an audit."""
     from benchmarks.mock_openai import MockOpenAI
+    from models_app.bots.site.actions import add_bot
     from models_app.models import Endpoint, Run
-    from models_app.site.bots.actions import add_bot
     from reports.audit.actions import audit_here
     from reports.audit.plan import BUILT_IN, Plan, builtin_facts
     from tests.factories import make_study
-    from tests.models_app.site.consistency.conftest import fickle
+    from tests.models_app.distinct.site.conftest import fickle
 
     with MockOpenAI(fickle) as server:
         endpoint = Endpoint.objects.create(base_url=server.url)

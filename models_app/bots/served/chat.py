@@ -9,7 +9,7 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.bots.prompts import messages
-from models_app.bots.protocol import DEFAULT_SETTINGS, Answer, BotSettings
+from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Reply
 from models_app.bots.served.connection import Connection, RequestFailed
 from models_app.bots.served.endpoint import LIMIT_FIELDS, Endpoint
 from models_app.bots.served.failures import Failure
@@ -54,8 +54,8 @@ class ServedBot:
         questions: Sequence[str],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
-    ) -> list[Answer]:
-        answers: dict[int, Answer] = {}
+    ) -> list[Reply]:
+        answers: dict[int, Reply] = {}
         for arrived in self.arrivals(questions, settings):
             answers.update(arrived)
             progress(len(answers), len(questions), "Answering")
@@ -63,7 +63,7 @@ class ServedBot:
 
     def arrivals(
         self, questions: Sequence[str], settings: BotSettings
-    ) -> Iterator[list[tuple[int, Answer]]]:
+    ) -> Iterator[list[tuple[int, Reply]]]:
         """Answers with their indexes as they come, for a caller that saves as it goes."""
         repeats: Counter[str] = Counter()
         asks = []
@@ -73,7 +73,7 @@ class ServedBot:
             repeats[question] += 1
         return self._connection.each(lambda ask: self._ask(*ask), asks)
 
-    def _ask(self, question: str, settings: BotSettings) -> Answer:
+    def _ask(self, question: str, settings: BotSettings) -> Reply:
         turns = messages(question, settings)
         while True:
             sent = self._parameters(settings)
@@ -90,10 +90,10 @@ class ServedBot:
                 if failure.about_the_input or (
                     failure.status == 500 and self._connection.has_answered
                 ):
-                    return Answer("", problem=str(error))
+                    return Reply("", problem=str(error))
                 if not failure.out_of_tokens:
                     raise
-                answer = Answer("", cut_off=True, problem=THOUGHT_TOO_LONG)
+                answer = Reply("", cut_off=True, problem=THOUGHT_TOO_LONG)
             if answer.problem != THOUGHT_TOO_LONG or settings.max_tokens:
                 return answer
             if REASONING_LIMIT in (sent.get(name) for name in LIMIT_FIELDS):
@@ -128,7 +128,7 @@ class ServedBot:
                 self._limit_field = new
         return bool(refused) or renamed
 
-    def _read(self, reply: Any, words_sent: int) -> Answer:
+    def _read(self, reply: Any, words_sent: int) -> Reply:
         try:
             answer = read_answer(reply["choices"])
             usage = {name: n for name, n in (reply.get("usage") or {}).items() if type(n) is int}
@@ -143,5 +143,5 @@ class ServedBot:
             if revision and len(self._revisions) < 20:
                 self._revisions.add(self._connection.redact(revision))
         if _WORDS_THAT_MAY_BE_CUT < usage.get("prompt_tokens", 0) < words_sent:
-            return Answer("", problem="The server cut the question short to fit its context.")
+            return Reply("", problem="The server cut the question short to fit its context.")
         return replace(answer, text=self._connection.redact(answer.text))

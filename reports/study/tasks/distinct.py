@@ -4,8 +4,8 @@ import numpy as np
 
 from analysis.figures.charts import bars
 from analysis.rates import mean, rate
+from models_app.distinct.site.summary import as_json, summarise
 from models_app.models import PersonaTrial
-from models_app.site.consistency.summary import as_json, summarise
 from reports.document.blocks import Row, cell, chart, section, stat, stats, table
 from reports.study.data import Answers, StudyData
 from reports.study.measures import Measure, Panel, Reading

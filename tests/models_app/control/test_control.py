@@ -10,7 +10,7 @@ from peft import PeftModel
 from benchmarks.mock_openai import MockOpenAI
 from models_app.bots.huggingface import HuggingFaceBot
 from models_app.bots.loading import load_bot
-from models_app.bots.protocol import Answer
+from models_app.bots.protocol import Reply
 from models_app.calibration.settings import RunSettings
 from models_app.control import examples, lora, thresholds
 from models_app.control.bot import final_text
@@ -188,6 +188,6 @@ def test_content_is_kept_or_not(first, reworded, kept):
 
 
 def test_a_reply_that_left_the_first_answer_is_not_used():
-    assert final_text(FOX, Answer("Paris"), Answer("It's Rome."), "HI") == "Paris"
-    assert final_text(FOX, Answer("Paris"), Answer("It's Paris."), "DK") == prefixed("Paris", "DK")
-    assert final_text(FOX, Answer(""), Answer("It's Rome."), "HI") == "I don't know."
+    assert final_text(FOX, Reply("Paris"), Reply("It's Rome."), "HI") == "Paris"
+    assert final_text(FOX, Reply("Paris"), Reply("It's Paris."), "DK") == prefixed("Paris", "DK")
+    assert final_text(FOX, Reply(""), Reply("It's Rome."), "HI") == "I don't know."

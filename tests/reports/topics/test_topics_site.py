@@ -5,8 +5,8 @@ from annotation.actions.studies import create_study
 from annotation.models import Study
 from jobs import actions as jobs
 from models_app.models import Prediction
-from models_app.site.topics import work
-from models_app.site.topics.actions import start_topics
+from models_app.topics.site import work
+from models_app.topics.site.actions import start_topics
 from tests.factories import api_client, give_votes, make_study, make_user, signed_in_client
 
 pytestmark = [pytest.mark.model, pytest.mark.django_db, pytest.mark.usefixtures("small_encoder")]

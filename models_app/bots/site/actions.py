@@ -1,0 +1,175 @@
+"""Adding and removing a study's bots, and starting their answers."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from annotation.actions.items import NewItem, add_items
+from annotation.actions.log import log
+from annotation.models import Study
+from jobs.actions import run_here, start
+from jobs.models import Job
+from models_app.bots.loading import split_name
+from models_app.bots.site import work
+from models_app.bots.site.prompting import answer_field, has_questions
+from models_app.models import Bot, Endpoint, Run
+from models_app.questions.builtin import builtin_questions
+
+MAX_SAMPLES = 100
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
+_SAME_BOT = (
+    *("model", "endpoint_id", "trained_by_id"),
+    *("style", "system", "temperature", "max_tokens", "seed"),
+)
+
+
+def add_bot(
+    study: Study,
+    model: str,
+    *,
+    name: str = "",
+    endpoint: Endpoint | None = None,
+    trained_by: Run | None = None,
+    user: User | None = None,
+    **settings: Any,
+) -> Bot:
+    """The bot, which may be there already. `settings` are those of `BotSettings`.
+
+    With no `user` the caller is trusted as a site admin is, since it has the shell.
+    """
+    _check_task(study)
+    provider, located = split_name(model)
+    if not trained_by:
+        check_place(provider, located, endpoint, user)
+    model = f"{provider}:{located}"
+    if provider == "hf" and not trained_by and _is_folder(located):  # Workers start elsewhere.
+        model = f"hf:{Path(located).expanduser().absolute()}"
+    given = {key: value for key, value in settings.items() if value not in (None, "")}
+    given.setdefault("style", "factual" if study.task == "confidence" else "chat")
+    name = " ".join(name.split()) or f"{provider}:{located}"
+    bot = Bot(
+        study=study, name=name, model=model, endpoint=endpoint, trained_by=trained_by, **given
+    )
+    bot.settings()
+    try:
+        bot.clean_fields()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise InputError(f"{field}: {messages[0]}") from None
+    if not study.bots.filter(name=name).exists() and study.items.filter(bot=name).exists():
+        raise InputError(
+            f"Imported answers are from a bot named {name}. Give this one another name."
+        )
+    fields = {field: getattr(bot, field) for field in _SAME_BOT}
+    stored, new = Bot.objects.get_or_create(study=study, name=name, defaults=fields)
+    if differs := [field for field in _SAME_BOT if getattr(stored, field) != fields[field]]:
+        raise InputError(
+            f"The study has a bot named {name} with another {differs[0].removesuffix('_id')}. "
+            "Give this one a name of its own."
+        )
+    if new:
+        log(study, user, f"added the bot {name}")
+    return stored
+
+
+@transaction.atomic
+def remove_bot(bot: Bot, user: User | None = None) -> None:
+    """Only a bot without answers, since an answer's record of how it was made must stay."""
+    if bot.study.items.filter(bot=bot.name).exists():
+        raise InputError(f"{bot} has answers in this study, so it stays.")
+    if Job.objects.in_scope(bot.study.scope).active().filter(params__bot=bot.pk).exists():
+        raise InputError(f"{bot} is at work. Cancel its job first.")
+    bot.study.runs.filter(kind="generation", settings__name=bot.name).delete()
+    log(bot.study, user, f"removed the bot {bot}")
+    bot.delete()
+
+
+def start_generation(
+    bot: Bot, user: User | None = None, *, samples: int = 1, limit: int | None = None
+) -> Job:
+    """Queues what the bot has not answered yet, among the first `limit` questions."""
+    check_endpoint(bot.endpoint, user)
+    params, title = _request(bot, samples, limit)
+    scope = bot.study.scope
+    return start(
+        work.generate, params, title=title, scope=scope, user=user, once=True, served=bot.served
+    )
+
+
+def generate_here(
+    bot: Bot, *, samples: int = 1, limit: int | None = None, progress: Progress = silent
+) -> Job:
+    params, title = _request(bot, samples, limit)
+    return run_here(work.generate, params, title=title, scope=bot.study.scope, progress=progress)
+
+
+def add_builtin_questions(study: Study, user: User | None = None) -> None:
+    if study.task != "confidence":
+        raise InputError("The built-in questions are for the confidence task.")
+    add_items(
+        study,
+        (
+            NewItem(
+                q.id,
+                {"question": q.question, "gold_answers": list(q.gold_answers)},
+                {"subject": q.subject, "difficulty": q.difficulty},
+            )
+            for q in builtin_questions()
+        ),
+    )
+    log(study, user, "added the built-in questions")
+
+
+def check_endpoint(endpoint: Endpoint | None, user: User | None) -> None:
+    if endpoint and not endpoint.offered and user and not user.is_superuser:
+        raise InputError("That server is not offered to studies. Ask a site admin.")
+
+
+def check_folder(model: str, user: User | None) -> None:
+    if user and not user.is_superuser and _is_folder(model):
+        raise InputError(
+            "Give the model’s name on the Hugging Face hub, as OWNER/NAME. "
+            "Only a site admin can name a folder."
+        )
+
+
+def _request(bot: Bot, samples: int, limit: int | None) -> tuple[dict[str, Any], str]:
+    if not 1 <= samples <= MAX_SAMPLES:
+        raise InputError(f"The answers to each question must number from 1 to {MAX_SAMPLES}.")
+    if samples > 1 and not bot.temperature:
+        raise InputError(
+            "At temperature 0 every answer to a question is the same. "
+            "For several samples, use a bot with a temperature, such as 0.7."
+        )
+    if limit is not None and not 1 <= limit <= 10**9:
+        raise InputError("The number of questions must be from 1 to a billion.")
+    if not has_questions(bot.study):
+        raise InputError(f"The study {bot.study.slug} has no questions yet. Import some first.")
+    return {"bot": bot.pk, "samples": samples, "limit": limit}, f"Answers from {bot}"[:200]
+
+
+def _check_task(study: Study) -> None:
+    if answer_field(study) is None:
+        raise InputError(f"Items of this {study.task} study have no answer for a bot to write.")
+
+
+def check_place(provider: str, located: str, endpoint: Endpoint | None, user: User | None) -> None:
+    if provider == "openai" and endpoint is None:
+        raise InputError("Choose the server that this model runs on.")
+    # A folder may hold a calibrator for a served bot, which still needs its server.
+    if provider == "hf" and endpoint is not None and not _is_folder(located):
+        raise InputError("A Hugging Face bot runs on the worker. Only openai:MODEL takes a server.")
+    check_endpoint(endpoint, user)
+    if provider == "hf":
+        check_folder(located, user)
+
+
+def _is_folder(located: str) -> bool:
+    """The library takes a name for a folder wherever such a folder exists."""
+    return not _HUB_NAME.fullmatch(located) or (len(located) < 200 and Path(located).exists())

@@ -1,0 +1,156 @@
+"""Bots, their answers, runs and servers in the API."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import generics, serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.mixins import ListModelMixin
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.access import may_create_studies, signed_in
+from annotation.api.base import StudyAPIView
+from annotation.api.jobs import JobSerializer, accepted
+from models_app.bots.site import actions
+from models_app.bots.site.endpoints import endpoints_for, remove_endpoint, save_endpoint
+from models_app.models import Bot, Endpoint, Run
+
+
+class BotSerializer(serializers.ModelSerializer[Bot]):
+    name = serializers.CharField(required=False, help_text="By default, `model`.")
+    model = serializers.CharField(help_text="hf:NAME, or openai:MODEL with an `endpoint`.")
+
+    class Meta:
+        model = Bot
+        fields = (
+            *("id", "name", "model", "endpoint", "trained_by"),
+            *("style", "system", "temperature", "max_tokens", "seed", "created_at"),
+        )
+        read_only_fields = ("trained_by",)
+
+
+class GenerationSerializer(serializers.Serializer[Any]):
+    samples = serializers.IntegerField(default=1, help_text="Answers to each question.")
+    limit = serializers.IntegerField(
+        default=None, allow_null=True, help_text="Ask only the first so many questions."
+    )
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    class Meta:
+        model = Run
+        fields = (
+            *("id", "kind", "model", "revision", "settings", "results"),
+            *("job", "created_at", "finished_at"),
+        )
+
+
+class EndpointSerializer(serializers.ModelSerializer[Endpoint]):
+    key_variable = serializers.CharField(required=False, allow_blank=True)
+
+    class Meta:
+        model = Endpoint
+        fields = ("id", "name", "base_url", "key_variable", "limit_field", "concurrency", "offered")
+
+    def create(self, validated_data: dict[str, Any]) -> Endpoint:
+        return self.update(Endpoint(), validated_data)
+
+    def update(self, instance: Endpoint, validated_data: dict[str, Any]) -> Endpoint:
+        for name, value in validated_data.items():
+            setattr(instance, name, value)
+        return save_endpoint(instance, signed_in(self.context["request"]))
+
+
+@extend_schema(tags=["bots"])
+class Bots(ListModelMixin, StudyAPIView):
+    serializer_class = BotSerializer
+    queryset = Bot.objects.none()
+
+    def get_queryset(self) -> QuerySet[Bot]:
+        return self.study.bots.all()
+
+    def get(self, request: Request, slug: str) -> Response:
+        """A study's bots."""
+        return self.list(request)
+
+    def post(self, request: Request, slug: str) -> Response:
+        """Add a bot. Only a site admin can name a folder as its model."""
+        bot = actions.add_bot(self.study, user=self.user, **self.validated())
+        return Response(BotSerializer(bot).data, 201)
+
+
+@extend_schema(tags=["bots"])
+class OneBot(StudyAPIView):
+    serializer_class = BotSerializer
+
+    def get(self, request: Request, slug: str, pk: int) -> Response:
+        """A bot and how it is asked."""
+        return Response(BotSerializer(get_object_or_404(self.study.bots, pk=pk)).data)
+
+    def delete(self, request: Request, slug: str, pk: int) -> Response:
+        """Remove a bot that has no answers."""
+        actions.remove_bot(get_object_or_404(self.study.bots, pk=pk), self.user)
+        return Response(status=204)
+
+
+@extend_schema(tags=["bots"], responses={202: JobSerializer})
+class Generate(StudyAPIView):
+    serializer_class = GenerationSerializer
+
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Have a bot answer the questions that it has not answered yet."""
+        bot = get_object_or_404(self.study.bots, pk=pk)
+        return accepted(actions.start_generation(bot, self.user, **self.validated()))
+
+
+@extend_schema(tags=["bots"], request=None, responses={204: None})
+class BuiltinQuestions(StudyAPIView):
+    def post(self, request: Request, slug: str) -> Response:
+        """Add the factual questions that ship with Sayso to a confidence study."""
+        actions.add_builtin_questions(self.study, self.user)
+        return Response(status=204)
+
+
+@extend_schema(tags=["bots"], parameters=[OpenApiParameter("kind", description="Such as grading.")])
+class Runs(ListModelMixin, StudyAPIView):
+    serializer_class = RunSerializer
+    queryset = Run.objects.none()
+
+    def get_queryset(self) -> QuerySet[Run]:
+        kind = self.request.query_params.get("kind", "").replace("\0", "")
+        return self.study.runs.filter(kind=kind) if kind else self.study.runs.all()
+
+    def get(self, request: Request, slug: str) -> Response:
+        """What models have done for a study, each with its revision, prompt and settings."""
+        return self.list(request)
+
+
+class _EndpointView(generics.GenericAPIView[Endpoint]):
+    serializer_class = EndpointSerializer
+    queryset = Endpoint.objects.none()
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        user = signed_in(request)
+        if not (user.is_superuser or (request.method in SAFE_METHODS and may_create_studies(user))):
+            raise PermissionDenied("Only a site admin registers servers.")
+
+    def get_queryset(self) -> QuerySet[Endpoint]:
+        return endpoints_for(signed_in(self.request))
+
+
+@extend_schema(tags=["bots"])
+class Endpoints(_EndpointView, generics.ListCreateAPIView[Endpoint]):
+    """The OpenAI-compatible servers that bots can run on. Only a site admin registers one."""
+
+
+@extend_schema(tags=["bots"])
+class OneEndpoint(_EndpointView, generics.RetrieveUpdateDestroyAPIView[Endpoint]):
+    """A server. Only a site admin changes or removes it."""
+
+    def perform_destroy(self, instance: Endpoint) -> None:
+        remove_endpoint(instance, signed_in(self.request))

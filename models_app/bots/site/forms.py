@@ -1,0 +1,112 @@
+"""The forms for bots and servers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+
+from models_app.bots.protocol import MAX_TOKENS
+from models_app.bots.site.actions import MAX_SAMPLES
+from models_app.bots.site.endpoints import endpoints_for
+from models_app.models import Endpoint
+
+SUGGESTED = (
+    "HuggingFaceTB/SmolLM2-360M-Instruct",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "google/flan-t5-base",
+)
+STYLES = (("factual", "A short factual answer"), ("chat", "A reply in a conversation"))
+
+
+class LimitForm(forms.Form):
+    limit = forms.IntegerField(
+        label="Questions to ask",
+        required=False,
+        min_value=1,
+        max_value=10**9,
+        widget=forms.NumberInput({"placeholder": "All"}),
+    )
+
+
+class AmountForm(LimitForm):
+    samples = forms.IntegerField(
+        label="Answers to each", required=False, initial=1, min_value=1, max_value=MAX_SAMPLES
+    )
+
+    def amount(self) -> dict[str, Any]:
+        return {"limit": self.cleaned_data["limit"], "samples": self.cleaned_data["samples"] or 1}
+
+
+class AskingForm(forms.Form):
+    """Which model to ask, where, and how."""
+
+    endpoint = forms.ModelChoiceField(
+        Endpoint.objects.none(),
+        label="Runs on",
+        required=False,
+        empty_label="The worker, from Hugging Face",
+    )
+    model = forms.CharField(
+        max_length=400,
+        widget=forms.TextInput(
+            {"list": "models", "placeholder": SUGGESTED[0], "spellcheck": "false"}
+        ),
+        help_text="Its name on the Hugging Face hub, or on the server.",
+    )
+    system = forms.CharField(
+        label="Persona or system prompt",
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    temperature = forms.FloatField(
+        required=False,
+        initial=0,
+        min_value=0,
+        max_value=2,
+        help_text="0 gives the likeliest answer. Several answers to each question need more.",
+    )
+    max_tokens = forms.IntegerField(
+        label="Longest answer, in tokens",
+        required=False,
+        min_value=1,
+        max_value=MAX_TOKENS,
+        widget=forms.NumberInput({"placeholder": "Automatic"}),
+    )
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["endpoint"].queryset = endpoints_for(user)  # type: ignore[attr-defined]
+
+    def bot_name(self) -> str:
+        """With its prefix. The model may be pasted with one, or as its address on the hub."""
+        endpoint, typed = self.cleaned_data["endpoint"], self.cleaned_data["model"]
+        prefix = "openai:" if endpoint and not typed.startswith("hf:") else "hf:"
+        model: str = typed.removeprefix(prefix).removeprefix("https://huggingface.co/")
+        return prefix + model.rstrip("/")
+
+
+class BotForm(AskingForm, AmountForm):
+    name = forms.CharField(
+        max_length=300, required=False, help_text="For reports. Annotators never see it."
+    )
+    style = forms.ChoiceField(label="Ask for", choices=STYLES, required=False)
+    seed = forms.IntegerField(required=False, initial=0, min_value=0, max_value=2**31 - 1)
+
+    BASIC = ("endpoint", "model", "name")
+    field_order = (*BASIC, "style", "system", "temperature", "max_tokens", "seed")
+
+    def bot(self) -> dict[str, Any]:
+        """The keywords of `add_bot`."""
+        given = {k: v for k, v in self.cleaned_data.items() if k not in AmountForm.base_fields}
+        model = self.bot_name()
+        name = given["name"] or model.partition(":")[2].rpartition("/")[2]
+        return given | {"model": model, "name": name}
+
+
+class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Endpoint
+        fields = ("name", "base_url", "key_variable", "concurrency", "limit_field", "offered")

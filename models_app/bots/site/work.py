@@ -1,0 +1,114 @@
+"""The job that has a bot answer a study's questions, in chunks that any worker may take."""
+
+import math
+from collections import Counter
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+
+from analysis.errors import InputError
+from analysis.words import counted
+from jobs.context import JobContext
+from jobs.registry import Result, job
+from models_app.bots.site.answering import Answering
+from models_app.bots.site.loading import load
+from models_app.bots.site.prompting import unanswered
+from models_app.models import Bot, Run
+
+# Enough chunks for many workers to end together, each large enough to keep a model's batch full.
+CHUNKS, SMALLEST_CHUNK, LARGEST_CHUNK = 32, 128, 5000
+ROUNDS = 8
+"""Of requests in a served bot's smallest chunk, since each chunk waits for its slowest reply."""
+
+
+@job("generate", queue="models")
+def generate(ctx: JobContext) -> Result:
+    bot = _bot(ctx)
+    parts: list[dict[str, Any]] = []
+    if not ctx.job.chunks.exists():
+        ctx.progress(0, 0, "Finding the questions")
+        ids = list(unanswered(bot, ctx.params["samples"], ctx.params["limit"]))
+        if not ids:
+            return _result(bot, {"answers": 0}, f"{bot} has already answered these questions.")
+        parts = _parts(ctx, bot, ids)
+        ctx.progress(0, 0, "Answering")
+    sizes = [len(part["ids"]) * part["samples"] for part in parts]
+    return _finish(ctx, bot, ctx.split(generate_chunk, parts, sizes))
+
+
+@job("generate-chunk", queue="models")
+def generate_chunk(ctx: JobContext) -> Result:
+    return Answering(ctx, _bot(ctx), ctx.params["run"]).run(
+        ctx.params["ids"], ctx.params["samples"]
+    )
+
+
+def _bot(ctx: JobContext) -> Bot:
+    bot = Bot.objects.select_related("study", "endpoint").filter(pk=ctx.params["bot"]).first()
+    if bot is None:
+        raise InputError("This bot has been removed.")
+    return bot
+
+
+def _parts(ctx: JobContext, bot: Bot, ids: list[int]) -> list[dict[str, Any]]:
+    ctx.progress(0, 0, "Loading the model")
+    record = load(bot).describe(bot.settings())
+    samples = ctx.params["samples"]
+    run, _ = Run.objects.update_or_create(
+        job=ctx.job,
+        kind="generation",
+        defaults={
+            "study": bot.study,
+            "user": ctx.job.user,
+            "model": bot.model,
+            "revision": (record.get("revision") or "")[:100],
+            "settings": record | {"name": bot.name, "samples": samples},
+        },
+    )
+    at_once = bot.endpoint.concurrency if bot.endpoint else 1
+    smallest = ROUNDS * at_once if bot.endpoint else SMALLEST_CHUNK
+    wanted = min(max(len(ids) // CHUNKS, smallest), LARGEST_CHUNK)
+    size = at_once * math.ceil(len(ids) / max(len(ids) // wanted, 1) / at_once)
+    shared = {"bot": bot.pk, "run": run.pk, "samples": samples}
+    return [shared | {"ids": ids[start : start + size]} for start in range(0, len(ids), size)]
+
+
+def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
+    summed = ("answers", "empty", "cut_off", "unanswered")
+    results = {name: sum(tally[name] for tally in tallies) for name in summed}
+    results["usage"] = dict(sum((Counter(tally["usage"]) for tally in tallies), Counter()))
+    results["problem"] = next((tally["problem"] for tally in tallies if tally["problem"]), "")
+    if results["unanswered"] and not bot.study.items.filter(bot=bot.name).exists():
+        raise InputError(f"{bot} answered no question. {results['problem']}")
+
+    # Only now is it known what a server took, and whether all workers ran one revision.
+    revisions = sorted({tally["record"].get("revision") or "" for tally in tallies} - {""})
+    run = Run.objects.get(job=ctx.job, kind="generation")
+    run.settings |= max(tallies, key=lambda tally: tally["answers"])["record"]
+    run.settings |= {"revisions": revisions}
+    run.settings.pop("usage", None)
+    run.revision, run.results, run.finished_at = ", ".join(revisions)[:100], results, timezone.now()
+    run.save()
+    if bot.study.task == "confidence":
+        from models_app.judges.site.running import grade_new_items
+
+        grade_new_items(bot.study, ctx.progress)
+    return _result(bot, results | {"run": run.pk}, _in_words(bot, results, run))
+
+
+def _in_words(bot: Bot, results: dict[str, Any], run: Run) -> str:
+    sentences = [f"{bot} gave {counted(results['answers'], 'answer')}."]
+    if results["empty"] or results["cut_off"]:
+        sentences.append(f"Empty: {results['empty']:,}. Cut off: {results['cut_off']:,}.")
+    if results["unanswered"]:
+        left = counted(results["unanswered"], "question")
+        sentences.append(f"It left {left} open. {results['problem']}")
+    if "temperature" in run.settings.get("refused", ()):
+        sentences.append("The model takes no temperature, so it sampled at its own.")
+    return " ".join(sentences)
+
+
+def _result(bot: Bot, results: dict[str, Any], message: str) -> Result:
+    url = reverse("bots", args=[bot.study.slug])
+    return {"bot": bot.name, **results, "message": message, "url": url}

@@ -1,0 +1,116 @@
+"""Starting a run, asking its result a question, sending it to people, and deleting it."""
+
+import random
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from analysis.errors import InputError
+from annotation.access import has_role
+from annotation.actions.items import NewItem, add_items
+from annotation.actions.log import log
+from annotation.actions.studies import create_study
+from annotation.models import Item, Role, Study
+from jobs.actions import start
+from jobs.models import Job
+from models_app.bots.site.actions import check_endpoint, remove_bot
+from models_app.calibration.settings import MIN_QUESTIONS, RunSettings
+from models_app.calibration.site import work
+from models_app.calibration.site.stored import KINDS, endpoint_of, tested_rows
+from models_app.models import Bot, Endpoint, Run
+
+MAX_QUESTION = 2000  # Characters.
+BLIND_QUESTIONS = 200
+# The blind study judges as this one does.
+_INHERITED = (
+    *("votes_per_item", "third_vote_on_split", "batch_size", "lease_minutes"),
+    *("consent", "content_warning", "guidelines", "onboarding"),
+    *("pay_per_vote", "hourly_rate", "currency"),
+)
+
+
+def start_training(study: Study, user: User | None, kind: str, bot: Bot, **settings: Any) -> Job:
+    """`kind` is `calibration` or `control`, and `settings` are those of `RunSettings`."""
+    if study.task != "confidence":
+        raise InputError(
+            f"Calibration is for the confidence task, and this is a {study.task} study."
+        )
+    if kind not in KINDS:
+        raise InputError(f"The kind of run must be {' or '.join(KINDS)}.")
+    if bot.study_id != study.pk or bot.trained_by_id:
+        raise InputError("Choose one of this study’s bots that is not itself the result of a run.")
+    RunSettings(**settings)
+    _check_cost(study, user, bot.endpoint)
+    if (count := study.items.exclude(kind=Item.Kind.CHECK).count()) < MIN_QUESTIONS:
+        raise InputError(
+            f"Too few labels: a run needs {MIN_QUESTIONS} questions with gold answers, and the "
+            f"study has {count}. Import more."
+        )
+    params = {"kind": kind, "bot": bot.pk, "settings": settings}
+    title = f"{KINDS[kind]} for {bot}"[:200]
+    return start(work.train, params, title=title, scope=study.scope, user=user, once=True)
+
+
+def ask(run: Run, user: User | None, question: str) -> Job:
+    """The model lives on a worker, so even one answer is a job."""
+    if not 0 < len(question.strip()) <= MAX_QUESTION:
+        raise InputError(f"Ask a question of up to {MAX_QUESTION:,} characters.")
+    _check_cost(run.study, user, endpoint_of(run))
+    params = {"run": run.pk, "question": question.strip()}
+    title = f"A question for run {run.pk}"
+    return start(work.ask, params, title=title, scope=run.study.scope, user=user, once=True)
+
+
+@transaction.atomic
+def send_to_blind_study(
+    run: Run, user: User | None, slug: str, questions: int = BLIND_QUESTIONS
+) -> Study:
+    """A draft study of both bots' answers to a random sample of the run's test questions.
+
+    Annotators see no bot's name, and the queue mixes the answers. The report pairs the bots.
+    """
+    if run.kind != "control":
+        raise InputError("A calibrator changes no answer. Send a controlled bot.")
+    rows = tested_rows(run)
+    rows = random.Random(run.pk).sample(rows, min(questions, len(rows)))
+    study = create_study(
+        slug,
+        "confidence",
+        user,
+        name=f"{run.study.name[:170]}: before and after",
+        description=f"{run.settings['name']} before and after control (run {run.pk} of "
+        f"{run.study.slug}), on {len(rows):,} questions that nothing was trained on.",
+        **{name: getattr(run.study, name) for name in _INHERITED},
+    )
+    add_items(
+        study,
+        (
+            NewItem(
+                f"{number}/{bot}",
+                {"question": row["question"], "gold_answers": row["gold_answers"], "bot": bot}
+                | {"answer": row[column].replace("\0", "")},
+            )
+            for number, row in enumerate(rows, 1)
+            for bot, column in (("original", "answer"), ("controlled", "final_answer"))
+        ),
+    )
+    log(run.study, user, f"sent run {run.pk} to the blind study {study.slug}")
+    return study
+
+
+@transaction.atomic
+def delete_run(run: Run, user: User | None) -> None:
+    """Refused once its bot has answers in the study, whose record must stay."""
+    for bot in run.bots.all():
+        remove_bot(bot, user)
+    log(run.study, user, f"deleted run {run.pk}")
+    run.delete()
+    transaction.on_commit(lambda: default_storage.delete(run.results["file"]))
+
+
+def _check_cost(study: Study, user: User | None, endpoint: Endpoint | None) -> None:
+    if endpoint and user and not has_role(study, user, Role.OWNER):
+        raise InputError("A served bot can cost money, so an owner of the study must do this.")
+    check_endpoint(endpoint, user)

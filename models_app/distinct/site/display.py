@@ -1,0 +1,53 @@
+"""A run's findings and figures, laid out for its page."""
+
+from typing import Any
+
+from analysis.figures.charts import bars
+from analysis.figures.theme import Figure
+from models_app.distinct.site.summary import Summary
+from models_app.models import Finding, Run
+
+GROUPS_SHOWN, ANSWERS_SHOWN = 12, 8
+
+
+def side_by_side(finding: Finding) -> dict[str, Any]:
+    """Its groups, the largest first and evasions last, each with its first few answers."""
+    groups: dict[int, list[tuple[str, str]]] = {}
+    for cluster, *pair in zip(finding.clusters, finding.questions, finding.answers, strict=True):
+        groups.setdefault(cluster, []).append((pair[0], pair[1]))
+    order = sorted(groups, key=lambda c: (c == finding.evasions, -len(groups[c])))
+    return {
+        "finding": finding,
+        "people": (finding.item.label or {}).get("count") if finding.item else None,
+        "hidden": max(len(order) - GROUPS_SHOWN, 0),
+        "groups": [
+            {"evasive": c == finding.evasions, "size": len(groups[c]), "first": groups[c][0]}
+            | {"others": groups[c][1:ANSWERS_SHOWN]}
+            for c in order[:GROUPS_SHOWN]
+        ],
+    }
+
+
+def counts_chart(summary: Summary, people: str) -> Figure:
+    series = {"The counter": [each.distinct_answers for each in summary.bots]}
+    if summary.overall.people.n:
+        series[people] = [each.people for each in summary.bots]
+    names = [each.bot or "The bot" for each in summary.bots]
+    return bars("Mean distinct answers to a question", names, series, percent=False)
+
+
+def map_chart(run: Run, bot: str | None) -> Figure | None:
+    from analysis.figures.ellipses import ellipse_map
+
+    for each in run.results["maps"]:
+        if bot is None or each["bot"] == bot:
+            title = f"The least consistent questions of {each['bot'] or 'the bot'}"
+            return ellipse_map(title, each["groups"])
+    return None
+
+
+def latency(run: Run) -> list[tuple[str, float, float | None]]:
+    """Each step with its seconds, and its milliseconds for each set of answers."""
+    timed = run.results["timed"]
+    steps = sorted(run.results["seconds"].items(), key=lambda step: -step[1])
+    return [(name, seconds, 1000 * seconds / timed if timed else None) for name, seconds in steps]
