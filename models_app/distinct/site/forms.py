@@ -9,8 +9,7 @@ from django.contrib.auth.models import User
 
 from annotation.models import Study
 from models_app.bots.site.endpoints import endpoints_for
-from models_app.distinct.site.personas import MAX_ENTRIES
-from models_app.models import Bot, Endpoint
+from models_app.models import Endpoint
 
 METHODS = (
     ("default", "Default: what answers assert"),
@@ -44,48 +43,3 @@ class RunForm(forms.Form):
             del self.fields["endpoint"]
         if study.task != "distinct":
             del self.fields["regroup"]
-
-
-class BotForm(forms.Form):
-    """Has a choice of the study's bots, under the name `choice`."""
-
-    choice = "bot"
-
-    def __init__(self, study: Study, data: Any = None, **options: Any) -> None:
-        super().__init__(data, **options)
-        self.fields[self.choice].queryset = study.bots.filter(trained_by=None)  # type: ignore[attr-defined]
-
-
-class ParaphraseForm(BotForm):
-    questions = forms.CharField(
-        widget=forms.Textarea({"rows": 4, "placeholder": "How long is the warranty?"}),
-        help_text="One a line.",
-    )
-    bot = forms.ModelChoiceField(Bot.objects.none(), label="Reworded by", empty_label=None)
-
-
-class AskForm(BotForm):
-    choice = "bots"
-
-    bots = forms.ModelMultipleChoiceField(Bot.objects.none(), widget=forms.CheckboxSelectMultiple)
-    builtin = forms.BooleanField(label="Ask the built-in probes too", required=False, initial=True)
-    slug = forms.SlugField(label="The new study’s address", required=False, max_length=50)
-
-
-class GiveForm(BotForm):
-    bot = forms.ModelChoiceField(Bot.objects.none(), empty_label=None)
-
-
-class ProbeForm(forms.Form):
-    question = forms.CharField(required=False)
-    paraphrases = forms.CharField(
-        label="Wordings", widget=forms.Textarea({"rows": 4}), help_text="One a line."
-    )
-
-
-class EntryForm(forms.Form):
-    question = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
-    answer = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
-
-
-EntryForms = forms.formset_factory(EntryForm, max_num=MAX_ENTRIES + 1, absolute_max=MAX_ENTRIES + 1)

@@ -4,14 +4,9 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotation.api.jobs import JobSerializer
 from models_app.distinct.sets import METHODS
 from models_app.distinct.site.summary import as_json, summarise
-from models_app.models import Bot, Endpoint, Finding, Persona, Probe, Run
-
-
-def _bot(**options: Any) -> Any:
-    return serializers.PrimaryKeyRelatedField(queryset=Bot.objects.all(), **options)
+from models_app.models import Endpoint, Finding, Run
 
 
 class NewConsistencyRunSerializer(serializers.Serializer[Any]):
@@ -61,47 +56,3 @@ class FindingSerializer(serializers.Serializer[Finding]):
 
 class NewDistinctStudySerializer(serializers.Serializer[Any]):
     slug = serializers.SlugField()
-
-
-class ProbeSerializer(serializers.Serializer[Probe]):
-    id = serializers.IntegerField(read_only=True)
-    question = serializers.CharField()
-    paraphrases = serializers.ListField(child=serializers.CharField())
-    written_by = serializers.CharField(read_only=True)
-    reviewed = serializers.BooleanField(read_only=True)
-
-
-class ParaphraseSerializer(serializers.Serializer[Any]):
-    bot = _bot()
-    questions = serializers.ListField(child=serializers.CharField())
-
-
-class AskSerializer(serializers.Serializer[Any]):
-    bots = _bot(many=True)
-    builtin = serializers.BooleanField(default=True)
-    slug = serializers.SlugField(default="", help_text="Of a new study for the answers.")
-
-
-class AskedSerializer(serializers.Serializer[Any]):
-    study = serializers.SlugField()
-    jobs = JobSerializer(many=True)
-
-
-class PersonaEntrySerializer(serializers.Serializer[Any]):
-    question = serializers.CharField()
-    answer = serializers.CharField(allow_blank=True)
-
-
-class PersonaSerializer(serializers.Serializer[Persona]):
-    id = serializers.IntegerField(read_only=True)
-    bot = serializers.CharField(source="source", read_only=True)
-    entries = PersonaEntrySerializer(many=True)
-
-
-class NewPersonaSerializer(serializers.Serializer[Any]):
-    run = serializers.IntegerField()
-    bot = serializers.CharField(default="", allow_blank=True, help_text="Its name in that run.")
-
-
-class GivePersonaSerializer(serializers.Serializer[Any]):
-    bot = _bot()

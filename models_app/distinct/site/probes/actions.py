@@ -15,8 +15,8 @@ from jobs.models import Job
 from models_app.bots.site.actions import add_bot, check_endpoint
 from models_app.bots.site.prompting import sources
 from models_app.distinct.probes import SHORT_ANSWERS, builtin_probes
-from models_app.distinct.site import work
 from models_app.distinct.site.actions import new_distinct_study
+from models_app.distinct.site.probes import work
 from models_app.models import Bot, Probe
 
 MAX_QUESTIONS, MAX_WORDINGS, MAX_CHARACTERS = 200, 30, 500

@@ -13,7 +13,7 @@ from annotation.files.writing import write_csv, write_jsonl
 from jobs.models import Job
 from models_app.bots.site.prompting import sources, unanswered
 from models_app.distinct.persona import as_prompt, check_prompt, clean_entries, draft_persona
-from models_app.distinct.site.probing import start_probing, twin
+from models_app.distinct.site.probes.actions import start_probing, twin
 from models_app.models import Bot, Persona, PersonaTrial, Run
 
 MAX_ENTRIES = 300

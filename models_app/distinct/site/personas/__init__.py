@@ -1,0 +1,1 @@
+"""One answer to each question, for a bot to keep to."""

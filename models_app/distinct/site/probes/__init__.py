@@ -1,0 +1,1 @@
+"""Questions in several wordings, and putting them to bots."""
