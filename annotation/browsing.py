@@ -14,6 +14,7 @@ VIEWS = {
     "adjudicated": "Adjudicated",
     "stuck": "Stuck",
     "broken": "Reported as broken",
+    "set_aside": "Set aside",
     "question": "Questions for bots",
     "check": "Hidden checks",
 }

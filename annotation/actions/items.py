@@ -29,6 +29,7 @@ class NewItem:
     """Makes it a hidden check."""
     target: int | None = None
     """By default, the study's votes per item."""
+    set_aside: bool = False
 
 
 COLUMNS = (
@@ -43,6 +44,7 @@ COLUMNS = (
     "target",
     "open_slots",
     "rank",
+    "status",
 )
 
 
@@ -57,8 +59,8 @@ def add_items(study: Study, items: Iterable[NewItem]) -> None:
 def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> int:
     """Store what `item_row` made, perhaps before the transaction. Says how many were new."""
     start = f"""INSERT INTO annotation_item
-                    (study_id, turn, counted, status, reviewed, {", ".join(COLUMNS)})"""
-    same = f"{study.pk:d}, {FRESH}, 0, 'open', false"
+                    (study_id, turn, counted, reviewed, {", ".join(COLUMNS)})"""
+    same = f"{study.pk:d}, {FRESH}, 0, false"
     end = "ON CONFLICT (study_id, key) DO NOTHING"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -66,12 +68,12 @@ def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> int:
             cursor.execute(
                 f"""{start} SELECT {same}, r->>0, r->>1, r->>2, r->>3, (r->>4)::jsonb,
                         (r->>5)::jsonb, NULLIF(r->>6, '')::jsonb, NULLIF(r->>7, '')::jsonb,
-                        (r->>8)::int, (r->>9)::int, (r->>10)::bigint
+                        (r->>8)::int, (r->>9)::int, (r->>10)::bigint, r->>11
                     FROM jsonb_array_elements(%s::jsonb) r {end}""",
                 [sql.json(rows)],
             )
         else:
-            values = "%s, %s, %s, %s, %s, %s, NULLIF(%s, ''), NULLIF(%s, ''), %s, %s, %s"
+            values = "%s, %s, %s, %s, %s, %s, NULLIF(%s, ''), NULLIF(%s, ''), %s, %s, %s, %s"
             cursor.executemany(f"{start} VALUES ({same}, {values}) {end}", rows)
         return int(cursor.rowcount)
 
@@ -83,6 +85,8 @@ def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
         kind, target = "check", 0
     elif task.awaits_answer(item.data):
         kind, target = "question", 0
+    elif item.set_aside:
+        kind, target = "set_aside", 0
     else:
         kind, target = "item", study.votes_per_item if item.target is None else item.target
     return (
@@ -98,6 +102,7 @@ def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
         target,
         first_slots(study, target),
         1 + (int.from_bytes(_digest(f"{study.seed} {item.key}")) >> 2),
+        kind if kind == "set_aside" else "open",
     )
 
 

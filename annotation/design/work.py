@@ -39,7 +39,11 @@ def copy_items(ctx: JobContext) -> dict[str, Any]:
         for start in range(0, len(ids), BATCH):
             ctx.progress(start, len(ids), "Copying items")
             items = Item.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
-            add_items(clone, [NewItem(*values) for values in items.values_list(*COPIED)])
+            copies = (
+                NewItem(*values, set_aside=kind == Item.Kind.SET_ASIDE)
+                for kind, *values in items.values_list("kind", *COPIED)
+            )
+            add_items(clone, copies)
     if len(ids) > BATCH:
         sql.analyze()
     return {"items": len(ids)}

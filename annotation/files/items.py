@@ -21,6 +21,9 @@ from annotation.files.rows import Row, as_text, quote, to_json
 from annotation.tasks.base import Field, Task
 from annotation.tasks.registry import get_task
 
+SET_ASIDE = "set_aside"
+"""The column in which an export marks the items that were taken out of the study."""
+
 
 @dataclass(slots=True)
 class ReadItem:
@@ -36,6 +39,7 @@ class ReadItem:
     """The cluster that the file names, if it does."""
     gathered: tuple[Row, ...] = ()
     """Where a file has one row an answer: all of the item's rows, in the order of its lists."""
+    set_aside: bool = False
 
     @property
     def cluster(self) -> str:
@@ -115,6 +119,7 @@ class ItemReader:
         for name, column in found.items():
             if name in self.reserved:
                 extra.pop(column, None)
+        set_aside = SET_ASIDE in extra and _take_mark(extra)
         if extra:
             extra = {
                 f"{name} (file)" if name in self.reserved else name: _unix_lines(cell)
@@ -134,7 +139,7 @@ class ItemReader:
         cluster = read_name(row, found["cluster"], self.options) if "cluster" in found else ""
         key = key or read_name(row, found.get("id"), self.options, limits.ID_CHARACTERS)
         key = key or self.made_id(fields, cluster, annotator)
-        return ReadItem(row, key, fields, extra, self.task, cluster)
+        return ReadItem(row, key, fields, extra, self.task, cluster, set_aside=set_aside)
 
     def text(self, row: Row, column: str) -> str | None:
         cell = row.values[column]
@@ -240,6 +245,14 @@ def _scalar_text(row: Row, column: str | None, cell: Any) -> str:
     if isinstance(cell, list | dict):
         raise row.error(f"must be a text, not {quote(as_text(cell))}.", column)
     return as_text(cell)
+
+
+def _take_mark(extra: dict[str, Any]) -> bool:
+    """A cell that says anything but true or false is the user's own, and stays."""
+    said = as_text(extra[SET_ASIDE]).strip().lower()
+    if said in ("true", "false", ""):
+        del extra[SET_ASIDE]
+    return said == "true"
 
 
 def _unix_lines(cell: Any) -> Any:

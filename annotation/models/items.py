@@ -42,12 +42,18 @@ class Item(models.Model):
         """Waits for a bot. Each answer becomes an item of its own."""
         CHECK = "check"
         """Has a known answer, goes to every annotator, and enters no figure."""
+        SET_ASIDE = "set_aside", "Set aside"
+        """Was an item until an owner took it out. Nobody is asked about it, and no model."""
 
     class Status(models.TextChoices):
         OPEN = "open"
         AGREED = "agreed"
         TIE = "tie"
         ADJUDICATED = "adjudicated"
+        SET_ASIDE = "set_aside", "Set aside"
+
+    ANSWERED = (Kind.ITEM, Kind.SET_ASIDE)
+    """The kinds that have a status."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="items", db_index=False)
     key = models.CharField(max_length=500)
@@ -76,7 +82,7 @@ class Item(models.Model):
     """Its place in the study's seeded random order."""
     status = models.CharField(max_length=12, choices=Status, default=Status.OPEN)
     label = models.JSONField(null=True, blank=True)
-    """The combined or adjudicated values. None while the item is open."""
+    """The combined or adjudicated values. None while the item is open or set aside."""
     reviewed = models.BooleanField(default=False)
     """Whether it has an adjudication, stale or not. Spares each vote a query."""
 
@@ -89,6 +95,11 @@ class Item(models.Model):
             ),
             models.CheckConstraint(
                 name="only_items_take_votes", condition=Q(kind="item") | Q(target=0)
+            ),
+            models.CheckConstraint(
+                name="set_aside_in_kind_and_status",
+                condition=Q(kind="set_aside", status="set_aside")
+                | ~Q(kind="set_aside") & ~Q(status="set_aside"),
             ),
         )
         indexes = (

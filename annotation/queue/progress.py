@@ -18,6 +18,8 @@ class StudyProgress:
     agreed: int
     ties: int
     adjudicated: int
+    set_aside: int
+    """Not among `items`."""
     votes: int
     votes_left: int
 
@@ -42,7 +44,11 @@ def study_progress(study: Study) -> StudyProgress:
         votes_left=Sum(F("target") - F("counted"), filter=wanted, default=0),
     )
     counts["votes"] = counts.pop("votes_so_far")
-    return StudyProgress(questions=study.items.filter(kind=Item.Kind.QUESTION).count(), **counts)
+    others = study.items.filter(kind__in=(Item.Kind.QUESTION, Item.Kind.SET_ASIDE)).aggregate(
+        questions=Count("id", filter=Q(kind=Item.Kind.QUESTION)),
+        set_aside=Count("id", filter=Q(kind=Item.Kind.SET_ASIDE)),
+    )
+    return StudyProgress(**counts, **others)
 
 
 def stuck_items(study: Study) -> QuerySet[Item]:

@@ -110,7 +110,9 @@ def _recount(
                 vote_changes.append((standing, vote.id))
 
         missing, status, label = outcome(target, tuple(answers))
-        if reviewed and (decision := _standing_decision(item_id, answers)) is not None:
+        if kind == "set_aside":
+            status = kind
+        elif reviewed and (decision := _standing_decision(item_id, answers)) is not None:
             status, label = "adjudicated", sql.json(decision)
         slots = max(0, missing - held.get(item_id, 0))
         just_started = turn == FRESH and bool(answers)

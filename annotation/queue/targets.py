@@ -27,7 +27,7 @@ def ask_for_votes(study: Study, items: QuerySet[Item]) -> None:
 
 
 def ask_for_none(study: Study, items: QuerySet[Item]) -> None:
-    """Take items out of the queue and the figures. Their votes are kept, as surplus."""
+    """Take items out of the queue and people's figures. Their votes are kept, as surplus."""
     _set_targets(study, items, 0, lambda item, votes: 0)
 
 

@@ -150,7 +150,8 @@ class Stage:
                         "An item never changes: give this row an id of its own."
                     )
         self.is_new.append(not stored or stored.pk > self.floor.item)
-        return item_row(self.study, NewItem(item.id, item.fields, item.extra, item.cluster_name))
+        new = NewItem(item.id, item.fields, item.extra, item.cluster_name, set_aside=item.set_aside)
+        return item_row(self.study, new)
 
     def _vote(self, vote: ReadVote, stored: StoredItem | None) -> tuple[Any, ...]:
         task, column = self.study.task_type, vote.columns.get("item")

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Max
 from orjson import loads
 
+from annotation.files.items import SET_ASIDE
 from annotation.models import Item, Study
 from annotation.queue import sql
 
@@ -44,7 +45,7 @@ def label_rows(study: Study) -> Iterator[Record]:
     marks = _marks(study)
     for page in _pages(study, "key, status, counted, label"):
         for _, kind, key, status, counted, label in page:
-            if kind == Item.Kind.ITEM:
+            if kind in Item.ANSWERED:
                 values = loads(label) if label else {}
                 yield {**empty, "item": key, "status": status, "votes": counted, **values, **marks}
 
@@ -58,7 +59,7 @@ def vote_columns(study: Study, details: bool = False) -> list[str]:
 def label_columns(study: Study) -> list[str]:
     """A task may combine votes into more than its questions, as confidence does into `correct`."""
     questions = (q.name for q in study.task_type.questions if q.kind != "text")
-    combined = study.items.exclude(status=Item.Status.OPEN).values_list("label", flat=True)
+    combined = study.items.filter(label__isnull=False).values_list("label", flat=True)
     derived = sorted(next(iter(combined[:1]), None) or ())
     return list(dict.fromkeys(["item", "status", *questions, *derived, "votes", *_marks(study)]))
 
@@ -72,7 +73,7 @@ def _pages(study: Study, columns: str) -> Iterator[Page]:
 
     Each page is a query of its own, so a slow download holds no transaction open.
     """
-    kinds = (Item.Kind.ITEM.value, Item.Kind.QUESTION.value)
+    kinds = [kind.value for kind in Item.Kind if kind != Item.Kind.CHECK]
     last = Item.objects.aggregate(last=Max("pk"))["last"] or 0
     # One range of the index for each kind: together they would have to be sorted whole.
     one_kind = f"""SELECT * FROM (SELECT id, kind, {columns} FROM annotation_item
@@ -80,7 +81,7 @@ def _pages(study: Study, columns: str) -> Iterator[Page]:
                    ORDER BY id LIMIT {PAGE}) page"""
     after = 0
     while page := sql.rows(
-        f"{one_kind} UNION ALL {one_kind} ORDER BY id LIMIT {PAGE}",
+        f"{' UNION ALL '.join([one_kind] * len(kinds))} ORDER BY id LIMIT {PAGE}",
         [value for kind in kinds for value in (study.pk, kind, after, last)],
         bulk=True,
     ):
@@ -96,18 +97,18 @@ def _item_pages(study: Study) -> Iterator[list[tuple[int, Record]]]:
         generated = study.items.filter(generation__isnull=False).values_list("cluster", flat=True)
         answered.update(generated.distinct().iterator())
 
-    def record(key: str, data: str, extra: str, generation: str | None) -> Record:
+    def record(kind: str, key: str, data: str, extra: str, generation: str | None) -> Record:
         values = loads(data)
         row = {"id": key} | {name: values[name] for name in fields if name in values}
         for name, value in (loads(extra) | (loads(generation) if generation else {})).items():
             row.setdefault(name, value)
-        return row
+        return row | {SET_ASIDE: True} if kind == Item.Kind.SET_ASIDE else row
 
     for page in _pages(study, "cluster, key, data, extra, generation"):
         yield [
-            (pk, record(*stored))
+            (pk, record(kind, *stored))
             for pk, kind, cluster, *stored in page
-            if kind == Item.Kind.ITEM or cluster not in answered
+            if kind != Item.Kind.QUESTION or cluster not in answered
         ]
 
 

@@ -102,7 +102,7 @@ class Check(StudyAPIView):
 @extend_schema(tags=["quality"], responses=ItemSerializer)
 class OnItem(StudyAPIView):
     def item(self, pk: int) -> Item:
-        return get_object_or_404(self.study.items, pk=pk, kind=Item.Kind.ITEM)
+        return get_object_or_404(self.study.items, pk=pk, kind__in=Item.ANSWERED)
 
 
 class Adjudication(OnItem):
@@ -124,6 +124,6 @@ class Aside(OnItem):
     serializer_class = AsideSerializer
 
     def put(self, request: Request, slug: str, pk: int) -> Response:
-        """Take a broken item out of the queue and the figures, or keep it in."""
+        """Take a broken item out of the queue and every figure, or keep it in."""
         review.set_aside(self.item(pk), self.validated()["aside"], self.user)
         return Response(ItemSerializer(self.item(pk)).data)

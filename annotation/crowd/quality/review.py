@@ -18,7 +18,9 @@ def to_review(study: Study) -> QuerySet[Item]:
     """Ties, items reported as broken, and items whose votes changed under a decision."""
     reported = Exists(Lease.objects.filter(item=OuterRef("pk"), state=Lease.State.BROKEN))
     outdated = Q(reviewed=True, status=Item.Status.AGREED)
-    items = study.items.exclude(kind=Item.Kind.QUESTION).annotate(reported=reported)
+    items = study.items.filter(kind__in=(Item.Kind.ITEM, Item.Kind.CHECK)).annotate(
+        reported=reported
+    )
     return items.filter(Q(status=Item.Status.TIE) | outdated | Q(reported=True)).order_by("pk")
 
 
@@ -35,6 +37,8 @@ def adjudicate(
     study, task = item.study, item.study.task_type
     label = task.combine([task.clean_answer(answer, item.data)]).values
     locked = Item.objects.select_for_update(no_key=True).get(pk=item.pk)
+    if locked.status == Item.Status.SET_ASIDE:
+        raise InputError("This item is set aside. Bring it back before you settle it.")
     if locked.status == Item.Status.OPEN:
         raise InputError("This item still waits for votes, so there is nothing to settle yet.")
     if seen and seen != basis_of(item):
@@ -59,14 +63,20 @@ def undo_adjudication(item: Item, user: User | None) -> None:
 
 @transaction.atomic
 def set_aside(item: Item, aside: bool, user: User | None) -> None:
-    """Take a broken item out of the queue and the figures, or keep it. Both close its reports."""
+    """Take a broken item out of the queue and every figure, or keep it. Both close its reports.
+
+    Its votes, verdicts and adjudication stay stored, and count again when it is brought back.
+    """
     study = item.study
-    if aside:
-        if item.reviewed:
-            undo_adjudication(item, user)
-        ask_for_none(study, study.items.filter(pk=item.pk))
-    elif not item.target:
-        ask_for_votes(study, study.items.filter(pk=item.pk))
+    this = study.items.filter(pk=item.pk)
+    if not aside:
+        this.filter(kind=Item.Kind.SET_ASIDE).update(kind=Item.Kind.ITEM, status=Item.Status.OPEN)
+        ask_for_votes(study, this.filter(target=0))
+    elif item.kind == Item.Kind.CHECK:
+        raise InputError("A hidden check enters no figure. Remove it on the Checks page instead.")
+    else:
+        ask_for_none(study, this)
+        this.update(kind=Item.Kind.SET_ASIDE, status=Item.Status.SET_ASIDE, label=None)
     _close_reports(item)
     log(study, user, f"{'set aside' if aside else 'kept'} item {item.key}")
 
