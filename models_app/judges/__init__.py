@@ -1,1 +1,1 @@
-"""Judges: models that answer a task’s questions about its items, as an annotator does."""
+"""A model is another annotator: it answers a task's questions, and is compared with people."""

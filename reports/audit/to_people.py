@@ -10,10 +10,12 @@ from annotation.actions.items import NewItem, add_items
 from annotation.actions.studies import create_study, set_status
 from annotation.models import Study
 from annotation.taxonomy import default_taxonomy
+from models_app.graders.verdicts import verdict_of as graded
 from models_app.judges.site.methods import METHODS
 from models_app.models import Prediction, Run
 from models_app.topics.method import DEFAULT_METHOD
 from models_app.topics.site import runs as topic_runs
+from models_app.topics.verdicts import verdict_of as classified
 from reports.models import Audit
 from reports.sampling import draw_sample
 
@@ -67,6 +69,8 @@ def _fill(study: Study, audit: Audit, user: User | None) -> None:
     grading = run(
         "grading",
         METHODS["default"][0],
+        task="confidence",
+        in_use_since=timezone.now(),
         revision=audit.evidence["graders"],
         settings={"method": "default"},
         results={"graded": len(answers)},
@@ -74,6 +78,8 @@ def _fill(study: Study, audit: Audit, user: User | None) -> None:
     topics = run(
         topic_runs.KIND,
         DEFAULT_METHOD.model_name,
+        task="topic",
+        in_use_since=timezone.now(),
         settings=topic_runs.settings_for(DEFAULT_METHOD, default_taxonomy(), False),
     )
     for start in range(0, len(answers), BATCH):
@@ -82,9 +88,12 @@ def _fill(study: Study, audit: Audit, user: User | None) -> None:
         added = study.items.filter(key__in=[row["id"] for row in rows])
         ids = dict(added.values_list("key", "pk"))
         Prediction.objects.bulk_create(
-            Prediction(run=by, item_id=ids[row["id"]], values=row[key])
-            for by, key in ((grading, "grade"), (topics, "topic"))
+            Prediction.of(by, ids[row["id"]], verdict)
             for row in rows
+            for by, verdict in (
+                (grading, graded(row["grade"])),
+                (topics, classified(row["topic"], default_taxonomy())),
+            )
         )
     topics.results = topic_runs.summary(topics)
     topics.save()

@@ -20,6 +20,7 @@ from models_app.distinct.projection import project
 from models_app.distinct.sets import AnswerSet, Count
 from models_app.distinct.site.sources import answered, exchanges
 from models_app.distinct.states import NLI, READER
+from models_app.distinct.verdicts import verdict_of
 from models_app.distinct.weights import weights_revision
 from models_app.embeddings import Encoder, load_encoder
 from models_app.models import Endpoint, Finding, Prediction, Run
@@ -70,7 +71,7 @@ def count_items(run: Run, ids: Sequence[int], progress: Progress) -> dict[str, f
             question = item.extra.get("probe") or each.asked[0]
             about = {"item": item, "cluster": item.cluster, "bot": item.bot, "question": question}
             findings.append(_finding(run, each, count, **about))
-            predictions.append(Prediction(run=run, item=item, values=count.as_json()))
+            predictions.append(Prediction.of(run, item.pk, verdict_of(count)))
         with transaction.atomic():
             Finding.objects.bulk_create(findings, ignore_conflicts=True)
             Prediction.objects.bulk_create(predictions, ignore_conflicts=True)
@@ -126,5 +127,7 @@ def _finish(run: Run, results: dict[str, Any], progress: Progress) -> None:
         maps.append({"bot": bot, "groups": project(sets, encoder_of(run))})
     run.results = results | {"sets": run.findings.count(), "maps": maps}
     run.finished_at = timezone.now()
-    run.save(update_fields=["results", "finished_at"])
+    if run.kind == "distinct":
+        run.task, run.in_use_since = "distinct", run.finished_at
+    run.save()
     run.study.touch()

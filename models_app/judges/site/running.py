@@ -17,6 +17,7 @@ from models_app.graders.grade import BATCH, SHIPPED, Graders, grade, shipped_rev
 from models_app.graders.refit import Labelled, check_labels, fold_of, refit
 from models_app.graders.rules import RULES
 from models_app.graders.saved import save_graders
+from models_app.graders.verdicts import verdict_of
 from models_app.judges.site.labels import MOST_LABELS, correct_in, labelled_items
 from models_app.judges.site.methods import FOLDS, METHODS
 from models_app.models import Prediction, Run
@@ -66,7 +67,7 @@ def predict(
             batch = [item for item in batch if fold_of(item.cluster, run.settings["folds"]) == fold]
         grades = grade([Answered.of(item.data) for item in batch], graders)
         rows = [
-            Prediction(run_id=run.pk, item_id=item.pk, values=each.as_json())
+            Prediction.of(run, item.pk, verdict_of(each.as_json()))
             for item, each in zip(batch, grades, strict=True)
         ]
         Prediction.objects.bulk_create(rows, ignore_conflicts=True)
@@ -111,8 +112,10 @@ def cross_fit(run: Run, labelled: list[Labelled], progress: Progress) -> None:
 
 def finish(run: Run) -> None:
     run.results["graded"] = run.predictions.count()
-    run.finished_at = run.finished_at or timezone.now()
-    run.save(update_fields=["results", "settings", "revision", "finished_at"])
+    if not run.finished_at:
+        run.task, run.finished_at = "confidence", timezone.now()
+        run.in_use_since = run.finished_at
+    run.save()
     run.study.touch()
 
 

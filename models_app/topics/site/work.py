@@ -18,6 +18,7 @@ from jobs.registry import job
 from models_app.models import Prediction, Run
 from models_app.topics.site import runs
 from models_app.topics.turns import TopicPrediction
+from models_app.topics.verdicts import verdict_of
 
 CHUNK = {"default": 4_000, "paper": 100}
 """Items for one worker at a time."""
@@ -53,7 +54,8 @@ def classify_study(ctx: JobContext) -> dict[str, Any]:
         "seconds_per_turn": sum(t["seconds"] for t in timings)
         / max(sum(t["turns"] for t in timings), 1),
     }
-    run.finished_at = timezone.now()
+    run.task = "topic"
+    run.finished_at = run.in_use_since = timezone.now()
     run.save()
     run.study.touch()
     message = f"Classified {run.results['items']:,} items."
@@ -98,7 +100,7 @@ def _waiting(run: Run) -> QuerySet[Item]:
 def _rows(run: Run, ids: Sequence[int], found: Sequence[TopicPrediction]) -> list[Prediction]:
     taxonomy = runs.taxonomy_of(run)
     return [
-        Prediction(run=run, item_id=pk, values=prediction.as_columns(taxonomy))
+        Prediction.of(run, pk, verdict_of(prediction.as_columns(taxonomy), taxonomy))
         for pk, prediction in zip(ids, found, strict=True)
     ]
 
