@@ -32,6 +32,11 @@ def bearer_token(request: HttpRequest) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
+def token_of(request: HttpRequest, slug: str) -> str:
+    token = bearer_token(request)
+    return request.COOKIES.get(_cookie(slug), "") if token is None else token
+
+
 def annotator_by_token(token: str) -> Annotator | None:
     return Annotator.objects.select_related("study").filter(token_digest=digest(token)).first()
 
@@ -56,9 +61,7 @@ def annotator_of(
     request: HttpRequest, slug: str, find: Callable[[str], Annotator | None] = annotator_by_token
 ) -> Annotator | None:
     """The annotator, at whatever stage."""
-    token = bearer_token(request)
-    if token is None:
-        token = request.COOKIES.get(_cookie(slug), "")
+    token = token_of(request, slug)
     annotator = find(token) if token else None
     if annotator is None or annotator.study.slug != slug:
         return None
@@ -73,15 +76,20 @@ def annotator_of(
 def enter(study: Study, token: str) -> HttpResponse:
     """Send this browser to the study, and let it act as the token's annotator."""
     response = redirect("annotate", study.slug)
+    keep_secret(response, _cookie(study.slug), token)
+    return response
+
+
+def keep_secret(response: HttpResponse, name: str, secret: str, path: str = "/") -> None:
     response.set_cookie(
-        _cookie(study.slug),
-        token,
+        name,
+        secret,
         max_age=COOKIE_AGE,
+        path=path,
         httponly=True,
         samesite="Lax",
         secure=settings.SESSION_COOKIE_SECURE,
     )
-    return response
 
 
 def _cookie(slug: str) -> str:

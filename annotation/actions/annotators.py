@@ -6,13 +6,16 @@ from itertools import count, islice
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.crypto import salted_hmac
 
 from analysis.errors import InputError
 from analysis.words import counted
 from annotation.actions.log import log
 from annotation.models import Annotator, Lease, Study
+from annotation.names import fold
 from annotation.queue.recount import recount
-from annotation.tokens import new_token
+from annotation.tokens import digest, new_token
 
 MAX_AT_ONCE = 5000
 JOIN = "join/"
@@ -49,17 +52,22 @@ def add_annotators(
     """
     if number < 0 or not 1 <= number + len(names) <= MAX_AT_ONCE:
         raise InputError(f"Add from 1 to {MAX_AT_ONCE:,} annotators at a time.")
-    taken = set(study.annotators.values_list("name", flat=True))
+    # Two calls at once would choose the same free names.
+    Study.objects.select_for_update(no_key=True).only("pk").get(pk=study.pk)
+    taken = set(map(fold, study.annotators.values_list("name", flat=True)))
     for name in names:
-        if name in taken or not 1 <= len(name) <= 200:
-            raise InputError(f"The name {name!r:.60} is taken, empty or over 200 characters.")
-        taken.add(name)
+        if fold(name) in taken or not fold(name) or len(name) > 200:
+            raise InputError(
+                f"The name {name!r:.60} is taken, empty or over 200 characters. "
+                "Names that differ only in case or spaces count as one."
+            )
+        taken.add(fold(name))
     free = (name for n in count(1) if (name := f"annotator-{n}") not in taken)
     stage = Annotator.Stage.QUALIFIED if qualified else Annotator.Stage.NEW
     invitations = []
     for name in (*names, *islice(free, number)):
-        token, digest = new_token()
-        annotator = Annotator(study=study, name=name, stage=stage, token_digest=digest)
+        token, stored = new_token()
+        annotator = Annotator(study=study, name=name, stage=stage, token_digest=stored)
         invitations.append(Invitation(annotator, token))
     Annotator.objects.bulk_create(invitation.annotator for invitation in invitations)
     how = ", exempt from consent and onboarding" if qualified else ""
@@ -74,10 +82,29 @@ def renew_token(annotator: Annotator) -> Invitation:
     return Invitation(annotator, token)
 
 
+def readmit(annotator: Annotator) -> Invitation:
+    """For someone who proves who they are at each visit, by Prolific's link or by signing in.
+
+    Their token is the same every time, so a second click or device shuts out no other.
+    """
+    whose = f"{annotator.study.secret}:{annotator.pk}"
+    token = salted_hmac("annotator token", whose, algorithm="sha256").hexdigest()
+    annotator.token_digest = digest(token)
+    annotator.save(update_fields=["token_digest"])
+    return Invitation(annotator, token)
+
+
+def link_holders(study: Study) -> QuerySet[Annotator]:
+    """Those whose way back is a link of their own, which an owner can replace."""
+    return study.annotators.filter(origin__in=(Annotator.Origin.LINK, Annotator.Origin.OPEN))
+
+
 def renew_link(annotator: Annotator, user: User | None) -> Invitation:
-    """`renew_token` at an owner's wish, as when a link was lost or leaked."""
+    """For a lost or leaked link. The old one, and browsers that came by it, stop working."""
+    token, annotator.token_digest = new_token()
+    annotator.save(update_fields=["token_digest"])
     log(annotator.study, user, f"replaced the link of {annotator.pseudonym}")
-    return renew_token(annotator)
+    return Invitation(annotator, token)
 
 
 @transaction.atomic

@@ -6,16 +6,14 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.crypto import get_random_string
 
 from analysis.errors import InputError
-from annotation.actions.annotators import Invitation
+from annotation.actions.annotators import Invitation, readmit
 from annotation.actions.log import log
 from annotation.models import Annotator, Entrance, Item, Lease, Study
-from annotation.tokens import new_token
+from annotation.names import is_taken, name_digest
 
 PROLIFIC_QUERY = (
     "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
@@ -26,9 +24,11 @@ PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc={code}"
 class TurnedAwayError(Exception):
     """Why somebody cannot come in, in words for them, with an HTTP status."""
 
-    def __init__(self, message: str, status: int = 403, *, passing: bool = False) -> None:
+    def __init__(
+        self, message: str, status: int = 403, *, passing: bool = False, started: bool = False
+    ) -> None:
         super().__init__(message)
-        self.status, self.passing = status, passing
+        self.status, self.passing, self.started = status, passing, started
 
 
 def set_entrance(study: Study, kind: str, user: User | None, **settings: Any) -> Entrance:
@@ -70,10 +70,12 @@ def check_door(entrance: Entrance) -> None:
 
 
 @transaction.atomic
-def admit(entrance: Entrance, name: str = "", *, vouched_for: bool = False) -> Invitation:
+def admit(entrance: Entrance, name: str, *, vouched_for: bool = False) -> Invitation:
     """A new annotator. The cap and the rate do not hold back someone that Prolific vouches for."""
-    Entrance.objects.select_for_update().get(pk=entrance.pk)
+    lock(entrance)
     study = entrance.study
+    if is_taken(study, name):
+        raise TurnedAwayError("You have started this study already.", started=True)
     arrived = study.annotators.filter(origin=entrance.kind)
     if not vouched_for:
         if arrived.count() >= entrance.cap:
@@ -81,15 +83,24 @@ def admit(entrance: Entrance, name: str = "", *, vouched_for: bool = False) -> I
         recent = arrived.filter(created_at__gt=timezone.now() - timedelta(minutes=1))
         if recent.count() >= entrance.per_minute:
             raise TurnedAwayError("Many people are arriving at once.", 429, passing=True)
-    if name and study.annotators.filter(Q(name=name) | Q(name_digest=study.digest(name))).exists():
-        raise TurnedAwayError("You have started this study already. Go on in that browser.")
-    token, digest = new_token()
-    on_prolific = entrance.kind == Entrance.Kind.PROLIFIC
     annotator = Annotator.objects.create(
         study=study,
-        name=name or "guest-" + get_random_string(8, "abcdefghjkmnpqrstuvwxyz23456789"),
+        name=name,
+        name_digest=name_digest(study, name),
         origin=entrance.kind,
-        token_digest=digest,
-        return_url=PROLIFIC_RETURN if on_prolific else entrance.return_url,
+        return_url=PROLIFIC_RETURN if entrance.kind == "prolific" else entrance.return_url,
     )
-    return Invitation(annotator, token)
+    return readmit(annotator)
+
+
+def lock(entrance: Entrance) -> None:
+    """Makes arrivals take turns, until the transaction ends."""
+    Entrance.objects.select_for_update().get(pk=entrance.pk)
+
+
+def return_address(annotator: Annotator) -> str:
+    """Where their crowd platform takes the code, which is written as `{code}`; or nothing."""
+    if annotator.origin == Annotator.Origin.PROLIFIC:
+        return PROLIFIC_RETURN
+    entrance = annotator.study.entrances.filter(kind=annotator.origin).first()
+    return entrance.return_url if entrance else ""

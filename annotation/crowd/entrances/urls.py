@@ -11,6 +11,7 @@ OPEN, PROLIFIC = {"kind": "open"}, {"kind": "prolific"}
 urlpatterns = [
     path("join/open/<slug:key>", views.open_link, name="open-link"),
     path("join/prolific/<slug:key>", views.from_prolific, name="from-prolific"),
+    path("annotate/<slug:slug>/link/", views.own_link, name="own-link"),
     path(f"{PAGE}/open-link/", views.settings, OPEN, name="open-link-settings"),
     path(f"{PAGE}/prolific/link/", views.settings, PROLIFIC, name="prolific-link-settings"),
     path(f"{API}/open-link", api.OneEntrance.as_view(), OPEN, name="api-open-link"),

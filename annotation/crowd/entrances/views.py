@@ -7,19 +7,23 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from annotation.access import signed_in, study_view
+from annotation.actions.annotators import Invitation, link_holders
 from annotation.crowd.entrances.actions import (
     TurnedAwayError,
-    admit,
     check_door,
     link_of,
     set_entrance,
 )
+from annotation.crowd.entrances.visitors import Visitor, take_place, worker_id
 from annotation.crowd.prolific.arrival import arrive
-from annotation.identity import annotator_of, enter
-from annotation.models import Entrance, Role, Study
+from annotation.identity import annotator_of, enter, keep_secret, token_of
+from annotation.journey.guard import annotator_view
+from annotation.models import Annotator, Entrance, Role, Study
+from annotation.models.studies import new_secret
+from annotation.names import goes_by
 from annotation.pages.helpers import errors_to, site_address
 
-MAX_WORKER_ID = 100
+BROWSER_COOKIE = "visitor"
 
 
 class EntranceForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -38,22 +42,45 @@ class EntranceForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @never_cache
 def open_link(request: HttpRequest, key: str) -> HttpResponse:
-    """Takes a place only on a click, since mail and chat programs fetch the links that they see."""
     entrance = _entrance(key, Entrance.Kind.OPEN)
     if entrance is None:
         return _bad_link(request)
-    if annotator_of(request, entrance.study.slug):
-        return redirect("annotate", entrance.study.slug)
+    # Given out with the Start button, so that every press of it comes with the same secret.
+    browser = request.COOKIES.get(BROWSER_COOKIE) or new_secret()
     try:
-        check_door(entrance)
-        if request.method != "POST":
-            return render(request, "crowd/welcome.html", {"study": entrance.study})
-        worker = request.GET.get("worker", "").strip()
-        if len(worker) > MAX_WORKER_ID or not worker.isprintable():
-            raise TurnedAwayError("The worker id in this link is not valid.", 400)
-        return enter(entrance.study, admit(entrance, worker).token)
+        response = _receive(
+            request, Visitor(entrance, browser, worker_id(request.GET.get("worker", "")))
+        )
     except TurnedAwayError as why:
-        return _turn_away(request, entrance, why)
+        response = _turn_away(request, entrance, why)
+    keep_secret(response, BROWSER_COOKIE, browser, request.path)
+    return response
+
+
+def _receive(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    """Takes a place only on a click, since mail and chat programs fetch the links that they see."""
+    study = visitor.entrance.study
+    present = annotator_of(request, study.slug)
+    if present and (not visitor.worker or goes_by(present, visitor.worker)):
+        return redirect("annotate", study.slug)
+    if request.method == "POST":
+        take_place(visitor)
+    elif not visitor.has_place():
+        check_door(visitor.entrance)
+        context = {"study": study, "worker": visitor.worker, "shared": present is not None}
+        return render(request, "crowd/welcome.html", context)
+    return enter(study, visitor.token)
+
+
+@annotator_view()
+def own_link(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    """Shows a browser the link that it came by, or was given, so that another can follow it."""
+    study = annotator.study
+    if not link_holders(study).filter(pk=annotator.pk).exists():
+        return redirect("annotate", study.slug)
+    link = site_address(request) + Invitation(annotator, token_of(request, study.slug)).path
+    context = {"study": study, "annotator": annotator, "link": link}
+    return render(request, "crowd/own_link.html", context)
 
 
 @never_cache
