@@ -62,8 +62,9 @@ def _signed_in(request: HttpRequest, response: HttpResponseBase) -> bool:
     """Whether the request's credential proved good, judged without a query."""
     if response.status_code >= 300:
         return False
+    session = getattr(request, "session", None)  # A repeated form is answered without one.
     return request.path.startswith("/api/v1/studies/") or (
-        request.session.accessed and not request.session.is_empty()
+        session is not None and session.accessed and not session.is_empty()
     )
 
 

@@ -18,6 +18,7 @@ INSTALLED_APPS = [
     "models_app",
     "annotation",
     "jobs",
+    "sayso.presses",
     "sayso.admin.SuperuserAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -39,6 +40,7 @@ MIDDLEWARE = [
     "sayso.limits.size_limit",
     "sayso.limits.rate_limit",
     "sayso.headers.secure_over_https",
+    "sayso.presses.middleware.once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -80,6 +82,7 @@ TEMPLATES = [
         "DIRS": [_assets / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["annotation.pages.older"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

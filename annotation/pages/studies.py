@@ -12,6 +12,7 @@ from annotation.actions.studies import change_study, create_study, set_status
 from annotation.models import Annotator, Lease, Role, Study
 from annotation.pages.forms import NewStudyForm, SettingsForm
 from annotation.pages.helpers import errors_to
+from annotation.pages.older import Facts, check_shown, editing
 from annotation.queue.progress import stuck_items, study_progress
 from annotation.tasks.registry import task_types
 from jobs.models import Job
@@ -50,6 +51,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     progress, annotators = study_progress(study), study.annotators.count()
     context = {
         "study": study,
+        "standing": _standing(study),
         "progress": progress,
         "annotators": annotators,
         "under_way": progress.items and annotators and study.status != Study.Status.DRAFT,
@@ -63,10 +65,15 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "studies/overview.html", context)
 
 
+def _standing(study: Study) -> Facts:
+    return {"The study": study.status, "The phase": study.phase}
+
+
 @require_POST
 @study_view(Role.OWNER)
 def status(request: HttpRequest, study: Study) -> HttpResponse:
     with errors_to(request):
+        check_shown(request, _standing(study))
         if "phase" in request.POST:
             change_study(study, signed_in(request), phase=request.POST["phase"])
         else:
@@ -77,10 +84,12 @@ def status(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view(Role.OWNER)
 def settings(request: HttpRequest, study: Study) -> HttpResponse:
     # The form writes into its instance, so it gets a copy of its own.
-    form = SettingsForm(request.POST or None, instance=Study.objects.get(pk=study.pk))
+    copy = Study.objects.get(pk=study.pk)
+    form = editing(request, SettingsForm(request.POST or None, instance=copy))
     if form.is_valid():
         with errors_to(form):
-            change_study(study, signed_in(request), **form.cleaned_data)
+            changes = {name: form.cleaned_data[name] for name in form.changed_data}
+            change_study(study, signed_in(request), **changes)
             messages.success(request, "The settings are saved.")
             return redirect("settings", study.slug)
     return render(request, "studies/settings.html", {"study": study, "form": form})
