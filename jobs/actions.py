@@ -74,6 +74,8 @@ def run_here(
 
 def cancel(job: Job) -> None:
     """Stops a job at its next step, keeping what it has saved. Does nothing to an ended job."""
+    if job.active and not job.cancellable:
+        raise InputError("This job cannot be cancelled: stopping would leave its work half done.")
     states.cancel(job)
     job.refresh_from_db()
 
@@ -85,6 +87,18 @@ def resume(job: Job) -> None:
     except IntegrityError as error:
         raise InputError("The same work has been started again and is still running.") from error
     job.refresh_from_db()
+
+
+def stop_all() -> None:
+    """Cancels every job that may be cancelled, and queues the others again. For a restored
+    database, whose jobs no worker has.
+    """
+    unfinished = list(Job.objects.active().filter(parent=None))
+    Job.objects.filter(status=Status.RUNNING).update(status=Status.QUEUED, worker_id=None)
+    Job.objects.active().update(sent_at=None)
+    for job in unfinished:
+        if job.cancellable:
+            states.cancel(job)
 
 
 def _new(

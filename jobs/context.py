@@ -69,6 +69,11 @@ class JobContext:
             raise Stop
         self.job.checkpoint = checkpoint
 
+    def hold(self) -> None:
+        """The fence of `save`, for a transaction that needs no checkpoint."""
+        if not states.held(self.job).select_for_update(no_key=True).values_list("pk"):
+            raise Stop
+
     def split(
         self, work: Work, parts: Sequence[dict[str, Any]], sizes: Sequence[int] | None = None
     ) -> list[Result]:

@@ -10,6 +10,8 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from jobs.registry import known_work
+
 # A worker that has not been heard from for this long is taken for dead.
 SILENCE = timedelta(seconds=20)
 
@@ -117,6 +119,11 @@ class Job(models.Model):
     @property
     def active(self) -> bool:
         return self.status in ACTIVE
+
+    @property
+    def cancellable(self) -> bool:
+        work = known_work(self.kind)
+        return self.active and (work is None or work.cancellable)
 
     @property
     def resumable(self) -> bool:

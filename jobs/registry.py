@@ -13,6 +13,7 @@ from analysis.errors import InputError
 
 if TYPE_CHECKING:
     from jobs.context import JobContext
+    from jobs.models import Job
 
 Queue = Literal["default", "models", "served"]
 QUEUES: tuple[Queue, ...] = ("default", "models", "served")
@@ -24,33 +25,48 @@ class Work:
     kind: str
     queue: Queue
     run: Callable[["JobContext"], Result]
+    cancellable: bool = True
+    when_stopped: Callable[["Job"], None] | None = None
 
 
 _kinds: dict[str, Work] = {}
 
 
-def job(kind: str, queue: Queue = "default") -> Callable[[Callable[["JobContext"], Result]], Work]:
+def job(
+    kind: str,
+    queue: Queue = "default",
+    *,
+    cancellable: bool = True,
+    when_stopped: Callable[["Job"], None] | None = None,
+) -> Callable[[Callable[["JobContext"], Result]], Work]:
     """Declares a kind of job.
 
     After a crash the function runs again from the top, with `ctx.checkpoint` as last saved. Its
     result is JSON, and a job's page shows the keys "message" and "url".
+
+    A job that would do harm by stopping half-way is not `cancellable`. `when_stopped` is called in
+    the transaction that makes a job failed or cancelled, whether or not a worker had it.
     """
 
     def declare(run: Callable[["JobContext"], Result]) -> Work:
         if kind in _kinds and _kinds[kind].run.__module__ != run.__module__:
             raise ValueError(f"Two modules declare the job {kind!r}.")
-        _kinds[kind] = Work(kind, queue, run)
+        _kinds[kind] = Work(kind, queue, run, cancellable, when_stopped)
         return _kinds[kind]
 
     return declare
 
 
-def work_for(kind: str) -> Work:
+def known_work(kind: str) -> Work | None:
     if kind not in _kinds:
         _import_work_modules()
-    if kind not in _kinds:
-        raise InputError(f"This worker knows no job {kind!r}. Run the same version as the site.")
-    return _kinds[kind]
+    return _kinds.get(kind)
+
+
+def work_for(kind: str) -> Work:
+    if work := known_work(kind):
+        return work
+    raise InputError(f"This worker knows no job {kind!r}. Run the same version as the site.")
 
 
 @cache

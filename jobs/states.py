@@ -16,6 +16,7 @@ from django.db.models.functions import Coalesce, Greatest, Least, Now
 from django.utils import timezone
 
 from jobs.models import STOPPED, Job, Status
+from jobs.registry import known_work
 
 MAX_SETBACKS = 3
 
@@ -92,6 +93,7 @@ def cancel(job: Job) -> None:
             Job.objects.filter(pk=row.pk).update(cancel_requested=True)
             _stop(Job.objects.filter(Q(pk=row.pk) | Q(parent=row)))
             _settle(row.pk)
+            _tell_if_stopped(row.pk)
 
 
 def resume(job: Job) -> None:
@@ -147,6 +149,14 @@ def _end(job: Job, status: Status, **changes: Any) -> None:
             _stop(Job.objects.filter(parent_id=job.parent_id))
         add_up_chunks(job.parent_id)
         _settle(job.parent_id)
+    if status != Status.DONE or job.parent_id:
+        _tell_if_stopped(job.parent_id or job.pk)
+
+
+def _tell_if_stopped(pk: int) -> None:
+    job = Job.objects.filter(pk=pk, status__in=STOPPED).first()
+    if job and (work := known_work(job.kind)) and work.when_stopped:
+        work.when_stopped(job)
 
 
 def _settle(parent_id: int) -> None:

@@ -56,26 +56,25 @@ def add_items(study: Study, items: Iterable[NewItem]) -> None:
     study.touch()
 
 
-def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> int:
-    """Store what `item_row` made, perhaps before the transaction. Says how many were new."""
+def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> list[int]:
+    """Store what `item_row` made, perhaps before the transaction. Returns the new rows' ids."""
     start = f"""INSERT INTO annotation_item
                     (study_id, turn, counted, reviewed, {", ".join(COLUMNS)})"""
     same = f"{study.pk:d}, {FRESH}, 0, false"
     end = "ON CONFLICT (study_id, key) DO NOTHING"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            # One statement with one parameter is much quicker than a statement a row.
-            cursor.execute(
-                f"""{start} SELECT {same}, r->>0, r->>1, r->>2, r->>3, (r->>4)::jsonb,
-                        (r->>5)::jsonb, NULLIF(r->>6, '')::jsonb, NULLIF(r->>7, '')::jsonb,
-                        (r->>8)::int, (r->>9)::int, (r->>10)::bigint, r->>11
-                    FROM jsonb_array_elements(%s::jsonb) r {end}""",
-                [sql.json(rows)],
-            )
-        else:
-            values = "%s, %s, %s, %s, %s, %s, NULLIF(%s, ''), NULLIF(%s, ''), %s, %s, %s, %s"
-            cursor.executemany(f"{start} VALUES ({same}, {values}) {end}", rows)
-        return int(cursor.rowcount)
+    if connection.vendor == "postgresql":
+        # One statement with one parameter is much quicker than a statement a row.
+        added = sql.rows(
+            f"""{start} SELECT {same}, r->>0, r->>1, r->>2, r->>3, (r->>4)::jsonb,
+                    (r->>5)::jsonb, NULLIF(r->>6, '')::jsonb, NULLIF(r->>7, '')::jsonb,
+                    (r->>8)::int, (r->>9)::int, (r->>10)::bigint, r->>11
+                FROM jsonb_array_elements(%s::jsonb) r {end} RETURNING id""",
+            [sql.json(rows)],
+            bulk=True,
+        )
+        return [pk for (pk,) in added]
+    values = "%s, %s, %s, %s, %s, %s, NULLIF(%s, ''), NULLIF(%s, ''), %s, %s, %s, %s"
+    return sql.insert_many("annotation_item", f"{start} VALUES ({same}, {values}) {end}", rows)
 
 
 def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:

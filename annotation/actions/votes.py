@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
@@ -27,29 +28,43 @@ class NewVote(NamedTuple):
     """By default, the study's."""
 
 
+@dataclass(frozen=True)
+class Added:
+    ids: list[int] = field(default_factory=list)
+    there: list[int] = field(default_factory=list)
+    """The ids of those that the study already had."""
+    raised: list[tuple[int, int, int]] = field(default_factory=list)
+    """Each item whose target rose, with the target before and after."""
+
+
 @transaction.atomic
-def add_votes(study: Study, votes: Iterable[NewVote]) -> None:
+def add_votes(study: Study, votes: Iterable[NewVote]) -> Added:
     """Store votes, raising an item's target to hold them. One that is there is left as it is."""
+    added = Added()
     for chunk in batched(votes, 20_000):
-        _add(study, chunk)
+        _add(study, chunk, added)
     study.touch()
+    return added
 
 
-def _add(study: Study, votes: list[NewVote]) -> None:
+def _add(study: Study, votes: list[NewVote], added: Added) -> None:
     annotators = _annotators(study, list(dict.fromkeys(vote.annotator for vote in votes)))
     item_ids = sorted({vote.item_id for vote in votes})
-    there = set(
-        sql.rows(
-            f"""SELECT item_id, annotator_id, phase FROM annotation_vote
+    there = {
+        row[:3]: row[3]
+        for row in sql.rows(
+            f"""SELECT item_id, annotator_id, phase, id FROM annotation_vote
                 WHERE {sql.among("item_id", item_ids)}""",
             item_ids,
         )
-    )
-    rows = []
+    }
+    rows, seen = [], set()
     for vote in votes:
         identity = (vote.item_id, annotators[vote.annotator], vote.phase or study.phase)
-        if identity not in there:
-            there.add(identity)
+        if identity in there:
+            added.there.append(there[identity])
+        elif identity not in seen:
+            seen.add(identity)
             # The recount has the last word on standing; the usual outcome saves it an update.
             marks = ("", "counted") if vote.counts else ("imported", "surplus")
             rows.append((*identity, sql.json(vote.answer), vote.seconds, *marks))
@@ -61,7 +76,7 @@ def _add(study: Study, votes: list[NewVote]) -> None:
     )
     if sql.locking():  # In the order of their ids, as voters lock them, before the INSERT does.
         lock_items(item_ids)
-    _insert(study, rows)
+    added.ids.extend(_insert(study, rows))
     # A vote replaces its author's lease, here as in the queue.
     sql.rows(
         f"""DELETE FROM annotation_lease WHERE item_id IN ({sql.marks(item_ids)}) AND EXISTS (
@@ -70,25 +85,32 @@ def _add(study: Study, votes: list[NewVote]) -> None:
                 AND v.phase = annotation_lease.phase)""",
         item_ids,
     )
-    recount(study, item_ids, _room_for_all)
+
+    def room_for_all(item: LockedItem, votes: Sequence[StoredVote]) -> int:
+        eligible = sum(v.in_phase and not (v.excluded or v.barred) for v in votes)
+        if eligible > item.target:
+            added.raised.append((item.id, item.target, eligible))
+        return max(item.target, eligible)
+
+    recount(study, item_ids, room_for_all)
 
 
-def _insert(study: Study, rows: Sequence[Sequence[Any]]) -> None:
+def _insert(study: Study, rows: Sequence[Sequence[Any]]) -> list[int]:
     start = """INSERT INTO annotation_vote (study_id, revision, created_at, updated_at,
                    item_id, annotator_id, phase, answer, seconds, barred, standing)"""
     end = "ON CONFLICT (item_id, annotator_id, phase) DO NOTHING"
     now = sql.moment(timezone.now())
     if connection.vendor == "postgresql":
         # One statement with one parameter is much quicker than a statement a row.
-        sql.rows(
+        added = sql.rows(
             f"""{start} SELECT {study.pk:d}, 0, %s, %s, (r->>0)::bigint, (r->>1)::bigint, r->>2,
                     (r->>3)::jsonb, (r->>4)::float, r->>5, r->>6
-                FROM jsonb_array_elements(%s::jsonb) r {end}""",
+                FROM jsonb_array_elements(%s::jsonb) r {end} RETURNING id""",
             [now, now, sql.json(rows)],
         )
-    else:
-        values = f"{study.pk:d}, 0, {sql.marks(range(9))}"
-        sql.run_many(f"{start} VALUES ({values}) {end}", [(now, now, *row) for row in rows])
+        return [pk for (pk,) in added]
+    statement = f"{start} VALUES ({study.pk:d}, 0, {sql.marks(range(9))}) {end}"
+    return sql.insert_many("annotation_vote", statement, [(now, now, *row) for row in rows])
 
 
 def _annotators(study: Study, names: list[str]) -> dict[str, int]:
@@ -113,9 +135,3 @@ def _annotators(study: Study, names: list[str]) -> dict[str, int]:
         ignore_conflicts=True,
     )
     return find()
-
-
-def _room_for_all(item: LockedItem, votes: Sequence[StoredVote]) -> int:
-    if len(votes) <= item.target:
-        return item.target
-    return max(item.target, sum(v.in_phase and not (v.excluded or v.barred) for v in votes))

@@ -47,6 +47,13 @@ class Phase(models.TextChoices):
     MAIN = "main"
 
 
+class Undeleted(models.Manager["Study"]):
+    """Leaves out the studies that are being deleted, so that no code has to remember to."""
+
+    def get_queryset(self) -> models.QuerySet["Study"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
 class Study(models.Model):
     class Status(models.TextChoices):
         DRAFT = "draft"
@@ -119,6 +126,11 @@ class Study(models.Model):
     data_version = models.PositiveBigIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     archived_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
+    """From then on the study is gone for everyone, and a job erases its rows."""
+
+    objects = Undeleted()
+    with_deleted = models.Manager["Study"]()
 
     class Meta:
         verbose_name_plural = "studies"
@@ -127,6 +139,10 @@ class Study(models.Model):
                 name="third_vote_needs_three",
                 condition=Q(third_vote_on_split=False) | Q(votes_per_item=3),
                 violation_error_message="A third vote on a split needs three votes an item.",
+            ),
+            models.CheckConstraint(
+                name="a_deleted_study_stays_closed",
+                condition=Q(deleted_at=None) | Q(status="closed", archived_at__isnull=False),
             ),
         )
 

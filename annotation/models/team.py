@@ -34,9 +34,17 @@ class Invite(models.Model):
     note = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    made_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    """The one person who was shown the link. None where the log did not tell who that was."""
 
     def __str__(self) -> str:
         return f"Invitation as {self.role}"
+
+    @property
+    def invitee(self) -> str:
+        return f"{self.note or 'someone'} as {self.role}"
 
 
 class ApiToken(models.Model):

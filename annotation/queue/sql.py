@@ -31,6 +31,15 @@ def run_many(sql: str, params: Sequence[Sequence[Any]]) -> None:
             cursor.executemany(sql, params)
 
 
+def insert_many(table: str, sql: str, params: Sequence[Sequence[Any]]) -> list[int]:
+    """SQLite's `executemany`, which cannot return the new ids itself. Call it in a transaction:
+    with no other writer, they are those above the last one.
+    """
+    [(last,)] = rows(f"SELECT COALESCE(MAX(id), 0) FROM {table}")
+    run_many(sql, params)
+    return [pk for (pk,) in rows(f"SELECT id FROM {table} WHERE id > %s", [last])]
+
+
 def _cursor() -> CursorWrapper:
     """On PostgreSQL, one that prepares its statements: planning these costs more than running them.
 

@@ -2,12 +2,14 @@
 
 from django.contrib.auth.models import Permission, User
 from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from analysis.errors import InputError
 from annotation.actions.log import log
-from annotation.models import Annotator
+from annotation.models import Annotator, Invite
+from annotation.team.members import end_invites
 
 RIGHTS = {"add_study": "create studies", "add_prolificstudy": "spend on Prolific"}
 
@@ -25,6 +27,7 @@ def set_right(account: User, right: str, granted: bool, admin: User) -> None:
     log(None, admin, f"{'let' if granted else 'no longer lets'} {account} {RIGHTS[right]}")
 
 
+@transaction.atomic
 def set_active(account: User, active: bool, admin: User) -> None:
     if account == admin:
         raise InputError("You cannot switch off your own account.")
@@ -32,4 +35,5 @@ def set_active(account: User, active: bool, admin: User) -> None:
     account.save(update_fields=["is_active"])
     if not active:
         Annotator.objects.filter(user=account).update(token_digest=None)
+        end_invites(Invite.objects.filter(made_by=account), account, admin)
     log(None, admin, f"switched {'on' if active else 'off'} the account {account}")

@@ -34,6 +34,14 @@ class InviteSerializer(serializers.ModelSerializer[Invite]):
         read_only_fields = ("expires_at",)
 
 
+class ChangedMemberSerializer(MemberSerializer):
+    ended_invitations = InviteSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Membership
+        fields = (*MemberSerializer.Meta.fields, "ended_invitations")
+
+
 class EventSerializer(serializers.ModelSerializer[Event]):
     class Meta:
         model = Event
@@ -68,14 +76,16 @@ class Members(ListModelMixin, Call):
 class Member(Call):
     serializer_class = MemberSerializer
 
+    @extend_schema(responses=ChangedMemberSerializer)
     def put(self, request: Request, slug: str, pk: int) -> Response:
-        """Change a member's role."""
+        """Change a member's role. Their invitations to a higher role than that end."""
         membership = get_object_or_404(self.study.memberships, pk=pk)
-        members.set_role(membership, self.validated()["role"], self.user)
-        return Response(MemberSerializer(membership).data)
+        ended = members.set_role(membership, self.validated()["role"], self.user)
+        invitations = InviteSerializer(ended, many=True).data
+        return Response({**MemberSerializer(membership).data, "ended_invitations": invitations})
 
     def delete(self, request: Request, slug: str, pk: int) -> Response:
-        """Remove a member. Their votes stay."""
+        """Remove a member. Their votes stay, and the invitations that they made end."""
         members.set_role(get_object_or_404(self.study.memberships, pk=pk), None, self.user)
         return Response(status=204)
 

@@ -4,10 +4,12 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from analysis.errors import InputError
+from analysis.words import counted
 from annotation.actions.log import log
 from annotation.models import Annotator, Invite, Membership, Role, Study
 from annotation.queue.releasing import release
@@ -20,7 +22,9 @@ def invite(study: Study, role: str, note: str, user: User) -> str:
     """The path of a link that works once, for a week."""
     token, stored = new_token()
     expiry = timezone.now() + VALID_FOR
-    Invite.objects.create(study=study, role=role, note=note, digest=stored, expires_at=expiry)
+    Invite.objects.create(
+        study=study, role=role, note=note, digest=stored, expires_at=expiry, made_by=user
+    )
     log(study, user, f"invited {note or 'someone'} as {role}")
     return reverse("invitation", args=[token])
 
@@ -50,22 +54,40 @@ def accept(found: Invite, user: User) -> None:
 
 
 @transaction.atomic
-def set_role(membership: Membership, role: str | None, user: User) -> None:
-    """With None, the member leaves the team. Their votes stay."""
+def set_role(membership: Membership, role: str | None, user: User) -> list[Invite]:
+    """With None, the member leaves the team. Their votes stay. Returns the invitations that end."""
     study, member = membership.study, membership.user
     owners = list(study.memberships.select_for_update().filter(role=Role.OWNER).order_by("pk"))
     if role != Role.OWNER and owners == [membership]:
         raise InputError("A study needs an owner. Make someone else one first.")
-    if membership.role == Role.OWNER != role:
-        # They may hold a link that would give them the role again.
-        study.invites.all().delete()
+    seen = Q(made_by=member) | (Q(made_by=None) if membership.role == Role.OWNER else Q())
+    higher = Role.values[: Role.values.index(role)] if role else Role.values
+    ended = end_invites(study.invites.filter(seen, role__in=higher), member, user)
     if role:
         membership.role = role
         membership.save()
         log(study, user, f"made {member} {role}")
-        return
+        return ended
     membership.delete()
     for annotator in study.annotators.filter(user=member):
         Annotator.objects.filter(pk=annotator.pk).update(token_digest=None)
         release(annotator)
     log(study, user, f"removed {member} from the team")
+    return ended
+
+
+def end_invites(invites: QuerySet[Invite], member: User, user: User) -> list[Invite]:
+    """For links that `member` was shown, which would give them back the access that they lose."""
+    ended = list(invites.filter(expires_at__gt=timezone.now()).order_by("pk"))
+    for one in ended:
+        log(one.study, user, f"ended the invitation of {one.invitee}, whose link {member} had")
+    invites.delete()
+    return ended
+
+
+def ended_in_words(ended: list[Invite], member: User) -> str:
+    names = ", ".join(one.invitee for one in ended)
+    return (
+        f"{counted(len(ended), 'invitation')} ended, since {member} could use the link to come "
+        f"back: {names}. Make a new link for anyone who should still join."
+    )

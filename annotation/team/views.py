@@ -1,6 +1,7 @@
 """The pages of a study's team, its log, and its archiving and deletion."""
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
@@ -44,11 +45,10 @@ def team(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view(Role.OWNER)
 def member(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     membership, role = get_object_or_404(study.memberships, pk=pk), request.POST.get("role")
-    with errors_to(request):
-        if "remove" in request.POST:
-            members.set_role(membership, None, signed_in(request))
-        elif role in Role.values:
-            members.set_role(membership, role, signed_in(request))
+    if (leaves := "remove" in request.POST) or role in Role.values:
+        with errors_to(request):
+            if ended := members.set_role(membership, None if leaves else role, signed_in(request)):
+                messages.warning(request, members.ended_in_words(ended, membership.user))
     still_owner = has_role(study, request.user, Role.OWNER)
     return redirect("team", study.slug) if still_owner else redirect("studies")
 

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -31,7 +32,11 @@ def set_archived(study: Study, archived: bool, user: User | None) -> None:
     log(study, user, "archived the study" if archived else "restored the study")
 
 
+@transaction.atomic
 def start_deleting(study: Study, typed_name: str, user: User) -> Job:
+    """The study is gone from here on, and its short name is free. The job only erases its rows."""
+    if not Study.objects.select_for_update(no_key=True).filter(pk=study.pk).values_list("pk"):
+        raise InputError("This study has been deleted.")
     if typed_name.strip() not in (study.name.strip(), study.slug):
         raise InputError(f"Type the study’s name, {study.name}, to delete it.")
     recruiting = ProlificStudy.objects.filter(study=study, status__in=("ACTIVE", "PAUSED"))
@@ -44,12 +49,35 @@ def start_deleting(study: Study, typed_name: str, user: User) -> Job:
         raise InputError("A job of this study is running. Cancel it, or wait for it.")
     set_archived(study, True, user)
     log(None, user, f"deleted the study {study.name} ({study.slug})")
+    # No address can spell this slug, so annotators' links and calls end with it too.
+    study.slug, study.deleted_at = f"~{study.pk}", timezone.now()
+    study.save(update_fields=["slug", "deleted_at"])
+    study.annotators.update(token_digest=None)
+    for ways_in in (study.entrances, study.invites, study.memberships):
+        ways_in.all().delete()
+    _jobs_of(study).delete()
     return start(delete, {"study": study.pk}, title=f"Delete {study.name}", user=user, once=True)
 
 
-@job("delete-study")
+def deletions_for(user: User) -> QuerySet[Job]:
+    """The unfinished ones that this user can follow, and try again if they failed."""
+    jobs = Job.objects.filter(kind=delete.kind, params__study__in=_being_deleted())
+    return (jobs if user.is_superuser else jobs.filter(user=user)).order_by("pk")
+
+
+def _being_deleted() -> list[int]:
+    return list(Study.with_deleted.exclude(deleted_at=None).values_list("pk", flat=True))
+
+
+def _jobs_of(study: Study) -> QuerySet[Job]:
+    return Job.objects.filter(scope__endswith=f":{study.pk}")
+
+
+@job("delete-study", cancellable=False)
 def delete(ctx: JobContext) -> Result:
-    if study := Study.objects.filter(pk=ctx.params["study"]).first():
+    if study := Study.with_deleted.filter(pk=ctx.params["study"]).first():
+        if not study.deleted_at:
+            raise InputError("This deletion was called off. To delete the study, start a new one.")
         ids = sorted(study.items.values_list("pk", flat=True))
         with sql.large_cache():
             for done in range(0, len(ids), BATCH):
@@ -58,7 +86,7 @@ def delete(ctx: JobContext) -> Result:
         for name in walk(study_folder(study.pk)):
             default_storage.delete(name)
         with transaction.atomic():
-            Job.objects.filter(scope__endswith=f":{study.pk}").delete()
+            _jobs_of(study).delete()
             study.delete()
     return {"message": "The study is deleted.", "url": reverse("studies")}
 

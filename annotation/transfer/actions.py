@@ -20,8 +20,9 @@ from annotation.files.rows import quote
 from annotation.files.source import Source
 from annotation.files.votes import ReadVote, VoteReader, listed_votes
 from annotation.models import Study
+from annotation.transfer.journal import Journal
 from annotation.transfer.loading import load
-from annotation.transfer.staging import Floor, Stage, Tally
+from annotation.transfer.staging import Stage, Tally
 
 
 @dataclass(frozen=True)
@@ -57,28 +58,20 @@ def import_file(
     votes: bool = False,
     user: User | None = None,
     dry_run: bool = False,
-    floor: Floor | None = None,
+    journal: Journal | None = None,
     progress: Progress = silent,
 ) -> Imported:
     """Adds a file's items, or its votes and any items that it carries: all of them or none.
 
-    A job that is tried again passes the `floor` of its first attempt.
+    A job passes a `journal` that all its attempts share.
     """
     options = options or Options()
     table = open_table(source, study.task_type, options, votes=votes, progress=progress)
-    with closing(Stage(study, source.label, options, floor or Floor.now())) as stage:
+    with closing(Stage(study, source.label, options)) as stage:
         imported = check(stage, table, votes=votes)
         if dry_run or not (imported.items.new or imported.votes.new):
             return imported
-        marks = stage.simulated and not study.simulated
-        if marks:
-            _set_simulated(study, True)
-        try:
-            load(stage, progress, resumable=floor is not None)
-        except BaseException:
-            if marks:
-                _set_simulated(study, False)
-            raise
+        load(stage, journal or Journal(study), progress)
     log(study, user, f"imported {source.label}: {imported.sentence('added')}")
     return imported
 
@@ -139,8 +132,3 @@ def unsplit_lists(head: Sequence[ReadItem | ReadVote], options: Options) -> list
         for (name, mark), count in joined.items()
         if count > len(items) / 20
     ]
-
-
-def _set_simulated(study: Study, simulated: bool) -> None:
-    study.simulated = simulated
-    study.save(update_fields=["simulated"])

@@ -7,7 +7,7 @@ them is resumed. Nothing resumes a command, so it keeps to one transaction where
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from itertools import islice
 from typing import Any
@@ -17,15 +17,16 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from analysis.errors import InputError
-from analysis.progress import Progress, silent
+from analysis.progress import Progress
 from annotation.actions.items import insert_rows
 from annotation.actions.votes import NewVote, add_votes
 from annotation.files.rows import quote
 from annotation.models import Annotator, Lease, Study
 from annotation.queue import sql
+from annotation.transfer.journal import Journal, Kind
 from annotation.transfer.staging import DATA, Stage, StagedVote
 from annotation.transfer.stored import stored_ids, stored_items
-from annotation.transfer.undoing import undoing
+from annotation.transfer.undoing import take_back
 from jobs.models import Worker
 
 # Seconds that a transaction may last, and how long voters then have the database to themselves.
@@ -41,24 +42,24 @@ BULK = 4000
 STEP, LONG_STEP = 200, 2000
 """Rows written between two looks at the clock: while people vote, and otherwise."""
 
-Work = tuple[Iterator[Any], Callable[[Stage, list[Any]], None]]
+Work = tuple[Iterator[Any], Callable[[Stage, Journal, list[Any]], None]]
 """Rows, and what writes some of them."""
 
 
-def load(stage: Stage, progress: Progress, *, resumable: bool) -> None:
-    work: list[Work] = [(stage.new_items(), _add_items), (stage.new_votes(), _add_votes)]
+def load(stage: Stage, journal: Journal, progress: Progress) -> None:
     with sql.large_cache():
         try:
-            _in_turns(stage, work, progress, resumable)
+            _in_turns(stage, journal, progress)
         except BaseException:
-            _in_turns(stage, undoing(stage), silent, resumable)
+            take_back(journal)
             raise
 
 
-def _in_turns(stage: Stage, work: Sequence[Work], progress: Progress, resumable: bool) -> None:
-    waiting, done, analyzed = list(work), 0, 0
+def _in_turns(stage: Stage, journal: Journal, progress: Progress) -> None:
+    waiting: list[Work] = [(stage.new_items(), _add_items), (stage.new_votes(), _add_votes)]
+    done = analyzed = 0
     while waiting:
-        seconds = _seconds_allowed(stage, resumable)
+        seconds = _seconds_allowed(stage, journal.resumable)
         size = STEP if seconds <= WHILE_VOTING else LONG_STEP
         if seconds == math.inf and connection.vendor == "postgresql":
             # Each step leaves a dead version of every annotator's row until the commit.
@@ -70,7 +71,7 @@ def _in_turns(stage: Stage, work: Sequence[Work], progress: Progress, resumable:
                 if not (step := list(islice(rows, size))):
                     del waiting[0]
                     continue
-                write(stage, step)
+                write(stage, journal, step)
                 done += len(step)
                 progress(done, stage.items.new + stage.votes.new, "Saving")
                 grown = stage.votes.new and done >= max(BULK, 4 * analyzed)
@@ -79,7 +80,10 @@ def _in_turns(stage: Stage, work: Sequence[Work], progress: Progress, resumable:
                     sql.analyze()
                 if time.monotonic() > deadline:
                     break
+            if not waiting:
+                journal.steps.delete()
             stage.study.touch()
+            journal.hold()
         if waiting:
             time.sleep(PAUSE)
     if done >= BULK:
@@ -106,25 +110,36 @@ def _seconds_allowed(stage: Stage, resumable: bool) -> float:
     return WHILE_OPEN if studies.exists() else WHILE_QUIET
 
 
-def _add_items(stage: Stage, rows: list[tuple[Any, ...]]) -> None:
-    if insert_rows(stage.study, rows) < len(rows):
+def _add_items(stage: Stage, journal: Journal, rows: list[tuple[Any, ...]]) -> None:
+    added = insert_rows(stage.study, rows)
+    if len(added) < len(rows):
         stored = stored_items(stage.study, (row[0] for row in rows))
         for row in rows:
-            if stored[row[0]].data != orjson.loads(row[DATA]):
+            if row[0] in stored and stored[row[0]].data != orjson.loads(row[DATA]):
                 raise InputError(
                     f"{stage.file}: another item with the id {quote(row[0])} was added meanwhile."
                 )
+        journal.rely_on(Kind.ITEMS, {item.pk for item in stored.values()})
+        added += insert_rows(stage.study, rows)  # Any that were taken back just before.
+    journal.record(Kind.ITEMS, added)
 
 
-def _add_votes(stage: Stage, votes: list[StagedVote]) -> None:
+def _add_votes(stage: Stage, journal: Journal, staged: list[StagedVote]) -> None:
     study = stage.study
-    ids = stored_ids(study, (vote.item for vote in votes))
-    if gone := [vote.item for vote in votes if vote.item not in ids]:
+    ids = stored_ids(study, (vote.item for vote in staged))
+    if gone := [vote.item for vote in staged if vote.item not in ids]:
         raise InputError(f"Item {quote(gone[0])} was removed during the import.")
-    add_votes(
-        study,
-        (
-            NewVote(ids[v.item], v.annotator, orjson.loads(v.answer), v.seconds, v.counts, v.phase)
-            for v in votes
-        ),
-    )
+    if stage.simulated and not study.simulated:
+        study.simulated = True
+        study.save(update_fields=["simulated"])
+        journal.record(Kind.SIMULATED, [])
+    votes = [
+        NewVote(ids[v.item], v.annotator, orjson.loads(v.answer), v.seconds, v.counts, v.phase)
+        for v in staged
+    ]
+    added = add_votes(study, votes)
+    journal.record(Kind.VOTES, added.ids, added.raised)
+    if len(added.ids) < len(votes):
+        journal.rely_on(Kind.VOTES, set(added.there))
+        added = add_votes(study, votes)  # Any that were taken back just before.
+        journal.record(Kind.VOTES, added.ids, added.raised)

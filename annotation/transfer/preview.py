@@ -17,7 +17,7 @@ from annotation.files.votes import ReadVote, listed_votes
 from annotation.models import Study
 from annotation.transfer import uploads
 from annotation.transfer.actions import check, read, unsplit_lists
-from annotation.transfer.staging import Floor, Stage
+from annotation.transfer.staging import Stage
 
 CHECKED_ROWS = 2_000
 CHECKED_CHARACTERS = 2_000_000
@@ -46,7 +46,7 @@ def preview(study: Study, upload: str, choices: Mapping[str, Any]) -> Preview:
             _describe(seen, study, head, options, votes)
             read_back = list(read(study, replace(table, rows=iter(head)), options, votes=votes))
             if whole:  # The rows of one item may lie anywhere, so only a whole file can be checked.
-                with closing(Stage(study, source.label, options, Floor.now())) as stage:
+                with closing(Stage(study, source.label, options)) as stage:
                     imported = check(stage, replace(table, rows=iter(head)), votes=votes)
                 message = imported.sentence("This will add")
             else:

@@ -14,7 +14,6 @@ from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import Max
 
 from annotation.actions.items import COLUMNS, NewItem, item_row
 from annotation.files.delimited import KEPT_APOSTROPHE
@@ -25,8 +24,9 @@ from annotation.files.options import Options
 from annotation.files.rows import error_at, quote
 from annotation.files.votes import ReadVote
 from annotation.files.writing import batched
-from annotation.models import Annotator, Item, Study, Vote
+from annotation.models import Study
 from annotation.queue import sql
+from annotation.transfer.journal import Kind, Settled
 from annotation.transfer.stored import StoredItem, stored_items
 
 BATCH = 500
@@ -40,22 +40,7 @@ class StagedVote(NamedTuple):
     answer: str
     counts: bool
     seconds: float | None
-    target_before: int | None
     number: int
-
-
-@dataclass(frozen=True)
-class Floor:
-    """The last ids before an import's first attempt. Its own rows lie above them."""
-
-    item: int
-    vote: int
-    annotator: int
-
-    @classmethod
-    def now(cls) -> "Floor":
-        tables = (Item.objects, Vote.objects, Annotator.objects)
-        return cls(*(table.aggregate(last=Max("pk"))["last"] or 0 for table in tables))
 
 
 @dataclass
@@ -66,8 +51,10 @@ class Tally:
 
 
 class Stage:
-    def __init__(self, study: Study, file: str, options: Options, floor: Floor) -> None:
-        self.study, self.file, self.options, self.floor = study, file, options, floor
+    def __init__(self, study: Study, file: str, options: Options) -> None:
+        self.study, self.file, self.options = study, file, options
+        # A row that an unfinished import wrote may go again, so it is staged as if it were new.
+        self.settled = {kind: Settled.now(study, kind) for kind in (Kind.ITEMS, Kind.VOTES)}
         self.items, self.votes = Tally(), Tally()
         self.simulated = False
         self.db = sqlite3.connect("")
@@ -149,7 +136,7 @@ class Stage:
                         f"the study already has an item {quote(item.id)} with another {name}. "
                         "An item never changes: give this row an id of its own."
                     )
-        self.is_new.append(not stored or stored.pk > self.floor.item)
+        self.is_new.append(not stored or stored.pk not in self.settled[Kind.ITEMS])
         new = NewItem(item.id, item.fields, item.extra, item.cluster_name, set_aside=item.set_aside)
         return item_row(self.study, new)
 
@@ -173,7 +160,6 @@ class Stage:
             sql.json(vote.clean_answer(task, data)),
             vote.counted,
             vote.seconds,
-            stored and stored.target,
             vote.row.number,
             stored and stored.pk,
         )
@@ -239,24 +225,26 @@ class Stage:
         for batch in batched(staged, BATCH):
             item_ids = list({row[0] for row in batch})
             stored = {
-                row[:3]: row[3]
+                row[:3]: row[3:]
                 for row in sql.rows(
-                    f"""SELECT v.item_id, a.name, v.phase, v.answer FROM annotation_vote v
+                    f"""SELECT v.item_id, a.name, v.phase, v.answer, v.id FROM annotation_vote v
                         JOIN annotation_annotator a ON a.id = v.annotator_id
-                        WHERE {sql.among("v.item_id", item_ids)} AND v.id + 0 <= %s""",
-                    [*item_ids, self.floor.vote],
+                        WHERE {sql.among("v.item_id", item_ids)}""",
+                    item_ids,
                 )
             }
             there = [row for row in batch if row[:3] in stored]
             for item_id, annotator, phase, answer, item, number, _ in there:
-                differs = orjson.loads(answer) != orjson.loads(stored[item_id, annotator, phase])
+                kept, _ = stored[item_id, annotator, phase]
+                differs = orjson.loads(answer) != orjson.loads(kept)
                 if differs and self.options.repeats != "first":
                     cause = (
                         f"the study has another vote by {quote(annotator)} on item {quote(item)}, "
                         "and an import never changes a vote. Keep it with --repeats first."
                     )
                     raise error_at(self.file, number, cause)
-            self._insert("stored", [row[-1:] for row in there])
+            settled = self.settled[Kind.VOTES]
+            self._insert("stored", [row[-1:] for row in there if stored[row[:3]][1] in settled])
         self.votes.already_there = self._drop_votes("SELECT vote FROM stored")
 
     def _drop_votes(self, rowids: str) -> int:

@@ -12,14 +12,13 @@ from annotation.queue import sql
 class StoredItem(NamedTuple):
     pk: int
     kind: str
-    target: int
     data: dict[str, Any]
 
 
 def stored_items(study: Study, keys: Iterable[str]) -> dict[str, StoredItem]:
     return {
-        key: StoredItem(pk, kind, target, orjson.loads(data))
-        for key, pk, kind, target, data in _by_key(study, keys, "key, id, kind, target, data")
+        key: StoredItem(pk, kind, orjson.loads(data))
+        for key, pk, kind, data in _by_key(study, keys, "key, id, kind, data")
     }
 
 

@@ -1,63 +1,89 @@
-"""Takes back the part of a failed import that was already committed."""
+"""Takes back what an unfinished import committed, but for what somebody has relied on since."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Sequence
 
-import orjson
-from django.db.models import F
+from django.db import transaction
+from django.db.models import Exists, F, Max, OuterRef, Q
 
-from annotation.models import Annotator, Item, Vote
-from annotation.queue.recount import recount
-from annotation.transfer.staging import DATA, Stage, StagedVote
-from annotation.transfer.stored import stored_ids, stored_items
-
-
-def undoing(stage: Stage) -> list[tuple[Iterator[Any], Callable[[Stage, list[Any]], None]]]:
-    """Work that removes this import's rows, but for items that somebody has been given since."""
-    study, floor = stage.study, stage.floor
-    made = study.annotators.filter(pk__gt=floor.annotator, origin__in=Annotator.FROM_A_FILE)
-    added_votes = study.votes.filter(pk__gt=floor.vote, guidelines_version=None).exists()
-    added_items = study.items.filter(pk__gt=floor.item).exists()
-    return [
-        (stage.new_votes() if added_votes else iter(()), _remove_votes),
-        (iter(made.values_list("pk", flat=True)), _remove_annotators),
-        (stage.new_items() if added_items else iter(()), _remove_items),
-    ]
+from analysis.words import counted
+from annotation.actions.log import log
+from annotation.models import Annotator, ImportStep, Item, Study, Vote
+from annotation.queue.recount import LockedItem, StoredVote, lock_items, recount
+from annotation.transfer.journal import Journal, Kind
 
 
-def _remove_votes(stage: Stage, votes: list[StagedVote]) -> None:
-    study = stage.study
-    ids = stored_ids(study, (vote.item for vote in votes))
-    staged = {(ids[v.item], v.annotator, v.phase): v for v in votes if v.item in ids}
-    stored = Vote.objects.filter(item__in=ids.values(), guidelines_version=None)
-    ours = [
-        (pk, item_id, annotator_id, staged[item_id, name, phase].target_before)
-        for pk, item_id, annotator_id, name, phase in stored.values_list(
-            "pk", "item", "annotator", "annotator__name", "phase"
+def take_back(journal: Journal) -> str:
+    """Undoes the latest step first, each in a transaction. Returns a sentence on the outcome."""
+    study, kept = journal.study, Counter[str]()
+    for pk in list(journal.steps.order_by("-pk").values_list("pk", flat=True)):
+        with transaction.atomic():
+            journal.hold()
+            if step := journal.steps.select_for_update().filter(pk=pk).first():
+                kept[step.kind] += step.size - _UNDO[step.kind](study, step)
+                step.delete()
+                study.touch()
+    nouns = {Kind.ITEMS: "item", Kind.VOTES: "vote"}
+    if left := " and ".join(counted(kept[k], noun) for k, noun in nouns.items() if kept[k]):
+        log(study, None, f"took back an unfinished import, but for {left} already in use")
+        return f"The import was taken back, but for {left} already in use."
+    return "The import was taken back."
+
+
+def _remove_items(study: Study, step: ImportStep) -> int:
+    lock_items(step.ids)
+    # A sample's figures rest on every item that it was drawn from.
+    sampled = study.samples.aggregate(last=Max("last_item_id"))["last"] or 0
+    unused = Item.objects.filter(pk__in=step.ids, pk__gt=sampled)
+    for relation in Item._meta.related_objects:
+        referring = relation.field.model._base_manager.filter(
+            **{relation.field.name: OuterRef("pk")}
         )
-        if pk > stage.floor.vote and (item_id, name, phase) in staged
-    ]
-    for pk, count in sorted(Counter(row[2] for row in ours).items()):
-        Annotator.objects.filter(pk=pk, origin__in=Annotator.FROM_A_FILE).update(
-            votes_cast=F("votes_cast") - count
-        )
-    targets = {row[1]: study.votes_per_item if row[3] is None else row[3] for row in ours}
-    Vote.objects.filter(pk__in=[row[0] for row in ours]).delete()
-    recount(study, targets, lambda item, votes: targets[item.id])
+        unused = unused.exclude(Exists(referring))
+    return unused.only("pk").delete()[1].get(Item._meta.label, 0)
 
 
-def _remove_annotators(stage: Stage, ids: list[int]) -> None:
-    Annotator.objects.filter(pk__in=ids, votes=None).delete()
+def _remove_votes(study: Study, step: ImportStep) -> int:
+    ours = Vote.objects.filter(pk__in=step.ids)
+    authors = Annotator.objects.filter(pk__in=set(ours.values_list("annotator", flat=True)))
+    list(authors.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    item_ids = sorted(set(ours.values_list("item", flat=True)))
+    lock_items(item_ids)
+    # Its author may have sent the same vote from the page since, and been told that it is saved.
+    confirmed = Q(annotator__last_seen_at__gte=F("created_at"))
+    reviewed = Q(item__adjudication__decided_at__gte=F("created_at"))
+    unused = dict(ours.exclude(confirmed).exclude(reviewed).values_list("pk", "annotator"))
+    Vote.objects.filter(pk__in=unused).delete()
+
+    from_files = authors.filter(origin__in=Annotator.FROM_A_FILE)
+    lost = Counter(unused.values())
+    for count in set(lost.values()):
+        alike = [pk for pk, own in lost.items() if own == count]
+        from_files.filter(pk__in=alike).update(votes_cast=F("votes_cast") - count)
+    from_files.filter(votes=None, excluded=False).delete()
+
+    raised = {item: (before, after) for item, before, after in step.raised}
+
+    def lowered(item: LockedItem, votes: Sequence[StoredVote]) -> int:
+        before, after = raised.get(item.id, (0, None))
+        if item.target != after:  # Not raised, or set by somebody since.
+            return item.target
+        counting = sum(vote.standing == Vote.Standing.COUNTED for vote in votes)
+        return max(before, counting)
+
+    recount(study, item_ids, lowered)
+    return len(unused)
 
 
-def _remove_items(stage: Stage, rows: list[tuple[Any, ...]]) -> None:
-    stored = stored_items(stage.study, (row[0] for row in rows))
-    ours = [
-        item.pk
-        for row in rows
-        if (item := stored.get(row[0]))
-        and item.pk > stage.floor.item
-        and item.data == orjson.loads(row[DATA])
-    ]
-    Item.objects.filter(pk__in=ours, votes=None, leases=None).delete()
+def _unmark(study: Study, step: ImportStep) -> int:
+    if not study.votes.exists():
+        study.simulated = False
+        study.save(update_fields=["simulated"])
+    return 0
+
+
+_UNDO = {
+    Kind.ITEMS.value: _remove_items,
+    Kind.VOTES.value: _remove_votes,
+    Kind.SIMULATED.value: _unmark,
+}

@@ -1,17 +1,17 @@
-"""The job that imports an upload."""
+"""The job that imports an upload, and the one that clears up after it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotation.files.options import Options
-from annotation.models import Study
+from annotation.models import ImportStep, Study
 from annotation.transfer import uploads
 from annotation.transfer.actions import import_file
-from annotation.transfer.staging import Floor
+from annotation.transfer.journal import Journal
+from annotation.transfer.undoing import take_back
 from jobs.actions import start
 from jobs.context import JobContext
 from jobs.models import Job
@@ -25,12 +25,20 @@ def start_import(study: Study, upload: str, choices: Mapping[str, Any], user: Us
     return start(import_upload, params, title=title, scope=study.scope, user=user, once=True)
 
 
-@job("import")
+def _clear_up(stopped: Job) -> None:
+    """An import takes its rows back itself, unless its worker died."""
+    if ImportStep.objects.filter(
+        study=stopped.params["study"], author=_author(stopped.pk)
+    ).exists():
+        params = {"study": stopped.params["study"], "import": stopped.pk}
+        title = f"Take back: {stopped.title}"
+        start(take_back_import, params, title=title, scope=stopped.scope, user=stopped.user)
+
+
+@job("import", when_stopped=_clear_up)
 def import_upload(ctx: JobContext) -> dict[str, Any]:
     study = Study.objects.get(pk=ctx.params["study"])
     upload, choices = ctx.params["upload"], ctx.params["choices"]
-    if ctx.checkpoint is None:
-        ctx.save(asdict(Floor.now()))
     with uploads.opened(study, upload, choices) as source:
         imported = import_file(
             study,
@@ -38,7 +46,7 @@ def import_upload(ctx: JobContext) -> dict[str, Any]:
             Options.among(choices),
             votes=choices["votes"],
             user=ctx.job.user,
-            floor=Floor(**ctx.checkpoint),
+            journal=Journal(study, _author(ctx.job.pk), resumable=True, hold=ctx.hold),
             progress=ctx.progress,
         )
     uploads.discard(study, upload)
@@ -46,3 +54,26 @@ def import_upload(ctx: JobContext) -> dict[str, Any]:
     message = uploads.without_flags(result["message"])
     page = "study" if imported.questions else "items"  # The overview says how to get answers.
     return result | {"message": message, "url": reverse(page, args=[study.slug])}
+
+
+class _ResumedError(Exception):
+    """The import is at work again, and builds on its rows."""
+
+
+@job("take-back-import", cancellable=False)
+def take_back_import(ctx: JobContext) -> dict[str, Any]:
+    study, pk = Study.objects.get(pk=ctx.params["study"]), ctx.params["import"]
+
+    def hold() -> None:
+        if not Job.objects.select_for_update(no_key=True).get(pk=pk).resumable:
+            raise _ResumedError
+
+    ctx.progress(0, 0, "Taking rows back")
+    try:
+        return {"message": take_back(Journal(study, _author(pk), hold=hold))}
+    except _ResumedError:
+        return {"message": "The import was resumed."}
+
+
+def _author(job_id: int) -> str:
+    return f"job {job_id}"

@@ -26,7 +26,7 @@ from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.files.writing import batched
 from annotation.storage import stored_files
-from jobs.models import Job, Status
+from jobs.actions import stop_all
 from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
 
 DAMAGED = (BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError, ValidationError)
@@ -42,7 +42,7 @@ def restore(path: Path, progress: Progress = silent) -> dict[str, Any]:
             with connection.constraint_checks_disabled(), transaction.atomic():
                 _restore_tables(archive, manifest, progress)
                 # A job that was queued then may have run since, and some pay people.
-                Job.objects.active().update(status=Status.CANCELLED, worker_id=None)
+                stop_all()
                 _restore_files(archive)
             for name in set(stored_files()) - set(_files(archive)):
                 default_storage.delete(name)
@@ -95,9 +95,21 @@ def _restore_tables(archive: ZipFile, manifest: dict[str, Any], progress: Progre
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        _migrate_forward()
         if connection.vendor == "postgresql":
             cursor.execute("ANALYZE")
+
+
+def _migrate_forward() -> None:
+    def settle(action: str, *_: object) -> None:
+        # PostgreSQL alters no table whose rows, written by an earlier migration, await a check.
+        if action == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, settle)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    # Nothing is left to apply, but this makes the permissions of new tables.
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _drop_tables() -> None:

@@ -1,6 +1,8 @@
 import re
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -8,7 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotation.models import Event, Invite, Item, Study, Vote
-from tests.factories import Voter, make_study, make_user, signed_in_client
+from tests.factories import Voter, api_client, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
 PASSWORD = "an uncommon phrase"
@@ -89,3 +91,37 @@ def test_deleting_asks_for_the_name_and_leaves_other_studies_whole(study, owner,
     assert (Study.objects.get().slug, Item.objects.count(), Vote.objects.count()) == ("other", 1, 1)
     assert not default_storage.exists(stored)
     assert Event.objects.filter(study=None, actor="ada", text__contains="deleted").exists()
+
+
+def test_demoting_an_owner_ends_only_their_own_way_back_and_says_so(study, owner):
+    bo = make_user("bo", study)
+    for client, role, note in (
+        (owner, "owner", "Cy"),
+        (signed_in_client(bo), "owner", "Di"),
+        (signed_in_client(bo), "researcher", "Ed"),
+    ):
+        client.post("/studies/s/team/", {"role": role, "note": note})
+    url = f"/studies/s/team/{bo.memberships.get().pk}/"
+    page = owner.post(url, {"role": "researcher"}, follow=True).text
+    assert "1 invitation ended, since bo could use the link to come back: Di as owner." in page
+    assert sorted(study.invites.values_list("note", flat=True)) == ["Cy", "Ed"]
+    reply = api_client(User.objects.get(username="ada")).put(
+        f"/api/v1/studies/s/members/{bo.memberships.get().pk}", {"role": "annotator"}, "json"
+    )
+    assert [one["note"] for one in reply.json()["ended_invitations"]] == ["Ed"]
+    assert "ended the invitation of Ed as researcher" in owner.get("/studies/s/log/").text
+
+
+def test_switching_an_account_off_ends_its_invitations(study, owner):
+    owner.post("/studies/s/team/", {"role": "owner"})
+    root = signed_in_client(make_user("root", is_superuser=True))
+    root.post("/people/", {"action": "-active", "account": "ada"})
+    assert not study.invites.exists()
+
+
+def test_an_invitation_of_the_first_release_gets_its_maker_from_the_log(study, owner):
+    for client in (owner, signed_in_client(make_user("bo", study))):
+        client.post("/studies/s/team/", {"role": "owner"})
+    Invite.objects.update(made_by=None)
+    import_module("annotation.migrations.0004_invitations_and_deletions").name_makers(apps, None)
+    assert [str(one.made_by) for one in Invite.objects.order_by("pk")] == ["ada", "bo"]

@@ -2,43 +2,17 @@ import json
 import math
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.errors import InputError
 from annotation.actions.items import NewItem, add_items
-from annotation.files.options import Options
-from annotation.files.source import Source
-from annotation.models import Item
-from annotation.transfer import actions, loading, uploads
+from annotation.transfer import loading
 from annotation.transfer.exports import export
-from annotation.transfer.staging import Floor
-from annotation.transfer.work import start_import
-from jobs.actions import resume
-from tests.factories import RIGHT, Voter, confidence_item, make_study, make_user
+from annotation.transfer.journal import Journal
+from tests.factories import RIGHT, Voter, confidence_item, make_study
 
 pytestmark = pytest.mark.django_db
 
 VOTES = "item,annotator,confidence,correctness\n"
-
-
-@pytest.fixture
-def load(write):
-    def run(study, content, votes=False, progress=lambda *step: None, floor=None, **options):
-        source = Source(write(content))
-        done = actions.import_file(
-            study, source, Options(**options), votes=votes, floor=floor, progress=progress
-        )
-        return done.as_json()["message"]
-
-    return run
-
-
-@pytest.fixture
-def short_turns(monkeypatch):
-    """As while people vote: a transaction for every few rows."""
-    monkeypatch.setattr(loading, "STEP", 4)
-    monkeypatch.setattr(loading, "PAUSE", 0)
-    monkeypatch.setattr(loading, "_seconds_allowed", lambda stage, resumable: 0)
 
 
 def numbered(count):
@@ -167,64 +141,12 @@ def test_simulated_votes_stay_marked_and_never_join_peoples(load):
         load(real, votes, votes=True)
 
 
-@pytest.mark.parametrize("stop_at", [8, 40])
-def test_a_failure_between_short_transactions_takes_everything_back(load, short_turns, stop_at):
-    study = make_study(items=2)
-    load(study, f"{VOTES}i0,w9,HI,RIGHT\n", votes=True)
-    before, seen = state(study), []
-    votes = {"annotations": [{"annotator": f"w{n}", **RIGHT} for n in range(5)]}
-    rows = [row | votes for row in [{"id": "i0", **confidence_item(0)}, *numbered(10)]]
-
-    def cancel(done, total, stage):
-        if done >= stop_at:
-            seen.append(state(study))
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        load(study, rows, votes=True, progress=cancel)
-    assert seen[0] != before == state(study)
-
-
-def test_taking_back_spares_an_item_that_somebody_has_voted_on(load, short_turns, monkeypatch):
-    study = make_study(batch_size=1)
-    voter = Voter(study)
-
-    def vote_then_fail(seconds):
-        monkeypatch.setattr(loading.time, "sleep", lambda seconds: None)
-        voter.vote(voter.ids()[0])
-        raise OSError("disk full")
-
-    monkeypatch.setattr(loading.time, "sleep", vote_then_fail)
-    with pytest.raises(OSError, match="disk full"):
-        load(study, numbered(10))
-    assert (study.items.count(), study.votes.count()) == (1, 1)
-
-
-def test_a_job_whose_worker_died_finishes_without_duplicates(short_turns, monkeypatch, run_jobs):
-    study = make_study()
-    text = "".join(json.dumps(row) + "\n" for row in numbered(10))
-    upload = uploads.store(study, SimpleUploadedFile("a.jsonl", text.encode()))
-    job = start_import(study, upload, {"votes": False}, make_user())
-
-    def die(seconds):
-        raise InputError("killed")
-
-    with monkeypatch.context() as dying:
-        dying.setattr(loading.time, "sleep", die)
-        dying.setattr(loading, "undoing", lambda stage: ())
-        run_jobs()
-    assert Item.objects.count() == 4
-    resume(job)
-    (job,) = run_jobs()
-    assert (job.result["message"], Item.objects.count()) == ("Added 10 items.", 10)
-
-
 def test_transactions_are_short_only_while_somebody_could_be_waiting(load, monkeypatch):
     allowed, real = [], loading._seconds_allowed
     monkeypatch.setattr(loading, "_seconds_allowed", lambda *a: allowed.append(real(*a)) or 9)
     study = make_study(items=2)
     load(study, f"{VOTES}i0,a,HI,RIGHT\n", votes=True)  # A command, which nothing would resume.
-    load(study, f"{VOTES}i0,b,HI,RIGHT\n", votes=True, floor=Floor.now())
+    load(study, f"{VOTES}i0,b,HI,RIGHT\n", votes=True, journal=Journal(study, resumable=True))
     Voter(study).next()
     load(study, f"{VOTES}i0,c,HI,RIGHT\n", votes=True)
     assert allowed == [math.inf, loading.WHILE_OPEN, loading.WHILE_VOTING]

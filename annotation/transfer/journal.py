@@ -1,0 +1,63 @@
+"""An import's record of the rows that it added, which are the only ones that it may take back."""
+
+import secrets
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import Max, QuerySet
+
+from annotation.models import ImportStep, Item, Study, Vote
+
+Kind = ImportStep.Kind
+
+
+@dataclass(frozen=True)
+class Journal:
+    study: Study
+    author: str = field(default_factory=lambda: secrets.token_hex(16))
+    resumable: bool = False
+    """Whether anything carries on if the process dies."""
+    hold: Callable[[], None] = lambda: None
+    """Called in each transaction. Raises if the import is no longer this process's to change."""
+
+    @property
+    def steps(self) -> QuerySet[ImportStep]:
+        return self.study.import_steps.filter(author=self.author)
+
+    def record(self, kind: Kind, ids: Sequence[int], raised: Sequence[Sequence[int]] = ()) -> None:
+        self.study.import_steps.create(
+            author=self.author,
+            kind=kind,
+            size=len(ids),
+            ids=ids,
+            first_id=min(ids, default=0),
+            last_id=max(ids, default=0),
+            raised=raised,
+        )
+
+    def rely_on(self, kind: Kind, ids: Collection[int]) -> None:
+        """Keeps other imports from taking back rows that this one's file holds too."""
+        others = self.study.import_steps.exclude(author=self.author).filter(
+            kind=kind, first_id__lte=max(ids, default=0), last_id__gte=min(ids, default=0)
+        )
+        for step in others.select_for_update().order_by("pk"):
+            step.ids = [pk for pk in step.ids if pk not in ids]
+            step.save(update_fields=["ids"])
+
+
+@dataclass(frozen=True)
+class Settled:
+    """The ids of the rows that no import can take back, as of one moment."""
+
+    last: int
+    pending: frozenset[int]
+
+    @classmethod
+    def now(cls, study: Study, kind: Kind) -> "Settled":
+        # In this order, a row that is committed between the two queries is above `last`.
+        last = (Item if kind == Kind.ITEMS else Vote).objects.aggregate(last=Max("pk"))["last"]
+        steps = study.import_steps.filter(kind=kind).values_list("ids", flat=True)
+        return cls(last or 0, frozenset(pk for ids in steps.iterator(100) for pk in ids))
+
+    def __contains__(self, pk: int) -> bool:
+        return pk <= self.last and pk not in self.pending
