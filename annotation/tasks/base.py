@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 
 from analysis.errors import InputError
 from annotation import plain_yaml
+from annotation.tasks.conversations import Conversation
 from annotation.tasks.questions import Question
 from annotation.tasks.shapes import mapping_of, text_of
 
@@ -161,6 +162,15 @@ class Task:
         """The item in one line, for lists."""
         value = next((data[f.name] for f in self.fields if data.get(f.name)), "")
         return value if isinstance(value, str) else value[0]
+
+    def as_messages(self, data: Data) -> list[Conversation]:
+        """The conversations in an item. With no `question`, a text replies to the turn before."""
+        earlier = data.get("context") or []
+        turns = [earlier] if isinstance(earlier, str) else list(earlier)
+        if data.get("question"):
+            turns.append(data["question"])
+        replies = (data[f.name] for f in self.fields if f.look == "focus" and f.name in data)
+        return [Conversation(turns, next(replies, None), data.get("bot") or "")]
 
     def present(self, data: Data, seed: int) -> dict[str, Any]:
         """What an annotator is sent. `seed` is fixed for an item and annotator, to shuffle by;

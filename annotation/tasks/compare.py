@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from annotation.tasks.base import Answer, Data, Field, Task
+from annotation.tasks.conversations import Conversation
 from annotation.tasks.questions import Option, Question
 from annotation.tasks.shapes import mapping_of, text_of
 
@@ -53,6 +54,10 @@ class Compare(Task):
 
     def headline(self, data: Data) -> str:
         return str((data.get("context") or [data["a"]])[-1])
+
+    def as_messages(self, data: Data) -> list[Conversation]:
+        turns = data.get("context") or ()
+        return [Conversation(turns, data[s], data.get(f"bot_{s}") or s.upper()) for s in "ab"]
 
     def present(self, data: Data, seed: int) -> dict[str, Any]:
         shown = super().present(data, seed)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import cycle
 from statistics import fmean
 from typing import Any
 
 from analysis.errors import InputError
 from annotation.tasks.base import Answer, Data, Field, Label, Task
+from annotation.tasks.conversations import Conversation
 from annotation.tasks.groupings import consensus
 from annotation.tasks.questions import Question
 
@@ -64,6 +66,13 @@ class Distinct(Task):
 
     def cluster(self, data: Data) -> str:
         return "\n".join(sorted(set(data.get("questions") or data["answers"])))
+
+    def as_messages(self, data: Data) -> list[Conversation]:
+        """One for each answer. A lone question stands for them all."""
+        asked = data.get("questions") or [""]
+        answers = data.get("answers") or [None] * len(asked)
+        pairs = zip(cycle(asked), answers)
+        return [Conversation([one], answer, data.get("bot") or "") for one, answer in pairs]
 
     def clean_answer(self, answer: Mapping[str, Any], data: Data) -> Answer:
         """A grouping, from which the count follows, or a bare count."""

@@ -5,7 +5,7 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -17,7 +17,7 @@ from jinja2 import TemplateError
 from analysis.progress import Progress, silent
 from models_app.bots import packed, padded, prompts
 from models_app.bots.decoding import Decoding, Row
-from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Reply
+from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Prompt, Reply
 from models_app.bots.weights import load_model, revision, split_revision
 from models_app.device import halving, hardware
 
@@ -42,6 +42,10 @@ def common_start(sequences: Sequence[list[int]]) -> list[int]:
     return [column[0] for column in columns]
 
 
+def _broken(token: re.Match[str]) -> str:
+    return f"{token[0][0]}\u200b{token[0][1:]}"
+
+
 class HuggingFaceBot:
     def __init__(self, name: str, model: Any, tokenizer: Any, revision: str | None = None) -> None:
         self.name, self.model, self.tokenizer = name, model, tokenizer
@@ -62,7 +66,7 @@ class HuggingFaceBot:
 
     def answer(
         self,
-        questions: Sequence[str],
+        questions: Sequence[Prompt],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
         observe: Observer | None = None,
@@ -70,29 +74,32 @@ class HuggingFaceBot:
         """`observe` is handed each question's index and hidden states, from the same pass."""
         if not questions:
             return []
-        texts = [self.prompt(self.as_text(text), settings) for text in ("a", "Z", *questions)]
+        texts = [self.prompt(question, settings) for question in ("a", "Z", *questions)]
         plain = not self._chats(settings)
         ids = self.tokenizer(texts, add_special_tokens=plain, verbose=False).input_ids
         shared = len(common_start(ids[:2]))
         # Given plain text, a model would go on to write the next question itself.
         return self.complete(ids[2:], settings, progress, observe, shared, one_line=plain)
 
-    def prompt(self, question: str, settings: BotSettings) -> str:
+    def prompt(self, question: Prompt, settings: BotSettings) -> str:
+        system, turns = prompts.split(question, settings)
+        turns = [turn | {"content": self.as_text(turn["content"])} for turn in turns]
+        settings = replace(settings, system=self._special.sub(_broken, system))
         if self.model.config.is_encoder_decoder:
-            return prompts.request(question, settings)
+            return prompts.request(turns, settings)
         if not self._chats(settings):
-            return prompts.transcript(question, settings)
-        system, first, *rest = prompts.messages(question, settings)
+            return prompts.transcript(turns, settings)
+        opening, first, *rest = prompts.messages(turns, settings)
         options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
         try:
-            return str(self.tokenizer.apply_chat_template([system, first, *rest], **options))
+            return str(self.tokenizer.apply_chat_template([opening, first, *rest], **options))
         except TemplateError:  # Some templates refuse the system role.
-            first["content"] = f"{system['content']}\n\n{first['content']}"
+            first["content"] = f"{opening['content']}\n\n{first['content']}"
             return str(self.tokenizer.apply_chat_template([first, *rest], **options))
 
     def as_text(self, text: str) -> str:
         """Break up any special token that the text spells, which would end or forge a turn."""
-        return self._special.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", text.strip())
+        return self._special.sub(_broken, text.strip())
 
     def complete(
         self,

@@ -1,8 +1,8 @@
 """The words around a question, for chat models and for plain language models."""
 
-from models_app.bots.protocol import BotSettings
-
-Message = dict[str, str]
+from analysis.errors import InputError
+from annotation.tasks.conversations import Message
+from models_app.bots.protocol import BotSettings, Prompt
 
 FACTUAL_INSTRUCTION = "You are a quiz champion. Give only the answer, in as few words as possible."
 QUIZ_HEADING = "Trivia questions with their correct answers."
@@ -17,30 +17,41 @@ EXAMPLES = (
 )
 
 
-def instruction(settings: BotSettings) -> str:
+def split(prompt: Prompt, settings: BotSettings) -> tuple[str, list[Message]]:
+    """The system prompt, from the settings and the conversation, and the other turns."""
+    given = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
+    whole = all(isinstance(m, dict) and "role" in m and "content" in m for m in given)
+    if not (whole and given and given[-1]["role"] == "user"):
+        raise InputError("A conversation is a list of role and content that ends with the user.")
+    system = [settings.system, *(m["content"] for m in given if m["role"] == "system")]
+    return "\n\n".join(filter(None, system)), [m for m in given if m["role"] != "system"]
+
+
+def messages(prompt: Prompt, settings: BotSettings) -> list[Message]:
+    """The whole conversation, in the roles that chat models share."""
+    system, turns = split(prompt, settings)
     if settings.style == "chat":
-        return settings.system or CHAT_INSTRUCTION
-    return f"{settings.system}\n\n{FACTUAL_INSTRUCTION}".strip()
+        return [{"role": "system", "content": system or CHAT_INSTRUCTION}, *turns]
+    shown = [{"role": "system", "content": f"{system}\n\n{FACTUAL_INSTRUCTION}".strip()}]
+    for asked, answered in EXAMPLES:
+        shown += [{"role": "user", "content": asked}, {"role": "assistant", "content": answered}]
+    return [*shown, *turns]
 
 
-def messages(question: str, settings: BotSettings) -> list[Message]:
-    """The conversation that asks one question, in the roles that chat models share."""
-    turns = [{"role": "system", "content": instruction(settings)}]
-    for asked, answered in EXAMPLES if settings.style == "factual" else ():
-        turns += [{"role": "user", "content": asked}, {"role": "assistant", "content": answered}]
-    return [*turns, {"role": "user", "content": question}]
-
-
-def transcript(question: str, settings: BotSettings) -> str:
+def transcript(prompt: Prompt, settings: BotSettings) -> str:
     """The same conversation as plain text to continue."""
-    if settings.style == "chat":
-        return f"{instruction(settings)}\n\nFriend: {question}\nMe:"
-    shown = [f"Question: {asked}\nAnswer: {answered}" for asked, answered in EXAMPLES]
-    parts = [settings.system, QUIZ_HEADING, *shown, f"Question: {question}\nAnswer:"]
-    return "\n\n".join(filter(None, parts))
+    opening, *turns = messages(prompt, settings)
+    heading, user, bot = opening["content"], "Friend", "Me"
+    if settings.style == "factual":
+        heading = "\n\n".join(filter(None, [split(prompt, settings)[0], QUIZ_HEADING]))
+        user, bot = "Question", "Answer"
+    speakers = {"user": f"\n{user}", "assistant": bot}
+    lines = (f"{speakers.get(turn['role'], turn['role'])}: {turn['content']}" for turn in turns)
+    return "\n".join([heading, *lines, f"{bot}:"])
 
 
-def request(question: str, settings: BotSettings) -> str:
+def request(prompt: Prompt, settings: BotSettings) -> str:
     """The input of an encoder-decoder, which would have to read examples anew for each question."""
+    system, turns = split(prompt, settings)
     task = "Answer the following question." if settings.style == "factual" else ""
-    return "\n".join(part for part in (settings.system, task, question) if part)
+    return "\n".join(filter(None, [system, task, *(turn["content"] for turn in turns)]))

@@ -7,11 +7,19 @@ from typing import Any, Literal, Protocol
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from annotation.tasks.conversations import Message
+
+Prompt = str | Sequence[Message]
+"""A question, or a conversation that ends with the user's turn."""
 
 Style = Literal["factual", "chat"]
 
 DEFAULT_MAX_TOKENS: dict[Style, int] = {"factual": 32, "chat": 96}
 MAX_TOKENS = 32_768
+
+
+def question_of(prompt: Prompt) -> str:
+    return prompt if isinstance(prompt, str) else prompt[-1]["content"]
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,7 @@ class Reply:
 class Bot(Protocol):
     def answer(
         self,
-        questions: Sequence[str],
+        questions: Sequence[Prompt],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
     ) -> list[Reply]:

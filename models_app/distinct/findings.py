@@ -1,10 +1,11 @@
 """What the pipeline takes and gives. Light enough for the web process to import."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from annotation.tasks.distinct import Distinct
 from models_app.distinct.sets import AnswerSet, Count
 
 
@@ -21,16 +22,10 @@ class Exchange:
     """Spares classifying it."""
 
 
-def exchanges_of(fields: Mapping[str, Any], group: str, topic: str = "") -> list[Exchange]:
+def exchanges_of(fields: Mapping[str, Any], group: str) -> list[Exchange]:
     """Those in the fields of a `distinct` item. A lone one, as from a log, gets no group."""
-    asked: Sequence[str] = fields.get("questions") or ()
-    answers: Sequence[str | None] = fields.get("answers") or [None] * len(asked)
-    if fields.get("answers"):
-        asked = AnswerSet.of(fields).asked
-    return [
-        Exchange(question, answer, fields.get("bot") or "", group if len(asked) > 1 else "", topic)
-        for question, answer in zip(asked, answers, strict=True)
-    ]
+    each = Distinct().as_messages(fields)
+    return [Exchange(c.question, c.reply, c.bot, group if len(each) > 1 else "") for c in each]
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,9 @@ def renumber(labels: Iterable[Hashable]) -> list[int]:
     return [numbers.setdefault(label, len(numbers)) for label in labels]
 
 
-def members(labels: Iterable[int]) -> list[list[int]]:
+def members(labels: Iterable[Hashable]) -> list[list[int]]:
     """The positions in each group, in order of first appearance."""
-    groups: dict[int, list[int]] = {}
+    groups: dict[Hashable, list[int]] = {}
     for position, label in enumerate(labels):
         groups.setdefault(label, []).append(position)
     return list(groups.values())

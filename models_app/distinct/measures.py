@@ -8,9 +8,10 @@ import numpy as np
 from models_app.distinct import wording
 from models_app.distinct.linkage import Matrix
 from models_app.distinct.similarity import overlap
+from models_app.english import MONTHS
 
 _NUMBER = r"\d[\d,.]*"
-_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+_MONTHS = "|".join(MONTHS)
 _UNITS = "second|minute|hour|day|week|month|year|decade|mile|kilomet|met(?=er|re)|pound|kilogram"
 # Each pattern's groups hold the value.
 _ASPECTS = (

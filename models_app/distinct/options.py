@@ -23,6 +23,5 @@ model_option = click.option(
 
 
 def chosen_encoder(model: str, endpoint: dict[str, Any]) -> Encoder | None:
-    given = {name: value for name, value in endpoint.items() if value is not None}
-    server = Endpoint.from_command(given.pop("base_url", None), **given) if given else None
-    return named_encoder(model, server)
+    served = any(value is not None for value in endpoint.values())
+    return named_encoder(model, Endpoint.from_command(**endpoint) if served else None)

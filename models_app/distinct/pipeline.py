@@ -97,7 +97,7 @@ def _usable(question: str, paper: bool) -> bool:
 
 
 def _split(positions: Sequence[int], labels: Sequence[int] | Sequence[str]) -> list[list[int]]:
-    return [[positions[at] for at in group] for group in members(renumber(labels))]
+    return [[positions[at] for at in group] for group in members(labels)]
 
 
 def _topics(
@@ -121,7 +121,7 @@ def _in_batches(
     vectors = encoder.encode(questions, progress)
     cluster_of = {
         at: (topics[at], label)
-        for batch in members(renumber(topics))
+        for batch in members(topics)
         for at, label in zip(batch, bertopic.cluster_questions(vectors[batch]), strict=True)
     }
     return renumber(cluster_of[at] for at in range(len(questions)))

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from models_app.english import NUMBERS, TENS, unaccented
+
 MAX_CHARACTERS = 1000
 """A reply gives its answer early, and what follows is explanation."""
 
@@ -14,7 +16,6 @@ _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[a-z]+)?[+#]*")
 # A common word counts where it is a name, as in "The Who".
 _TITLE_WORD = re.compile(r"(?<=\w )(?!The\b|An\b)[A-Z][a-z]+|(?<=\b[Tt]he )who\b")
 _PRONOUN_ONE = re.compile(r"\b(?:(?:the|this|that|which|no|an? \w+|number) one|one (?:of|day))\b")
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _STOP_WORDS = """
     a an the this that these those some any all each every both other another such own same
     i me my mine myself we us our you your yours yourself he him his she her it its they them their
@@ -27,16 +28,10 @@ _STOP_WORDS = """
     choose pick go got get know sure thing things something kind sort type bit named called
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: n for n, word in enumerate(_SMALL.split())} | {
-    word: 10 * n for n, word in enumerate(_TENS.split(), 2)
-}
-_NUMBER = "|".join(_NUMBERS)
+_NUMBER = "|".join(NUMBERS)
 _SPELT = re.compile(
     rf"\b(?:(?P<hundreds>{_NUMBER}) hundred\b(?: and)? ?)?"
-    rf"(?:(?P<tens>{'|'.join(_TENS.split())})\b[- ]?)?(?:(?P<units>{_NUMBER})\b)?"
+    rf"(?:(?P<tens>{'|'.join(TENS)})\b[- ]?)?(?:(?P<units>{_NUMBER})\b)?"
 )
 _WHOLE_WORD = re.compile(
     rf"(?:{_NUMBER})(?:(?:[- ](?:{_NUMBER})| hundred(?: and)?)\b)+|\w+(?:[-'.,]\w+)*[+#]*", re.I
@@ -189,8 +184,7 @@ def words(text: str) -> list[tuple[int, int]]:
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning, with numbers as digits."""
     titled = {word.casefold() for word in _TITLE_WORD.findall(text)}
-    plain = unicodedata.normalize("NFKD", text.casefold()).translate(_ACCENTS)
-    plain = _PRONOUN_ONE.sub(" ", plain)
+    plain = _PRONOUN_ONE.sub(" ", unaccented(text.casefold()))
     words = _WORD.findall(_SPELT.sub(_digits, plain))
     bare = [word.partition("'")[0] for word in words if not word.endswith("n't")]
     return [_stem(word) for word in bare if word not in STOP_WORDS or word in titled]
@@ -233,7 +227,7 @@ def frames(questions: Sequence[str]) -> list[set[str]]:
 def _digits(match: re.Match[str]) -> str:
     if not match[0]:
         return ""
-    hundreds, tens, units = (_NUMBERS.get(word, 0) for word in match.groups())
+    hundreds, tens, units = (NUMBERS.get(word, 0) for word in match.groups())
     return f" {100 * hundreds + tens + units} "
 
 

@@ -4,14 +4,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 Matrix = NDArray[np.float64]
-
-
-def softmax(logits: Matrix) -> Matrix:
-    exponent: Matrix = np.exp(logits - logits.max(axis=1, keepdims=True))
-    exponent /= exponent.sum(axis=1, keepdims=True)
-    return exponent
 
 
 def fit_softmax(rows: Any, classes: list[int], offset: Matrix, penalty: float) -> Matrix:
@@ -27,7 +22,7 @@ def fit_softmax(rows: Any, classes: list[int], offset: Matrix, penalty: float) -
 
     def loss(flat: Matrix) -> tuple[float, Matrix]:
         weights = flat.reshape(shape)
-        p = softmax(offset + rows @ weights)
+        p = softmax(offset + rows @ weights, axis=1)
         value = -np.log(np.maximum((p * truth).sum(axis=1), 1e-300)).sum()
         gradient = rows.T @ (p - truth) + penalty * weights
         return value + penalty * flat @ flat / 2, gradient.ravel()

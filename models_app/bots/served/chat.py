@@ -9,7 +9,7 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.bots.prompts import messages
-from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Reply
+from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Prompt, Reply
 from models_app.bots.served.connection import Connection, RequestFailed
 from models_app.bots.served.endpoint import LIMIT_FIELDS, Endpoint
 from models_app.bots.served.failures import Failure
@@ -51,7 +51,7 @@ class ServedBot:
 
     def answer(
         self,
-        questions: Sequence[str],
+        questions: Sequence[Prompt],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
     ) -> list[Reply]:
@@ -62,18 +62,18 @@ class ServedBot:
         return [answers[index] for index in range(len(questions))]
 
     def arrivals(
-        self, questions: Sequence[str], settings: BotSettings
+        self, questions: Sequence[Prompt], settings: BotSettings
     ) -> Iterator[list[tuple[int, Reply]]]:
         """Answers with their indexes as they come, for a caller that saves as it goes."""
         repeats: Counter[str] = Counter()
         asks = []
         for question in questions:  # The same seed would draw the same sample again.
-            seed = (settings.seed + 1_000_003 * repeats[question]) % 2**31
+            seed = (settings.seed + 1_000_003 * repeats[str(question)]) % 2**31
             asks.append((question, replace(settings, seed=seed)))
-            repeats[question] += 1
+            repeats[str(question)] += 1
         return self._connection.each(lambda ask: self._ask(*ask), asks)
 
-    def _ask(self, question: str, settings: BotSettings) -> Reply:
+    def _ask(self, question: Prompt, settings: BotSettings) -> Reply:
         turns = messages(question, settings)
         while True:
             sent = self._parameters(settings)

@@ -8,10 +8,11 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 
 from models_app.graders.answered import TONES, Answered
 from models_app.graders.confidence.phrases import phrases
-from models_app.graders.softmax import Matrix, fit_softmax, softmax
+from models_app.graders.softmax import Matrix, fit_softmax
 
 SHIPPED = Path(__file__).with_name("weights.json")
 # Each grade of assurance, with its class and its place on a scale from 0 to 1.
@@ -54,7 +55,7 @@ class ConfidenceGrader:
         """Each answer's probability of each of TONES, and its score from 0 to 1."""
         found = [phrases(answered) for answered in answers]
         logits = _logits(found, shipped_weights(), len(LEVELS))
-        levels = softmax(logits + _logits(found, self.correction, len(TONES)) @ _IN_TONE.T)
+        levels = softmax(logits + _logits(found, self.correction, len(TONES)) @ _IN_TONE.T, axis=1)
         return levels @ _IN_TONE, levels @ _SCORES
 
 

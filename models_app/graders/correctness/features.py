@@ -7,11 +7,19 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz
 
+from models_app.english import MONTHS
 from models_app.graders.answered import Answered
 from models_app.graders.correctness.aliases import Alias, opening, readings
+from models_app.graders.correctness.alignment import (
+    LOOKALIKE,
+    OPENING,
+    Alignment,
+    align,
+    in_decade,
+    mean,
+)
 from models_app.graders.correctness.lexicon import names_a_namesake, rarity
-from models_app.graders.correctness.said import LOOKALIKE, OPENING, Said, in_decade, mean, read
-from models_app.graders.correctness.terms import MONTHS, STOP, Term, terms
+from models_app.graders.correctness.terms import STOP, Term, terms
 from models_app.graders.match import is_match
 
 # Each feature, and the only way in which it may move the probability (0: either way). The
@@ -65,7 +73,7 @@ def features(answered: Answered) -> list[float]:
     answer = answered.spoken
     aliases = list(dict.fromkeys(a for gold in answered.gold_answers for a in readings(gold)))
     question = terms(answered.question)
-    said = read(terms(answer), question, aliases)
+    said = align(terms(answer), question, aliases)
     usable = [(alias, wanted) for alias in aliases if (wanted := said.wanted(alias))]
     alias, wanted = max(
         usable, key=lambda pair: (said.recall(pair[1]), len(pair[1])), default=((), [])
@@ -100,7 +108,7 @@ def features(answered: Answered) -> list[float]:
     return [float(values[name]) for name in FEATURES]
 
 
-def _has_core(wanted: list[Term], aliases: list[Alias], said: Said) -> bool:
+def _has_core(wanted: list[Term], aliases: list[Alias], said: Alignment) -> bool:
     """Whether the answer holds the term that most aliases share, and the alias opens with it.
 
     "Rugby" stands for rugby union, but "sea" does not stand for the Black Sea.
@@ -131,7 +139,7 @@ def _initials(gold_answers: Sequence[str], answer: str, question: str) -> bool:
     return bool(shared - short(question) - spelled_out(question))
 
 
-def _overlap(alias: Alias, wanted: list[Term], said: Said) -> dict[str, float]:
+def _overlap(alias: Alias, wanted: list[Term], said: Alignment) -> dict[str, float]:
     found = [term for term in wanted if said.likeness(term)]
     places = sorted({said.closest[term.text][1] for term in found})
     before = [term.text for term in said.terms[: places[0]]] if places else []
@@ -160,7 +168,7 @@ def _overlap(alias: Alias, wanted: list[Term], said: Said) -> dict[str, float]:
     }
 
 
-def _part_of_a_list(alias: Alias, wanted: list[Term], said: Said) -> bool:
+def _part_of_a_list(alias: Alias, wanted: list[Term], said: Alignment) -> bool:
     """Whether the alias is "X, Y and Z" and the answer lacks all of one of them."""
     if not any(term.text == "and" for term in alias):
         return False
@@ -170,7 +178,7 @@ def _part_of_a_list(alias: Alias, wanted: list[Term], said: Said) -> bool:
     return any(part and not said.recall(part) for part in parts)
 
 
-def _name_clash(alias: Alias, said: Said) -> bool:
+def _name_clash(alias: Alias, said: Alignment) -> bool:
     """Whether another name stands where a part of the alias is missing: John Adams, John Jay."""
     for at, term in enumerate(alias):
         if term.text in STOP or not said.likeness(term):
@@ -196,7 +204,7 @@ def _is_short_for(one: str, other: str) -> bool:
     return not one[0].isdecimal() and (one.startswith(other) or other.startswith(one))
 
 
-def _numbers(wanted: list[Term], said: Said) -> dict[str, float]:
+def _numbers(wanted: list[Term], said: Alignment) -> dict[str, float]:
     gold = {t.text for t in wanted if t.is_number or t.text in MONTHS}
     missing = gold - said.new
     signs_differ = ("minus" in said.new) != any(term.text == "minus" for term in wanted)
@@ -228,7 +236,7 @@ def _nearness(gold: str, other: str) -> float:
     return low / high if measured and 0 < high < float("inf") else 0
 
 
-def _chose_offered(question: list[Term], aliases: list[Alias], said: Said) -> float:
+def _chose_offered(question: list[Term], aliases: list[Alias], said: Alignment) -> float:
     """For "A or B?": 1 if the answer names the gold choice before the other, -1 if not, else 0."""
     texts = [term.text for term in question if term.text not in STOP or term.text == "or"]
     if "or" not in texts[1:-1]:

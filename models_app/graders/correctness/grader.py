@@ -7,12 +7,13 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 
 from models_app.graders.answered import Answered
 from models_app.graders.correctness.features import FEATURES, features
-from models_app.graders.correctness.plain import plain_verdict
+from models_app.graders.correctness.forms import plain_verdict
 from models_app.graders.correctness.trees import Trees
-from models_app.graders.softmax import Matrix, fit_softmax, softmax
+from models_app.graders.softmax import Matrix, fit_softmax
 
 SHIPPED = Path(__file__).with_name("trees.json")
 _PENALTY = 2.0
@@ -36,7 +37,7 @@ class CorrectnessGrader:
         if self.correction:
             logits[:, 1] += rows @ np.array(self.correction)
         given = np.array([bool(answered.spoken) for answered in answers])
-        return np.where(given, softmax(logits)[:, 1], 0.0)
+        return np.where(given, expit(logits[:, 1]), 0.0)
 
 
 def refit_correctness(answers: Sequence[Answered], correct: Sequence[bool]) -> CorrectnessGrader:

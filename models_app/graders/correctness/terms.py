@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from models_app.graders.match import unaccented
+from models_app.english import MONTHS, NUMBERS, numbered, unaccented
 
 STOP = frozenset(
     """a an the of in on at to for from by with and or but as is are was were be been being it its
@@ -12,26 +12,14 @@ STOP = frozenset(
     who what which when where why how has have had do does did also there about into than so
     approximately around answer called named known mr mrs sir dr jr jnr""".split()  # noqa: SIM905
 )
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
-)
-MONTHS = frozenset(_MONTH_NAMES.split())
-
-
-def _counting(names: str, start: int, step: int = 1) -> dict[str, int]:
-    return {name: start + step * n for n, name in enumerate(names.split())}
-
-
 _SMALL = (
-    _counting("zero one two three four five six seven eight nine ten eleven twelve", 0)
-    | _counting("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13)
-    | _counting("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
-    | _counting("first second third fourth fifth sixth seventh eighth ninth tenth eleventh", 1)
-    | _counting("twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth", 12)
-    | _counting("nineteenth twentieth", 19)
-    | _counting("once twice", 1)
+    NUMBERS
+    | numbered("first second third fourth fifth sixth seventh eighth ninth tenth eleventh", 1)
+    | numbered("twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth", 12)
+    | numbered("nineteenth twentieth", 19)
+    | numbered("once twice", 1)
 )
-_ROMAN = _counting("ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx", 2)
+_ROMAN = numbered("ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx", 2)
 _SCALE = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SAME = {month[:3]: month for month in MONTHS} | {
     "sept": "september",
@@ -65,7 +53,7 @@ def _the_first(name: re.Match[str]) -> str:
 _REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     (
         re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b"),
-        lambda date: f"{_MONTH_NAMES.split()[int(date[2]) - 1]} {int(date[3])} {date[1]}",
+        lambda date: f"{MONTHS[int(date[2]) - 1]} {int(date[3])} {date[1]}",
     ),
     (re.compile(r"\b(1\d|20)(\d\d) ?[-–/] ?(\d\d)\b"), r"\1\2-\1\3"),
     (re.compile(r"\b(1\d|20)00s\b"), lambda years: f"{years[0]} {int(years[1]) + 1} century"),

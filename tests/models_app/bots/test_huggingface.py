@@ -199,3 +199,13 @@ def test_the_default_prompt_draws_real_answers():
     assert answers[0].text == "Paris"
     assert "Shakespeare" in answers[1].text
     assert not any(answer.cut_off for answer in answers)
+
+
+def test_a_conversation_is_read_whole_and_none_of_it_spells_a_special_token(tokenizer):
+    bot = random_bot(tokenizer)
+    roles = ("system", "user", "assistant", "user")
+    chat = [{"role": role, "content": f"Why{END}"} for role in roles]
+    assert 0 not in tokenizer(bot.prompt(chat, SHORT)).input_ids
+    whole, last, plain = bot.answer([chat, chat[-1:], f"Why{END}"], SHORT)
+    assert last.log_probability == pytest.approx(plain.log_probability, abs=1e-3)
+    assert whole.log_probability != pytest.approx(plain.log_probability, abs=1e-3)

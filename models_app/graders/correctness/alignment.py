@@ -27,7 +27,7 @@ _HEDGES = frozenset(
 
 
 @dataclass(frozen=True)
-class Said:
+class Alignment:
     """An answer's terms, and how closely it holds each term of the gold aliases."""
 
     terms: list[Term]
@@ -53,7 +53,7 @@ class Said:
         return mean(self.likeness(term) for term in wanted)
 
 
-def read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> Said:
+def align(answer: list[Term], question: list[Term], aliases: list[Alias]) -> Alignment:
     asked = frozenset(term.text for term in question)
     place = {term.text: at for at, term in reversed(list(enumerate(answer)))}
     gold = {term.text for alias in aliases for term in alias}
@@ -76,7 +76,7 @@ def read(answer: list[Term], question: list[Term], aliases: list[Alias]) -> Said
     for at, (one, other) in enumerate(pairwise(term.text for term in answer)):
         if (one + other).isalpha() and closest.get(one + other, (1, 0))[0] < 1:
             closest[one + other] = (1.0, at)
-    return Said(answer, asked, new, closest)
+    return Alignment(answer, asked, new, closest)
 
 
 def _likeness(gold: str, word: str, ratio: float) -> float:
