@@ -1,6 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The install compiles nothing, so that only what is imported is compiled. That must be kept, or
+# every process that a test starts would compile Django and PyTorch again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint install
 
 # make demo ARGS="--port 8080"

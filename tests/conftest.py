@@ -16,19 +16,14 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
 
-def pytest_addoption(parser):
-    parser.addoption(
-        "--database-only", action="store_true", help="Run only the tests that use the database."
-    )
-
-
-def pytest_collection_modifyitems(config, items):
-    def uses_database(item):
-        return item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames)
-
-    if config.getoption("--database-only"):
-        config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
-        items[:] = filter(uses_database, items)
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks tests by the parts that they use, so that `-m` can choose them."""
+    for item in items:
+        if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
+            item.add_marker("database")
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
 
 
 def lacking(reason):

@@ -22,6 +22,7 @@ KNOWN = set(list(GOLD)[::2])
 """The served bot gets these right, and the others wrong."""
 CARELESS = {"confidence": "DK", "correctness": "EXTRA"}
 PATIENCE = 280_000
+SEED = 1
 
 
 def quizzer(body):
@@ -78,6 +79,8 @@ def upload_questions(page, file):
     page.locator("[name=name]").fill("Quiz")
     press(page, "Create the study")
     follow(page, "Upload your items")
+    # The seed decides the sample, and with it how many items each person gets and which can tie.
+    assert Study.objects.update(seed=SEED) == 1
     page.get_by_label("File").set_input_files(file)
     press(page, "Preview")
     page.get_by_label("Split lists at").fill("|")
