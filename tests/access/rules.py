@@ -24,6 +24,7 @@ _TABLE = (
         CROWDWORKER,
         CROWDWORKER,
         """annotate annotate-consent annotate-test annotate-finish annotate-resume feedback withdraw
+        own-link
         api-next api-vote api-skip api-flag api-step api-consent api-test api-finish""",
     ),
     (SIGNED_IN, SIGNED_IN, "studies account api-tokens api-schema api-docs"),
