@@ -1,5 +1,6 @@
 """From a bot's name to a bot. Providers are imported late, so each needs only its own libraries."""
 
+import os
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -26,16 +27,40 @@ def split_name(name: str) -> tuple[str, str]:
     return provider, model.strip()
 
 
+def is_served(name: str) -> bool:
+    """Whether a server runs it, and not this machine."""
+    return name.strip().startswith("openai:")
+
+
+def typed_name(text: str, *, served: bool) -> str:
+    """A model's whole name, from one typed with or without its prefix, or as its hub address."""
+    text = text.strip().removeprefix("https://huggingface.co/").rstrip("/")
+    if text.partition(":")[0] in PROVIDERS:
+        return text
+    return f"{'openai' if served else 'hf'}:{text}"
+
+
+def folder_of(name: str) -> Path | None:
+    """The folder that a bot is loaded from, if it is from neither the hub nor a server."""
+    # Unlike Path's, these take a name that no file could have without an error.
+    folder = Path(os.path.expanduser(split_name(name)[1]))  # noqa: PTH111
+    return folder if not is_served(name) and os.path.isdir(folder) else None  # noqa: PTH112
+
+
+def trained_module(name: str) -> str | None:
+    """The module that loads it, if it is the folder of a training run."""
+    folder = folder_of(name)
+    return next((by for file, by in TRAINED.items() if folder and (folder / file).is_file()), None)
+
+
 def load_bot(name: str, **endpoint: Any) -> Bot:
     """The bot of that name. `endpoint` (`base_url` and the like) is for a served bot."""
     provider, model = split_name(name)
     endpoint = {key: value for key, value in endpoint.items() if value is not None}
-    if provider == "hf":
-        for marker, trained in TRAINED.items():
-            if (folder := Path(model).expanduser()).joinpath(marker).is_file():
-                bot: Bot = import_module(trained).load(folder, **endpoint)
-                return bot
-    if provider == "hf" and endpoint:
+    if trained := trained_module(name):
+        bot: Bot = import_module(trained).load(folder_of(name), **endpoint)
+        return bot
+    if endpoint and not is_served(name):
         raise InputError(
             f"{name} runs on this machine. Only openai:MODEL takes a server's address."
         )

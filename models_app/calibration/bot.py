@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from models_app.bots.loading import TRAINED, load_bot, split_name
+from models_app.bots.loading import folder_of, is_served, load_bot, trained_module
 from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Reply
 from models_app.calibration.calibrator import Calibrator
 from models_app.calibration.evidence import SHARD_SIZE, observe
@@ -48,9 +48,8 @@ class CalibratedBot:
 
     def as_json(self) -> dict[str, Any]:
         record = self.base.describe(self.asking)
-        provider, model = split_name(record["bot"])
         # Another commit has other hidden states, of which the calibrator would make nonsense.
-        pinned = provider == "hf" and record["revision"] and not Path(model).is_dir()
+        pinned = record["revision"] and not (is_served(record["bot"]) or folder_of(record["bot"]))
         return {
             "bot": f"{record['bot']}@{record['revision']}" if pinned else record["bot"],
             "settings": asdict(self.asking),
@@ -70,8 +69,7 @@ class CalibratedBot:
 
 
 def require_untrained(name: str) -> None:
-    provider, model = split_name(name)
-    if provider == "hf" and any((Path(model).expanduser() / file).is_file() for file in TRAINED):
+    if trained_module(name):
         raise InputError(f"{name} is the result of a run. Name the bot that it was made from.")
 
 

@@ -88,8 +88,8 @@ class Bot(models.Model):
 
     @property
     def served(self) -> bool:
-        """Whether another machine does all the work of answering."""
-        return self.model.startswith("openai:") and not self.trained_by_id
+        """Whether another machine does the heavy work of answering."""
+        return self.endpoint_id is not None
 
     def settings(self, sample: int = 1) -> BotSettings:
         seed = self.seed + sample - 1

@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 
 from analysis.progress import Progress, silent
 from jobs import actions as jobs
-from models_app.bots.loading import split_name
 from models_app.bots.site.actions import check_place
 from models_app.models import Endpoint
 from reports.audit.plan import Fact, Plan
@@ -28,7 +27,7 @@ def start_audit(
     plan: Plan, facts: Sequence[Fact], questions: str, endpoint: Endpoint | None, user: User
 ) -> Audit:
     """`questions` says where the facts came from."""
-    check_place(*split_name(plan.bot), endpoint, user)
+    check_place(plan.bot, endpoint, user)
     with transaction.atomic():
         audit = _create(plan, facts, questions, user)
         params = {"audit": audit.pk, "server": endpoint.options() if endpoint else {}}

@@ -7,7 +7,7 @@ from typing import Any
 from analysis.errors import InputError
 from annotation.files.items import read_items
 from annotation.files.reading import File
-from models_app.bots.loading import split_name
+from models_app.bots.loading import is_served, split_name
 from models_app.bots.protocol import BotSettings
 from models_app.distinct.probes import Probe, builtin_probes
 from models_app.questions.builtin import builtin_questions
@@ -47,13 +47,13 @@ class Plan:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        split_name(self.bot)
         self.settings("")
         if not 0 <= self.probes <= len(builtin_probes()):
             raise InputError(f"The probes must number from 0 to {len(builtin_probes())}.")
 
     def settings(self, instruction: str) -> BotSettings:
-        is_local = split_name(self.bot)[0] == "hf"
-        usual = LOCAL_MAX_TOKENS if is_local else None
+        usual = None if is_served(self.bot) else LOCAL_MAX_TOKENS
         system = f"{self.system}\n\n{instruction}".strip()
         limit = usual if self.max_tokens is None else self.max_tokens
         return BotSettings("chat", system, self.temperature, self.seed, limit)

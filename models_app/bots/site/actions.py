@@ -15,9 +15,9 @@ from annotation.actions.log import log
 from annotation.models import Study
 from jobs.actions import run_here, start
 from jobs.models import Job
-from models_app.bots.loading import split_name
+from models_app.bots.loading import folder_of, is_served, split_name, typed_name
 from models_app.bots.site import work
-from models_app.bots.site.prompting import answer_field, has_questions
+from models_app.bots.site.prompting import has_questions
 from models_app.models import Bot, Endpoint, Run
 from models_app.questions.builtin import builtin_questions
 
@@ -43,16 +43,14 @@ def add_bot(
 
     With no `user` the caller is trusted as a site admin is, since it has the shell.
     """
-    _check_task(study)
-    provider, located = split_name(model)
+    model = ":".join(split_name(model))
+    name = " ".join(name.split()) or model
     if not trained_by:
-        check_place(provider, located, endpoint, user)
-    model = f"{provider}:{located}"
-    if provider == "hf" and not trained_by and _is_folder(located):  # Workers start elsewhere.
-        model = f"hf:{Path(located).expanduser().absolute()}"
+        check_place(model, endpoint, user)
+        if folder := folder_of(model):  # Workers start elsewhere.
+            model = typed_name(str(folder.absolute()), served=False)
     given = {key: value for key, value in settings.items() if value not in (None, "")}
     given.setdefault("style", "factual" if study.task == "confidence" else "chat")
-    name = " ".join(name.split()) or f"{provider}:{located}"
     bot = Bot(
         study=study, name=name, model=model, endpoint=endpoint, trained_by=trained_by, **given
     )
@@ -154,20 +152,18 @@ def _request(bot: Bot, samples: int, limit: int | None) -> tuple[dict[str, Any],
     return {"bot": bot.pk, "samples": samples, "limit": limit}, f"Answers from {bot}"[:200]
 
 
-def _check_task(study: Study) -> None:
-    if answer_field(study) is None:
-        raise InputError(f"Items of this {study.task} study have no answer for a bot to write.")
-
-
-def check_place(provider: str, located: str, endpoint: Endpoint | None, user: User | None) -> None:
-    if provider == "openai" and endpoint is None:
-        raise InputError("Choose the server that this model runs on.")
-    # A folder may hold a calibrator for a served bot, which still needs its server.
-    if provider == "hf" and endpoint is not None and not _is_folder(located):
-        raise InputError("A Hugging Face bot runs on the worker. Only openai:MODEL takes a server.")
+def check_place(model: str, endpoint: Endpoint | None, user: User | None) -> None:
+    """That the model, named with its prefix, can run where it is put, and that the user may."""
+    located = split_name(model)[1]
     check_endpoint(endpoint, user)
-    if provider == "hf":
-        check_folder(located, user)
+    if is_served(model):
+        if endpoint is None:
+            raise InputError("Choose the server that this model runs on.")
+        return
+    # A folder may hold a calibrator for a served bot, which still needs its server.
+    if endpoint is not None and not _is_folder(located):
+        raise InputError("A Hugging Face bot runs on the worker. Only openai:MODEL takes a server.")
+    check_folder(located, user)
 
 
 def _is_folder(located: str) -> bool:

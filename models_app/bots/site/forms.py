@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 
+from models_app.bots.loading import typed_name
 from models_app.bots.protocol import MAX_TOKENS
 from models_app.bots.site.actions import MAX_SAMPLES
 from models_app.bots.site.endpoints import endpoints_for
@@ -81,11 +82,7 @@ class AskingForm(forms.Form):
         self.fields["endpoint"].queryset = endpoints_for(user)  # type: ignore[attr-defined]
 
     def bot_name(self) -> str:
-        """With its prefix. The model may be pasted with one, or as its address on the hub."""
-        endpoint, typed = self.cleaned_data["endpoint"], self.cleaned_data["model"]
-        prefix = "openai:" if endpoint and not typed.startswith("hf:") else "hf:"
-        model: str = typed.removeprefix(prefix).removeprefix("https://huggingface.co/")
-        return prefix + model.rstrip("/")
+        return typed_name(self.cleaned_data["model"], served=bool(self.cleaned_data["endpoint"]))
 
 
 class BotForm(AskingForm, AmountForm):

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from analysis.errors import InputError
 from annotation.models import Study
-from models_app.bots.loading import split_name
+from models_app.bots.loading import is_served
 from models_app.bots.site.actions import add_bot, remove_bot
 from models_app.bots.site.endpoints import endpoint_from_command
 from models_app.models import Bot, Endpoint
@@ -28,7 +28,7 @@ def bot_from_command(study: Study, named: str, **options: Any) -> Iterator[Bot]:
             raise InputError(f"{known} runs on this machine, and takes no server’s options.")
         if known and known.endpoint:
             server["base_url"] = known.endpoint.base_url
-        served = server or (not known and split_name(named)[0] == "openai")
+        served = server or (not known and is_served(named))
         endpoint = endpoint_from_command(**server) if served else None
         bot = known or add_bot(study, named, endpoint=endpoint, **given)
     try:

@@ -11,6 +11,7 @@ from annotation.actions.studies import create_study
 from annotation.models import Role, Study
 from jobs.actions import start
 from jobs.models import Job
+from models_app.bots.loading import typed_name
 from models_app.bots.site.actions import check_place
 from models_app.distinct.sets import check_method
 from models_app.distinct.site import work
@@ -40,9 +41,9 @@ def start_run(
             raise InputError("Name the server’s embedding model.")
         if user and not has_role(study, user, Role.OWNER):
             raise InputError("A server can cost money, so an owner of the study starts this.")
-        model = f"openai:{model.removeprefix('openai:')}"
+        model = typed_name(model, served=True)
     if model:
-        check_place("openai" if model.startswith("openai:") else "hf", model, endpoint, user)
+        check_place(typed_name(model, served=False), endpoint, user)
     params = {"study": study.pk, "method": method, "model": model}
     params["endpoint"] = endpoint.pk if endpoint else None
     kind, title = work.count, "Counting distinct answers"
