@@ -12,6 +12,10 @@ from typing import Any
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
+from sayso.sqlite.lists import allow_long_lists
+
+allow_long_lists()
+
 
 class Turn:
     def __init__(self, database: str) -> None:
