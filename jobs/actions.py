@@ -12,7 +12,7 @@ from django.db.models import Q
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from jobs import states
-from jobs.models import Job, Status, Worker
+from jobs.models import Job, Status
 from jobs.registry import Work
 from jobs.runner import Runner
 
@@ -29,11 +29,11 @@ def start(
 ) -> Job:
     """Queues a job. With `once`, an unfinished job with the same params is returned instead.
 
-    A `served` job only waits on another machine. Where the queue for those has a worker, it goes
-    there, and so does not stand behind an hour of training.
+    A `served` job only waits on another machine, so it has a queue where it does not stand behind
+    an hour of training.
     """
     job = _new(work, params, title, scope, user)
-    if served and Worker.objects.alive().filter(queue="served").exists():
+    if served:
         job.queue = "served"
     if once:
         same = json.dumps([work.kind, scope, params], sort_keys=True, cls=DjangoJSONEncoder)

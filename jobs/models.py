@@ -21,6 +21,11 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         # By the database's clock, since workers' clocks may differ.
         return self.filter(seen_at__gt=Now() - SILENCE)
 
+    def takers(self) -> dict[str, str]:
+        """For each queue that is worked on, the queue of the workers that take its jobs."""
+        manned = {queue: queue for queue in self.alive().values_list("queue", flat=True)}
+        return {"served": "models"} | manned if "models" in manned else manned
+
 
 class Worker(models.Model):
     """A process that runs jobs, one at a time."""
@@ -157,7 +162,7 @@ class Job(models.Model):
         if self.in_command:
             return "The command that ran this job has stopped." if running.exists() else ""
         queues = set(family.filter(status__in=ACTIVE[:2]).values_list("queue", flat=True))
-        if missing := queues - set(alive.values_list("queue", flat=True)):
+        if missing := queues - Worker.objects.takers().keys():
             return (
                 "No worker is running for this job. Start one with "
                 f"`sayso worker --queues {','.join(sorted(missing))}` and it will carry on."

@@ -32,7 +32,8 @@ def send_queued(queue: str, *, idle: bool) -> None:
     workers resend nothing, so messages do not pile up behind a long job.
     """
     due = Q(sent_at=None) | (Q(sent_at__lt=Now() - RESEND_AFTER) if idle else Q())
-    waiting = Job.objects.filter(due, status=Status.QUEUED, queue=queue, in_command=False)
+    ours = [queue, *(name for name, taker in Worker.objects.takers().items() if taker == queue)]
+    waiting = Job.objects.filter(due, status=Status.QUEUED, queue__in=ours, in_command=False)
     if not waiting.exists():
         return
     with transaction.atomic():

@@ -165,10 +165,23 @@ def test_a_failed_chunk_fails_its_job_and_resuming_keeps_the_done_ones(run_jobs)
     assert list(chunks.values_list("attempts", flat=True)) == [1, 2, 1]
 
 
-def test_a_served_job_and_its_chunks_take_the_served_queue_only_if_it_has_a_worker():
-    assert actions.start(some_fail, {}, title="Ask", served=True).queue == "default"
-    Worker.objects.create(id=uuid4(), queue="served", seen_at=timezone.now())
-    assert actions.start(some_fail, {}, title="Train").queue == "default"
+@pytest.mark.parametrize(
+    ("alive", "taker"), [(["models"], "models"), (["models", "served"], "served")]
+)
+def test_a_served_job_goes_to_a_models_worker_only_while_no_served_one_runs(
+    monkeypatch, alive, taker
+):
+    job, sent = actions.start(some_fail, {}, title="Ask", served=True), []
+    assert "--queues served" in job.notice
+    monkeypatch.setattr(sweeper.broker, "publish", lambda *message: sent.append(message))
+    for queue in alive:
+        Worker.objects.create(id=uuid4(), queue=queue, seen_at=timezone.now())
+    for queue in alive:
+        sweeper.send_queued(queue, idle=False)
+    assert (sent, job.notice) == ([(taker, [job.pk])], "Waiting for a free worker.")
+
+
+def test_a_served_jobs_chunks_take_its_queue():
     job = run_on_a_worker(actions.start(some_fail, {}, title="Ask", served=True))
     assert {job.queue, *job.chunks.values_list("queue", flat=True)} == {"served"}
 
