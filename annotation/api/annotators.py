@@ -10,7 +10,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions.annotators import add_annotators, renew_link
+from annotation.actions.annotators import add_annotators, link_holders, renew_link
 from annotation.api.base import StudyAPIView, validated
 from annotation.models import Annotator, Role
 from annotation.pages.helpers import site_address
@@ -63,6 +63,6 @@ class Annotators(ListModelMixin, StudyAPIView):
 @extend_schema(tags=["annotators"], request=None, responses=LinkSerializer)
 class NewLink(StudyAPIView):
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        """Replace an annotator's personal link. The old one stops working."""
-        annotator = get_object_or_404(self.study.annotators, pk=pk, origin=Annotator.Origin.LINK)
+        """Replace the link of someone who came by a personal or open link. The old one ends."""
+        annotator = get_object_or_404(link_holders(self.study), pk=pk)
         return Response(renew_link(annotator, self.user).as_json(site_address(request)))

@@ -8,6 +8,7 @@ from annotation.access import signed_in, study_view
 from annotation.job_access import job_for, may_control, study_of
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to, page_of
+from annotation.pages.older import check_shown
 from jobs import actions
 from jobs.models import Job
 
@@ -24,12 +25,19 @@ def jobs(request: HttpRequest, study: Study) -> HttpResponse:
 def job(request: HttpRequest, pk: int) -> HttpResponse:
     user, control = signed_in(request), CONTROLS.get(request.POST.get("action", ""))
     found = job_for(user, pk, control=request.method == "POST")
+    facts = {"The job": "under way" if found.active else found.status}
     if control:
         with errors_to(request):
+            check_shown(request, facts)
             control(found)
         return redirect("job", pk)
     study = study_of(found)
-    context = {"job": found, "study": study, "may_control": may_control(user, found)}
+    context = {
+        "job": found,
+        "study": study,
+        "may_control": may_control(user, found),
+        "facts": facts,
+    }
     return render(request, "jobs/in_study.html" if study else "jobs/alone.html", context)
 
 

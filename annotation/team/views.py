@@ -11,9 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.access import has_role, signed_in, study_view
-from annotation.models import Role, Study
+from annotation.models import Membership, Role, Study
 from annotation.pages.forms import PASSWORD_HELP
 from annotation.pages.helpers import errors_to, page_of, site_address
+from annotation.pages.older import Facts, check_shown
 from annotation.team import members
 from annotation.team.work import set_archived, start_deleting
 
@@ -35,10 +36,17 @@ def team(request: HttpRequest, study: Study) -> HttpResponse:
         "form": form,
         "link": link,
         "roles": Role.choices,
-        "memberships": study.memberships.select_related("user").order_by("pk"),
+        "memberships": [
+            (one, _member_facts(one))
+            for one in study.memberships.select_related("user").order_by("pk")
+        ],
         "invites": study.invites.order_by("pk"),
     }
     return render(request, "team/team.html", context)
+
+
+def _member_facts(membership: Membership) -> Facts:
+    return {f"The role of {membership.user}": membership.role}
 
 
 @require_POST
@@ -47,6 +55,7 @@ def member(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     membership, role = get_object_or_404(study.memberships, pk=pk), request.POST.get("role")
     if (leaves := "remove" in request.POST) or role in Role.values:
         with errors_to(request):
+            check_shown(request, _member_facts(membership))
             if ended := members.set_role(membership, None if leaves else role, signed_in(request)):
                 messages.warning(request, members.ended_in_words(ended, membership.user))
     still_owner = has_role(study, request.user, Role.OWNER)
@@ -88,10 +97,12 @@ def log(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view(Role.OWNER)
 def archive(request: HttpRequest, study: Study) -> HttpResponse:
     user, action = signed_in(request), request.POST.get("action")
-    if action in ("archive", "restore"):
-        set_archived(study, action == "archive", user)
-        return redirect(study)
-    if action == "delete":
+    facts = {"The study": "archived" if study.archived_at else study.status}
+    if action in ("archive", "restore", "delete"):
         with errors_to(request):
-            return redirect("job", start_deleting(study, request.POST.get("name", ""), user).pk)
-    return render(request, "team/archive.html", {"study": study})
+            check_shown(request, facts)
+            if action == "delete":
+                return redirect("job", start_deleting(study, request.POST.get("name", ""), user).pk)
+            set_archived(study, action == "archive", user)
+            return redirect(study)
+    return render(request, "team/archive.html", {"study": study, "facts": facts})

@@ -10,6 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotation.models import Event, Invite, Item, Study, Vote
+from tests.browsing import Page, form_on
 from tests.factories import Voter, api_client, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
@@ -125,3 +126,15 @@ def test_an_invitation_of_the_first_release_gets_its_maker_from_the_log(study, o
     Invite.objects.update(made_by=None)
     import_module("annotation.migrations.0004_invitations_and_deletions").name_makers(apps, None)
     assert [str(one.made_by) for one in Invite.objects.order_by("pk")] == ["ada", "bo"]
+
+
+def test_an_older_page_changes_neither_a_newer_role_nor_a_newer_state(study, owner):
+    membership = make_user("bo", study, "researcher").memberships.get()
+    role = Page(owner.get("/studies/s/team/")).forms
+    role = next(form for form in role if f"/team/{membership.pk}/" in form.target(None))
+    archive = form_on(owner, "/studies/s/settings/archive/", "Archive")
+    study.memberships.filter(pk=membership.pk).update(role="annotator")
+    owner.post("/studies/s/status/", {"status": "paused"})
+    assert "The role of bo is now “annotator”" in role.send("Change").text
+    assert "The study is now “paused”" in archive.send("Archive").text
+    assert (Study.objects.get().archived_at, study.memberships.last().role) == (None, "annotator")
