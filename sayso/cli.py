@@ -8,7 +8,10 @@ read from the modules' source, so it imports none of them.
 import ast
 import atexit
 import gc
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,6 +19,7 @@ from typing import Any
 import click
 
 from analysis.errors import advice
+from annotation.files.saving import failed_write
 
 ROOT = Path(__file__).resolve().parent.parent
 APPS = ("sayso", "reports", "models_app", "annotation")
@@ -59,6 +63,30 @@ def django_command(name: str) -> click.Command | None:
     return command
 
 
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Being told to stop acts as Ctrl+C does, so that drafts and half-done work are taken back."""
+    stopping = (signal.SIGTERM, signal.SIGHUP)
+    fatal = [number for number in stopping if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def explain(error: Exception) -> str:
+    """What to tell the user, or nothing for a fault of Sayso's own."""
+    if why := advice(error) or failed_write(error):
+        return str(why)
+    db = sys.modules.get("django.db")  # A command on a file never loads it.
+    if db and isinstance(error, db.OperationalError | db.InterfaceError):
+        return f"The database said: {error}"
+    return ""
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for folder in SECTIONS for name in command_files(folder)]
@@ -87,11 +115,12 @@ class Commands(click.Group):
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
         try:
-            return super().invoke(ctx)
+            with _unwinding_on_signals():
+                return super().invoke(ctx)
         except Exception as error:
-            if not advice(error):
+            if not (why := explain(error)):
                 raise
-            click.echo(f"Error: {advice(error)}", err=True)
+            click.echo(f"Error: {why}", err=True)
             ctx.exit(2)
 
 

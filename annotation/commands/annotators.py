@@ -9,6 +9,7 @@ from annotation.actions.annotators import add_annotators
 from annotation.actions.studies import find_study
 from annotation.files.console import out_option, output
 from annotation.files.rows import to_json
+from annotation.files.saving import WriteError
 
 
 @click.group()
@@ -33,7 +34,13 @@ def add(
 ) -> None:
     """Print a line of JSON for each new annotator: name, link and token."""
     study, site = find_study(slug), site or settings.SAYSO_URL or "http://127.0.0.1:8000"
-    # Opened first: a link that cannot be written down is lost.
-    with output(out) as file:
-        for invitation in add_annotators(study, count, names=names, qualified=qualified):
-            file.write(to_json(invitation.as_json(site)) + b"\n")
+    made = []
+    try:
+        with output(out) as file:
+            made = add_annotators(study, count, names=names, qualified=qualified)
+            file.writelines(to_json(invitation.as_json(site)) + b"\n" for invitation in made)
+    except (WriteError, KeyboardInterrupt):
+        # A link that was not written down is lost, and its name would stay taken.
+        ids = [invitation.annotator.pk for invitation in made]
+        study.annotators.filter(pk__in=ids, last_seen_at=None, consented_at=None).delete()
+        raise

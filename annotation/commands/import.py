@@ -1,15 +1,16 @@
 """Add a file's items, or its votes, to a study."""
 
-import signal
 from pathlib import Path
 from typing import Any
 
 import click
 
+from analysis.errors import InputError
 from annotation.actions.studies import find_study
 from annotation.files.console import file_argument, map_option, out_option, output, progress_bar
 from annotation.files.options import Options
 from annotation.files.rows import to_json
+from annotation.files.saving import WriteError
 from annotation.files.source import Source
 from annotation.transfer.actions import import_file
 
@@ -53,17 +54,15 @@ def command(
     FILE is CSV, TSV, XLSX, JSON or JSON Lines, a chat log, or an export of Label Studio, doccano
     or MTurk. What the study already has is not added again.
     """
-    # Being told to stop takes a half-written import back, as Ctrl+C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     source = Source(file, sheet=sheet, encoding=encoding)
-    with output(out) as result, progress_bar() as progress:
-        imported = import_file(
-            find_study(slug),
-            source,
-            Options(**options),
-            votes=votes,
-            dry_run=dry_run,
-            progress=progress,
-        )
-        message = imported.sentence("Would add" if dry_run else "Added")
-        result.write(to_json(imported.as_json() | {"message": message}) + b"\n")
+    study, added = find_study(slug), ""
+    try:
+        with output(out) as result, progress_bar() as progress:
+            imported = import_file(
+                study, source, Options(**options), votes=votes, dry_run=dry_run, progress=progress
+            )
+            message = imported.sentence("Would add" if dry_run else "Added")
+            added = "" if dry_run else f" The import itself is done: {message}"
+            result.write(to_json(imported.as_json() | {"message": message}) + b"\n")
+    except WriteError as error:
+        raise InputError(f"{error}{added}") from error

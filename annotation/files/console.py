@@ -1,19 +1,18 @@
 """What commands share: results to standard output or a file, progress to standard error."""
 
-import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 import click
 import orjson
 
-from analysis.errors import InputError
 from analysis.progress import Progress
 from annotation.files.options import parse_mapping
 from annotation.files.rows import to_json
+from annotation.files.saving import standard_output, whole_file
 
 file_argument = click.argument("file", type=click.Path(path_type=Path))
 out_option = click.option(
@@ -31,29 +30,9 @@ map_option = click.option(
 )
 
 
-@contextmanager
-def output(out: Path | None) -> Iterator[IO[bytes]]:
+def output(out: Path | None) -> AbstractContextManager[IO[bytes]]:
     """Standard output, or a file that replaces `out` only once it is whole."""
-    if out is None or str(out) == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    # A device or a pipe is written to, never replaced.
-    in_place = out.exists() and not out.is_file()
-    target = out if in_place else out.resolve()
-    draft = target if in_place else target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        file = draft.open("wb")
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
-    try:
-        with file:
-            yield file
-        if not in_place:
-            draft.replace(target)
-    finally:
-        if not in_place:
-            draft.unlink(missing_ok=True)
+    return standard_output() if out is None or str(out) == "-" else whole_file(out)
 
 
 def print_json(value: object, out: Path | None = None) -> None:

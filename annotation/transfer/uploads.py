@@ -17,7 +17,7 @@ from django.utils import timezone
 from analysis.errors import InputError
 from annotation.files.source import Source, check_size
 from annotation.models import Study
-from annotation.storage import stored_files, study_folder
+from annotation.storage import save_whole, stored_files, study_folder
 
 KEPT = timedelta(days=1)
 """An upload is unmasked and may be private, so one that was never imported does not stay."""
@@ -29,7 +29,7 @@ def store(study: Study, file: "UploadedFile[bytes]") -> str:
     check_size(name, file.size or 0)
     _discard_old()
     upload = f"{secrets.token_hex(8)}-{name}"
-    default_storage.save(_path(study, upload), file)
+    save_whole(_path(study, upload), file)
     return upload
 
 

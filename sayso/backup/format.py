@@ -16,8 +16,8 @@ from django.db.models import Field, Model
 FORMAT = 1
 MANIFEST = "manifest.json"
 FILES = "files/"
-# Which processes are alive is true of one moment only.
-NOT_KEPT = {"jobs_worker"}
+# Which processes are alive, and the replies to recent forms, are true of one moment only.
+NOT_KEPT = {"jobs_worker", "presses_press"}
 
 
 def member(table: str) -> str:

@@ -1,19 +1,22 @@
 """Restores a backup in one transaction: a damaged or unsuitable file changes nothing."""
 
 import json
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 import orjson
 import psycopg
 from django.apps import apps
+from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import SuspiciousFileOperation, ValidationError
-from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.files.utils import validate_file_name
 from django.core.management import call_command
@@ -24,8 +27,9 @@ from django.db.models import CharField, Field, IntegerField, JSONField, Model, T
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from annotation.files.saving import failed_write
 from annotation.files.writing import batched
-from annotation.storage import stored_files
+from annotation.storage import save_whole, stored_files
 from jobs.actions import stop_all
 from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
 
@@ -39,7 +43,11 @@ def restore(path: Path, progress: Progress = silent) -> dict[str, Any]:
         with ZipFile(path) as archive:
             manifest = _manifest(archive, path)
             # SQLite changes tables inside a transaction only if this comes first.
-            with connection.constraint_checks_disabled(), transaction.atomic():
+            with (
+                _files_put_back_on_failure(_files(archive)),
+                connection.constraint_checks_disabled(),
+                transaction.atomic(),
+            ):
                 _restore_tables(archive, manifest, progress)
                 # A job that was queued then may have run since, and some pay people.
                 stop_all()
@@ -51,7 +59,7 @@ def restore(path: Path, progress: Progress = silent) -> dict[str, Any]:
     except REFUSED as error:
         raise InputError(f"{path} holds a row that this database refuses: {error}") from error
     except OSError as error:
-        raise InputError(f"Cannot restore {path}: {error.strerror}.") from error
+        raise failed_write(error) or InputError(f"Cannot read {path}: {error.strerror}.") from error
     finally:
         ContentType.objects.clear_cache()
     return manifest
@@ -161,6 +169,24 @@ def _files(archive: ZipFile) -> list[str]:
 
 def _restore_files(archive: ZipFile) -> None:
     for name in _files(archive):
-        default_storage.delete(name)
         with archive.open(FILES + name) as source:
-            default_storage.save(name, File(source))
+            save_whole(name, source)
+
+
+@contextmanager
+def _files_put_back_on_failure(names: list[str]) -> Iterator[None]:
+    """The storage has no transactions, so the files that may be replaced are copied aside."""
+    with TemporaryDirectory(dir=settings.SAYSO_HOME, prefix=".restore-") as scratch:
+        copies = {name: Path(scratch, str(at)) for at, name in enumerate(names)}
+        for name in filter(default_storage.exists, names):
+            with default_storage.open(name) as stored, copies[name].open("wb") as copy:
+                shutil.copyfileobj(stored, copy)
+        try:
+            yield
+        except BaseException:
+            for name in names:  # All of them first, to make room.
+                default_storage.delete(name)
+            for name in (name for name in names if copies[name].exists()):
+                with copies[name].open("rb") as kept:
+                    save_whole(name, kept)
+            raise

@@ -1,7 +1,6 @@
 """Writes a backup from one snapshot of the database, which holds up no vote."""
 
 import json
-import os
 import shutil
 from base64 import b64encode
 from collections.abc import Iterator
@@ -9,7 +8,6 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from io import BufferedWriter
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
@@ -26,6 +24,7 @@ from django.utils.duration import duration_string
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from annotation.files.saving import whole_file
 from annotation.storage import stored_files
 from sayso.backup.format import FILES, FORMAT, MANIFEST, columns, member, tables
 
@@ -36,20 +35,12 @@ def back_up(path: Path, progress: Progress = silent) -> dict[str, Any]:
         raise InputError(f"{path} exists and is not an earlier backup. Choose another name.")
     if path.resolve().is_relative_to(settings.MEDIA_ROOT):
         raise InputError(f"{path} is among the files to be backed up. Choose another folder.")
-    try:
-        # Readable by its owner alone, as a file with password hashes and tokens should be.
-        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
-            try:
-                with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                    manifest = _write(archive, progress)
-                draft.flush()
-                os.fsync(draft.fileno())
-                Path(draft.name).replace(path)
-            finally:
-                Path(draft.name).unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    return manifest
+    # Readable by its owner alone, as a file with password hashes and tokens should be.
+    with (
+        whole_file(path, private=True) as file,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        return _write(archive, progress)
 
 
 def _write(archive: ZipFile, progress: Progress) -> dict[str, Any]:

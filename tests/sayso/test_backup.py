@@ -1,6 +1,7 @@
+import errno
 import json
 import threading
-from zipfile import ZipFile
+from zipfile import ZipExtFile, ZipFile
 
 import pytest
 from django.apps import apps
@@ -10,8 +11,9 @@ from django.db import connection
 
 from analysis.errors import InputError
 from annotation.models import Study, Vote
+from annotation.storage import save_whole
 from jobs.actions import start
-from sayso.backup import writing
+from sayso.backup import reading, writing
 from sayso.backup.format import tables
 from sayso.backup.reading import restore
 from sayso.backup.writing import back_up
@@ -129,3 +131,25 @@ def test_the_commands_move_a_study_between_installations(study, run_sayso, tmp_p
     Study.objects.all().delete()
     restore(tmp_path / "back")
     assert everything() == before
+
+
+def test_a_restore_that_cannot_store_a_file_changes_nothing(study, tmp_path, monkeypatch):
+    def store(text):
+        for name in ("a", "b"):
+            save_whole(name, ContentFile(text))
+
+    def full_at_b(name, content):
+        if name == "b" and isinstance(content, ZipExtFile):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return save_whole(name, content)
+
+    store(b"then")
+    back_up(tmp_path / "backup")
+    store(b"now")
+    make_study("later")
+    before = everything()
+    monkeypatch.setattr(reading, "save_whole", full_at_b)
+    with pytest.raises(InputError, match="Cannot write to the disk: No space left"):
+        restore(tmp_path / "backup")
+    assert everything() == before
+    assert [path.read_bytes() for path in (tmp_path / "files").iterdir()] == [b"now", b"now"]
