@@ -85,12 +85,15 @@ def vote(annotator: Annotator, body: Json, item: str) -> Json:
     answer, revision, seconds = body.get("answer"), body.get("revision"), body.get("seconds")
     if not isinstance(answer, dict):
         raise InputError("answer must be an object with a value for each question.")
-    if revision is not None and (type(revision) is not int or not 0 <= revision < MAX_REVISION):
+    if revision is not None and not _is_revision(revision):
         raise InputError("revision must be a whole number, 0 or more.")
+    replaces = body.get("replaces")
+    if replaces is not None and not (type(replaces) is list and all(map(_is_revision, replaces))):
+        raise InputError("replaces must be a list of revisions.")
     if seconds is not None and (type(seconds) not in (int, float) or seconds < 0):
         raise InputError("seconds must be a number, 0 or more.")
     seconds = None if seconds is None else min(seconds, MAX_SECONDS)
-    receipt = cast_vote(annotator, _item_id(annotator, item), answer, revision, seconds)
+    receipt = cast_vote(annotator, _item_id(annotator, item), answer, revision, seconds, replaces)
     annotator.votes_cast = receipt.votes_cast
     return {"saved": True, "revision": receipt.revision, "progress": _progress(annotator)}
 
@@ -122,6 +125,10 @@ def _body(request: HttpRequest) -> Json:
     if not isinstance(body, dict):
         raise InputError("The request must be a JSON object.")
     return body
+
+
+def _is_revision(value: Any) -> bool:
+    return type(value) is int and 0 <= value < MAX_REVISION
 
 
 def _item_id(annotator: Annotator, opaque: str) -> int:

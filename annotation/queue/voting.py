@@ -1,6 +1,6 @@
 """Takes a vote. It is committed, and so on disk, before this returns."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,8 +42,12 @@ def cast_vote(
     answer: Mapping[str, Any],
     revision: int | None = None,
     seconds: float | None = None,
+    replaces: Collection[int] | None = None,
 ) -> Receipt:
-    """Store a first vote or a correction. A repeat, or a lower revision, changes nothing."""
+    """Store a first vote or a correction. A repeat, or a lower revision, changes nothing.
+
+    Nor does an answer whose sender says which revisions it `replaces`, where another is stored.
+    """
     study, now = annotator.study, sql.moment(timezone.now())
     # Written for a first vote that counts, which needs the fewest statements. Others amend that.
     [(votes_cast, stage)] = sql.rows(
@@ -80,7 +84,7 @@ def cast_vote(
         )
         stored = None if inserted else _votes(annotator, item_id).get(phase=phase)
     if stored:
-        revision, votes_cast = _correct(study, stored, cleaned, revision), votes_cast - 1
+        revision, votes_cast = _correct(study, stored, cleaned, revision, replaces), votes_cast - 1
         Annotator.objects.filter(pk=annotator.pk).update(votes_cast=votes_cast)
     recount_locked(study, items)
     return Receipt(revision or 0, votes_cast)
@@ -90,8 +94,11 @@ def _votes(annotator: Annotator, item_id: int) -> QuerySet[Vote]:
     return Vote.objects.filter(item=item_id, annotator=annotator).order_by("pk")
 
 
-def _correct(study: Study, vote: Vote, answer: Answer, revision: int | None) -> int:
-    if revision is not None and revision < vote.revision:
+def _correct(
+    study: Study, vote: Vote, answer: Answer, revision: int | None, replaces: Collection[int] | None
+) -> int:
+    unseen = replaces is not None and vote.revision not in replaces
+    if unseen or (revision is not None and revision < vote.revision):
         return vote.revision
     if answer != vote.answer:
         if study.status == Study.Status.CLOSED:
