@@ -75,13 +75,6 @@ def add_annotators(
     return invitations
 
 
-def renew_token(annotator: Annotator) -> Invitation:
-    """A new token. The old link, and browsers that came by it, stop working."""
-    token, annotator.token_digest = new_token()
-    annotator.save(update_fields=["token_digest"])
-    return Invitation(annotator, token)
-
-
 def readmit(annotator: Annotator) -> Invitation:
     """For someone who proves who they are at each visit, by Prolific's link or by signing in.
 

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis.errors import InputError
-from annotation.actions.annotators import Invitation, renew_token
+from annotation.actions.annotators import Invitation, readmit
+from annotation.crowd.entrances.actions import return_address
 from annotation.journey import onboarding
 from annotation.models import Annotator, Study
 from annotation.queue.leasing import next_batch
@@ -25,13 +26,12 @@ def enrol_member(study: Study, user: User) -> Invitation:
     annotator, _ = Annotator.objects.get_or_create(
         study=study, user=user, defaults={"name": name, "origin": Annotator.Origin.MEMBER}
     )
-    return renew_token(annotator)
+    return readmit(annotator)
 
 
 def may_return(annotator: Annotator) -> bool:
     """A crowd platform has closed the submission of whoever left with a code."""
-    on_platform = annotator.origin == Annotator.Origin.PROLIFIC or annotator.return_url
-    return not on_platform and annotator.study.status != Study.Status.CLOSED
+    return not return_address(annotator) and annotator.study.status != Study.Status.CLOSED
 
 
 @transaction.atomic

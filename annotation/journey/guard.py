@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 
+from django.contrib import messages
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -29,6 +30,10 @@ def annotator_view(*steps: Step) -> Callable[[View], View]:
                 study = Study.objects.filter(slug=slug).first()
                 own = study if study and role_in(study, request.user) else None
                 return render(request, "journey/stranger.html", {"own": own}, status=403)
+            # The form may have been left open by whoever had this browser before.
+            if request.POST.get("annotator", str(annotator.pk)) != str(annotator.pk):
+                messages.warning(request, "Nothing was done: that page was somebody else’s.")
+                return redirect("annotate", slug)
             if steps and step_of(annotator) not in steps:
                 return redirect("annotate", slug)
             return view(request, annotator)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
+from annotation.crowd.entrances.actions import return_address
 from annotation.models import Annotator, Study
 
 Stage = Annotator.Stage
@@ -46,4 +47,4 @@ def ending_of(annotator: Annotator) -> Ending:
             outcome, code = "completed", study.completion_code
         case _:
             outcome, code = "no_work", study.no_work_code
-    return Ending(outcome, code, annotator.return_url.replace("{code}", quote(code, safe="")))
+    return Ending(outcome, code, return_address(annotator).replace("{code}", quote(code, safe="")))

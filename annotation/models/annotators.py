@@ -44,8 +44,6 @@ class Annotator(models.Model):
     onboarding_attempts = models.JSONField(default=list, blank=True)
     """The answers of each attempt at the test."""
     finished_at = models.DateTimeField(null=True, blank=True)
-    return_url = models.CharField(max_length=500, blank=True)
-    """Where a crowd platform wants them sent at the end; `{code}` stands for the code."""
 
     excluded = models.BooleanField(default=False)
     exclusion_reason = models.TextField(blank=True)

@@ -7,6 +7,7 @@ from django.utils import timezone
 from analysis.errors import InputError
 from annotation.actions.log import log
 from annotation.models import Annotator, Feedback, Vote
+from annotation.names import name_digest
 from annotation.queue.recount import recount
 from annotation.queue.releasing import lock_annotator
 
@@ -38,7 +39,7 @@ def erase(annotator: Annotator, user: User | None = None) -> None:
     annotator.feedback.all().delete()
     Annotator.objects.filter(pk=annotator.pk).update(
         name=annotator.pseudonym,
-        name_digest=annotator.name_digest or study.digest(annotator.name),
+        name_digest=annotator.name_digest or name_digest(study, annotator.name),
         stage=Annotator.Stage.WITHDRAWN,
         user=None,
         onboarding_attempts=[],

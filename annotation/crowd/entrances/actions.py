@@ -88,7 +88,6 @@ def admit(entrance: Entrance, name: str, *, vouched_for: bool = False) -> Invita
         name=name,
         name_digest=name_digest(study, name),
         origin=entrance.kind,
-        return_url=PROLIFIC_RETURN if entrance.kind == "prolific" else entrance.return_url,
     )
     return readmit(annotator)
 

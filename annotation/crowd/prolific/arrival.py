@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from analysis.errors import InputError
-from annotation.actions.annotators import Invitation, renew_token
+from annotation.actions.annotators import Invitation, readmit
 from annotation.crowd.entrances.actions import TurnedAwayError, admit, check_door
 from annotation.crowd.prolific.client import Prolific, RefusedError, has_token
 from annotation.crowd.prolific.publishing import REMOTE_ID
@@ -26,7 +26,7 @@ def arrive(entrance: Entrance, participant: str, study_id: str, session: str) ->
     if known and known.annotator:
         if known.participant != participant:
             raise TurnedAwayError(_NOT_YOURS)
-        return renew_token(known.annotator)
+        return readmit(known.annotator)
 
     check_door(entrance)
     if verified := has_token():
@@ -38,7 +38,7 @@ def arrive(entrance: Entrance, participant: str, study_id: str, session: str) ->
             theirs if verified else theirs.filter(submissions__remote_id=session)
         ).first():
             Annotator.objects.filter(pk=before.pk).update(finished_at=None)
-            invitation = renew_token(before)
+            invitation = readmit(before)
         elif theirs.exists():
             raise TurnedAwayError("You have taken part in this study already.")
         else:

@@ -3,6 +3,7 @@ from django.test import Client
 
 from annotation.actions.studies import set_status
 from annotation.crowd.care.actions import erase
+from annotation.crowd.entrances.actions import return_address
 from tests.factories import Voter, api_client, make_study, make_user
 
 pytestmark = pytest.mark.django_db
@@ -44,7 +45,8 @@ def test_a_worker_id_names_the_annotator_and_opens_nobody_elses_work(study, make
     link = make_link(return_url="https://example.com/done?code={code}") + "?worker=W7"
     assert [Client().post(link).status_code for _ in range(2)] == [302, 403]
     annotator = study.annotators.get()
-    assert (annotator.name, annotator.return_url) == ("W7", "https://example.com/done?code={code}")
+    assert annotator.name == "W7"
+    assert return_address(annotator) == "https://example.com/done?code={code}"
     erase(annotator)
     assert Client().post(link).status_code == 403
 

@@ -114,7 +114,8 @@ def test_a_study_without_a_test_goes_from_guidelines_to_items(study):
 
 
 def test_whoever_declines_gets_that_code_and_its_link(study):
-    _, client = arrive(study, origin="prolific", return_url="https://crowd.test/done?cc={code}")
+    study.entrances.create(kind="open", return_url="https://crowd.test/done?cc={code}")
+    _, client = arrive(study, origin="open")
     page = client.post(f"{HOME}consent/", {"agree": "no"}, follow=True).text
     assert f'href="https://crowd.test/done?cc={study.no_consent_code}"' in page
     client.post(f"{HOME}consent/", {"agree": "yes"})
