@@ -1,5 +1,7 @@
 """YAML that guesses no types: `no`, `007` and `1.10` stay as they were written."""
 
+import json
+import re
 from typing import Any
 
 import yaml
@@ -10,12 +12,17 @@ MAX_CHARACTERS = 2_000_000
 MAX_DEPTH = 30
 
 _NULLS = ("", "~", "null")
+# An escaped backslash is matched too, so that its second half starts no escape.
+_JSON_ONLY = re.compile(
+    r"\\ud[89ab]..\\ud[c-f]..|\\\\|[\x7f-\x9f\u2028\u2029\ufeff]", re.IGNORECASE
+)
 
 
 def load(text: str) -> Any:
     """Lists, dicts, texts and None. Whoever knows a value's type converts it."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The YAML is longer than {MAX_CHARACTERS:,} characters.")
+    text = _json_as_yaml(text)
     try:
         _check_events(text)
         root = yaml.compose(text, yaml.CBaseLoader)
@@ -28,6 +35,20 @@ def load(text: str) -> Any:
 
 def dump(data: Any) -> str:
     return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+
+
+def _json_as_yaml(text: str) -> str:
+    """JSON is YAML but for tabs, a few raw characters, and emoji escaped as two halves."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+    def respell(found: re.Match[str]) -> str:
+        character = json.loads(f'"{found[0]}"')
+        return f"\\U{ord(character):08x}"
+
+    return _JSON_ONLY.sub(respell, text.replace("\t", " "))
 
 
 def _check_events(text: str) -> None:

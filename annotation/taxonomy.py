@@ -123,8 +123,7 @@ def default_taxonomy() -> Taxonomy:
 
 def from_text(text: str) -> Taxonomy:
     """Read YAML or JSON."""
-    # JSON indented with tabs is not YAML until the tabs are spaces.
-    return from_data(plain_yaml.load(text.expandtabs(2)))
+    return from_data(plain_yaml.load(text.expandtabs(2)))  # YAML may not be indented with tabs.
 
 
 def from_data(data: object) -> Taxonomy:

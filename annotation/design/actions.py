@@ -1,19 +1,24 @@
-"""Changes to what annotators are told and asked. None of them may strand a stored answer."""
+"""Changes to what annotators are told and asked. None of them may change what a vote means."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Min
+from django.db import transaction
 
 from analysis.errors import InputError
+from annotation.actions.log import log
 from annotation.actions.studies import change_study
+from annotation.design.meaning import check_meaning
+from annotation.design.respelling import Respelling, respell
 from annotation.files.writing import batched
-from annotation.models import Adjudication, Item, Study
+from annotation.models import Item, Study
 from annotation.queue.recount import CHUNK, recount
-from annotation.tasks.base import Data, Task
+from annotation.tasks.base import Task
 from annotation.tasks.registry import get_task
+from annotation.tasks.rubric_settings import with_former_spellings
 from annotation.tasks.shapes import list_of, text_of
 
 MAX_GUIDELINES = 100_000
@@ -27,22 +32,37 @@ def change_design(
     guidelines: str | None = None,
     onboarding: Any = None,
     config: Mapping[str, Any] | None = None,
+    same_meaning: bool = False,
 ) -> None:
-    """Change any of the three, all or nothing."""
+    """Change any of the three, all or nothing. `same_meaning` answers a `RewordedError`."""
     changes: dict[str, Any] = {}
     before = task = study.task_type
+    respelling = Respelling({})
     if guidelines is not None:
         changes["guidelines"] = clean_guidelines(guidelines)
     if config is not None:
-        changes["config"] = get_task(study.task, config).clean_config()
-        task = get_task(study.task, changes["config"])
-        _check_stored_work(study, task)
-        # Shipped test items go once they stop fitting. The team's own stay, to be repaired.
-        outdated = [asdict(e) for e in before.onboarding() if e not in task.onboarding()]
-        changes["onboarding"] = [raw for raw in study.onboarding if raw not in outdated]
+        config = get_task(study.task, config).clean_config()
+        respelling = check_meaning(study, get_task(study.task, config), same_meaning)
+        if respelling.options and study.annotators.exists():
+            config = with_former_spellings(config, study.config, respelling.options)
+        task = get_task(study.task, config)
+        changes |= {"config": config, "onboarding": _carried_test(study, task, respelling)}
     if onboarding is not None:
-        changes["onboarding"] = clean_onboarding(task, onboarding, keep=study.onboarding)
-    change_study(study, user, **changes)
+        carried = [_carried(raw, respelling) for raw in study.onboarding]
+        sent = list_of(onboarding, "onboarding", 0, MAX_TEST_ITEMS)
+        sent = [_carried(raw, respelling) if raw in study.onboarding else raw for raw in sent]
+        changes["onboarding"] = clean_onboarding(task, sent, keep=carried)
+    with transaction.atomic():
+        stored = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+        if config is not None and stored.config != study.config:
+            raise InputError("The task’s settings were changed at the same moment. Try again.")
+        change_study(study, user, **changes)
+        if respelling:
+            respell(study, respelling)
+            pairs = (pair for options in respelling.options.values() for pair in options.items())
+            log(study, user, "respelled " + ", ".join(f"“{a}” as “{b}”" for a, b in pairs))
+    if respelling:
+        respell(study, respelling)  # For a vote that was on its way in meanwhile.
     if task.structure() != before.structure():
         _relabel(study)
 
@@ -65,52 +85,21 @@ def clean_onboarding(task: Task, raws: Any, keep: Any = ()) -> list[dict[str, An
     return cleaned
 
 
-def _check_stored_work(study: Study, task: Task) -> None:
-    before = study.task_type
-    kinds = {field.name: field.kind for field in task.fields}
-    for field in before.fields:
-        if kinds.get(field.name) != field.kind and (
-            study.items.filter(data__has_key=field.name).exists()
-        ):
-            raise InputError(f"Items have the field “{field.name}”, so it has to stay.")
-
-    asked = {question.name: question for question in task.questions}
-    for key, data, answer in _stored_answers(study):
-        given = {q.name: answer[q.name] for q in before.questions if answer.get(q.name) is not None}
-        try:
-            cleaned = task.clean_answer(given, data)
-            for old in (q for q in before.questions if q.name in given):
-                new = asked[old.name]
-                rescaled = old.kind == "scale" and _values(old.options) != _values(new.options)
-                if (
-                    new.kind != old.kind
-                    or rescaled
-                    or not _same(cleaned[old.name], given[old.name])
-                ):
-                    raise InputError(f"{old.name} would mean something else.")
-        except InputError as error:
-            said = "; ".join(before.in_words(given))
-            raise InputError(
-                f"Item {key} has the answer “{said:.120}”, which this change would strand: {error} "
-                "Rewording and adding are always possible. For more, clone the study."
-            ) from error
+def _carried_test(study: Study, task: Task, respelling: Respelling) -> list[dict[str, Any]]:
+    """Shipped test items go once they stop fitting. The team's own stay, to be repaired."""
+    outdated = [asdict(e) for e in study.task_type.onboarding() if e not in task.onboarding()]
+    kept = []
+    for raw in study.onboarding:
+        if raw not in outdated:
+            kept.append(_carried(raw, respelling))
+        elif respelling:
+            with suppress(InputError):
+                kept.append(asdict(task.clean_example(_carried(raw, respelling))))
+    return kept
 
 
-def _stored_answers(study: Study) -> Iterator[tuple[str, Data, Any]]:
-    """Each different answer in a vote, check or adjudication, with an item that it is about."""
-    firsts = study.votes.values("answer").annotate(first=Min("pk")).values("first")
-    item = ("item__key", "item__data")
-    yield from study.votes.filter(pk__in=firsts).values_list(*item, "answer").iterator()
-    yield from study.items.filter(kind=Item.Kind.CHECK).values_list("key", "data", "check_answer")
-    yield from Adjudication.objects.filter(item__study=study).values_list(*item, "label")
-
-
-def _values(options: Any) -> list[Any]:
-    return [option.value for option in options]
-
-
-def _same(a: Any, b: Any) -> bool:
-    return bool(sorted(a) == sorted(b) if isinstance(a, list) else a == b)
+def _carried(raw: dict[str, Any], respelling: Respelling) -> dict[str, Any]:
+    return raw | {"answer": respelling.answer(raw["answer"])}
 
 
 def _relabel(study: Study) -> None:

@@ -10,11 +10,13 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from analysis.errors import InputError
 from annotation.access import may_create_studies, signed_in
 from annotation.api.base import APIView, StudyAPIView
 from annotation.design import topics
 from annotation.design.actions import change_design
 from annotation.design.copy_views import yaml_download
+from annotation.design.meaning import RewordedError
 from annotation.design.study_file import study_from_yaml
 from annotation.design.work import clone_study, copy_items, copying
 from annotation.models import Role
@@ -28,6 +30,11 @@ class DesignSerializer(serializers.Serializer[Any]):
         child=serializers.DictField(), required=False, help_text="item, answer and explanation."
     )
     config = serializers.DictField(required=False, help_text="The task’s own settings.")
+    same_meaning = serializers.BooleanField(
+        write_only=True,
+        required=False,
+        help_text="Says that what `config` rewords means what it did, so that its votes follow it.",
+    )
 
 
 class ProposalSerializer(serializers.Serializer[Any]):
@@ -67,8 +74,11 @@ class Design(StudyAPIView):
         return Response(DesignSerializer(self.study).data)
 
     def patch(self, request: Request, slug: str) -> Response:
-        """Change any of them. A change that would strand a stored answer is refused."""
-        change_design(self.study, self.user, **self.validated())
+        """Change any of them. A change that would strand or turn a stored answer is refused."""
+        try:
+            change_design(self.study, self.user, **self.validated())
+        except RewordedError as doubt:
+            raise InputError(f"{doubt} If it is, send same_meaning: true.") from doubt
         return self.get(request, slug)
 
 

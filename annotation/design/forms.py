@@ -35,13 +35,10 @@ class Lines(Text):
 
 class GuidelinesForm(forms.Form):
     guidelines = Text(24, mono=True, label="Markdown")
-    version = forms.IntegerField(widget=forms.HiddenInput)
 
 
 class OnboardingItemForm(forms.Form):
     """One item of the onboarding test: the task's fields, its questions, and an explanation."""
-
-    edition = forms.CharField(widget=forms.HiddenInput)
 
     def __init__(self, task: Task, raw: Mapping[str, Any], *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

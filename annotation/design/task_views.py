@@ -12,9 +12,11 @@ from annotation.access import signed_in
 from annotation.design import topics
 from annotation.design.actions import change_design
 from annotation.design.forms import FieldsForm, QuestionForm, TopicForm, YamlForm
+from annotation.design.meaning import RewordedError
 from annotation.design.views import design_page, editor
 from annotation.models import Study
 from annotation.pages.helpers import errors_to
+from annotation.pages.older import agreed, check_shown, editing
 from annotation.tasks.rubric_settings import KINDS, settings_for_kind
 
 SHOWN_PROPOSALS = 50
@@ -29,28 +31,40 @@ def task_settings(request: HttpRequest, study: Study) -> HttpResponse:
 
 @editor
 def task_yaml(request: HttpRequest, study: Study) -> HttpResponse:
-    form = YamlForm(request.POST or None, initial={"yaml": plain_yaml.dump(study.config)})
+    initial = {"yaml": plain_yaml.dump(study.config)}
+    form = editing(request, YamlForm(request.POST or None, initial=initial))
     if form.is_valid():
         with errors_to(form):
-            return _save(request, study, plain_yaml.load(form.cleaned_data["yaml"]) or {})
+            config = plain_yaml.load(form.cleaned_data["yaml"]) or {}
+            if study.task == "topic" and not (isinstance(config, dict) and "taxonomy" in config):
+                config = {"taxonomy": config}
+            if _change(request, study, form, config):
+                return _saved(request, study)
     return _form_page(request, study, form, "Edit as text")
 
 
 @editor
 def topic(request: HttpRequest, study: Study) -> HttpResponse:
-    node = (
-        topics.taxonomy_of(study).get(request.GET.get("id", "")) if study.task == "topic" else None
-    )
-    if node is None:
+    if study.task != "topic":
+        raise Http404("Only a topic study has topics to edit.")
+    tree, node_id = topics.taxonomy_of(study), request.GET.get("id", "")
+    node = tree.get(node_id)
+    if node is None and request.method != "POST":
         raise Http404("There is no such topic.")
-    form = TopicForm(request.POST or None, initial=vars(node))
-    if form.is_valid():
-        with errors_to(form):
-            fields = None if "remove" in request.POST else form.cleaned_data
-            topics.edit_topic(study, node.id, fields, signed_in(request))
-            return _saved(request, study)
-    heading = topics.taxonomy_of(study).label(node.id)
-    return _form_page(request, study, form, heading, removable="this topic and all below it")
+    facts = {"This topic": node}
+    form = TopicForm(request.POST or None, initial=node and vars(node))
+    if node:  # Otherwise saving says that it is gone, and what was typed stays on the page.
+        editing(request, form)
+    with errors_to(form):
+        if "remove" in request.POST:
+            check_shown(request, facts)
+            return _save(request, study, topics.with_topic_edited(study, node_id, None))
+        if form.is_valid():
+            config = topics.with_topic_edited(study, node_id, form.cleaned_data)
+            if _change(request, study, form, config):
+                return _saved(request, study)
+    removable = node and "this topic and all below it"
+    return _form_page(request, study, form, tree.label(node_id), removable=removable, facts=facts)
 
 
 @editor
@@ -58,21 +72,30 @@ def question(request: HttpRequest, study: Study) -> HttpResponse:
     """Edits the question that `?name=` names, or else adds one."""
     if study.task != "rubric":
         raise Http404("Only a rubric has questions to edit.")
-    questions = list(study.config["questions"])
-    names = [raw["name"] for raw in questions]
-    name = request.GET.get("name")
-    if name is not None and name not in names:
+    questions, name = study.config["questions"], request.GET.get("name")
+    at = next((n for n, raw in enumerate(questions) if raw["name"] == name), len(questions))
+    stored = questions[at] if at < len(questions) else None
+    if name is not None and not stored and request.method != "POST":
         raise Http404("There is no such question.")
-    at = names.index(name) if name else len(names)
-    form = QuestionForm(request.POST or None, initial=questions[at] if name else None)
-    if form.is_valid():
-        with errors_to(form):
+
+    def with_it(*edited: Any) -> dict[str, Any]:
+        return {**study.config, "questions": [*questions[:at], *edited, *questions[at + 1 :]]}
+
+    facts = {"This question": stored}
+    form = QuestionForm(request.POST or None, initial=stored)
+    editing(request, form, {"The question": "there" if stored else "removed or renamed"})
+    with errors_to(form):
+        if "remove" in request.POST:
+            check_shown(request, facts)
+            return _save(request, study, with_it())
+        if form.is_valid():
             keys = settings_for_kind(form.cleaned_data["kind"])
-            edited = {key: form.cleaned_data[key] for key in keys}
-            questions[at : at + 1] = [] if "remove" in request.POST else [edited]
-            return _save(request, study, study.config | {"questions": questions})
-    heading = "Edit a question" if name else "A new question"
-    return _form_page(request, study, form, heading, removable=name and "this question")
+            edited = {key: value for key, value in form.cleaned_data.items() if key in keys}
+            if _change(request, study, form, with_it(edited)):
+                return _saved(request, study)
+    heading = "Edit a question" if stored else "A new question"
+    removable = stored and "this question"
+    return _form_page(request, study, form, heading, removable=removable, facts=facts)
 
 
 def _taxonomy(request: HttpRequest, study: Study) -> HttpResponse:
@@ -100,17 +123,23 @@ def _rubric(request: HttpRequest, study: Study) -> HttpResponse:
     questions = list(study.config["questions"])
     fields = {field["name"]: field for field in study.config.get("fields", ())}
     posted = request.POST if "names" in request.POST else None
-    form = FieldsForm(posted, initial={"names": list(fields)})
+    form = editing(request, FieldsForm(posted, initial={"names": list(fields)}))
     if form.is_valid():
         with errors_to(form):
             shown = [fields.get(name, name) for name in form.cleaned_data["names"]]
             return _save(request, study, study.config | {"fields": shown})
-    for at in range(1, len(questions)):
-        if questions[at]["name"] == request.POST.get("raise"):
-            questions.insert(at - 1, questions.pop(at))
+    names = [raw["name"] for raw in questions]
+    facts = {"The order of the questions": ", ".join(names)}
+    if "raise" in request.POST:
+        with errors_to(request):
+            check_shown(request, facts)
+            if request.POST["raise"] in names[1:]:
+                at = names.index(request.POST["raise"])
+                questions.insert(at - 1, questions.pop(at))
             return _save(request, study, study.config | {"questions": questions})
+        return redirect("design-task", study.slug)
     rows = [raw | {"kind_title": KINDS[raw["kind"]]} for raw in questions]
-    return design_page(request, "rubric", study, questions=rows, form=form)
+    return design_page(request, "rubric", study, questions=rows, form=form, facts=facts)
 
 
 def _texts(request: HttpRequest, study: Study) -> HttpResponse:
@@ -118,10 +147,22 @@ def _texts(request: HttpRequest, study: Study) -> HttpResponse:
         return redirect("design-yaml", study.slug)
     form = forms.Form(request.POST or None, initial=study.config)
     form.fields |= {name: forms.CharField() for name in study.config}
-    if form.is_valid():
+    if editing(request, form).is_valid():
         with errors_to(form):
-            return _save(request, study, form.cleaned_data)
+            if _change(request, study, form, form.cleaned_data):
+                return _saved(request, study)
     return _form_page(request, study, form, "What annotators are asked")
+
+
+def _change(request: HttpRequest, study: Study, form: forms.Form, config: Any) -> bool:
+    """False if the form must first ask whether new words mean what the old ones did."""
+    try:
+        change_design(study, signed_in(request), config=config)
+    except RewordedError as doubt:
+        if not agreed(request, form, str(doubt), "The meaning is the same: keep the votes"):
+            return False
+        change_design(study, signed_in(request), config=config, same_meaning=True)
+    return True
 
 
 def _save(request: HttpRequest, study: Study, config: Any) -> HttpResponse:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db import transaction
 
 from analysis.errors import InputError
 from annotation.actions.studies import change_study
-from annotation.design.actions import change_design
 from annotation.models import Study
 from annotation.tasks.topic import Topic
 from annotation.taxonomy import OTHER, Taxonomy
@@ -45,16 +45,16 @@ def proposals(study: Study) -> list[Proposal]:
     return sorted(found, key=lambda p: (p.promoted, -p.annotators, -p.votes, p.name))
 
 
+@transaction.atomic
 def add_topic(study: Study, name: str, parent: str | None, user: User | None = None) -> None:
     """Add a node, as when a proposal is promoted. Earlier votes stay as they were cast."""
-    grown = taxonomy_of(study).with_node(name, parent or None)
+    stored = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    grown = taxonomy_of(stored).with_node(name, parent or None)
     change_study(study, user, config={"taxonomy": grown.to_data()})
 
 
-def edit_topic(
-    study: Study, node_id: str, fields: dict[str, Any] | None, user: User | None = None
-) -> None:
-    """Change a node's name, description or examples. With None, remove it and all below it."""
+def with_topic_edited(study: Study, node_id: str, fields: dict[str, Any] | None) -> dict[str, Any]:
+    """The settings with a node's fields changed. With None, without it and all below it."""
     taxonomy = taxonomy_of(study)
     if not taxonomy.get(node_id):
         raise InputError(f"The taxonomy has no topic with the id “{node_id}”.")
@@ -68,4 +68,4 @@ def edit_topic(
         siblings.remove(raw)
     else:
         raw.update(fields)
-    change_design(study, user, config={"taxonomy": data})
+    return {"taxonomy": data}

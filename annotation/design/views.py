@@ -11,9 +11,10 @@ from annotation.access import signed_in, study_view
 from annotation.design.actions import change_design
 from annotation.design.forms import GuidelinesForm, OnboardingItemForm
 from annotation.journey.desk import specimens
-from annotation.journey.onboarding import edition, onboarding_items
+from annotation.journey.onboarding import onboarding_items
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to
+from annotation.pages.older import check_shown, editing
 
 editor = study_view(Role.RESEARCHER, write=Role.OWNER)
 
@@ -26,20 +27,11 @@ def design_page(request: HttpRequest, name: str, study: Study, **context: Any) -
 
 @editor
 def guidelines(request: HttpRequest, study: Study) -> HttpResponse:
-    initial = {"guidelines": study.guidelines, "version": study.guidelines_version}
-    # Should somebody else have saved meanwhile, a second press of Save is meant to overwrite.
-    posted = request.POST.dict() | {"version": study.guidelines_version}
-    form = GuidelinesForm(posted if request.POST else None, initial=initial)
+    initial = {"guidelines": study.guidelines}
+    form = editing(request, GuidelinesForm(request.POST or None, initial=initial))
     if "save" in request.POST and form.is_valid():
-        text = form.cleaned_data["guidelines"]
         with errors_to(form):
-            is_behind = request.POST.get("version") != str(study.guidelines_version)
-            if is_behind and text != study.guidelines.strip():
-                raise InputError(
-                    "Somebody saved a newer version while you wrote. It is listed below. "
-                    "Save again to replace it with yours."
-                )
-            change_design(study, signed_in(request), guidelines=text)
+            change_design(study, signed_in(request), guidelines=form.cleaned_data["guidelines"])
             messages.success(request, f"Saved as version {study.guidelines_version}.")
             return redirect("design", study.slug)
     versions = study.guidelines_versions.order_by("-version")[:20]
@@ -48,10 +40,10 @@ def guidelines(request: HttpRequest, study: Study) -> HttpResponse:
 
 @editor
 def onboarding(request: HttpRequest, study: Study) -> HttpResponse:
-    task = study.task_type
+    task, facts = study.task_type, {"The test": study.onboarding}
     if request.method == "POST":
         with errors_to(request):
-            _check_edition(study, request.POST.get("edition"))
+            check_shown(request, facts)
             gone = request.POST.get("remove")
             kept = [raw for n, raw in enumerate(study.onboarding, start=1) if str(n) != gone]
             change_design(study, signed_in(request), onboarding=kept)
@@ -63,31 +55,30 @@ def onboarding(request: HttpRequest, study: Study) -> HttpResponse:
             rows.append({"specimen": specimens(task, [task.clean_example(raw)])[0]})
         except InputError as error:
             rows.append({"headline": task.headline(raw["item"]), "problem": str(error)})
-    return design_page(request, "test", study, rows=rows, edition=edition(study))
+    return design_page(request, "test", study, rows=rows, facts=facts)
 
 
 @editor
 def onboarding_item(request: HttpRequest, study: Study, number: int) -> HttpResponse:
-    """The number after the last item's adds one."""
-    items = list(study.onboarding)
-    if not 1 <= number <= len(items) + 1:
+    """The number after the last item's adds one, and so does any with `?new`."""
+    items, task = list(study.onboarding), study.task_type
+    if number < 1 or (number > len(items) + 1 and request.method != "POST"):
         raise Http404
+    adding = "new" in request.GET
+    number = len(items) + 1 if adding else min(number, len(items) + 1)
     raw = items[number - 1] if number <= len(items) else {}
-    form = OnboardingItemForm(
-        study.task_type, raw, request.POST or None, initial={"edition": edition(study)}
-    )
+    # Items go by their place, which another may have taken.
+    about = {
+        "The number of test items": len(items),
+        f"Test item {number}": task.headline(raw["item"]) if raw else "",
+    }
+    form = OnboardingItemForm(task, raw, request.POST or None)
+    editing(request, form, {} if adding else about)
     if form.is_valid():
         with errors_to(form):
-            _check_edition(study, form.cleaned_data["edition"])
             items[number - 1 : number] = [form.example()]
             change_design(study, signed_in(request), onboarding=items)
             messages.success(request, f"Test item {number} is saved.")
             return redirect("design-test", study.slug)
     title = f"Test item {number}" if raw else "A new test item"
     return design_page(request, "form", study, form=form, heading=title, tab="design-test")
-
-
-def _check_edition(study: Study, sent: str | None) -> None:
-    """Items go by their place, so an old page would change the wrong one."""
-    if sent != edition(study):
-        raise InputError("The test has changed since that page was loaded, so nothing was done.")

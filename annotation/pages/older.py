@@ -59,12 +59,27 @@ def editing(request: HttpRequest, form: F, about: Facts | None = None) -> F:
     if form.is_bound:
         form.data = form.data.copy()  # type: ignore[attr-defined]
         if news := _news(request, about):
-            form.add_error(None, f"This page was out of date. {news} Send it again to go ahead.")
+            form.add_error(None, f"This page was out of date. {news} Save again to go ahead.")
         else:
             _merge(request, form, [f for f in fields if _differs(request, f, stored[f.html_name])])
         form.is_valid()  # Now, so that `cleaned_data` has the form's own fields only.
     form.fields[FIELD] = _Carried(widget=forms.HiddenInput, initial=stored | dict(about))
     return form
+
+
+def agreed(request: HttpRequest, form: forms.BaseForm, consequence: str, label: str) -> bool:
+    """Whether the person has read this very consequence of saving, and ticked the box for it.
+
+    If not, the form now says it and has the box, as `form.agreed`.
+    """
+    if request.POST.get("agreed") == _digest(consequence):
+        return True
+    form.add_error(None, consequence)
+    box = forms.CheckboxInput({"value": _digest(consequence)}, check_test=lambda _: False)
+    form.fields = {
+        "agreed": forms.BooleanField(label=label, required=False, widget=box)
+    } | form.fields
+    return False
 
 
 class _Shown(forms.BoundField):

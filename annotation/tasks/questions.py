@@ -45,6 +45,8 @@ class Question:
     help: str = ""
     unless: tuple[str, str] | None = None
     """An earlier question and the value of it for which the page leaves this one out."""
+    formerly: tuple[tuple[str, str], ...] = ()
+    """Earlier spellings of options, each with the value that it now stands for."""
 
     @property
     def level(self) -> Level | None:
@@ -98,9 +100,10 @@ class Question:
 
     @cached_property
     def _by_spelling(self) -> dict[str, str | int]:
+        former = {spelling.casefold(): value for spelling, value in self.formerly}
         titles = {o.title.casefold(): o.value for o in self.options}
         folded = {str(o.value).casefold(): o.value for o in self.options}
-        return titles | folded | {str(o.value): o.value for o in self.options}
+        return former | titles | folded | {str(o.value): o.value for o in self.options}
 
     def _option(self, value: Any) -> str | int:
         if isinstance(value, str | int):

@@ -44,7 +44,8 @@ _RESERVED = (
     *("annotator", "counted", "standing", "phase", "seconds", "simulated"),
 )
 _COMMON = ("name", "title", "kind", "required", "help")
-_BY_KIND = {"choice": ("options",), "choices": ("options",), "scale": ("min", "max", "low", "high")}
+_OPTIONS = ("options", "formerly")
+_BY_KIND = {"choice": _OPTIONS, "choices": _OPTIONS, "scale": ("min", "max", "low", "high")}
 
 
 def clean_settings(config: Mapping[str, Any]) -> dict[str, Any]:
@@ -59,6 +60,20 @@ def clean_settings(config: Mapping[str, Any]) -> dict[str, Any]:
 
 def settings_for_kind(kind: str) -> tuple[str, ...]:
     return (*_COMMON, *_BY_KIND.get(kind, ()))
+
+
+def with_former_spellings(
+    config: Mapping[str, Any], before: Mapping[str, Any], respelled: Mapping[str, Mapping[str, str]]
+) -> dict[str, Any]:
+    """Notes each option's earlier spellings, which open pages and older files still use."""
+    earlier = {raw["name"]: raw.get("formerly", {}) for raw in before["questions"]}
+    questions = []
+    for raw in config["questions"]:
+        new = respelled.get(raw["name"], {})
+        known = earlier.get(raw["name"], {}) | raw.get("formerly", {})
+        formerly = {old: new.get(now, now) for old, now in known.items()} | dict(new)
+        questions.append(raw | {"formerly": formerly} if "options" in raw else raw)
+    return clean_settings({**config, "questions": questions})
 
 
 def _each(raws: Any, what: str, clean: Callable[[Any], dict[str, Any]]) -> list[dict[str, Any]]:
@@ -115,8 +130,18 @@ def _question(raw: Any) -> dict[str, Any]:
         options = [text_of(option, "An option", 200) for option in given]
         if not all(options) or len({option.casefold() for option in options}) < len(options):
             raise InputError("Every option needs a text of its own.")
-        return question | {"options": options}
+        return question | {"options": options} | _formerly(raw.get("formerly") or {}, options)
     return question
+
+
+def _formerly(given: Any, options: list[str]) -> dict[str, Any]:
+    """Leaves out a spelling that is an option itself, or whose option is gone."""
+    if not isinstance(given, Mapping):
+        raise InputError("formerly must be a mapping of earlier spellings to options.")
+    taken = {option.casefold() for option in options}
+    pairs = ((text_of(old, "An earlier spelling", 200), now) for old, now in given.items())
+    kept = {old: now for old, now in pairs if now in options and old.casefold() not in taken}
+    return {"formerly": kept} if kept else {}
 
 
 def _scale(raw: Mapping[str, Any]) -> dict[str, Any]:

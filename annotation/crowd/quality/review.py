@@ -30,10 +30,7 @@ def basis_of(item: Item) -> str:
 
 
 @transaction.atomic
-def adjudicate(
-    item: Item, answer: Mapping[str, Any], user: User | None, note: str = "", seen: str = ""
-) -> None:
-    """`seen` is the `basis_of` the votes that the reviewer was shown, if they were shown any."""
+def adjudicate(item: Item, answer: Mapping[str, Any], user: User | None, note: str = "") -> None:
     study, task = item.study, item.study.task_type
     label = task.combine([task.clean_answer(answer, item.data)]).values
     locked = Item.objects.select_for_update(no_key=True).get(pk=item.pk)
@@ -41,8 +38,6 @@ def adjudicate(
         raise InputError("This item is set aside. Bring it back before you settle it.")
     if locked.status == Item.Status.OPEN:
         raise InputError("This item still waits for votes, so there is nothing to settle yet.")
-    if seen and seen != basis_of(item):
-        raise InputError("The votes on this item changed while you looked. Look again.")
     decision = {"label": label, "note": note, "reviewer": user, "basis": basis_of(item)}
     Adjudication.objects.update_or_create(item=item, defaults=decision)
     Item.objects.filter(pk=item.pk).update(reviewed=True)

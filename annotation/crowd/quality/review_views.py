@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -11,8 +12,9 @@ from annotation.access import signed_in, study_for, study_view
 from annotation.crowd.quality import review
 from annotation.crowd.quality.checks import check_from_item
 from annotation.design.forms import answer_fields
-from annotation.models import Item, Lease, Role, Study
+from annotation.models import Adjudication, Item, Lease, Role, Study
 from annotation.pages.helpers import errors_to, page_of
+from annotation.pages.older import Facts, check_shown
 
 
 class DecisionForm(forms.Form):
@@ -57,7 +59,7 @@ def item(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
         "study": study,
         "item": found,
         "form": form,
-        "seen": review.basis_of(found),
+        "facts": _facts(found),
         "choices": list(choices.values()),
         "reports": found.leases.filter(state=Lease.State.BROKEN),
         "left": review.to_review(study).count(),
@@ -65,12 +67,29 @@ def item(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     return render(request, "crowd/review_item.html", context)
 
 
+def _facts(item: Item) -> Facts:
+    decision = Adjudication.objects.filter(item=item).first()
+    words = "none"
+    if decision:
+        label = "; ".join(item.study.task_type.in_words(decision.label))
+        words = f"{decision.reviewer or 'A reviewer'}: {label}"
+        words += f" ({' '.join(decision.note.split())})" if decision.note else ""
+    return {
+        "The decision": words,
+        "The list of votes": [review.basis_of(item)],
+        "The item": "set aside" if item.kind == Item.Kind.SET_ASIDE else "in the study",
+    }
+
+
+@transaction.atomic
 def _act(request: HttpRequest, found: Item, action: str, form: DecisionForm) -> None:
-    user, seen = signed_in(request), request.POST.get("seen", "")
+    user = signed_in(request)
     if action in ("check", "aside", "keep"):
         study_for(user, found.study.slug, Role.OWNER)
+    # Locked, so that no vote arrives between the check and the decision.
+    check_shown(request, _facts(found.study.items.select_for_update(no_key=True).get(pk=found.pk)))
     if action == "decide":
-        review.adjudicate(found, form.answer(), user, form.cleaned_data["note"], seen)
+        review.adjudicate(found, form.answer(), user, form.cleaned_data["note"])
     elif action == "check":
         added = check_from_item(found, form.answer(), user)
         messages.info(request, f"A copy of this item is {'now' if added else 'already'} a check.")
@@ -80,4 +99,4 @@ def _act(request: HttpRequest, found: Item, action: str, form: DecisionForm) -> 
         review.set_aside(found, action == "aside", user)
     else:
         vote = get_object_or_404(found.votes, pk=action[:15] if action.isdecimal() else 0)
-        review.adjudicate(found, vote.answer, user, seen=seen)
+        review.adjudicate(found, vote.answer, user)

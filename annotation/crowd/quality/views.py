@@ -22,6 +22,7 @@ from annotation.crowd.quality.work import (
 )
 from annotation.models import Item, Role, Study
 from annotation.pages.helpers import errors_to, page_of
+from annotation.pages.older import check_shown
 from annotation.transfer.views import attachment, for_excel
 from jobs.actions import start
 
@@ -50,10 +51,16 @@ def quality(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view(Role.RESEARCHER, write=Role.OWNER)
 def annotator(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     person, form = get_object_or_404(study.annotators, pk=pk), ExclusionForm(request.POST or None)
+    facts = {
+        "This annotator": "excluded" if person.excluded else "counted",
+        "The reason": person.exclusion_reason,
+    }
     if form.is_valid():
-        excluded = request.POST.get("excluded") == "yes"
-        set_excluded(person, excluded, form.cleaned_data["reason"], signed_in(request))
-        return redirect("annotator", study.slug, pk)
+        with errors_to(request):
+            check_shown(request, facts)
+            excluded = request.POST.get("excluded") == "yes"
+            set_excluded(person, excluded, form.cleaned_data["reason"], signed_in(request))
+            return redirect("annotator", study.slug, pk)
     scores = scores_of(study, refresh=False).scores or {"annotators": {}}
     page = page_of(request, person.votes.select_related("item").order_by("-pk"), 25)
     for vote in page:
@@ -61,6 +68,7 @@ def annotator(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     context = {
         "study": study,
         "person": person,
+        "facts": facts,
         "scores": scores["annotators"].get(str(pk)),
         "form": form,
         "page": page,

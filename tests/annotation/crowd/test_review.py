@@ -43,7 +43,7 @@ def tie(study):
 def test_a_decision_becomes_the_label_and_leaves_the_votes(study, page, tie):
     votes, url = list(study.votes.order_by("pk").values()), f"/studies/s/review/{tie.pk}/"
     assert list(to_review(study)) == [tie]
-    page.post(url, {"action": votes[0]["id"], "seen": page.get(url).context["seen"]})
+    page.post(url, {"action": votes[0]["id"]})
     tie.refresh_from_db()
     assert (tie.status, tie.label) == ("adjudicated", RIGHT | {"correct": True})
     assert list(study.votes.order_by("pk").values()) == votes
@@ -65,7 +65,7 @@ def test_a_decision_is_stale_while_the_votes_differ(study, owner, tie):
     ("sent", "message"),
     [
         ({"answer-confidence": "HI"}, "correctness is missing"),
-        ({"answer-confidence": "OT", "seen": "other votes"}, "changed while you looked"),
+        ({"answer-confidence": "OT", "shown": "other votes"}, "The list of votes has changed"),
     ],
 )
 def test_a_bad_decision_changes_nothing(study, page, tie, sent, message):

@@ -1,14 +1,19 @@
 """The editors change a design, and never strand a stored answer."""
 
+import json
+import re
+from pathlib import Path
+
 import pytest
 
 from analysis.errors import InputError
 from annotation.design import topics
 from annotation.design.actions import change_design
-from annotation.journey.onboarding import edition, onboarding_items
+from annotation.journey.onboarding import onboarding_items
 from annotation.models import Study
 from annotation.tasks.registry import task_types
 from annotation.transfer.exports import export
+from tests.browsing import Page, form_on
 from tests.factories import api_client, give_votes, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
@@ -32,13 +37,15 @@ def topic_vote(topic, subtopic=None, proposal=None):
 
 def test_guidelines_get_a_version_and_nobody_overwrites_another_unawares():
     client = owner_of(make_study())
-    assert "<em>draft</em>" in client.post(BASE, {"guidelines": "*draft*", "version": 1}).text
+    mine, theirs = form_on(client, BASE, "Save"), form_on(client, BASE, "Save")
+    assert "<em>draft</em>" in mine.send(None, guidelines="*draft*").text
     assert fresh().guidelines_version == 1
-    client.post(BASE, {"guidelines": "One\r\nTwo", "version": 1, "save": ""})
-    page = client.post(BASE, {"guidelines": "Mine", "version": 1, "save": ""}).text
-    assert "newer version" in page
-    assert "Mine" in page
+    theirs.send(guidelines="One\r\nTwo")
+    reply = mine.send(guidelines="One\r\nMine")
+    assert "-Two\n+Mine" in reply.text
     assert (fresh().guidelines, fresh().guidelines_version) == ("One\nTwo\n", 2)
+    Page(reply).form("Save").send()
+    assert (fresh().guidelines, fresh().guidelines_version) == ("One\nMine\n", 3)
 
 
 @pytest.mark.parametrize("task", task_types())
@@ -46,9 +53,7 @@ def test_a_test_item_saved_as_it_was_shown_is_unchanged(task):
     study = make_study(task=task)
     client, before = owner_of(study), onboarding_items(study)
     for number in (1, 2):
-        form = client.get(f"{BASE}test/{number}/").context["form"]
-        shown = {f.html_name: f.value() for f in form if f.value() is not None}
-        assert client.post(f"{BASE}test/{number}/", shown).status_code == 302
+        assert form_on(client, f"{BASE}test/{number}/", "Save").send().redirect_chain
     assert onboarding_items(fresh()) == before
 
 
@@ -56,7 +61,6 @@ def test_test_items_are_added_checked_and_removed_once():
     study = make_study()
     client = owner_of(study)
     form = {
-        "edition": edition(study),
         "item-question": "Q?",
         "item-gold_answers": "x\r\ny",
         "item-answer": "x",
@@ -66,9 +70,8 @@ def test_test_items_are_added_checked_and_removed_once():
     assert "correctness is missing" in client.post(f"{BASE}test/6/", form).text
     client.post(f"{BASE}test/6/", form | {"answer-correctness": "RIGHT"})
     assert fresh().onboarding[5]["item"]["gold_answers"] == ["x", "y"]
-    removal = {"edition": edition(fresh()), "remove": 1}
-    client.post(f"{BASE}test/", removal)
-    client.post(f"{BASE}test/", removal)
+    for removal in [form_on(client, f"{BASE}test/", "Remove") for _ in range(2)]:
+        removal.send("Remove")
     assert fresh().onboarding[:4] == study.onboarding[1:]
 
 
@@ -114,8 +117,7 @@ def voted_rubric():
     "config",
     [
         {"questions": [TONE]},
-        {"questions": [TONE | {"options": ["hot", "cold"]}, STARS]},
-        {"questions": [TONE | {"options": ["Warm", "cold"]}, STARS]},
+        {"questions": [TONE | {"options": ["cold", "icy"]}, STARS]},
         {"questions": [TONE | {"kind": "choices"}, STARS]},
         {"questions": [TONE, STARS | {"max": 7}]},
         {"questions": [TONE, STARS, {"name": "new", "kind": "yes_no"}]},
@@ -172,3 +174,19 @@ def test_researchers_read_and_only_owners_write():
     for path in ("", "test/", "study.yaml", "copy/", "preview/test/"):
         assert annotator.get(BASE + path).status_code == 403
     assert annotator.get("/load-study/").status_code == 403
+
+
+def test_the_text_editor_takes_the_taxonomy_of_the_manual():
+    written = re.search(r"```yaml\n(.*?)```", Path("docs/topics.md").read_text(), re.DOTALL)[1]
+    form_on(owner_of(make_study(task="topic")), f"{BASE}task/yaml/", "Save").send(yaml=written)
+    assert fresh().task_type.taxonomy.get("shipping/delays/customs")
+
+
+@pytest.mark.parametrize("options", [{}, {"ensure_ascii": False}, {"indent": "\t"}])
+@pytest.mark.parametrize("key", [None, "taxonomy"])
+def test_the_text_editor_takes_json_with_an_emoji(options, key):
+    tree = {"food 🍕": ["007", "a\\ud83c\\udf55"]}
+    text = json.dumps({key: tree} if key else tree, **options)
+    form_on(owner_of(make_study(task="topic")), f"{BASE}task/yaml/", "Save").send(yaml=text)
+    names = [node.name for node in fresh().task_type.taxonomy.walk()]
+    assert names == ["food 🍕", *tree["food 🍕"], "other"]
