@@ -54,5 +54,14 @@ def holds_item(task: Task, found: Collection[str]) -> bool:
     )
 
 
+def may_be_none(task: Task) -> list[str]:
+    """The questions that are answered, with "none of them", by ticking nothing."""
+    return [q.name for q in task.questions if q.kind == "choices" and not q.required]
+
+
+def takes_blank_vote(task: Task) -> bool:
+    return bool(may_be_none(task)) and not any(q.required for q in task.questions)
+
+
 def _joined(first: list[Wanted], second: list[Wanted]) -> list[Wanted]:
     return first + [column for column in second if column.name not in {c.name for c in first}]

@@ -1,13 +1,13 @@
 """Recognises the formats of other tools and data sets, and lays their records out as plain rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
 from analysis.progress import Progress, silent
 from annotation.files import chats, label_studio, mturk
-from annotation.files.columns import all_columns, holds_item, item_columns
+from annotation.files.columns import all_columns, holds_item, item_columns, takes_blank_vote
 from annotation.files.names import Wanted, all_names, fold, match_columns
 from annotation.files.options import Options
 from annotation.files.reading import File, as_source, read_rows
@@ -25,7 +25,7 @@ class Table:
     lists_votes: bool = False
     """Each row's `annotations` are votes, not a column of the user's."""
     annotator: str = ""
-    notes: Sequence[str] = ()
+    notes: list[str] = field(default_factory=list)
 
 
 def open_table(
@@ -58,7 +58,8 @@ def _recognise(
         return Table(chats.chat_rows(rows, column, shape), f"{name}, as {shape}")
 
     if label_studio.is_task(first) and not fit(first.values)[0]:
-        return Table(label_studio.task_rows(rows), "Label Studio tasks", lists_votes=True)
+        tasks = label_studio.task_rows(rows, keep_blank=takes_blank_vote(task))
+        return Table(tasks, "Label Studio tasks", lists_votes=True)
     if mturk.is_batch(first):
         wants_chat = options.chat or not fit(mturk.inputs(first))[0]
         if not votes and wants_chat and mturk.written_turns(first):

@@ -16,8 +16,11 @@ def is_task(row: Row) -> bool:
     )
 
 
-def task_rows(rows: Iterable[Row]) -> Iterator[Row]:
-    """Each task's data, with its annotations as a list of votes. A skip is not a vote."""
+def task_rows(rows: Iterable[Row], *, keep_blank: bool) -> Iterator[Row]:
+    """Each task's data, with its annotations as a list of votes. A skip is not a vote.
+
+    With `keep_blank`, an annotation that was submitted with nothing ticked is one.
+    """
     for row in rows:
         task = row.values
         if not isinstance(task.get("data"), dict):
@@ -29,7 +32,7 @@ def task_rows(rows: Iterable[Row]) -> Iterator[Row]:
             votes = [
                 _vote(annotation)
                 for annotation in annotations
-                if annotation["result"]
+                if (annotation["result"] or keep_blank)
                 and not (annotation.get("was_cancelled") or annotation.get("skipped"))
             ]
         except (TypeError, KeyError, AttributeError) as error:

@@ -7,9 +7,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis.errors import InputError
+from analysis.words import counted
 from annotation.files import limits
 from annotation.files.cells import parse_json, parse_list
-from annotation.files.columns import MARKS, all_columns, holds_item, vote_columns
+from annotation.files.columns import (
+    MARKS,
+    all_columns,
+    holds_item,
+    may_be_none,
+    takes_blank_vote,
+    vote_columns,
+)
 from annotation.files.formats import Table
 from annotation.files.items import ItemReader, ReadItem, column_of, read_name
 from annotation.files.masking import mask
@@ -23,6 +31,8 @@ from annotation.tasks.questions import Question
 
 _LISTS = ("annotations", "votes")
 _SECONDS = re.compile(r"[0-9]{1,9}(?:\.[0-9]+)?")
+_EXPORTED = {"counted", "phase", "seconds"}
+"""Together, these columns show a vote to come from Sayso's own export."""
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -35,6 +45,7 @@ class ReadVote:
     item: str
     annotator: str
     answer: dict[str, Any]
+    """Without the questions that the row has no column for."""
     counted: bool = True
     simulated: bool = False
     phase: str = ""
@@ -69,11 +80,13 @@ class VoteReader:
         self.in_row = Locator(all_columns(task, votes=True), options.mapping, insist=False)
         mapping = {name: c for name, c in options.mapping.items() if name in self.own}
         self.in_list = Locator([c for c in own if c.name != "item"], mapping, insist=False)
+        self.may_be_none, self.takes_blank = may_be_none(task), takes_blank_vote(task)
 
     def read(self, table: Table) -> Iterator[ReadItem | ReadVote]:
         """Yields the votes, each after its item if the file holds that too."""
         found: Mapping[str, str] = {}
-        carries_item = False
+        carries_item = answered = False
+        first, unlabelled = None, 0
         for row in table.rows:
             if (located := self.in_row(row)) is not found:
                 found, carries_item = located, holds_item(self.task, located)
@@ -99,8 +112,19 @@ class VoteReader:
                     cells, columns, key, annotator or self.annotator(cells, columns, table)
                 )
                 # doccano lists the items that nobody has labelled too.
-                if table.format != "doccano" or any(vote.answer.values()):
+                unsure = table.format == "doccano" and "annotator" not in columns
+                answered, first = answered or bool(vote.answer), first or cells
+                if unsure and not any(vote.answer.values()):
+                    unlabelled += 1
+                else:
                     yield vote
+        if first and not answered:
+            raise self.no_column(first, self.task.questions[0].name)
+        if unlabelled and self.takes_blank:
+            table.notes.append(
+                f"Left out {counted(unlabelled, 'row')} with no label, which doccano also writes "
+                "for what nobody has seen. If they mean “none of them”, add an annotator column."
+            )
 
     def item(self, row: Row, found: Mapping[str, str], annotator: str) -> ReadItem:
         about_votes = {*_LISTS, *(column for name, column in found.items() if name in self.own)}
@@ -124,8 +148,13 @@ class VoteReader:
                 answer[question.name] = self.value(question, row.values[found[question.name]])
             elif question.required or self.options.mapping.get(question.name):
                 raise self.no_column(row, question.name)
-        if not answer:
+        if not answer and not self.takes_blank:
             raise self.no_column(row, self.task.questions[0].name)
+        for name in self.may_be_none:
+            if found.keys() >= _EXPORTED:  # An export writes [] for none, and nothing if not asked.
+                answer.setdefault(name, None)
+            elif name in answer:
+                answer[name] = [] if answer[name] is None else answer[name]
         vote = ReadVote(row, found, item, annotator, answer)
         for mark in self.marks:
             if mark in found and (text := as_text(row.values[found[mark]]).strip().lower()):

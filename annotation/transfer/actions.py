@@ -101,6 +101,8 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
         notes.append(f"Left out {counted(tally.repeated, 'repeat')} of another {noun} in the file.")
     if not votes and (table.lists_votes or table.annotator or listed_votes(first)):
         notes.append("The file also holds votes: import it as votes with --votes.")
+    for name in sorted(stage.unasked) if tally.new and votes else ():
+        notes.append(f"The file has no column {quote(name)}, so its votes do not answer that.")
     if alike := stage.alike_annotators():
         notes.append(f"{quote(alike[0])} and {quote(alike[1])} count as two annotators.")
     if stage.simulated and not study.simulated:

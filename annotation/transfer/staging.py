@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from annotation.actions.items import COLUMNS, NewItem, item_row
+from annotation.files.columns import may_be_none
 from annotation.files.delimited import KEPT_APOSTROPHE
 from annotation.files.formulas import unguard
 from annotation.files.items import ReadItem
@@ -66,6 +67,9 @@ class Stage:
         self.has_items = study.items.exists()
         self.carried: ReadItem | None = None
         self.names: dict[str, str] = {}
+        self.may_be_none = may_be_none(study.task_type)
+        self.unasked = set(self.may_be_none)
+        """Those of them that no vote so far has a column for."""
 
     def close(self) -> None:
         self.db.close()
@@ -153,11 +157,16 @@ class Stage:
             cause = f"item {quote(vote.item)} is a question with no answer, so it takes no votes."
             raise vote.row.error(cause, column)
         self.simulated |= vote.simulated
+        answer = vote.clean_answer(task, data)
+        if self.may_be_none:
+            # JSON and Label Studio leave the key out where nothing is ticked.
+            answer |= {name: [] for name in self.may_be_none if name not in vote.answer}
+            self.unasked -= vote.answer.keys()
         return (
             vote.item,
             self.names.get(vote.annotator, vote.annotator),
             vote.phase or str(self.study.phase),
-            sql.json(vote.clean_answer(task, data)),
+            sql.json(answer),
             vote.counted,
             vote.seconds,
             vote.row.number,
@@ -190,6 +199,9 @@ class Stage:
         self.items.already_there = len(self.is_new) - self.items.new - self.items.repeated
 
     def _settle_votes(self) -> None:
+        if blanks := dict.fromkeys(self.unasked):
+            self.db.create_function("blank", 1, lambda text: sql.json(orjson.loads(text) | blanks))
+            self.db.execute("UPDATE votes SET answer = blank(answer)")
         kept = "MAX" if self.options.repeats == "last" else "MIN"
         self.db.executescript(
             f"""CREATE INDEX by_voter ON votes (item, annotator, phase);

@@ -82,7 +82,9 @@ def preview_page(request: HttpRequest, study: Study, upload: str) -> HttpRespons
 
 
 def _shown(value: object) -> str:
-    return " · ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+    if isinstance(value, list):
+        return " · ".join(map(as_text, value)) or "(none)"
+    return as_text(value)
 
 
 @study_view(Role.RESEARCHER)
