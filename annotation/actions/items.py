@@ -100,9 +100,14 @@ def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
         "" if item.check_answer is None else sql.json(item.check_answer),
         target,
         first_slots(study, target),
-        1 + (int.from_bytes(_digest(f"{study.seed} {item.key}")) >> 2),
+        own_rank(study, item.key),
         kind if kind == "set_aside" else "open",
     )
+
+
+def own_rank(study: Study, key: str) -> int:
+    """An item's place in the study's seeded order, until a sample moves it to its cluster's."""
+    return 1 + (int.from_bytes(_digest(f"{study.seed} {key}")) >> 2)
 
 
 def _digest(text: str) -> bytes:
