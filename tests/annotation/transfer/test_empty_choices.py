@@ -106,7 +106,7 @@ def test_the_first_releases_empty_cells_are_mended_file_by_file():
         log(study, None, "imported votes.csv: added some votes.")
     item = study.items.get(key="i0")
     adjudicate(item, {"fine": False, "faults": []}, user=make_user())
-    import_module("annotation.migrations.0005_empty_choices").mend_empty_cells(apps, None)
+    import_module("annotation.migrations.0006_empty_choices").mend_empty_cells(apps, None)
     assert faults(study) == [[], ["rude"], None, None, None, [], ["rude"]]
     recount(study, [item.pk])
     assert study.items.get(key="i0").status == "adjudicated"

@@ -56,6 +56,6 @@ def _keep_decisions(apps, study):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0004_invitations_and_deletions")]
+    dependencies = [("annotation", "0005_return_address_on_the_link")]
 
     operations = [migrations.RunPython(mend_empty_cells, migrations.RunPython.noop)]
