@@ -92,7 +92,13 @@ def calibration_scores(
 
     reasons = {"auroc": ONE_OUTCOME} | dict.fromkeys(("ece", "mce", "log_loss", "brier"), NO_CASES)
     return bootstrap_many(
-        on, len(chances), clusters, undefined=reasons, inflated=("ece", "mce"), source=source
+        on,
+        len(chances),
+        clusters,
+        undefined=reasons,
+        shares=("auroc", "ece", "mce", "brier"),
+        inflated=("ece", "mce"),
+        source=source,
     )
 
 

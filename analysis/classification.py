@@ -43,6 +43,7 @@ def classification_scores(
         len(true_codes),
         clusters,
         undefined={"macro_f1": NO_CASES, "weighted_f1": NO_CASES},
+        shares=("macro_f1", "weighted_f1"),
         source=source,
     )
     return {"accuracy": rate(true_codes == predicted_codes, clusters, source=source), **f1}

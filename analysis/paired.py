@@ -1,15 +1,13 @@
 """Two systems compared on the questions that they share."""
 
 import math
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import stdtr
 
 from analysis.arrays import Values, cluster_codes, encode, sums
 from analysis.estimate import Estimate, Source
-from analysis.rates import ONE_CLUSTER, student
+from analysis.rates import ONE_CLUSTER, student, with_width
 
 NOTHING_SHARED = "The two have no question in common."
 
@@ -49,34 +47,19 @@ def difference(
     if np.isin(first, (0, 1)).all() and np.isin(second, (0, 1)).all():
         variance, limit = variance + 1 / n**2, 1.0
     value, half = float(first.mean() - second.mean()), student(groups - 1) * math.sqrt(variance)
-    return Estimate.of(value, max(value - half, -limit), min(value + half, limit), n, source)
+    low, high = with_width(value, value - half, value + half, groups, (-limit, limit))
+    return Estimate.of(value, low, high, n, source)
 
 
-def permutation_test(
-    a: Values,
-    b: Values,
-    statistic: Callable[[NDArray[Any]], float] = np.mean,
-    clusters: Values | None = None,
-    *,
-    draws: int = 5000,
-    seed: int = 0,
-) -> float | None:
-    """The two-sided p-value of statistic(a) - statistic(b), swapping whole questions.
+def p_value(gap: Estimate, groups: int | None = None) -> float | None:
+    """The two-sided p-value of no difference, by the t-test that the interval inverts.
 
-    Row i of `a` and of `b` is about the same question, and may have several columns, such as
-    (confident, correct). None when the statistic is NaN on either side.
+    It is below 0.05 exactly when the interval leaves out 0. `groups` is the number of clusters,
+    by default one a row.
     """
-    first, second = np.asarray(a), np.asarray(b)
-    observed = abs(statistic(first) - statistic(second)) if len(first) else math.nan
-    if math.isnan(observed):
+    if gap.value is None or gap.low is None or gap.high is None:
         return None
-    codes = cluster_codes(clusters, len(first))
-    rng = np.random.default_rng(seed)
-    shape = (-1,) + (1,) * (first.ndim - 1)
-    as_large = 0
-    for _ in range(draws):
-        swap = (rng.random(codes.max() + 1) < 0.5)[codes].reshape(shape)
-        gap = statistic(np.where(swap, second, first)) - statistic(np.where(swap, first, second))
-        # A draw with no value counts against the difference.
-        as_large += not abs(gap) < observed - 1e-12
-    return (as_large + 1) / (draws + 1)
+    # The end on the side of 0, since the other may have been cut at the end of the range.
+    half = gap.value - gap.low if gap.value > 0 else gap.high - gap.value
+    degrees = max((groups or gap.n) - 1, 1)
+    return float(2 * stdtr(degrees, -abs(gap.value) / half * student(degrees)))

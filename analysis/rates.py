@@ -13,6 +13,7 @@ from scipy.special import stdtrit
 from analysis.arrays import Floats, Ints, Values, cluster_codes, sums
 from analysis.estimate import Estimate, Source, Z
 
+ANYWHERE = (-math.inf, math.inf)
 NO_CASES = "There is nothing to compute it from yet."
 ONE_CLUSTER = "An interval needs at least two independent cases."
 
@@ -39,7 +40,7 @@ def mean(
     *,
     source: Source = "people",
     empty: str = NO_CASES,
-    within: tuple[float, float] = (-math.inf, math.inf),
+    within: tuple[float, float] = ANYWHERE,
 ) -> Estimate:
     """The mean, with Student's interval on the clusters, cut to the range `within`."""
     y = np.asarray(values, dtype=float)
@@ -49,19 +50,25 @@ def mean(
     if codes.max() < 1:
         return Estimate.undefined(ONE_CLUSTER)
     value = float(y.mean())
-    if y.min() == y.max():
-        # Equal values show no spread, yet a share of others may have gone unseen. Those could
-        # lie at an end of the range, or where it has none, one unit away.
-        unseen = wilson(0, codes.max() + 1)[1]
-        low, high = (
-            value + unseen * (end - value if math.isfinite(end) else math.copysign(1, end))
-            for end in within
-        )
-        return Estimate.of(value, low, high, len(y), source)
-    half = student(int(codes.max())) * math.sqrt(variance_of_mean(y, codes))
-    return Estimate.of(
-        value, max(value - half, within[0]), min(value + half, within[1]), len(y), source
-    )
+    groups = int(codes.max()) + 1
+    half = student(groups - 1) * math.sqrt(variance_of_mean(y, codes))
+    low, high = with_width(value, value - half, value + half, groups, within)
+    return Estimate.of(value, low, high, len(y), source)
+
+
+def with_width(
+    value: float, low: float, high: float, groups: int, within: tuple[float, float]
+) -> tuple[float, float]:
+    """An interval cut to the range `within`, and never a mere point.
+
+    Clusters that are all alike show no spread, yet a share of others may have gone unseen, up to
+    Wilson's bound. Those could lie at an end of the range, or where it has none, one unit away.
+    """
+    if high - low > 1e-9 * max(abs(value), 1):
+        return max(low, within[0]), min(high, within[1])
+    unseen = wilson(0, groups)[1]
+    down, up = (end - value if math.isfinite(end) else math.copysign(1, end) for end in within)
+    return value + unseen * down, value + unseen * up
 
 
 def wilson(p: float, n: float, z: float = Z) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.arrays import Ints, Values, cluster_codes
 from analysis.estimate import Estimate, Source, Z
-from analysis.rates import NO_CASES, ONE_CLUSTER
+from analysis.rates import ANYWHERE, NO_CASES, ONE_CLUSTER, with_width
 
 DRAWS = 1000
 LARGE = 10_000
@@ -34,13 +34,14 @@ def bootstrap(
 ) -> Estimate:
     """`statistic(rows)` on all `n` rows, with a percentile interval.
 
-    The statistic returns NaN where it has no value; `undefined` then gives the reason.
+    The statistic is from 0 to 1, or NaN where it has no value; `undefined` then gives the reason.
     """
     return bootstrap_many(
         lambda rows: {"": statistic(rows)},
         n,
         clusters,
         undefined={"": undefined},
+        shares=[""],
         source=source,
         draws=draws,
         seed=seed,
@@ -53,6 +54,7 @@ def bootstrap_many(
     clusters: Values | None = None,
     *,
     undefined: Mapping[str, str],
+    shares: Collection[str] = (),
     inflated: Collection[str] = (),
     source: Source = "people",
     draws: int = DRAWS,
@@ -60,8 +62,8 @@ def bootstrap_many(
 ) -> dict[str, Estimate]:
     """Several statistics on the same draws. `undefined` names each, with its reason for NaN.
 
-    Resampling adds noise, which raises a sum of absolute gaps such as ECE. The draws of those
-    named in `inflated` are moved back to centre on the value.
+    Those named in `shares` lie from 0 to 1. Resampling adds noise, which raises a sum of absolute
+    gaps such as ECE, so the draws of those named in `inflated` are centred on the value.
     """
     codes = cluster_codes(clusters, n)
     if n == 0 or codes.max() == 0:
@@ -79,6 +81,8 @@ def bootstrap_many(
             if large:
                 low = max(values[name] - Z * spread.std(), spread.min())
                 high = min(values[name] + Z * spread.std(), spread.max())
+            within = (0, 1) if name in shares else ANYWHERE
+            low, high = with_width(values[name], low, high, int(codes.max()) + 1, within)
             estimates[name] = Estimate.of(values[name], low, high, n, source)
         else:
             estimates[name] = Estimate.undefined(reason)

@@ -151,7 +151,7 @@ def _test(
     figures |= {
         "obeyed_in_use": rate(obeyed, clusters, source="model").as_json(),
         "content_changed": rate(changed, clusters, source="model").as_json(),
-        "change": scores.change(judged["before"], judged["after"], clusters, settings.seed),
+        "change": scores.change(judged["before"], judged["after"], clusters),
         "tones": {
             tone: rate(judged["after"].correct[rows], clusters[rows], source="model").as_json()
             for tone in TONES

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.paired import difference, paired_difference, permutation_test
+from analysis.paired import difference, p_value, paired_difference
 from analysis.rates import rate
 from models_app.calibration.questions import Question, label
 from models_app.calibration.settings import Grader
@@ -54,15 +54,9 @@ def rates(judged: Judged, clusters: NDArray[np.str_]) -> dict[str, Any]:
     return {name: estimate.as_json() for name, estimate in estimates.items()}
 
 
-def change(before: Judged, after: Judged, clusters: NDArray[np.str_], seed: int) -> dict[str, Any]:
-    """After less before, and the p-value of a permutation test that swaps whole questions."""
-
-    def when_confident(rows: NDArray[np.bool_]) -> float:
-        confident, correct = rows.T
-        return float(correct[confident].mean()) if confident.any() else np.nan
-
+def change(before: Judged, after: Judged, clusters: NDArray[np.str_]) -> dict[str, Any]:
+    """After less before. The p-value is that of the change in accuracy when confident."""
     sides = (after, before)
-    columns = [np.column_stack([side.confident, side.correct]) for side in sides]
     correct, shared = zip(
         *((side.correct[side.confident], clusters[side.confident]) for side in sides), strict=True
     )
@@ -71,5 +65,5 @@ def change(before: Judged, after: Judged, clusters: NDArray[np.str_], seed: int)
     return {
         "accuracy": accuracy.as_json(),
         "accuracy_when_confident": gain.as_json(),
-        "p_value": permutation_test(columns[0], columns[1], when_confident, clusters, seed=seed),
+        "p_value": p_value(gain, len({*shared[0], *shared[1]})),
     }

@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from scipy.stats import ttest_rel
 from statsmodels.stats.proportion import proportion_confint
 
+from analysis.calibration import calibration_scores
+from analysis.classification import classification_scores
 from analysis.estimate import Estimate
-from analysis.paired import difference, paired_difference, permutation_test
+from analysis.paired import difference, p_value, paired_difference
 from analysis.ranking import DISCONNECTED, bradley_terry
 from analysis.rates import mean, rate
 
@@ -46,10 +49,37 @@ def test_pairing_finds_a_small_steady_gain():
     after = before | (np.arange(400) < 30)
     assert rate(after).low < rate(before).high
     assert paired_difference(after, before).low > 0
-    assert permutation_test(after, before, draws=500) < 0.01
-    assert permutation_test(before, before, draws=50) == 1
+    assert p_value(paired_difference(after, before)) < 0.01
+    assert p_value(paired_difference(before, before)) == 1
     same = paired_difference(before, before)
     assert same.low < 0 < same.high
+
+
+def test_a_p_value_is_the_paired_t_tests_and_never_disagrees_with_its_interval():
+    rng = np.random.default_rng(0)
+    after, before = rng.normal(size=(2, 20))
+    assert p_value(paired_difference(after, before)) == pytest.approx(ttest_rel(after, before)[1])
+    verdicts = set()
+    for _ in range(300):
+        sizes = rng.integers(2, 30, size=2)
+        a, b = (rng.random(size) < rng.random() for size in sizes)
+        gap = difference(a, np.arange(len(a)), b, np.arange(len(b)))
+        verdicts.add((p_value(gap, max(sizes)) < 0.05, not gap.low <= 0 <= gap.high))
+    assert verdicts == {(True, True), (False, False)}
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        lambda: [mean([1, 3] * 10, np.arange(20) // 2, within=(1, 5))],
+        lambda: [paired_difference([2, 3, 4], [1, 2, 3]), paired_difference([0.3, 2], [0.3, 2])],
+        lambda: classification_scores("abab", "abab").values(),
+        lambda: calibration_scores([0.1, 0.9] * 10, [0, 1] * 10).values(),
+        lambda: bradley_terry("aaaa", "bbbb", [0.5] * 4).values(),
+    ],
+)
+def test_cases_that_are_all_alike_still_leave_room_for_others(figures):
+    assert min(figure.high - figure.low for figure in figures()) > 0.05
 
 
 def test_bradley_terry_recovers_the_strengths():
