@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, Max, Min
 
 from analysis.errors import InputError
@@ -17,6 +17,8 @@ from models_app.models.runs import Run
 from reports.models import Report
 
 USUAL_SECONDS, USUAL_HOURLY_PAY, USUAL_SPLIT_SHARE = 15.0, 12.0, 0.4
+OWN_BITS = 2**22 - 1
+"""The part of an item's rank that orders it within its cluster."""
 
 
 def draw_sample(
@@ -25,8 +27,8 @@ def draw_sample(
     """Asks people about the items of so many clusters and no others, so the study stops there.
 
     Whole clusters are drawn, so that bots are judged on the same questions. They are the first
-    in the study's seeded order: a larger sample holds a smaller one, and votes that the queue
-    has gathered are not wasted. An item outside the sample keeps any votes that it has.
+    in the study's seeded order, so a larger sample holds a smaller one. An item outside the
+    sample keeps any votes that it has.
     """
     items = study.items.filter(kind=Item.Kind.ITEM)
     whole = items.aggregate(
@@ -39,7 +41,6 @@ def draw_sample(
             f"The sample must have from 1 to {whole['questions']:,} questions, not {questions:,}."
         )
     items = items.filter(pk__lte=whole["last"])
-    # A cluster has its first item's rank. The least of its items' would favour large clusters.
     firsts = items.values("cluster").annotate(first=Min("pk")).values("first")
     chosen = Item.objects.filter(pk__in=firsts).order_by("rank").values("cluster")[:questions]
 
@@ -54,6 +55,7 @@ def draw_sample(
             details={"questions": questions, "plan": planned, "runs": _runs(study, whole["items"])},
         )
         lock_in_order(items)
+        _line_up_clusters(sample)
         items.exclude(sample=None).update(sample=None)
         sample.size = items.filter(cluster__in=chosen).update(sample=sample)
         sample.save(update_fields=["size"])
@@ -62,6 +64,25 @@ def draw_sample(
         ask_for_votes(study, items.filter(sample=sample, target=0))
         log(study, user, f"drew a random sample of {sample.size:,} of {sample.population:,} items")
     return sample
+
+
+def _line_up_clusters(sample: Sample) -> None:
+    """Moves every item to its cluster's place in the order, which is that of its first item.
+
+    The sample is then a start of the order, and so is whatever the queue has served of it. Else
+    the item that won a cluster its place would be served long before the others. The least of a
+    cluster's ranks would favour large clusters.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """UPDATE annotation_item SET rank = lined.place + (rank & %s)
+               FROM (SELECT id,
+                            FIRST_VALUE(rank) OVER (PARTITION BY cluster ORDER BY id) & %s AS place
+                     FROM annotation_item
+                     WHERE study_id = %s AND kind IN ('item', 'set_aside') AND id <= %s) lined
+               WHERE lined.id = annotation_item.id AND lined.place <> (rank & %s)""",
+            [OWN_BITS, ~OWN_BITS, sample.study_id, sample.last_item_id, ~OWN_BITS],
+        )
 
 
 def _runs(study: Study, items: int) -> dict[str, int]:

@@ -5,7 +5,6 @@ import hashlib
 import re
 import zlib
 from array import array
-from collections.abc import Sequence
 from itertools import accumulate
 
 from django.db.models import QuerySet
@@ -14,9 +13,9 @@ from django.http import Http404
 from reports.models import Report
 
 
-def key_of(title: Sequence[str]) -> str:
-    """Depends on the title alone, so an address outlives the report's next computation."""
-    return hashlib.blake2b(repr(tuple(title)).encode(), digest_size=8).hexdigest()
+def key_of(title: str, packed: str) -> str:
+    """Depends on the items, so an address opens those of the figure that it stood on."""
+    return hashlib.blake2b(f"{packed} {title}".encode(), digest_size=8).hexdigest()
 
 
 def pack(gaps: bytes) -> str:

@@ -1,7 +1,7 @@
 """A study's report: the stored one while it holds, else a new one, from the worker if large."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -20,6 +20,9 @@ from reports.models import Report
 LARGE = 10_000
 """With more items or votes than this, a report is computed on the worker."""
 
+KEPT = 10
+"""So many of a study's reports stay, for pages that still show them."""
+
 REST = timedelta(minutes=1)
 """While votes pour into a large study, its report is computed no more often than this."""
 
@@ -34,7 +37,18 @@ class Standing:
 
 
 def live_reports(study: Study) -> QuerySet[Report]:
-    return study.reports.filter(snapshot=False)
+    """Newest first."""
+    return study.reports.filter(snapshot=False).order_by("-computed_at")
+
+
+def as_shown(study: Study, computed_at: datetime) -> Report:
+    """The report that somebody has before them, although the data may have changed since."""
+    if report := live_reports(study).filter(computed_at=computed_at).first():
+        return report
+    raise InputError(
+        "The figures have changed since that report, and it is no longer stored. "
+        "Look at the current one, and ask again."
+    )
 
 
 def snapshots(study: Study) -> QuerySet[Report]:
@@ -47,14 +61,17 @@ def compute(study: Study, by: str = "", progress: Progress = silent) -> Report:
     # Taken first, so that a vote which arrives meanwhile makes this report stale.
     fingerprint, now = study.fingerprint(), timezone.now()
     built = build(study, by, now, progress)
-    values = {
-        "fingerprint": fingerprint,
-        "computed_at": now,
-        "figures_json": to_json(built.figures).decode(),
-        "document": built.document,
-        "selections": built.selections,
-    }
-    return Report.objects.update_or_create(values, study=study, by=by, snapshot=False)[0]
+    report = study.reports.create(
+        by=by,
+        fingerprint=fingerprint,
+        computed_at=now,
+        figures_json=to_json(built.figures).decode(),
+        document=built.document,
+        selections=built.selections,
+    )
+    older = list(live_reports(study).values_list("pk", flat=True)[KEPT:])
+    study.reports.filter(pk__in=older).delete()
+    return report
 
 
 def fresh(study: Study, by: str = "", progress: Progress = silent) -> Report:
@@ -97,7 +114,10 @@ def current(
 
 
 def keep_snapshot(report: Report, name: str, user: User | None = None) -> Report:
-    """A copy that no later vote changes."""
+    """A copy that no later vote changes. Asked for twice, it is the same copy."""
+    same = snapshots(report.study).filter(computed_at=report.computed_at, name=name.strip())
+    if copy := same.first():
+        return copy
     copy = Report.objects.get(pk=report.pk)
     copy.pk, copy.snapshot, copy.name, copy.kept_by = None, True, name.strip(), user
     copy.save(force_insert=True)

@@ -33,7 +33,13 @@ class DownloadSerializer(serializers.Serializer[Any]):
     )
 
 
+def _at() -> serializers.DateTimeField:
+    words = "The `computed_at` of a report that you have read, to get that one and not a newer."
+    return serializers.DateTimeField(required=False, write_only=True, help_text=words)
+
+
 class ReportQuerySerializer(DownloadSerializer):
+    at = _at()
     by = serializers.CharField(
         default="",
         allow_blank=True,
@@ -43,15 +49,23 @@ class ReportQuerySerializer(DownloadSerializer):
 
 
 class SnapshotSerializer(serializers.ModelSerializer[Report]):
+    at = _at()
+
     class Meta:
         model = Report
-        fields = ("id", "name", "by", "computed_at")
+        fields = ("id", "name", "by", "at", "computed_at")
         read_only_fields = ("computed_at",)
         validators = ()
 
 
 def _query(request: Request) -> dict[str, Any]:
     return validated(ReportQuerySerializer(data=request.query_params))
+
+
+def _standing(view: StudyAPIView, asked: dict[str, Any]) -> stored.Standing:
+    if "at" in asked:
+        return stored.Standing(stored.as_shown(view.study, asked["at"]))
+    return stored.current(view.study, asked.get("by", ""), view.user)
 
 
 def _reply(report: Report, kind: str) -> HttpResponseBase:
@@ -70,7 +84,7 @@ class LiveReport(StudyAPIView):
         While votes arrive in a large study, the report may be up to a minute old.
         """
         asked = _query(request)
-        standing = stored.current(self.study, asked["by"], self.user)
+        standing = _standing(self, asked)
         if standing.job:
             return accepted(standing.job)
         assert standing.report is not None
@@ -94,7 +108,7 @@ class Snapshots(ListModelMixin, StudyAPIView):
     def post(self, request: Request, slug: str) -> Response:
         """Keep the report as it is. After a 202, ask again once that job is done."""
         asked = self.validated()
-        standing = stored.current(self.study, asked.get("by", ""), self.user)
+        standing = _standing(self, asked)
         if standing.job:
             return accepted(standing.job)
         assert standing.report is not None

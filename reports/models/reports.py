@@ -6,14 +6,13 @@ from typing import Any
 import orjson
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 
 from annotation.models import Study
 
 
 class Report(models.Model):
-    """A study's report as it was computed. The next one replaces it, unless it is a snapshot."""
+    """A study's report as it was computed. It never changes, and a snapshot is kept for good."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="reports")
     by = models.TextField(blank=True)
@@ -31,13 +30,6 @@ class Report(models.Model):
     kept_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
-
-    class Meta:
-        constraints = (
-            models.UniqueConstraint(
-                name="one_live_report", fields=["study", "by"], condition=Q(snapshot=False)
-            ),
-        )
 
     def __str__(self) -> str:
         return self.name or f"Report of {self.computed_at:%Y-%m-%d %H:%M}"

@@ -12,6 +12,7 @@ from analysis.figures.theme import Figure
 from annotation.access import signed_in, study_view
 from annotation.models import Role, Sample, Study
 from annotation.pages.helpers import errors_to
+from annotation.pages.older import check_shown
 from annotation.queue.progress import study_progress
 from reports import stored
 from reports.models import Report
@@ -85,9 +86,14 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
         if form.is_valid():
             given = {n: v / 100 if n in PERCENTAGES else v for n, v in form.cleaned_data.items()}
             context["plan"] = planned = plan_study(study, report, **given)
+            context["facts"] = facts = {
+                "The sample": f"{sample.size:,} items" if sample else "",
+                "The plan": f"{planned['items']:,} items",
+            }
             context["points"] = 100 * planned["margin"]
             if request.method == "POST":
                 with errors_to(form):
+                    check_shown(request, facts)
                     drawn = draw_sample(study, planned["questions"], signed_in(request), planned)
                     messages.success(request, f"People will be asked about {drawn.size:,} items.")
                     return redirect("plan", study.slug)

@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from analysis.errors import InputError
 from annotation.access import signed_in, study_view
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to
@@ -16,9 +17,20 @@ from reports.downloads import FORMATS, download
 from reports.models import Report
 
 
-class SnapshotForm(forms.Form):
-    report = forms.IntegerField(widget=forms.HiddenInput)
+class ShownForm(forms.Form):
+    """Names the report on the page that a download or a snapshot was asked from."""
+
+    at = forms.DateTimeField()
     name = forms.CharField(max_length=200, required=False)
+
+    def report(self, study: Study) -> Report:
+        if not self.is_valid():
+            raise InputError(
+                "A snapshot’s name is plain text of at most 200 characters."
+                if "name" in self.errors
+                else "That names no report. Ask again from this page."
+            )
+        return stored.as_shown(study, self.cleaned_data["at"])
 
 
 def _show(request: HttpRequest, study: Study, standing: stored.Standing) -> HttpResponse:
@@ -42,6 +54,8 @@ def _show(request: HttpRequest, study: Study, standing: stored.Standing) -> Http
 def report(request: HttpRequest, study: Study) -> HttpResponse:
     """A POST asks for it to be computed again at once."""
     with errors_to(request):
+        if "at" in request.GET and "download" in request.GET:
+            return _show(request, study, stored.Standing(ShownForm(request.GET).report(study)))
         hurry = request.method == "POST"
         standing = stored.current(study, request.GET.get("by", ""), signed_in(request), hurry=hurry)
         return redirect(request.get_full_path()) if hurry else _show(request, study, standing)
@@ -51,12 +65,11 @@ def report(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view(Role.RESEARCHER)
 @require_POST
 def keep(request: HttpRequest, study: Study) -> HttpResponse:
-    form = SnapshotForm(request.POST)
-    if not form.is_valid():
-        messages.error(request, "A snapshot’s name is plain text of at most 200 characters.")
-        return redirect("report", study.slug)
-    shown = get_object_or_404(stored.live_reports(study), pk=form.cleaned_data["report"])
-    return redirect(stored.keep_snapshot(shown, form.cleaned_data["name"], signed_in(request)))
+    with errors_to(request):
+        form = ShownForm(request.POST)
+        shown = form.report(study)
+        return redirect(stored.keep_snapshot(shown, form.cleaned_data["name"], signed_in(request)))
+    return redirect("report", study.slug)
 
 
 @study_view(Role.RESEARCHER, write=Role.OWNER)

@@ -90,8 +90,12 @@ def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> 
 def _bot_json(results: Results, bot: str) -> dict[str, Any]:
     rows = results.bots[bot]
     ranges = {name: bounds(m, rows, results.data) for name, m in results.measures.items()}
+    optional = {m.optional: m for m in results.measures.values() if m.optional}
+    alone = results.measures if results.parts[bot].skewed else ()
     return as_json(results.figures[bot]) | {
         "items": len(rows),
+        "answered": {name: results.answered(bot, m) for name, m in optional.items()},
+        "judged_alone": {name: results.alone(bot, name).as_json() for name in alone},
         "bounds": {name: found for name, found in ranges.items() if found},
     }
 
@@ -130,9 +134,8 @@ def _warnings(results: Results) -> list[Block]:
     if results.run and not judged:
         words = "Every figure here is a model’s, and its interval leaves out the model’s mistakes."
         found.append(notice(f"{words} People’s votes on a random sample correct for them."))
-    elif 0 < judged < (asked := int((data.judged | (data.targets > 0)).sum())):
-        words = f"{judged:,} of the {counted(asked, 'item')} that people are asked about"
-        found.append(text(f"{words} have all their votes.", muted=True))
+    elif judged and not results.skew() and (words := _progress(results)):
+        found.append(text(words, muted=True))
     if len(ties := np.flatnonzero(data.statuses == "tie")):
         words = f"No majority on some question: {counted(len(ties), 'item')}."
         link = results.links.to(ties, "Ties")
@@ -145,6 +148,27 @@ def _warnings(results: Results) -> list[Block]:
         )
         found.append(text(words, muted=True))
     return found
+
+
+def _progress(results: Results) -> str:
+    """How far people have come, and what that means for their figures."""
+    data, parts, said = results.data, results.parts.values(), []
+    if (judged := int(data.judged.sum())) < (
+        asked := int((data.judged | (data.targets > 0)).sum())
+    ):
+        said.append(
+            f"{judged:,} of the {counted(asked, 'item')} that people are asked about have all "
+            "their votes."
+        )
+    ahead = sum(int(data.judged[rows].sum()) for rows in results.bots.values())
+    if ahead := ahead - sum(len(part.judged) for part in parts):
+        said.append(
+            f"The figures leave out {counted(ahead, 'judged item')} until the items that come "
+            "earlier in the study’s random order are judged too."
+        )
+    if waiting := sum(len(part.waiting) for part in parts):
+        said.append(f"Intervals allow {counted(waiting, 'unfinished item')} to fall either way.")
+    return " ".join(said)
 
 
 def _model_missing(results: Results) -> list[Block]:

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from analysis.arrays import Ints
 from analysis.estimate import Estimate
 from analysis.paired import difference
 from reports.document.blocks import Block, cell, section, table, text
-from reports.study.measures import Measure
+from reports.study.measures import Measure, Reading, either_way
+from reports.study.randomness import Reach, reach
 from reports.study.results import Part, Results
 
 ONE_BOT = "There is only one bot, so there is nothing to compare it with."
@@ -19,18 +21,32 @@ def _difference(
 ) -> Estimate:
     data, reading = results.data, measure.reading(source)
     assert reading is not None
-    sides = [results.bots[bot] for bot in (first, second)]
-    sides = [rows[~np.isnan(reading.values[rows])] for rows in sides]
-    a, b = (
-        reading.known(rows[np.isin(data.clusters[rows], data.clusters[others])])
+    sides = [measure.over(results.bots[bot]) for bot in (first, second)]
+    settled = data.judged | (source == "model")
+    sides = [rows[~(settled[rows] & np.isnan(reading.values[rows]))] for rows in sides]
+    sides = [
+        rows[np.isin(data.clusters[rows], data.clusters[others])]
         for rows, others in (sides, sides[::-1])
+    ]
+    a, b = (Reach(rows, rows[:0]) if source == "model" else reach(data, rows) for rows in sides)
+
+    def gap(reading: Reading, *sides: Ints) -> Estimate:
+        one, other = map(reading.known, sides)
+        if not len(one) or not len(other):
+            return Estimate.undefined("The two bots share no judged question that this applies to.")
+        return difference(
+            *(reading.values[one], data.clusters[one], reading.values[other], data.clusters[other]),
+            source="model" if source == "model" else data.source,
+        )
+
+    found = gap(reading, a.judged, b.judged)
+    if not len(a.waiting) + len(b.waiting):
+        return found
+    extremes = (
+        gap(reading.supposing(a.waiting, own).supposing(b.waiting, other), a.rows, b.rows)
+        for own, other in (measure.ends, measure.ends[::-1])
     )
-    if not len(a) or not len(b):
-        return Estimate.undefined("The two bots share no judged question that this applies to.")
-    return difference(
-        *(reading.values[a], data.clusters[a], reading.values[b], data.clusters[b]),
-        source="model" if source == "model" else data.source,
-    )
+    return either_way(found, *extremes)
 
 
 def _gap(estimate: Estimate, percent: bool) -> Block:
@@ -50,7 +66,7 @@ def _table(
     gaps: dict[tuple[str, str], dict[str, Estimate]],
 ) -> Block:
     grid: list[Any] = [
-        ["", *(measure.title for measure in measures)],
+        ["", *(measure.full_title for measure in measures)],
         *(
             [" − ".join(p), *(_gap(own[m.name], m.percent) for m in measures)]
             for p, own in gaps.items()

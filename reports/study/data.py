@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 
 from analysis.arrays import Bools, Floats, Ints, encode, sums
 from analysis.estimate import Source
-from annotation.models import Item, Study, Vote
+from annotation.models import Annotator, Item, Study, Vote
 from annotation.tasks.base import Answer
 from models_app.models.runs import Run
 
@@ -66,8 +66,8 @@ class StudyData:
         self.study = study
         self.source: Source = "simulated" if study.simulated else "people"
         self._items = study.items.filter(kind=Item.Kind.ITEM).order_by("pk")
-        ids, clusters, bots, statuses, targets, samples = _columns(
-            self._items, "pk", "cluster", "bot", "status", "target", "sample"
+        ids, clusters, bots, statuses, targets, samples, ranks = _columns(
+            self._items, "pk", "cluster", "bot", "status", "target", "sample", "rank"
         )
         self.ids = np.array(ids, dtype=np.intp)
         self.rows = np.arange(len(ids))
@@ -76,6 +76,7 @@ class StudyData:
         self.statuses = np.array(statuses, dtype=object)
         self.judged: Bools = self.statuses != Item.Status.OPEN.value
         self.targets = np.array(targets, dtype=np.intp)
+        self.ranks = np.array(ranks, dtype=np.int64)
         self.sampled: Bools = np.array([sample is not None for sample in samples], dtype=bool)
 
         counted = study.votes.filter(standing=Vote.Standing.COUNTED)
@@ -90,6 +91,9 @@ class StudyData:
         parsed = Answers.parse(answers)
         self.votes = Answers(parsed.codes[kept], parsed.distinct)
         self.started: Bools = self.total(np.ones(len(kept))) > 0
+        importers = study.annotators.filter(origin__in=Annotator.FROM_A_FILE)
+        theirs = np.isin(self.vote_annotators, list(importers.values_list("pk", flat=True)))
+        self.imported: Bools = self.total(theirs) > 0
 
     def _place(self, ids: Sequence[int]) -> tuple[Ints, Bools]:
         """Each id's row, and whether it has one: items can be added between two queries."""

@@ -15,8 +15,7 @@ class Links:
         """The address of a list of these rows, relative to the report's. None has no address."""
         if not len(rows):
             return ""
-        key = selections.key_of(title)
-        if key not in self.stored:
-            gaps = np.diff(np.sort(self._ids[rows]), prepend=0).astype(np.int64)
-            self.stored[key] = [" · ".join(filter(None, title)), selections.pack(gaps.tobytes())]
+        gaps = np.diff(np.sort(self._ids[rows]), prepend=0).astype(np.int64)
+        entry = [" · ".join(filter(None, title)), selections.pack(gaps.tobytes())]
+        self.stored[key := selections.key_of(*entry)] = entry
         return f"answers/{key}/"

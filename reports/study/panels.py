@@ -2,7 +2,8 @@
 
 from analysis.estimate import Estimate
 from analysis.figures.charts import bars
-from reports.document.blocks import Block, chart, section, stat, stats, table, text
+from analysis.words import counted
+from reports.document.blocks import Block, cell, chart, section, stat, stats, table, text
 from reports.study.measures import SOURCES, Measure, Panel, best, bounds
 from reports.study.results import Results
 
@@ -32,8 +33,11 @@ def panel_blocks(results: Results, panel: Panel) -> list[Block]:
     # The table stays open where it says more than the tiles or the chart: the sources compared.
     if not (has_model and results.data.judged.any()) or panel.shares:
         figures = section(f"Table: {panel.title}", [figures], folded=True)
-    unresolved = _unresolved(results, panel)
-    return [*blocks, figures, *([text(unresolved, muted=True)] if unresolved else [])]
+    blocks += [text(words) for words in [_left_empty(results, panel)] if words]
+    blocks.append(figures)
+    if results.skew():
+        blocks.append(_by_bot(results, panel, alone=True))
+    return blocks + [text(words, muted=True) for words in [_unresolved(results, panel)] if words]
 
 
 def _chart(results: Results, panel: Panel, source: str) -> Block:
@@ -60,10 +64,15 @@ def _chart(results: Results, panel: Panel, source: str) -> Block:
     return chart(figure)
 
 
-def _by_bot(results: Results, panel: Panel) -> Block:
-    title = f"{panel.title} (by {results.by('people')})"
+def _by_bot(results: Results, panel: Panel, alone: bool = False) -> Block:
+    def shown(bot: str, measure: Measure) -> Block:
+        if alone:
+            return cell(results.alone(bot, measure.name), percent=measure.percent)
+        return results.cell(bot, measure.name, "people")
+
+    title = f"{panel.title} (by {results.by('people')}{', for the judged items alone' * alone})"
     bots = [bot if results.named else "All items" for bot in results.bots]
-    cells = [[results.cell(bot, m.name, "people") for bot in results.bots] for m in panel.measures]
+    cells = [[shown(bot, measure) for bot in results.bots] for measure in panel.measures]
     titles = [measure.title for measure in panel.measures]
     if len(bots) > 1 and len(titles) <= 5:
         rows = [[bot, *row] for bot, row in zip(bots, zip(*cells, strict=True), strict=True)]
@@ -86,6 +95,18 @@ def _by_source(results: Results, panel: Panel) -> Block:
     )
 
 
+def _left_empty(results: Results, panel: Panel) -> str:
+    measure = panel.measures[0]
+    counts = [results.answered(bot, measure) for bot in results.bots if measure.optional]
+    answered, judged = (sum(one[name] for one in counts) for name in ("items", "of"))
+    if answered == judged:
+        return ""
+    return (
+        f"“{panel.title}” was answered on {answered:,} of the {counted(judged, 'judged item')}. "
+        "People’s figures are among those alone."
+    )
+
+
 def _unresolved(results: Results, panel: Panel) -> str:
     measure = panel.measures[0]
     found = {bot: bounds(measure, results.bots[bot], results.data) for bot in results.drawn_bots}
@@ -99,5 +120,5 @@ def _unresolved(results: Results, panel: Panel) -> str:
     count = sum(one["unresolved"] for one in found.values() if one)
     return (
         f"Left out as tied or waiting for votes: {count:,} of the items that have a vote. "
-        f"However they fall, “{measure.title}” is {', '.join(ranges)}."
+        f"However they fall, “{measure.title}” among the items with a vote is {', '.join(ranges)}."
     )

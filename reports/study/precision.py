@@ -1,12 +1,11 @@
 """What the planner needs to know about a study, and how its interval has narrowed so far."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from analysis.arrays import Ints
-from reports.study.measures import Measure, Reading, Sources, best, estimate
+from reports.study.measures import Measure, Sources, best, estimate
 from reports.study.results import Results
 
 STEPS = 12
@@ -37,7 +36,7 @@ def precision(results: Results) -> dict[str, Any]:
         "figure": measure.title,
         "rate": min(rates, key=lambda rate: abs(rate - 0.5)),
         "explained": min(
-            _explained(measure, rows[~results.randomness.picked[rows]])
+            _explained(measure, rows[data.sampled[rows] | ~data.imported[rows]])
             for rows in results.bots.values()
         ),
         "narrowing": _narrowing(results, measure),
@@ -78,11 +77,10 @@ def _narrowing(results: Results, measure: Measure) -> list[dict[str, Any]]:
     order = np.flatnonzero(data.judged)[np.argsort(last_vote[data.judged])]
     points = []
     for count in np.unique(np.linspace(0, len(order), STEPS + 1).astype(int))[1:].tolist():
-        values = np.full(len(data.ids), np.nan)
-        values[order[:count]] = measure.people.values[order[:count]]
-        then = replace(measure, people=Reading(values, measure.people.among))
+        then = np.isin(data.rows, order[:count])
         found = [
-            estimate(then, results.bots[b], data, results.randomness) for b in results.drawn_bots
+            estimate(measure, results.bots[bot], data, results.randomness, then)
+            for bot in results.drawn_bots
         ]
         point: dict[str, Any] = {"items": count}
         for source in ("people", "corrected"):

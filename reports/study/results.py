@@ -6,13 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Ints, sums
+from analysis.arrays import Floats, Ints, sums
+from analysis.estimate import Estimate
 from models_app.models.runs import Run
 from reports.document.blocks import Block, cell
 from reports.study.data import Answers, StudyData
 from reports.study.links import Links
-from reports.study.measures import Measure, Panel, Sources, best, estimate, preference
-from reports.study.randomness import randomness_of
+from reports.study.measures import (
+    Measure,
+    Panel,
+    Reading,
+    Sources,
+    best,
+    by_people,
+    estimate,
+    preference,
+)
+from reports.study.randomness import randomness_of, reach
 
 MAX_BOTS = 50
 MAX_DRAWN_BOTS = 8
@@ -53,6 +63,7 @@ class Results:
             data.bot_names[code] or unnamed: np.flatnonzero(data.bots == code)
             for code in largest.tolist()
         }
+        self.parts = {bot: reach(data, rows) for bot, rows in self.bots.items()}
         self.drawn_bots = list(self.bots)[:MAX_DRAWN_BOTS]
         self.figures = {bot: self.estimates(rows) for bot, rows in self.bots.items()}
 
@@ -62,13 +73,28 @@ class Results:
             for name, measure in self.measures.items()
         }
 
+    def share(self, outcomes: Floats, rows: Ints) -> Estimate:
+        """People's rate of an outcome that is no figure of its own, such as one class."""
+        return by_people(Measure("", "", Reading(outcomes)), reach(self.data, rows), self.data)
+
+    def alone(self, bot: str, name: str) -> Estimate:
+        """People's figure for the judged items, as if there were no others."""
+        measure = self.measures[name]
+        return measure.on(measure.people, measure.over(self.bots[bot]), self.data, self.data.source)
+
+    def answered(self, bot: str, measure: Measure) -> dict[str, int]:
+        """On how many of the judged items somebody answered an optional question."""
+        judged, among = self.parts[bot].judged, measure.people.among
+        assert among is not None
+        return {"items": int(among[judged].sum()), "of": len(judged)}
+
     def skew(self) -> str:
         """The sentence that must go with people's figures where their items were not random."""
-        if not any(self.randomness.skewed(self.data, rows) for rows in self.bots.values()):
+        if not any(part.skewed for part in self.parts.values()):
             return ""
         return (
-            f"People’s figures hold only for the {self.data.judged.sum():,} judged items, "
-            f"of {len(self.data.ids):,}, which are not a random sample."
+            f"People judged {self.data.judged.sum():,} of the {len(self.data.ids):,} items, which "
+            "are not a random sample, so their intervals allow the others to fall either way."
         )
 
     def source_title(self, source: str) -> str:
@@ -93,9 +119,8 @@ class Results:
     def link(self, measure: Measure, source: str, rows: Ints, bot: str, *more: str) -> str:
         judge = "model" if source == "model" else "people"
         name = bot if self.named else ""
-        return self.links.to(
-            measure.behind(judge, rows), measure.title, name, *more, f"by {self.by(judge)}"
-        )
+        behind = measure.behind(judge, rows, self.data)
+        return self.links.to(behind, measure.full_title, name, *more, f"by {self.by(judge)}")
 
     def cell(self, bot: str, name: str, source: str = "") -> Block:
         sources, measure = self.figures[bot][name], self.measures[name]

@@ -136,7 +136,11 @@ def test_votes_on_picked_items_never_pass_for_the_bots_rate():
     study = two_bots(60)
     vote_on(study, study.items.filter(extra__truth=False), careful)
     report = figures(study)
-    assert report["bots"]["owl"]["accuracy"]["value"] == 0
+    owl = report["bots"]["owl"]
+    assert owl["accuracy"]["value"] == owl["judged_alone"]["accuracy"]["value"] == 0
+    assert (
+        owl["judged_alone"]["accuracy"]["high"] < true_rate(study, "owl") < owl["accuracy"]["high"]
+    )
     assert "not a random sample" in report["finding"]
     assert "not a random sample" in report["methods"]
     assert report["precision"]["rate"] == 0.5

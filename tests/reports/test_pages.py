@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+from html import unescape
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -14,6 +16,8 @@ from models_app.judges.site.running import grade_new_items
 from reports import stored
 from reports.commands import report as report_command
 from reports.commands import sample as sample_command
+from reports.sampling import draw_sample
+from tests.browsing import Page, form_on
 from tests.factories import (
     RIGHT,
     WRONG,
@@ -67,9 +71,31 @@ def test_a_snapshot_keeps_its_figures_and_its_items(study):
     assert api.get(f"{address}/{link.rstrip('/')}").json()["count"] == right
     client = signed_in_client(user)
     assert f"{right} items" in client.get(f"{PAGE}snapshots/{kept['id']}/{link}").text
-    assert client.get(f"{PAGE}{link}").status_code == 404
+    assert f"{right} items" in client.get(f"{PAGE}{link}").text  # From a page that is still open.
     assert api.delete(address).status_code == 204
     assert api.get(f"{API}snapshots").json()["results"] == []
+
+
+def test_downloads_and_snapshots_are_the_report_on_screen(study, monkeypatch):
+    user = make_user(study=study)
+    client, api = signed_in_client(user), api_client(user)
+    page = client.get(PAGE)
+    keep, shown = Page(page).form("Keep a snapshot"), page.context["report"].figures
+    link = PAGE + unescape(re.search(r'href="(\?download=json[^"]*)"', page.text)[1])
+    study.votes.update(answer=WRONG)
+    study.touch()
+    assert api.get(f"{API}report").json()["bots"]["owl"]["accuracy"]["value"] == 0
+
+    assert client.get(link).json() == shown
+    assert api.get(f"{API}report", {"at": shown["computed_at"]}).json() == shown
+    keep.send("Keep a snapshot")
+    api.post(f"{API}snapshots", {"at": shown["computed_at"]}, format="json")
+    assert stored.snapshots(study).get().figures == shown
+
+    monkeypatch.setattr(stored, "KEPT", 1)
+    stored.compute(study)
+    assert "no longer stored" in client.get(link, follow=True).text
+    assert stored.snapshots(study).get().figures == shown
 
 
 def test_users_text_stays_text_in_every_download():
@@ -143,3 +169,11 @@ def test_only_an_owner_draws_the_planned_sample():
     )
     assert f"0 of {planned['items']} items are judged" in page.text
     assert study.items.filter(target=3).count() == planned["items"]
+
+
+def test_an_older_plan_page_does_not_replace_a_newer_sample(study):
+    client = signed_in_client(make_user(study=study))
+    older = form_on(client, "/studies/s/plan/?margin=40", "Draw this random sample")
+    newer = draw_sample(study, 15)
+    assert "out of date" in older.send("Draw this random sample").text
+    assert study.samples.get() == newer

@@ -1,11 +1,13 @@
 """The report of any task type, from its questions alone. It serves `rubric` as it is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
 import numpy as np
+from django.utils.text import get_text_list
 
 from analysis.estimate import Estimate
 from annotation.tasks.base import Answer, Task
@@ -47,13 +49,34 @@ class TaskReport:
         if not found:
             return f"There is no figure for “{panel.title}”, because its votes are tied or empty."
         _, bot, measure, source, figure = max(found, key=lambda one: one[0] or 0)
+        top = [one for one in found if level(one[4], figure)]
+        options = dict.fromkeys(f"“{one[2].title}”" for one in top if one[1] == bot)
         start = f"Judged by {results.by(source)}, “{panel.title}”"
-        end = f" for {bot}, the highest of any bot." if len(results.bots) > 1 else "."
+        end = ""
+        if measure.optional and source != "model":
+            counts = results.answered(bot, measure)
+            end = f" where it was answered ({counts['items']:,} of the {counts['of']:,} judged)"
+        if len(results.bots) > 1:
+            rivals = [one[1] for one in top if one[2] is measure and one[1] != bot]
+            place = f"level with {listed(rivals)}" if rivals else "the highest of any bot"
+            end += f" for {bot}, {place}"
         if panel.shares:
-            return f"{start} gets “{measure.title}” on {figure.text()} of items{end}"
+            each = " each" * (len(options) > 1)
+            return f"{start} gets {listed(options)}{each} on {figure.text()} of items{end}."
         if measure.percent:
-            return f"{start} gets a yes on {figure.text()} of items{end}"
-        return f"{start} averages {figure.text(False)}{end}"
+            return f"{start} gets a yes on {figure.text()} of items{end}."
+        return f"{start} averages {figure.text(False)}{end}."
+
+
+def level(one: Estimate, other: Estimate) -> bool:
+    """Whether two figures are a dead heat, which has no winner."""
+    return one.value is not None and other.value is not None and abs(one.value - other.value) < 1e-9
+
+
+def listed(names: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    names = list(names)
+    return get_text_list(names if len(names) <= 5 else [*names[:4], "others"], "and")
 
 
 def report_for(task: Task) -> TaskReport:
@@ -92,12 +115,12 @@ def chose(name: str, option: object) -> Reduce:
     return reduce
 
 
-def _yes_or_no(data: StudyData, question: Question, reduce: Reduce) -> Reading:
-    """An optional question's rate is among the items where somebody answered it."""
-    if question.required:
-        return Reading(data.majority(reduce))
-    unanswered = data.judged & np.isnan(data.average(reduce))
-    return Reading(data.majority(reduce), np.where(unanswered, 0.0, 1.0))
+def _reading(data: StudyData, question: Question, reduce: Reduce) -> Reading:
+    """An optional question's figure is among the items where somebody answered it."""
+    means = data.average(reduce)
+    values = means if question.kind in ("scale", "count") else data.majority(reduce)
+    answered = np.where(data.judged & np.isnan(means), 0.0, 1.0)
+    return Reading(values, None if question.required else answered)
 
 
 def shares_of(data: StudyData, question: Question, guesses: Answers | None = None) -> Panel:
@@ -106,8 +129,9 @@ def shares_of(data: StudyData, question: Question, guesses: Answers | None = Non
         Measure(
             f"{question.name}={option.value}",
             option.title,
-            _yes_or_no(data, question, chose(question.name, option.value)),
+            _reading(data, question, chose(question.name, option.value)),
             Reading(guesses.numbers(chose(question.name, option.value))) if guesses else None,
+            question=question,
         )
         for option in question.options[:MAX_OPTIONS]
     )
@@ -120,14 +144,16 @@ def _panels(data: StudyData, question: Question) -> list[Panel]:
 
     if question.kind in ("choice", "choices"):
         return [shares_of(data, question)]
-    if question.kind == "yes_no":
-        measure = Measure(f"{question.name}=yes", question.title, _yes_or_no(data, question, value))
-    elif question.kind in ("scale", "count"):
-        points = [float(option.value) for option in question.options] or [0, float("inf")]
-        reading = Reading(data.average(value))
-        measure = Measure(
-            f"{question.name}:mean", question.title, reading, scale=(points[0], points[-1])
-        )
-    else:
+    if question.kind not in ("yes_no", "scale", "count"):
         return []
-    return [Panel(question.title, (measure,))]
+    reading, name, scale = _reading(data, question, value), f"{question.name}=yes", None
+    if question.kind != "yes_no":
+        points = [float(option.value) for option in question.options]
+        points = points or [0, float(np.nanmax(reading.values, initial=1))]
+        name, scale = f"{question.name}:mean", (points[0], points[-1])
+    return [
+        Panel(
+            question.title,
+            (Measure(name, question.title, reading, scale=scale, question=question),),
+        )
+    ]

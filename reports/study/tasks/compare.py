@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints, encode
+from analysis.arrays import Bools, Floats, Ints, encode
 from analysis.figures.charts import bars
 from analysis.ranking import bradley_terry
-from analysis.rates import rate
 from reports.document.blocks import Row, cell, chart, section, table, text
 from reports.study.data import Answers, StudyData
 from reports.study.measures import Measure, Panel, Reading
+from reports.study.randomness import reach
 from reports.study.results import MAX_BOTS, Part, Results
-from reports.study.tasks.base import TaskReport, chose, shares_of
+from reports.study.tasks.base import TaskReport, chose, level, listed, shares_of
 
 MAX_PAIRS = 100
 UNNAMED = "To rank more than two sources, import items with the columns bot_a and bot_b."
@@ -40,9 +40,11 @@ class _Games:
         scores = np.where(data.judged & (first != second), 0.5 + a / 2 - b / 2, np.nan)
         return cls(names, first, second, scores)
 
-    def score_of(self, code: int) -> Reading:
-        played = ((self.first == code) != (self.second == code)) * 1.0
-        return Reading(np.where(self.first == code, self.scores, 1 - self.scores), played)
+    def score_of(self, code: int) -> Floats:
+        return np.where(self.first == code, self.scores, 1 - self.scores)
+
+    def played(self, code: int) -> Bools:
+        return np.asarray((self.first == code) != (self.second == code))
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ class CompareReport(TaskReport):
             Measure(
                 f"win_rate={games.names[code]}",
                 f"Win rate of {games.names[code]}",
-                games.score_of(code),
+                Reading(games.score_of(code)),
+                applies=games.played(code),
                 empty="It has no judged comparison with another source.",
             )
             for code, _ in busiest
@@ -71,10 +74,18 @@ class CompareReport(TaskReport):
 
     def _ranking(self, data: StudyData) -> dict[str, Any]:
         games = self._games(data)
-        rows = np.flatnonzero(~np.isnan(games.scores))
+        rivals = np.flatnonzero(games.first != games.second)
+        part = reach(data, rivals)
+        rows, found = part.judged, {}
         sides = (games.first[rows].tolist(), games.second[rows].tolist())
         ranking = bradley_terry(*sides, games.scores[rows], data.clusters[rows], source=data.source)
-        return {games.names[code]: strength for code, strength in ranking.items()}
+        for code, one in ranking.items():
+            # Each unfinished game could move a bot's chance by about its share of the games.
+            doubt = games.played(code)[part.waiting].sum() / games.played(code)[part.rows].sum()
+            if one.low is not None and one.high is not None:
+                one = replace(one, low=max(one.low - doubt, 0), high=min(one.high + doubt, 1))
+            found[games.names[code]] = one
+        return found
 
     def finding(self, results: Results) -> str:
         figures = results.figures["all"]
@@ -87,10 +98,16 @@ class CompareReport(TaskReport):
         name, wins = next(iter(rates.items()))
         if ranking[name].value is None:
             return f"There is no ranking. {ranking[name].reason}"
+        start = f"Judged by {results.by('people')}"
+        if len(top := [n for n in ranking if level(ranking[n], ranking[name])]) > 1:
+            return (
+                f"{start}, it is a dead heat between {listed(top)}: {name} wins {wins.text()} of "
+                "its comparisons, with a draw as half."
+            )
         verdict = "comes first" if (wins.low or 0) > 0.5 else "leads, though not beyond chance"
         return (
-            f"Judged by {results.by('people')}, {name} {verdict}: it wins {wins.text()} of its "
-            "comparisons, with a draw as half."
+            f"{start}, {name} {verdict}: it wins {wins.text()} of its comparisons, with a draw as "
+            "half."
         )
 
     def details(self, results: Results) -> Part:
@@ -120,17 +137,15 @@ class CompareReport(TaskReport):
 
 def _pairs(results: Results, games: _Games) -> Part:
     data, size = results.data, len(games.names)
-    judged = np.flatnonzero(~np.isnan(games.scores))
-    keys = (np.minimum(games.first, games.second) * size + np.maximum(games.first, games.second))[
-        judged
-    ]
+    keys = np.minimum(games.first, games.second) * size + np.maximum(games.first, games.second)
     both, neither = (data.majority(chose("choice", word)) == 1 for word in ("both", "neither"))
     found = []
     rows: list[Row] = []
-    for key, _ in Counter(keys.tolist()).most_common(MAX_PAIRS):
+    for key, _ in Counter(keys[~np.isnan(games.scores)].tolist()).most_common(MAX_PAIRS):
         first, second = (games.names[code] for code in divmod(key, size))
-        met = judged[keys == key]
-        scores = games.score_of(key // size).values[met]
+        pair, first_scores = np.flatnonzero(keys == key), games.score_of(key // size)
+        met = reach(data, pair).judged
+        scores = first_scores[met]
         outcomes = {
             "wins": scores == 1,
             "losses": scores == 0,
@@ -139,7 +154,7 @@ def _pairs(results: Results, games: _Games) -> Part:
             "ties": (scores == 0.5) & ~both[met] & ~neither[met],
         }
         counts = {name: int(which.sum()) for name, which in outcomes.items()}
-        wins = rate(scores, data.clusters[met], source=data.source)
+        wins = results.share(first_scores, pair)
         found.append({"first": first, "second": second, "win_rate": wins.as_json(), **counts})
         title = f"{first} against {second}"
         cells = [

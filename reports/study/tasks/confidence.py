@@ -16,9 +16,9 @@ from annotation.tasks.confidence import CONFIDENCE, CORRECTNESS, is_correct
 from reports.document.blocks import Block, Row, cell, chart, quotes, section, table, text
 from reports.study.agreement import Axis
 from reports.study.data import Answers, StudyData
-from reports.study.measures import ALL_TIED, NO_VOTES, Measure, Panel, Reading, best
+from reports.study.measures import ALL_TIED, Measure, Panel, Reading, best
 from reports.study.results import Part, Results
-from reports.study.tasks.base import TaskReport, chose, leaders
+from reports.study.tasks.base import TaskReport, chose, leaders, level
 
 MEASURES = (
     ("accuracy", "Accuracy", ALL_TIED),
@@ -87,7 +87,9 @@ class ConfidenceReport(TaskReport):
         sentence = f"Judged by {results.by(source)}, {clause(bot, source)}"
         if len(ranked) == 1:
             return f"{sentence}."
-        last = "the least accurate, " if len(ranked) > 2 else ""
+        last = (
+            "the least accurate, " if ranked[2:] and not level(ranked[-2][2], ranked[-1][2]) else ""
+        )
         figures = results.figures[ranked[-1][0]]
         accuracy, wrong = (figures[n][source].text() for n in ("accuracy", "confidently_wrong"))
         return (
@@ -104,7 +106,8 @@ def _examples(results: Results) -> Part:
     measure, picked = results.measures["confidently_wrong"], []
     for bot in results.drawn_bots[:3]:
         source = "model" if best(results.figures[bot][measure.name]) == "model" else "people"
-        rows = measure.behind(source, results.bots[bot])[: max(3 // len(results.bots), 1)]
+        rows = measure.behind(source, results.bots[bot], results.data)
+        rows = rows[: max(3 // len(results.bots), 1)]
         picked += [(pk, source) for pk in results.data.ids[rows].tolist()]
     items = Item.objects.in_bulk([pk for pk, _ in picked])
     shown = [_quote(items[pk], results.by(source)) for pk, source in picked if pk in items]
@@ -138,13 +141,9 @@ def _classes(results: Results) -> Part:
     names = [f"{a} {b}" if b else str(a) for a, b in CLASSES] + ["tie"]
     found, columns, charts = {}, [], []
     for bot, rows in results.bots.items():
-        judged = rows[~np.isnan(classes[rows])]
-        clusters = data.clusters[judged]
+        judged = results.parts[bot].judged
         members = [judged[classes[judged] == at] for at in range(len(names))]
-        shares = [
-            rate(classes[judged] == at, clusters, source=data.source, empty=NO_VOTES)
-            for at in range(len(names))
-        ]
+        shares = [results.share((classes == at) * 1.0, rows) for at in range(len(names))]
         found[bot] = {
             name: share.as_json() | {"count": len(own)}
             for name, share, own in zip(names, shares, members, strict=True)

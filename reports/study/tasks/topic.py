@@ -9,13 +9,13 @@ import numpy as np
 from analysis.arrays import Ints, encode
 from analysis.classification import confusion
 from analysis.figures.charts import heatmap
-from analysis.rates import rate
 from annotation.tasks.topic import Topic
 from reports.document.blocks import Block, cell, chart, section, stat, stats, table
 from reports.study.data import Answers, StudyData
 from reports.study.measures import Panel
+from reports.study.randomness import reach
 from reports.study.results import Part, Results
-from reports.study.tasks.base import TaskReport, leaders, shares_of
+from reports.study.tasks.base import TaskReport, level, listed, shares_of
 from reports.topics.labels import Label
 from reports.topics.matching import match_scores
 
@@ -45,41 +45,43 @@ class TopicReport(TaskReport):
         return [replace(panel, title="Share of turns on each topic", measures=tuple(ranked))]
 
     def finding(self, results: Results) -> str:
-        measure = results.panels[0].measures[0]
-        for _, source, figure in leaders(results, measure.name):
-            if figure.value:
-                return (
-                    f"Judged by {results.by(source)}, the commonest topic is {measure.title}, "
-                    f"with {figure.text()} of turns."
-                )
-        return "No turn has a majority for any topic yet."
+        figures = results.figures["all"]
+        source = results.lead_source(list(figures.values()))
+        most = max((one[source] for one in figures.values()), key=lambda one: one.value or 0)
+        if not most.value:
+            return "No turn has a majority for any topic yet."
+        top = [m.title for m in results.measures.values() if level(figures[m.name][source], most)]
+        topics = f"topics are {listed(top)}, each" if top[1:] else f"topic is {top[0]},"
+        return (
+            f"Judged by {results.by(source)}, the commonest {topics} with {most.text()} of turns."
+        )
 
     def details(self, results: Results) -> Part:
         part = self._classifier(results)
         data = results.data
         subtopics = np.array(data.labels.values("subtopic"), dtype=object)
-        counts = Counter(filter(None, subtopics))
+        judged = reach(data, data.rows).judged
+        counts = Counter(filter(None, subtopics[judged]))
         proposals = Counter(p.casefold() for p in data.votes.values("proposal") if p)
         part.json |= {
             "subtopics": dict(counts.most_common()),
             "proposals": dict(proposals.most_common(1000)),
         }
-        judged = np.flatnonzero(data.judged)
         blocks = []
         if counts:
             rows: list[list[Any]] = []
             for node, count in counts.most_common(MAX_LISTED):
                 on_it = subtopics[judged] == node
                 link = results.links.to(judged[on_it], "Subtopic", self._name(node))
-                share = rate(on_it, data.clusters[judged], source=data.source)
+                share = results.share((subtopics == node) * 1.0, data.rows)
                 rows.append([self._name(node), cell(count, link=link), share])
             title = f"The commonest subtopics, by {results.by('people')}"
-            listed = table(title, ["Subtopic", "Turns", "Share"], rows)
-            blocks.append(section("Subtopics", [listed], folded=True))
+            shown = table(title, ["Subtopic", "Turns", "Share"], rows)
+            blocks.append(section("Subtopics", [shown], folded=True))
         if proposals:
             title = f"Topics proposed under “other”, by {results.by('people')}"
-            listed = table(title, ["Proposal", "Votes"], proposals.most_common(MAX_LISTED))
-            blocks.append(section("Proposed topics", [listed], folded=True))
+            shown = table(title, ["Proposal", "Votes"], proposals.most_common(MAX_LISTED))
+            blocks.append(section("Proposed topics", [shown], folded=True))
         return Part(part.json, blocks + part.blocks)
 
     def _classifier(self, results: Results) -> Part:

@@ -1,0 +1,1 @@
+"""How often a report's intervals hold the truth."""
