@@ -8,7 +8,7 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.bots.loading import folder_of, is_served, load_bot, trained_module
-from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Reply
+from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Prompt, Reply
 from models_app.calibration.calibrator import Calibrator
 from models_app.calibration.evidence import SHARD_SIZE, observe
 from models_app.calibration.folders import reading
@@ -24,7 +24,7 @@ class CalibratedBot:
 
     def answer(
         self,
-        questions: Sequence[str],
+        questions: Sequence[Prompt],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
     ) -> list[Reply]:

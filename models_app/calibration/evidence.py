@@ -20,7 +20,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Reply, TokenStats
+from models_app.bots.protocol import (
+    DEFAULT_SETTINGS,
+    Bot,
+    BotSettings,
+    Prompt,
+    Reply,
+    TokenStats,
+    question_of,
+)
 
 if TYPE_CHECKING:
     from models_app.bots.huggingface import HuggingFaceBot, States
@@ -48,7 +56,7 @@ def local(bot: Bot) -> "HuggingFaceBot | None":
 
 
 def observe(
-    bot: Bot, questions: Sequence[str], settings: BotSettings, progress: Progress = silent
+    bot: Bot, questions: Sequence[Prompt], settings: BotSettings, progress: Progress = silent
 ) -> list[Evidence]:
     """Ask the bot, reading its hidden states if it has any, and sampling it if not."""
     if not (model := local(bot)):
@@ -62,13 +70,13 @@ def observe(
 
     answers = model.answer(questions, settings, progress, observe=keep)
     return [
-        Evidence(question, answer, (), *seen.get(index, (None, None)))
+        Evidence(question_of(question), answer, (), *seen.get(index, (None, None)))
         for index, (question, answer) in enumerate(zip(questions, answers, strict=True))
     ]
 
 
 def _sample(
-    bot: Bot, questions: Sequence[str], settings: BotSettings, progress: Progress
+    bot: Bot, questions: Sequence[Prompt], settings: BotSettings, progress: Progress
 ) -> list[Evidence]:
     rounds = []
     for draw in range(SAMPLES + 1):
@@ -79,7 +87,7 @@ def _sample(
 
         rounds.append(bot.answer(questions, drawn, report))
     return [
-        Evidence(question, answer, tuple(sample.text for sample in samples))
+        Evidence(question_of(question), answer, tuple(sample.text for sample in samples))
         for question, answer, *samples in zip(questions, *rounds, strict=True)
     ]
 

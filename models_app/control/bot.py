@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Reply
+from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Prompt, Reply, question_of
 from models_app.calibration.bot import CalibratedBot
 from models_app.calibration.evidence import local
 from models_app.calibration.folders import reading
@@ -41,7 +41,7 @@ class ControlledBot:
 
     def answer(
         self,
-        questions: Sequence[str],
+        questions: Sequence[Prompt],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
     ) -> list[Reply]:
@@ -49,7 +49,7 @@ class ControlledBot:
         return [final for _, _, final in self.deliberate(questions, progress)]
 
     def deliberate(
-        self, questions: Sequence[str], progress: Progress = silent
+        self, questions: Sequence[Prompt], progress: Progress = silent
     ) -> list[tuple[Reply, Tone, Reply]]:
         """For each question the first answer, the tone chosen for it, and the final answer."""
         if not questions:
@@ -59,7 +59,7 @@ class ControlledBot:
             questions, progress=lambda done, _, stage: progress(done // 2, total, stage)
         )
         tones = [self.thresholds.tone(first.p_correct or 0) for first in firsts]
-        cases = list(zip(questions, firsts, tones, strict=True))
+        cases = list(zip(map(question_of, questions), firsts, tones, strict=True))
         reworded = self.reworder.answer(
             [self.reworder.request(asked, first.text, tone) for asked, first, tone in cases],
             self.calibrated.asking,

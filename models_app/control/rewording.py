@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from analysis.progress import Progress, silent
-from models_app.bots.protocol import DEFAULT_SETTINGS, MAX_TOKENS, Bot, BotSettings, Reply
+from models_app.bots.protocol import (
+    DEFAULT_SETTINGS,
+    MAX_TOKENS,
+    Bot,
+    BotSettings,
+    Prompt,
+    Reply,
+    question_of,
+)
 from models_app.control.examples import content_prompt
 from models_app.control.tones import Tone
 
@@ -48,13 +56,13 @@ class Tuned:
 
     def answer(
         self,
-        questions: Sequence[str],
+        questions: Sequence[Prompt],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
     ) -> list[Reply]:
         from models_app.control.lora import adapted
 
-        ids = self.base.tokenizer([self.base.as_text(text) for text in questions]).input_ids
+        ids = self.base.tokenizer([self.base.as_text(question_of(q)) for q in questions]).input_ids
         with adapted(self.base, self.adapter):
             return self.base.complete(ids, _roomier(settings), progress)
 
@@ -75,7 +83,7 @@ class Prompted:
 
     def answer(
         self,
-        questions: Sequence[str],
+        questions: Sequence[Prompt],
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
     ) -> list[Reply]:

@@ -26,8 +26,17 @@ _LEAD_IN = re.compile(
 )
 
 
-def paraphrase(bot: Bot, questions: Sequence[str], progress: Progress = silent) -> list[list[str]]:
-    """For each question, itself and then other wordings: `WORDINGS` in all, if the bot has them."""
+def paraphrase(
+    bot: Bot,
+    questions: Sequence[str],
+    progress: Progress = silent,
+    problems: list[str] | None = None,
+) -> list[list[str]]:
+    """For each question, itself and then other wordings: `WORDINGS` in all, if the bot has them.
+
+    `problems` gains a line for each question that is short of them because requests failed.
+    """
+    failed: dict[int, str] = {}
     found = [{_same(question): question} for question in questions]
     for seed in range(ROUNDS):
         asks = [(at, m) for at, kept in enumerate(found) if len(kept) < WORDINGS for m in MANNERS]
@@ -41,8 +50,12 @@ def paraphrase(bot: Bot, questions: Sequence[str], progress: Progress = silent) 
         settings = BotSettings("chat", SYSTEM, 0.9, seed, limit)
         answers = bot.answer(prompts, settings, lambda n, of, _: progress(n, of, "Paraphrasing"))
         for (at, _), answer in zip(asks, answers, strict=True):
-            if (text := _question_in(answer.text)) and len(found[at]) < WORDINGS:
+            if answer.problem:
+                failed[at] = f"“{questions[at][:100]}”: {answer.problem}"
+            elif (text := _question_in(answer.text)) and len(found[at]) < WORDINGS:
                 found[at].setdefault(_same(text), text)
+    if problems is not None:
+        problems += (why for at, why in failed.items() if len(found[at]) < WORDINGS)
     return [list(kept.values()) for kept in found]
 
 

@@ -27,7 +27,10 @@ def command(
     """
     rows = list(read_columns(file, ["question"], mapping=mapping))
     asked = [cells["question"] for _, cells in rows]
+    problems: list[str] = []
     with progress_bar() as progress:
-        wordings = paraphrase(load_bot(bot, **endpoint), asked, progress)
+        wordings = paraphrase(load_bot(bot, **endpoint), asked, progress, problems)
+    for problem in problems:
+        click.echo(f"The bot failed on {problem}", err=True)
     pairs = zip(rows, wordings, strict=True)
     print_rows((row.values | {"questions": each} for (row, _), each in pairs), out)

@@ -15,9 +15,10 @@ from annotation.actions.log import log
 from annotation.models import Study
 from jobs.actions import run_here, start
 from jobs.models import Job
+from jobs.registry import Work
 from models_app.bots.loading import folder_of, is_served, split_name, typed_name
 from models_app.bots.site import work
-from models_app.bots.site.prompting import has_questions
+from models_app.bots.site.prompting import answer_field, has_questions, is_quiz, usual_style
 from models_app.models import Bot, Endpoint, Run
 from models_app.questions.builtin import builtin_questions
 
@@ -50,7 +51,7 @@ def add_bot(
         if folder := folder_of(model):  # Workers start elsewhere.
             model = typed_name(str(folder.absolute()), served=False)
     given = {key: value for key, value in settings.items() if value not in (None, "")}
-    given.setdefault("style", "factual" if study.task == "confidence" else "chat")
+    given.setdefault("style", usual_style(study))
     bot = Bot(
         study=study, name=name, model=model, endpoint=endpoint, trained_by=trained_by, **given
     )
@@ -92,23 +93,45 @@ def start_generation(
     bot: Bot, user: User | None = None, *, samples: int = 1, limit: int | None = None
 ) -> Job:
     """Queues what the bot has not answered yet, among the first `limit` questions."""
+    return start_for(
+        bot, work.generate, f"Answers from {bot}", user, **_amount(bot, samples, limit)
+    )
+
+
+def start_for(bot: Bot, kind: Work, title: str, user: User | None, /, **params: Any) -> Job:
+    """Queues a job that a bot works on, once, on the queue that suits that bot."""
     check_endpoint(bot.endpoint, user)
-    params, title = _request(bot, samples, limit)
-    scope = bot.study.scope
+    params, scope = {"bot": bot.pk, **params}, bot.study.scope
     return start(
-        work.generate, params, title=title, scope=scope, user=user, once=True, served=bot.served
+        kind, params, title=title[:200], scope=scope, user=user, once=True, served=bot.served
     )
 
 
 def generate_here(
     bot: Bot, *, samples: int = 1, limit: int | None = None, progress: Progress = silent
 ) -> Job:
-    params, title = _request(bot, samples, limit)
+    params, title = {"bot": bot.pk, **_amount(bot, samples, limit)}, f"Answers from {bot}"[:200]
     return run_here(work.generate, params, title=title, scope=bot.study.scope, progress=progress)
 
 
+def latest_jobs(study: Study) -> dict[int, Job]:
+    """Each bot's newest job of answering questions or probes, by the bot's id."""
+    jobs = Job.objects.in_scope(study.scope).filter(kind__in=(work.generate.kind, "probe"))
+    latest = {job.params["bot"]: job for job in jobs.order_by("pk")}
+    return {pk: latest[pk] for pk in study.bots.values_list("pk", flat=True) if pk in latest}
+
+
+def fell_short(job: Job) -> bool:
+    """Whether it stopped, or ended with something unanswered."""
+    return job.resumable or bool(job.result.get("unanswered"))
+
+
+def unfinished_jobs(study: Study) -> list[Job]:
+    return [job for job in latest_jobs(study).values() if job.active or fell_short(job)]
+
+
 def add_builtin_questions(study: Study, user: User | None = None) -> None:
-    if study.task != "confidence":
+    if not is_quiz(study):
         raise InputError("The built-in questions are for the confidence task.")
     add_items(
         study,
@@ -137,7 +160,7 @@ def check_folder(model: str, user: User | None) -> None:
         )
 
 
-def _request(bot: Bot, samples: int, limit: int | None) -> tuple[dict[str, Any], str]:
+def _amount(bot: Bot, samples: int, limit: int | None) -> dict[str, Any]:
     if not 1 <= samples <= MAX_SAMPLES:
         raise InputError(f"The answers to each question must number from 1 to {MAX_SAMPLES}.")
     if samples > 1 and not bot.temperature:
@@ -147,9 +170,11 @@ def _request(bot: Bot, samples: int, limit: int | None) -> tuple[dict[str, Any],
         )
     if limit is not None and not 1 <= limit <= 10**9:
         raise InputError("The number of questions must be from 1 to a billion.")
+    if answer_field(bot.study) is None:
+        raise InputError(f"Items of this {bot.study.task} study have no answer for a bot to write.")
     if not has_questions(bot.study):
         raise InputError(f"The study {bot.study.slug} has no questions yet. Import some first.")
-    return {"bot": bot.pk, "samples": samples, "limit": limit}, f"Answers from {bot}"[:200]
+    return {"samples": samples, "limit": limit}
 
 
 def check_place(model: str, endpoint: Endpoint | None, user: User | None) -> None:

@@ -13,9 +13,10 @@ from analysis.progress import Progress
 from annotation.actions.items import NewItem, add_items
 from jobs.context import JobContext, Stop
 from models_app.bots import protocol
-from models_app.bots.protocol import BotSettings, Reply
+from models_app.bots.protocol import BotSettings, Prompt, Reply
+from models_app.bots.site.asks import Ask, open_asks, retire_smaller_sets
 from models_app.bots.site.loading import load
-from models_app.bots.site.prompting import Ask, answered_item, open_asks
+from models_app.bots.site.prompting import answers_in_sets
 from models_app.models import Bot
 
 BATCH = 256
@@ -32,6 +33,9 @@ class Tally:
     empty: int = 0
     cut_off: int = 0
     unanswered: int = 0
+    """Questions with no answer, and sets that lack some."""
+    sets_of_one: int = 0
+    set_aside: int = 0
     problem: str = ""
     usage: dict[str, int] = field(default_factory=dict)
     record: dict[str, Any] = field(default_factory=dict)
@@ -45,23 +49,30 @@ class Answering:
 
     def __post_init__(self) -> None:
         self._model = load(self.bot)
+        self._in_sets = answers_in_sets(self.bot.study)
         # A new attempt asks again what went unanswered.
         self._tally = Tally(**(self.ctx.checkpoint or {}) | {"unanswered": 0, "problem": ""})
         self._earlier_usage = Counter(self._tally.usage)
-        self._ready: list[NewItem] = []
+        self._ready: list[tuple[Ask, NewItem]] = []
         self._saved_at = time.monotonic()
 
     def run(self, ids: Sequence[int], samples: int) -> dict[str, Any]:
-        total = len(ids) * samples
         size = max(BATCH, 16 * self.bot.endpoint.concurrency) if self.bot.endpoint else BATCH
+        asks: list[Ask] = []
         try:
-            for sample in range(1, samples + 1):
-                for start in range(0, len(ids), size):
-                    batch = ids[start : start + size]
-                    asks = open_asks(self.bot, batch, sample)
-                    done = (sample - 1) * len(ids) + start + len(batch) - len(asks)
-                    self._answer(asks, self._progress(done, len(asks), total))
+            for start in range(0, len(ids), size):
+                batch = self.bot.study.items.filter(pk__in=ids[start : start + size]).order_by("pk")
+                asks = list(open_asks(self.bot, batch, samples))
+                for ask in asks:
+                    if not ask.open:
+                        self._take(ask)
+                for sample in range(1, samples + 1):
+                    done = start * samples + (sample - 1) * len(batch)
+                    self._answer(asks, sample, self._progress(done, len(batch), len(ids) * samples))
         except (InputError, Stop, KeyboardInterrupt):
+            # What was paid for is kept, and the next attempt completes these sets.
+            begun = (ask for ask in asks if 0 < len(ask.replies) < len(ask.open))
+            self._ready += [(a, item) for a in begun if (item := a.item(self.bot, self.run_id))]
             self._save()
             raise
         self._save()
@@ -72,48 +83,48 @@ class Answering:
             before + size * done // max(of, 1), total, "Answering"
         )
 
-    def _answer(self, asks: list[Ask], progress: Progress) -> None:
-        if not asks:
+    def _answer(self, asks: list[Ask], sample: int, progress: Progress) -> None:
+        places = [(ask, at) for ask in asks for at in ask.open if ask.slots[at][0] == sample]
+        if not places:
             return
-        prompts = [prompt for ask in asks for prompt in ask.prompts]
-        owners = [at for at, ask in enumerate(asks) for _ in ask.prompts]
-        got: list[dict[int, Reply]] = [{} for _ in asks]
-        settings, done = self.bot.settings(asks[0].sample), 0
-        for arrived in _arrivals(self._model, prompts, settings, progress):
-            for index, answer in arrived:
-                ask, answers = asks[owners[index]], got[owners[index]]
-                answers[index] = answer
-                if len(answers) == len(ask.prompts):
-                    self._take(ask, [answers[at] for at in sorted(answers)])
+        prompts, done = [ask.slots[at][1] for ask, at in places], 0
+        for arrived in _arrivals(self._model, prompts, self.bot.settings(sample), progress):
+            for index, reply in arrived:
+                ask, at = places[index]
+                ask.replies[at] = reply
+                if len(ask.replies) == len(ask.open):
+                    self._take(ask)
             if len(self._ready) >= BATCH or time.monotonic() - self._saved_at > SAVE_SECONDS:
                 self._save()
             done += len(arrived)
             progress(done, len(prompts), "")
 
-    def _take(self, ask: Ask, answers: list[Reply]) -> None:
-        if problem := next((answer.problem for answer in answers if answer.problem), ""):
-            self._tally.unanswered += 1
-            self._tally.problem = self._tally.problem or f"Item {ask.source.key}: {problem}"
-        else:
-            self._ready.append(answered_item(ask, answers, self.bot, self.run_id))
+    def _take(self, ask: Ask) -> None:
+        tally = self._tally
+        tally.unanswered += bool(ask.problem)
+        tally.problem = tally.problem or ask.problem
+        if item := ask.item(self.bot, self.run_id):
+            self._ready.append((ask, item))
+            tally.answers += 1
+            tally.empty += (item.generation or {})["empty"]
+            tally.cut_off += (item.generation or {})["cut_off"]
+            tally.sets_of_one += self._in_sets and len(ask.slots) == 1
 
     def _save(self) -> None:
         tally, ready, self._ready = self._tally, self._ready, []
-        flags = [item.generation or {} for item in ready]
-        tally.answers += len(ready)
-        tally.empty += sum(each["empty"] for each in flags)
-        tally.cut_off += sum(each["cut_off"] for each in flags)
         tally.record = self._model.describe(self.bot.settings())
         tally.usage = dict(self._earlier_usage + Counter(tally.record.pop("usage", {})))
         if ready:
             with transaction.atomic():
+                if self._in_sets:
+                    tally.set_aside += retire_smaller_sets(self.bot.study, ready)
                 self.ctx.save(asdict(tally))
-                add_items(self.bot.study, ready)
+                add_items(self.bot.study, (item for _, item in ready))
         self._saved_at = time.monotonic()
 
 
 def _arrivals(
-    model: protocol.Bot, prompts: list[str], settings: BotSettings, progress: Progress
+    model: protocol.Bot, prompts: list[Prompt], settings: BotSettings, progress: Progress
 ) -> Iterator[list[tuple[int, Reply]]]:
     if as_they_come := getattr(model, "arrivals", None):
         yield from as_they_come(prompts, settings)

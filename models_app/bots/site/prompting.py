@@ -1,32 +1,22 @@
-"""Which of a study's items a bot is asked, in what words, and which items its answers become."""
+"""Which of a study's items a bot is asked, in what words, and what the task lets it do."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.text import slugify
 
-from annotation.actions.items import NewItem
 from annotation.models import Item, Study
-from annotation.tasks.base import Data, Field
-from models_app.bots.protocol import Reply
-from models_app.models import Bot
+from annotation.tasks.base import Data, Field, Task
+from models_app.bots.protocol import Prompt, Style
 
-_KEY_LENGTH = 400
-_BATCH = 500
-
-
-@dataclass(frozen=True)
-class Ask:
-    """One item to be: a source item's questions, for one sample of one bot."""
-
-    source: Item
-    sample: int
-    key: str
-    prompts: list[str]
+_OF_THE_QUESTION = frozenset(
+    (
+        *("question", "questions", "context", "probe", "subject", "category", "difficulty"),
+        *("gold_answers", "gold_answer", "reference", "reference_answer", "expected_answer"),
+    )
+)
+"""The columns of an answer's row that are known to describe its question, whoever answers."""
 
 
 def answer_field(study: Study) -> Field | None:
@@ -34,88 +24,61 @@ def answer_field(study: Study) -> Field | None:
     return next((field for field in study.task_type.fields if field.generated), None)
 
 
+def answers_in_sets(study: Study) -> bool:
+    """Whether an item holds several answers of one bot."""
+    return any(field.generated and field.kind == "texts" for field in study.task_type.fields)
+
+
+def is_quiz(study: Study) -> bool:
+    """Whether the task's questions come with their correct answers."""
+    return any(field.look == "aliases" for field in study.task_type.fields)
+
+
+def usual_style(study: Study) -> Style:
+    return "factual" if is_quiz(study) else "chat"
+
+
 def has_questions(study: Study) -> bool:
     return answer_field(study) is not None and _asking(study).exists()
 
 
-def sources(study: Study) -> Iterator[tuple[int, str]]:
-    """The id and key of each question, and of one imported answer to each other question."""
-    rows = _asking(study).values_list("pk", "key", "kind", "cluster", "data").order_by("pk")
+def sources(study: Study) -> Iterator[Item]:
+    """Each question, and one imported answer to each other question."""
     first_kind: dict[bytes, str] = {}
-    for pk, key, kind, cluster, data in rows.iterator(2000):
-        if asked := prompts(data):
-            mark = _digest(repr((cluster, asked)))
+    for item in _asking(study).only("study", "key", "kind", "cluster", "data").iterator(2000):
+        if asked := prompts(study.task_type, item.data):
+            mark = digest(repr((item.cluster, asked)))
             # The user's own questions keep their ids, even where two have the same words.
-            if mark not in first_kind or first_kind[mark] == kind == Item.Kind.QUESTION:
-                first_kind[mark] = kind
-                yield pk, key
+            if mark not in first_kind or first_kind[mark] == item.kind == Item.Kind.QUESTION:
+                first_kind[mark] = item.kind
+                yield item
 
 
-def unanswered(bot: Bot, samples: int, limit: int | None) -> Iterator[int]:
-    """Those of the first `limit` sources that lack one of the bot's samples."""
-    found = islice(sources(bot.study), limit)
-    while batch := list(islice(found, max(_BATCH // samples, 1))):
-        keys = {answer_key(key, bot, n): pk for pk, key in batch for n in range(1, samples + 1)}
-        stored = _stored(bot, list(keys))
-        yield from dict.fromkeys(pk for key, pk in keys.items() if key not in stored)
-
-
-def open_asks(bot: Bot, ids: Sequence[int], sample: int) -> list[Ask]:
-    found = bot.study.items.filter(pk__in=ids).order_by("pk")
-    asks = [
-        Ask(item, sample, answer_key(item.key, bot, sample), prompts(item.data)) for item in found
-    ]
-    stored = _stored(bot, [ask.key for ask in asks])
-    return [ask for ask in asks if ask.key not in stored]
-
-
-def prompts(data: Data) -> list[str]:
-    if data.get("questions"):
-        return list(data["questions"])
-    if not data.get("question"):
+def prompts(task: Task, data: Data) -> list[Prompt]:
+    if not (data.get("question") or data.get("questions")):
         return []
-    context = data.get("context") or []
-    return ["\n".join([*([context] if isinstance(context, str) else context), data["question"]])]
+    # Without its answers, a set asks a lone question once.
+    asking = {name: value for name, value in data.items() if name != "answers"}
+    return [conversation.messages for conversation in task.as_messages(asking)]
 
 
-def answer_key(source_key: str, bot: Bot, sample: int) -> str:
-    """The same for every attempt, so the unique index on keys lets no answer in twice."""
-    if len(source_key) > _KEY_LENGTH:
-        source_key = f"{source_key[:_KEY_LENGTH]}-{_digest(source_key).hex()}"
-    short_name = slugify(bot.name.rpartition("/")[2].rpartition(":")[2])[:30]
-    return f"{source_key}/{short_name}-{_digest(bot.name).hex()[:8]}/{sample}"
+def inherited(source: Item, columns: Data) -> dict[str, Any]:
+    """Those of a source's columns that a new bot's answer takes over.
 
-
-def answered_item(ask: Ask, answers: Sequence[Reply], bot: Bot, run_id: int) -> NewItem:
-    field = answer_field(bot.study)
-    assert field
-    # PostgreSQL cannot store a NUL, and no database half of a surrogate pair.
-    texts = [a.text.replace("\0", "").encode(errors="replace").decode() for a in answers]
-    known = [a.log_probability for a in answers if a.log_probability is not None]
-    generation: dict[str, Any] = {
-        "run": run_id,
-        "source": ask.source.key,
-        "sample": ask.sample,
-        "log_probability": round(sum(known), 6) if len(known) == len(answers) else None,
-        "empty": any(answer.empty for answer in answers),
-        "cut_off": any(answer.cut_off for answer in answers),
+    In another bot's row any other may be that bot's own: its sources, its grade, its latency.
+    """
+    only_asks = source.kind == Item.Kind.QUESTION and not source.bot
+    return {
+        name: value
+        for name, value in columns.items()
+        if only_asks or name.casefold() in _OF_THE_QUESTION
     }
-    if len(answers) == 1 and answers[0].p_correct is not None:
-        generation["p_correct"] = answers[0].p_correct
-    written = {field.name: texts if field.kind == "texts" else texts[0], "bot": bot.name}
-    # The other columns of an imported answer may describe that answer, such as its grade.
-    extra = ask.source.extra if ask.source.kind == Item.Kind.QUESTION else {}
-    return NewItem(ask.key, ask.source.data | written, extra, ask.source.cluster, generation)
+
+
+def digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=12).digest()
 
 
 def _asking(study: Study) -> QuerySet[Item]:
     imported = study.items.filter(generation__isnull=True).exclude(kind=Item.Kind.CHECK)
-    return imported.filter(data__has_any_keys=["question", "questions"])
-
-
-def _stored(bot: Bot, keys: list[str]) -> set[str]:
-    return set(bot.study.items.filter(key__in=keys).values_list("key", flat=True))
-
-
-def _digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=12).digest()
+    return imported.filter(data__has_any_keys=["question", "questions"]).order_by("pk")

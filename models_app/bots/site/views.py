@@ -1,5 +1,7 @@
 """The pages for a study's bots, and for the site's servers."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -13,65 +15,77 @@ from django.views.decorators.http import require_POST
 from annotation.access import signed_in, study_view
 from annotation.models import Item, Role, Study
 from annotation.pages.helpers import errors_to
-from jobs.models import Job, Status
+from annotation.pages.older import editing
+from jobs.models import Job
 from models_app.bots.site import actions
 from models_app.bots.site.endpoints import remove_endpoint, save_endpoint
 from models_app.bots.site.forms import SUGGESTED, AmountForm, BotForm, EndpointForm
-from models_app.bots.site.prompting import answer_field, has_questions
+from models_app.bots.site.prompting import (
+    answer_field,
+    answers_in_sets,
+    has_questions,
+    is_quiz,
+    usual_style,
+)
 from models_app.models import Endpoint
 
 
 @study_view(Role.RESEARCHER, write=Role.OWNER)
 def bots(request: HttpRequest, study: Study) -> HttpResponse:
     user = signed_in(request)
-    server = request.GET.get("server")
-    style = "factual" if study.task == "confidence" else "chat"
-    form = BotForm(user, request.POST or None, initial={"style": style, "endpoint": server})
+    initial = {"style": usual_style(study), "endpoint": request.GET.get("server")}
+    form = BotForm(user, request.POST or None, initial=initial)
     if form.is_valid():
         with errors_to(form), transaction.atomic():
             bot = actions.add_bot(study, user=user, **form.bot())
             if "generate" in request.POST:
                 actions.start_generation(bot, user, **form.amount())
+            came_from = request.GET.get("next", "")
+            if came_from.startswith(study.get_absolute_url()) and came_from.isprintable():
+                return redirect(came_from)
             return redirect("bots", study.slug)
     answers = dict(
         study.items.filter(kind=Item.Kind.ITEM).values_list("bot").annotate(Count("pk")).order_by()
     )
-    jobs = Job.objects.in_scope(study.scope).filter(kind="generate")
+    jobs = actions.latest_jobs(study)
     rows = [
-        {
-            "bot": bot,
-            "answers": answers.pop(bot.name, 0),
-            "job": jobs.filter(params__bot=bot.pk).first(),
-        }
+        {"bot": bot, "answers": answers.pop(bot.name, 0), **_next_run(jobs.get(bot.pk))}
         for bot in study.bots.select_related("endpoint")
     ]
     context = {
         "study": study,
         "form": form,
-        "amount": AmountForm(auto_id=False),
         "rows": rows,
         "questions": study.items.filter(kind=Item.Kind.QUESTION).count(),
         "imported": sorted((name, count) for name, count in answers.items() if name)[:50],
         "can_generate": answer_field(study) is not None,
         "has_questions": has_questions(study),
+        "is_quiz": is_quiz(study),
+        "in_sets": answers_in_sets(study),
         "suggested": SUGGESTED,
-        "done": Status.DONE,
     }
     return render(request, "bots/bots.html", context)
 
 
+def _next_run(job: Job | None) -> dict[str, Any]:
+    """A retry asks as the last job did. After one that went well, the rest is asked as often."""
+    retry = job is not None and actions.fell_short(job)
+    last = {**job.params, "limit": job.params["limit"] if retry else None} if job else {}
+    return {"job": job, "retry": retry, "amount": AmountForm(auto_id=False, initial=last)}
+
+
 @study_view(Role.RESEARCHER)
 def bot(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    found = get_object_or_404(study.bots, pk=pk)
-    context = {
-        "study": study,
-        "bot": found,
-        "runs": study.runs.filter(kind="generation", settings__name=found.name).order_by("-pk")[
-            :20
-        ],
-        "answers": study.items.filter(bot=found.name).order_by("pk")[:8],
-    }
-    return render(request, "bots/bot.html", context)
+    found, written = get_object_or_404(study.bots, pk=pk), answer_field(study)
+    runs = study.runs.filter(kind="generation", settings__name=found.name).order_by("-pk")
+    items = study.items.filter(bot=found.name, kind=Item.Kind.ITEM).order_by("pk")[:8]
+    answers = []
+    for item in items:
+        said = item.data.get(written.name, "") if written else ""
+        asked = study.task_type.headline(item.data)
+        answers.append((item, asked, said if isinstance(said, str) else " · ".join(said)))
+    context = {"study": study, "bot": found, "runs": runs[:20], "answers": answers}
+    return render(request, "bots/bot.html", context | {"can_generate": written is not None})
 
 
 @require_POST
@@ -109,12 +123,14 @@ def endpoints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if not user.is_superuser:
         raise PermissionDenied("Only a site admin registers servers.")
     came_from = Study.objects.filter(slug=request.GET.get("study", "").replace("\0", "")).first()
-    editing = get_object_or_404(Endpoint, pk=pk) if pk else None
-    if editing and "remove" in request.POST:
+    shown = get_object_or_404(Endpoint, pk=pk) if pk else None
+    if shown and "remove" in request.POST:
         with errors_to(request):
-            remove_endpoint(editing, user)
+            remove_endpoint(shown, user)
         return redirect("endpoints")
-    form = EndpointForm(request.POST or None, instance=editing)
+    form = EndpointForm(request.POST or None, instance=shown)
+    if shown:
+        editing(request, form)
     if form.is_valid():
         with errors_to(form):
             saved = save_endpoint(form.instance, user)
@@ -123,5 +139,5 @@ def endpoints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
                 return redirect(reverse("bots", args=[came_from.slug], query={"server": saved.pk}))
             return redirect("endpoints")
     listed = Endpoint.objects.annotate(bot_count=Count("bots")).order_by("pk")
-    context = {"form": form, "editing": editing, "all": listed, "came_from": came_from}
+    context = {"form": form, "editing": shown, "all": listed, "came_from": came_from}
     return render(request, "bots/endpoints.html", context)

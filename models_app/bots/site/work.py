@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import islice
 from typing import Any
 
 from django.urls import reverse
@@ -12,8 +13,9 @@ from analysis.words import counted
 from jobs.context import JobContext
 from jobs.registry import Result, job
 from models_app.bots.site.answering import Answering
+from models_app.bots.site.asks import open_asks
 from models_app.bots.site.loading import load
-from models_app.bots.site.prompting import unanswered
+from models_app.bots.site.prompting import answers_in_sets, sources
 from models_app.models import Bot, Run
 
 # Enough chunks for many workers to end together, each large enough to keep a model's batch full.
@@ -24,11 +26,14 @@ ROUNDS = 8
 
 @job("generate", queue="models")
 def generate(ctx: JobContext) -> Result:
-    bot = _bot(ctx)
+    bot = bot_of(ctx)
     parts: list[dict[str, Any]] = []
     if not ctx.job.chunks.exists():
         ctx.progress(0, 0, "Finding the questions")
-        ids = list(unanswered(bot, ctx.params["samples"], ctx.params["limit"]))
+        asks = open_asks(
+            bot, islice(sources(bot.study), ctx.params["limit"]), ctx.params["samples"]
+        )
+        ids = list(dict.fromkeys(ask.source.pk for ask in asks))
         if not ids:
             return _result(bot, {"answers": 0}, f"{bot} has already answered these questions.")
         parts = _parts(ctx, bot, ids)
@@ -39,12 +44,12 @@ def generate(ctx: JobContext) -> Result:
 
 @job("generate-chunk", queue="models")
 def generate_chunk(ctx: JobContext) -> Result:
-    return Answering(ctx, _bot(ctx), ctx.params["run"]).run(
+    return Answering(ctx, bot_of(ctx), ctx.params["run"]).run(
         ctx.params["ids"], ctx.params["samples"]
     )
 
 
-def _bot(ctx: JobContext) -> Bot:
+def bot_of(ctx: JobContext) -> Bot:
     bot = Bot.objects.select_related("study", "endpoint").filter(pk=ctx.params["bot"]).first()
     if bot is None:
         raise InputError("This bot has been removed.")
@@ -75,8 +80,8 @@ def _parts(ctx: JobContext, bot: Bot, ids: list[int]) -> list[dict[str, Any]]:
 
 
 def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
-    summed = ("answers", "empty", "cut_off", "unanswered")
-    results = {name: sum(tally[name] for tally in tallies) for name in summed}
+    summed = ("answers", "empty", "cut_off", "unanswered", "sets_of_one", "set_aside")
+    results = {name: sum(tally.get(name, 0) for tally in tallies) for name in summed}
     results["usage"] = dict(sum((Counter(tally["usage"]) for tally in tallies), Counter()))
     results["problem"] = next((tally["problem"] for tally in tallies if tally["problem"]), "")
     if results["unanswered"] and not bot.study.items.filter(bot=bot.name).exists():
@@ -98,12 +103,20 @@ def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
 
 
 def _in_words(bot: Bot, results: dict[str, Any], run: Run) -> str:
-    sentences = [f"{bot} gave {counted(results['answers'], 'answer')}."]
+    nouns = ("set of answers", "sets of answers") if answers_in_sets(bot.study) else ("answer", "")
+    sentences = [f"{bot} gave {counted(results['answers'], *nouns)}."]
     if results["empty"] or results["cut_off"]:
         sentences.append(f"Empty: {results['empty']:,}. Cut off: {results['cut_off']:,}.")
     if results["unanswered"]:
         left = counted(results["unanswered"], "question")
-        sentences.append(f"It left {left} open. {results['problem']}")
+        sentences.append(f"It failed on {left}. {results['problem']}")
+    if results["sets_of_one"]:
+        sentences.append(
+            f"Sets of one answer, which cannot show consistency: {results['sets_of_one']:,}. "
+            "Ask a bot with a temperature for several answers to each question."
+        )
+    if results["set_aside"]:
+        sentences.append(f"Smaller sets set aside with their votes: {results['set_aside']:,}.")
     if "temperature" in run.settings.get("refused", ()):
         sentences.append("The model takes no temperature, so it sampled at its own.")
     return " ".join(sentences)

@@ -11,8 +11,8 @@ from annotation.access import signed_in, study_view
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to, page_of
 from jobs.models import Job, Status
+from models_app.bots.site.actions import unfinished_jobs
 from models_app.distinct.site import actions, display, forms, work
-from models_app.distinct.site.probes.work import probe
 from models_app.distinct.site.sources import COUNTER, PIPELINE, answered
 from models_app.distinct.site.summary import summarise
 from models_app.models import Run
@@ -37,7 +37,7 @@ def consistency(request: HttpRequest, study: Study, pk: int | None = None) -> Ht
     context = {
         "form": form,
         "answers": answered(study).count(),
-        "jobs": jobs_shown(study, work.count.kind, work.pipeline.kind, probe.kind),
+        "jobs": jobs_shown(study, work.count.kind, work.pipeline.kind) + unfinished_jobs(study),
         "runs": runs.defer("results")[:RUNS_SHOWN],
         **(_results(request, run) if run else {}),
     }

@@ -1,19 +1,22 @@
 """The persona pages."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from annotation.access import signed_in, study_view
+from annotation.access import has_role, signed_in, study_view
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to
+from annotation.pages.older import check_shown
+from models_app.bots.site.actions import unfinished_jobs
 from models_app.distinct.site.personas import actions, forms
-from models_app.distinct.site.probes import work
 from models_app.distinct.site.sources import COUNTER
 from models_app.distinct.site.summary import summarise
-from models_app.distinct.site.views import finished_runs, jobs_shown, tab_page
-from models_app.models import Run
+from models_app.distinct.site.views import finished_runs, tab_page
+from models_app.models import Persona
 
 
 @study_view(Role.RESEARCHER)
@@ -29,42 +32,58 @@ def persona_list(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_view(Role.RESEARCHER)
 def persona(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    shown = get_object_or_404(study.personas, pk=pk)
-    entries = forms.EntryForms(request.POST or None, initial=shown.entries)
-    if entries.is_valid():
-        with errors_to(request):
-            edited = [form.cleaned_data for form in entries if form.cleaned_data]
-            actions.edit_persona(shown, edited, signed_in(request))
-            messages.success(request, "The persona is saved.")
-            return redirect("persona", study.slug, pk)
-    run = Run.objects.finished(study, COUNTER).first()
-    give = forms.GiveForm(study, initial={"bot": study.bots.filter(name=shown.source).first()})
-    context = {
-        "persona": shown,
-        "entries": entries,
-        "give": give if study.task == "distinct" and study.bots.exists() else None,
-        "changes": [c for c in summarise(run).personas if c.persona == pk] if run else [],
-        "jobs": jobs_shown(study, work.probe.kind),
-    }
-    return tab_page(request, study, "persona", context)
+    return _edit(request, get_object_or_404(study.personas, pk=pk), giving=False)
 
 
 @study_view(Role.OWNER)
 @require_POST
 def give_persona(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    given, form = get_object_or_404(study.personas, pk=pk), forms.GiveForm(study, request.POST)
-    if form.is_valid():
+    return _edit(request, get_object_or_404(study.personas, pk=pk), giving=True)
+
+
+def _edit(request: HttpRequest, shown: Persona, *, giving: bool) -> HttpResponse:
+    """Both buttons save what is on the page, so that the bot gets what the person sees."""
+    study, user = shown.study, signed_in(request)
+    trial = shown.trials.select_related("before__study").order_by("pk").last()
+    usual = study.bots.filter(name=trial.before.name if trial else shown.source).first()
+    give = forms.GiveForm(study, request.POST if giving else None, initial={"bot": usual})
+    typed = request.POST if "form-TOTAL_FORMS" in request.POST else None
+    entries = forms.EntryForms(typed, initial=shown.entries)
+    if request.POST and (not typed or entries.is_valid()) and (not giving or give.is_valid()):
         with errors_to(request):
-            actions.give_persona(given, form.cleaned_data["bot"], signed_in(request))
-    else:
-        messages.error(request, "Choose one of this study’s bots.")
-    return redirect("persona", study.slug, pk)
+            if typed:
+                check_shown(request, _facts(shown))
+                actions.edit_persona(
+                    shown, (f.cleaned_data for f in entries if f.cleaned_data), user
+                )
+                messages.success(request, "The persona is saved.")
+            if giving:
+                actions.give_persona(shown, give.cleaned_data["bot"], user)
+            return redirect("persona", study.slug, shown.pk)
+    context: dict[str, Any] = {
+        "persona": shown,
+        "entries": entries,
+        "facts": _facts(shown),
+        "give": give,
+    }
+    if trial and has_role(tried := trial.before.study, user, Role.RESEARCHER):
+        run = finished_runs(tried).filter(kind=COUNTER).first()
+        changes = [c for c in summarise(run).personas if c.persona == shown.pk] if run else []
+        context |= {"tried": tried, "changes": changes, "jobs": unfinished_jobs(tried)}
+    return tab_page(request, study, "persona", context)
+
+
+def _facts(shown: Persona) -> dict[str, Any]:
+    return {"The persona": shown.entries}
 
 
 @study_view(Role.OWNER)
 @require_POST
 def remove_persona(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    actions.remove_persona(get_object_or_404(study.personas, pk=pk), signed_in(request))
+    shown = get_object_or_404(study.personas, pk=pk)
+    with errors_to(request):
+        check_shown(request, _facts(shown))
+        actions.remove_persona(shown, signed_in(request))
     return redirect("personas", study.slug)
 
 

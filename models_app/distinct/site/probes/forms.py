@@ -33,11 +33,13 @@ class AskForm(BotForm):
 
     bots = forms.ModelMultipleChoiceField(Bot.objects.none(), widget=forms.CheckboxSelectMultiple)
     builtin = forms.BooleanField(label="Ask the built-in probes too", required=False, initial=True)
-    slug = forms.SlugField(label="The new study’s address", required=False, max_length=50)
+    slug = forms.SlugField(
+        label="The address of the study for the answers", required=False, max_length=50
+    )
 
 
 class ProbeForm(forms.Form):
-    question = forms.CharField(required=False)
-    paraphrases = forms.CharField(
-        label="Wordings", widget=forms.Textarea({"rows": 4}), help_text="One a line."
-    )
+    paraphrases = forms.CharField(label="Wordings, one a line", widget=forms.Textarea({"rows": 4}))
+
+    def wordings(self) -> list[str]:
+        return list(self.cleaned_data["paraphrases"].splitlines())

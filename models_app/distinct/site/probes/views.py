@@ -4,15 +4,19 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in, study_view
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to, page_of
+from annotation.pages.older import check_shown, editing
+from jobs.models import Job
+from models_app.bots.site.actions import fell_short
+from models_app.bots.site.prompting import answers_in_sets
 from models_app.distinct.probes import builtin_probes
 from models_app.distinct.site.probes import actions, forms, work
-from models_app.distinct.site.views import jobs_shown, tab_page
+from models_app.distinct.site.views import tab_page
+from models_app.models import Probe
 
 
 @study_view(Role.RESEARCHER, Role.OWNER)
@@ -22,10 +26,10 @@ def probes(request: HttpRequest, study: Study) -> HttpResponse:
     def sent(action: str) -> Any:
         return request.POST if action in request.POST else None
 
-    slug = "" if study.task == "distinct" else f"{study.slug[:38]}-consistency"
-    ask = forms.AskForm(study, sent("ask"), initial={"slug": slug, "bots": study.bots.all()[:1]})
-    draft = forms.ParaphraseForm(study, sent("draft"))
-    write = forms.ProbeForm(sent("approve"))
+    drafting = Job.objects.in_scope(study.scope).filter(kind=work.draft_paraphrases.kind).first()
+    ask = forms.AskForm(study, sent("ask"), initial=_last_asked(study))
+    draft = forms.ParaphraseForm(study, sent("draft"), initial=_last_drafted(drafting))
+    write = forms.ProbeForm(sent("add"))
     if ask.is_valid():
         with errors_to(ask):
             target, _ = actions.ask_bots(study, user=user, **ask.cleaned_data)
@@ -37,24 +41,64 @@ def probes(request: HttpRequest, study: Study) -> HttpResponse:
             return redirect("probes", study.slug)
     if write.is_valid():
         with errors_to(write):
-            lines = write.cleaned_data["paraphrases"].splitlines()
-            actions.approve_probe(study, write.cleaned_data["question"] or lines[0], lines, user)
-            return redirect(reverse("probes", args=[study.slug]) + "#yours")
+            actions.approve_probe(study, write.wordings()[0], write.wordings(), user, new=True)
+            return redirect("probes", study.slug)
+    page = page_of(request, study.probes.order_by("reviewed", "pk"), 20)
+    cards = {probe.question: _card(request, probe) for probe in page}
+    if question := request.POST.get("question", "").replace("\0", ""):
+        # It may have left this page, or been removed. What was typed is kept all the same.
+        probe = study.probes.filter(question=question).first() or Probe(question=question)
+        card = _card(request, probe, request.POST)
+        edit = card["form"]
+        if edit.is_valid():
+            with errors_to(edit):
+                actions.approve_probe(study, question, edit.wordings(), user)
+                return redirect(f"{request.get_full_path()}#yours")
+        cards = {question: card} | {q: other for q, other in cards.items() if q != question}
     context = {
         "ask": ask,
         "draft": draft,
         "write": write,
         "has_bots": study.bots.filter(trained_by=None).exists(),
         "approved": study.probes.filter(reviewed=True).count(),
-        "page": page_of(request, study.probes.order_by("reviewed", "pk"), 20),
+        "page": page,
+        "cards": cards.values(),
+        "in_sets": answers_in_sets(study),
         "builtin": builtin_probes(),
-        "jobs": jobs_shown(study, work.draft_paraphrases.kind),
+        "jobs": [drafting] if drafting and (drafting.active or fell_short(drafting)) else [],
     }
     return tab_page(request, study, "probes", context)
+
+
+def _last_asked(study: Study) -> dict[str, Any]:
+    if job := actions.jobs_from(study).filter(params__has_key="builtin").first():
+        target = Study.objects.filter(pk=job.params["study"]).first()
+        if target:
+            return {**job.params, "slug": "" if target == study else target.slug}
+    slug = "" if answers_in_sets(study) else f"{study.slug[:38]}-consistency"
+    return {"slug": slug, "bots": study.bots.all()[:1]}
+
+
+def _last_drafted(job: Job | None) -> dict[str, Any]:
+    if job is None:
+        return {}
+    questions = job.params["questions"] if job.resumable else ()
+    return {"bot": job.params["bot"], "questions": "\n".join(questions)}
+
+
+def _card(request: HttpRequest, probe: Probe, data: Any = None) -> dict[str, Any]:
+    wordings = probe.paraphrases or []
+    initial = {"paraphrases": "\n".join(wordings)}
+    form = forms.ProbeForm(data, initial=initial, auto_id=f"probe-{probe.pk}-%s")
+    form.fields["paraphrases"].widget.attrs["rows"] = len(wordings) + 1
+    return {"probe": probe, "form": editing(request, form), "facts": {"The probe": wordings}}
 
 
 @study_view(Role.OWNER)
 @require_POST
 def remove_probe(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    actions.remove_probe(get_object_or_404(study.probes, pk=pk), signed_in(request))
+    probe = get_object_or_404(study.probes, pk=pk)
+    with errors_to(request):
+        check_shown(request, {"The probe": probe.paraphrases})
+        actions.remove_probe(probe, signed_in(request))
     return redirect("probes", study.slug)

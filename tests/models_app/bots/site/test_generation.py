@@ -164,3 +164,16 @@ def test_a_folder_may_take_a_server_and_a_hub_model_may_not(study, endpoint, tmp
     assert add_bot(study, f"hf:{tmp_path}", endpoint=endpoint).endpoint == endpoint
     with pytest.raises(InputError, match="Only openai:MODEL takes a server"):
         add_bot(study, "hf:org/model", endpoint=endpoint)
+
+
+@pytest.mark.parametrize("answer", [{"answer": "Old."}, {}])
+def test_a_new_answer_inherits_the_question_and_nothing_of_the_old_bots(endpoint, answer):
+    fields = ["context", "question", "answer", "reference", {"name": "sources", "kind": "texts"}]
+    study = make_study(task="rubric", config={"fields": fields})
+    question = {"context": ["Hi", "Hello"], "question": "Why?", "reference": "Because."}
+    old = question | answer | {"sources": ["Old passage"], "bot": "old"}
+    add_items(study, [NewItem("x", old, {"latency": 3, "difficulty": "hard"})])
+    generate_here(add_bot(study, "openai:m", name="new", endpoint=endpoint))
+    item = answers(study).get()
+    assert item.data == question | {"answer": "Answer to Why?", "bot": "new"}
+    assert item.extra == {"difficulty": "hard"}

@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.mock_openai import error
 from models_app.bots.site.actions import generate_here
 from models_app.models import Bot, Endpoint
+from tests.browsing import Page, form_on
 from tests.factories import api_client, make_study, make_user, signed_in_client
 
 KEY = "sk-test-0123456789abcdef"
@@ -129,3 +131,24 @@ def test_researchers_look_and_outsiders_do_not(study, bot):
     outsider = signed_in_client(make_user("eve", study=make_study("other")))
     assert outsider.get("/studies/s/bots/").status_code == 404
     assert outsider.post(f"/studies/other/bots/{bot.pk}/generate/").status_code == 404
+
+
+@pytest.mark.parametrize("task", ["distinct", "topic", "compare"])
+def test_a_study_with_nothing_to_ask_can_add_a_bot(endpoint, task):
+    client = signed_in_client(make_user(study=make_study(task=task)))
+    probes = Page(client.get("/studies/s/consistency/probes/"))
+    form = form_on(client, next(link for link in probes.links if "?next=" in link), "Add the bot")
+    assert "Ask the bots" in form.send("Add the bot", model="m", endpoint=endpoint.pk).text
+    assert client.get(f"/studies/s/bots/{Bot.objects.get().pk}/").status_code == 200
+
+
+def test_a_retry_asks_as_many_questions_as_the_job_that_failed(study, bot, server, run_jobs):
+    client, answer = signed_in_client(make_user(study=study)), server.chat
+    server.chat = lambda body: error(401, "Wrong key")
+    form_on(client, "/studies/s/bots/", "Generate answers").send("Generate answers", limit=4)
+    assert run_jobs()[0].status == "failed"
+    server.chat = answer
+    for button, answers in (("Try again", 4), ("Answer the rest", 20)):
+        form_on(client, "/studies/s/bots/", button).send(button)
+        run_jobs()
+        assert study.items.filter(bot=bot.name).count() == answers
