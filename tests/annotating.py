@@ -1,16 +1,56 @@
 """Takes a browser along the annotator's way, by keyboard or by touch."""
 
 import json
+import time
 
 from playwright.sync_api import expect
 
 from annotation.journey.onboarding import onboarding_items
+from tests.factories import make_annotator, make_study
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 
 # As patient as the pages' other waits, for a busy machine.
 expect.set_options(timeout=20_000)
+
+# From its first use on, presses bear the time of a clock that only the test moves.
+_A_SECOND_LATER = """() => {
+    window.pressTime = (window.pressTime ?? performance.now()) + 1000;
+    const stamp = { get: () => window.pressTime, configurable: true };
+    Object.defineProperty(Event.prototype, "timeStamp", stamp);
+}"""
+
+
+def pause(page):
+    """The next press is no double of the last. Until the next pause, all come at one moment."""
+    page.evaluate(_A_SECOND_LATER)
+
+
+def tap(control):
+    pause(control.page)
+    control.tap()
+
+
+def begin(page, study=None):
+    study = study or make_study(items=5)
+    annotator = make_annotator(study)
+    page.goto(f"/join/{annotator.token}")
+    shown_item(page)
+    return study, annotator
+
+
+def stored(study):
+    return list(study.votes.order_by("pk").values_list("answer", flat=True))
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def chosen(page):
+    return page.locator("label:has(:checked) strong").all_inner_texts()
 
 
 def pass_onboarding(page, study, link, touch=False):
@@ -37,6 +77,21 @@ def vote_on_batch(page, study, choose, count):
     wait_until_saved(page)
 
 
+def hold(page, address):
+    """Stops the next request to `address`. Call what this returns to wait for it, and get it."""
+    held = []
+    page.route(address, lambda route: route.fallback() if held else held.append(route))
+
+    def caught():
+        deadline = time.monotonic() + 20
+        while not held:
+            assert time.monotonic() < deadline, f"No request to {address} was made."
+            page.wait_for_timeout(5)
+        return held[0]
+
+    return caught
+
+
 def wait_until_saved(page):
     expect(page.locator("#saving")).to_have_text("Saved")
 
@@ -53,6 +108,7 @@ def shown_fields(page):
 
 
 def activate(control, touch=False):
+    control.evaluate(_A_SECOND_LATER)
     control.tap() if touch else control.press("Enter")
 
 
@@ -63,14 +119,14 @@ def answer(page, study, values, touch=False):
     {"standard": _standard, "topic": _topic, "distinct": _distinct}[task.widget](
         page, task, values, touch
     )
-    page.locator("#submit").tap() if touch else page.keyboard.press("Enter")
+    tap(page.locator("#submit")) if touch else page.keyboard.press("Enter")
 
 
 def _choose(page, group, title, touch):
     option = group.locator(
         f"label:has(strong:text-is({json.dumps(title, ensure_ascii=False)})) input"
     )
-    option.tap() if touch else page.keyboard.press(option.get_attribute("aria-keyshortcuts"))
+    tap(option) if touch else page.keyboard.press(option.get_attribute("aria-keyshortcuts"))
 
 
 def _standard(page, task, values, touch):
@@ -80,7 +136,7 @@ def _standard(page, task, values, touch):
             continue
         group = page.locator(f"fieldset[name={question.name}]")
         if question.kind == "text":
-            group.locator("textarea").tap() if touch else page.keyboard.press("/")
+            tap(group.locator("textarea")) if touch else page.keyboard.press("/")
             page.keyboard.type(value)
             continue
         while not touch and "waiting" in group.get_attribute("class"):
@@ -94,10 +150,10 @@ def _topic(page, task, values, touch):
         _choose(page, page.locator("#sheet fieldset").nth(depth), node.name, touch)
     if values.get("proposal"):
         if touch:
-            page.get_by_label("Propose a name").tap()
+            tap(page.get_by_label("Propose a name"))
         page.keyboard.type(values["proposal"])
 
 
 def _distinct(page, task, values, touch):
     for group in values["clusters"]:
-        page.locator(f"#group-{group}").tap() if touch else page.keyboard.press(str(group + 1))
+        tap(page.locator(f"#group-{group}")) if touch else page.keyboard.press(str(group + 1))

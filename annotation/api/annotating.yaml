@@ -52,9 +52,15 @@
             properties:
               answer: {type: object, example: {confidence: HI, correctness: WRONG}}
               revision: {type: integer, description: A lower one than is stored changes nothing.}
+              replaces:
+                type: array
+                items: {type: integer}
+                description: >-
+                  A stored vote is changed only if its revision is among these.
+                  An empty list makes this a first answer, which replaces nothing.
               seconds: {type: number, description: The time spent on the item.}
     responses:
-      "200": {description: The vote is on disk.}
+      "200": {description: "A vote is on disk, and `revision` says which."}
       "400": {description: "The answer is not valid; `detail` says why."}
       "404": {description: The item was never given to this annotator.}
       "409": {description: "The study has closed, so the vote cannot be changed."}

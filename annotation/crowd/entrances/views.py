@@ -22,6 +22,7 @@ from annotation.models import Annotator, Entrance, Role, Study
 from annotation.models.studies import new_secret
 from annotation.names import goes_by
 from annotation.pages.helpers import errors_to, site_address
+from annotation.pages.older import editing
 
 BROWSER_COOKIE = "visitor"
 
@@ -101,6 +102,7 @@ def settings(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
     form = EntranceForm(request.POST or None, instance=entrance)
     if kind == Entrance.Kind.PROLIFIC:
         del form.fields["return_url"]
+    editing(request, form)
     if form.is_valid():
         with errors_to(form):
             set_entrance(study, kind, signed_in(request), **form.cleaned_data)

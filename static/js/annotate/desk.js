@@ -1,12 +1,14 @@
 // The frame around a task's widget: the keys, the buttons and the dialogs.
 //
 // A widget module exports `draw(task, item, answer)`, which returns
-//   element     what to show
-//   press(key)  acts on a key, and says whether it was one of the widget's
-//   answer()    the answer so far, in the form that `draw` takes back
-//   missing()   what still has to be answered, or nothing
+//   element            what to show
+//   press(key, again)  acts on a key, and says whether it was one of the widget's. With `again`
+//                      it may be the second half of a double press, and takes no choice back
+//   answer()           the answer so far, in the form that `draw` takes back
+//   missing()          what still has to be answered, or nothing
 
 import { byId, h } from "./dom.js";
+import { dropDoublePresses } from "./presses.js";
 import { device } from "./storage.js";
 
 const UNREAD_MS = 400;
@@ -23,9 +25,21 @@ function keysOf({ key, code }) {
   return place && !/^[a-z0-9]$/.test(typed) && !(key in SHORTCUTS) ? [typed, place] : [typed];
 }
 
+const isForBrowser = (event) => event.isComposing || event.ctrlKey || event.metaKey || event.altKey;
+
+/** Whether a key presses a control, as opposed to typing, choosing or scrolling. */
+function isCommand(event) {
+  const { key, target } = event;
+  if (isForBrowser(event)) return false;
+  // In an open list of matches Enter chooses, and the next one is meant to submit.
+  if (target.matches(TYPING)) return key === "Enter" && !event.shiftKey && target.getAttribute("aria-expanded") !== "true";
+  return key === "Enter" || key === "/" || key in SHORTCUTS || (key === " " && target.matches("button, summary, input"));
+}
+
 /** `on` has `submit(answer, seconds)`, `back()` and, where they apply, `skip()` and `flag(reason)`. */
 export function openDesk(on) {
   const [sheet, hint, shortcuts] = ["sheet", "hint", "shortcuts"].map(byId);
+  const isRepeat = dropDoublePresses(isCommand);
   let widget = null;
   let shownAt = 0;
   let hiddenAt = 0;
@@ -33,7 +47,7 @@ export function openDesk(on) {
 
   function submit() {
     const spent = performance.now() - shownAt;
-    // The second half of a double press must not answer an item that nobody has read.
+    // An item that has only just appeared, perhaps by itself, has not been read.
     if (spent < UNREAD_MS && (!widget || JSON.stringify(widget.answer()) === untouched)) return;
     if (!widget) return sheet.querySelector(".primary")?.click();
     const missing = widget.missing();
@@ -48,9 +62,7 @@ export function openDesk(on) {
     flag: () => (byId("flag-form").reset(), byId("flag-dialog").showModal()),
     help: () => byId("help-dialog").showModal(),
   };
-  for (const [name, action] of Object.entries(actions)) {
-    byId(name)?.addEventListener("click", (event) => (name !== "skip" || event.detail < 2) && action());
-  }
+  for (const [name, action] of Object.entries(actions)) byId(name)?.addEventListener("click", action);
   byId("flag-form")?.addEventListener("submit", (event) => {
     if (event.submitter?.value !== "cancel") on.flag(event.target.reason.value);
   });
@@ -93,12 +105,12 @@ export function openDesk(on) {
     }
     const box = key === "/" && [...sheet.querySelectorAll(TYPING)].find((one) => one.offsetParent);
     if (box) box.focus();
-    return Boolean(box) || keysOf(event).some((one) => widget?.press(one));
+    return Boolean(box) || keysOf(event).some((one) => widget?.press(one, isRepeat()));
   }
 
   document.addEventListener("keydown", (event) => {
-    const busy = event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]");
-    if (!busy && !event.ctrlKey && !event.metaKey && !event.altKey && handle(event)) event.preventDefault();
+    const busy = event.defaultPrevented || isForBrowser(event) || document.querySelector("dialog[open]");
+    if (!busy && handle(event)) event.preventDefault();
   });
 
   // Time spent in another tab is not time spent on the item.

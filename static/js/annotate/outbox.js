@@ -7,7 +7,7 @@ import { backoff } from "./api.js";
 import { device } from "./storage.js";
 
 /**
- * `on` has `change()`, `saved(data)` and `refused(detail)`, and for what other tabs do,
+ * `on` has `change()`, `saved(data, letter)` and `refused(detail)`, and for what other tabs do,
  * `answeredElsewhere(itemId)` and `sentElsewhere()`.
  */
 export function openOutbox(owner, call, on) {
@@ -41,7 +41,7 @@ export function openOutbox(owner, call, on) {
         unstored.delete(letter.id);
         device.remove(prefix + letter.id);
       }
-      if (data) on.saved(data);
+      if (data) on.saved(data, letter);
       else on.refused(detail);
     }
     outbox.trouble = blocked ?? (failed.size ? "failed" : null);

@@ -11,6 +11,8 @@ const CAUSES = {
 
 let votes = 0;
 
+export const votesShown = () => votes;
+
 /** Screen readers announce every write to a live region, changed or not. */
 function write(element, text) {
   if (element.textContent !== text) element.textContent = text;

@@ -4,13 +4,14 @@ import { backoff, caller } from "./api.js";
 import { openDesk, page } from "./desk.js";
 import { byId } from "./dom.js";
 import { openOutbox } from "./outbox.js";
-import { showNotice, showProgress, showSaving } from "./status.js";
+import { showNotice, showProgress, showSaving, votesShown } from "./status.js";
 import { tab } from "./storage.js";
 
 const LOW_WATER = 3;
 const UNDO_DEPTH = 30;
 const RENEW_MS = 60_000;
 const PAUSED_SECONDS = 15;
+const READ_MS = 10_000;
 const PLACE = `sayso:place:${page.owner}`;
 
 const LAST = { text: "Thank you for your work.", button: "Get your completion code" };
@@ -23,11 +24,15 @@ const RESTS = {
     title: "No item is free just now",
     text: "Others hold the last ones, or more are being prepared. Any that come free will appear here by themselves. You can wait, or finish now.",
   },
-  paused: { title: "This study is paused", text: "Items will appear here when it opens again. You can wait, or finish now." },
+  paused: { title: "This study is paused", text: "Items will appear here when it opens again. Your answers so far are saved." },
+};
+const ELSEWHERE = {
+  kept: "You had already answered an earlier item on another device or tab, and that answer stands. To replace it, go back with Undo and submit again.",
+  passed: "You have answered some items on another device or tab. This page has moved on past them.",
 };
 
 const place = tab.get(PLACE) ?? {};
-const done = place.done ?? []; // What undo goes back through: {item, kind, answer, revision}.
+const done = place.done ?? []; // What undo goes back through: {item, kind, answer, revision, replaces, elsewhere}.
 let todo = [];
 let revisiting = null;
 let draft = place.draft; // The half-made answer to the first item of `todo`: {id, answer}.
@@ -35,7 +40,8 @@ let reason = "loading";
 let showing = null;
 let leaving = false;
 let refused = false;
-const fetching = { busy: false, again: false, trouble: null, failures: 0, timer: 0, renewedAt: 0, answered: new Set() };
+let toldAt = 0;
+const fetching = { busy: false, calls: [], trouble: null, failures: 0, timer: 0, renewedAt: 0, behind: false, answered: new Set() };
 
 const call = caller(page);
 const desk = openDesk({
@@ -49,18 +55,19 @@ const outbox = openOutbox(page.owner, call, {
     if (leaving && !outbox.letters().length) return byId("finish-form").submit();
     leaving &&= !outbox.trouble;
     render();
-    if (!outbox.trouble) refill();
   },
-  saved({ progress }) {
-    refused = false;
+  saved({ progress, revision }, { id, kind, body }) {
+    refused = kind === "vote" && revision !== body.revision && !body.replaces?.includes(revision);
+    if (refused) keptOther(id, revision);
     if (progress) showProgress(progress);
-    // A request under way may have come before this vote, and found too many items held to lease more.
-    refill(fetching.busy && todo.length <= LOW_WATER);
+    if (progress?.limit && progress.votes >= progress.limit) [todo, reason] = [[], "limit"];
+    refill();
   },
   refused(detail) {
     refused = true;
     leaving = false;
     showNotice("refused", `One answer was not saved. ${detail} If this repeats, reload the page.`);
+    refill();
   },
   sentElsewhere: () => refill(true), // For the count, which only the server knows.
   answeredElsewhere(id) {
@@ -70,14 +77,31 @@ const outbox = openOutbox(page.owner, call, {
 });
 
 function settle(kind, body) {
-  const entry = revisiting ?? { item: todo.shift(), revision: 0 };
+  const entry = revisiting ?? { item: todo.shift() };
   if (!revisiting && done.push(entry) > UNDO_DEPTH) done.shift();
-  Object.assign(entry, { kind, answer: body.answer, revision: Math.max(Date.now(), entry.revision + 1) });
+  // An answer replaces only what this page knows of, so a first answer replaces nothing.
+  const replaces = revisiting ? [...(entry.replaces ?? []), entry.revision] : [];
+  const revision = Math.max(Date.now(), Math.max(...replaces) + 1);
+  Object.assign(entry, { kind, answer: body.answer, revision, replaces, elsewhere: false });
+  if (Date.now() - toldAt > READ_MS) showNotice("elsewhere", "");
   fetching.answered.add(entry.item.id);
   revisiting = null;
   if (!todo.length) reason = "loading";
-  outbox.put({ id: entry.item.id, kind, body: { ...body, revision: entry.revision } });
+  outbox.put({ id: entry.item.id, kind, body: { ...body, revision, replaces } });
   render();
+}
+
+/** The server has kept a vote that this page knew nothing of. From now on, it can be corrected here. */
+function keptOther(id, revision) {
+  const entry = done.findLast(({ item }) => item.id === id);
+  if (entry) Object.assign(entry, { replaces: [...(entry.replaces ?? []), revision], elsewhere: true });
+  tell(ELSEWHERE.kept);
+  fetching.behind = true;
+}
+
+function tell(text) {
+  toldAt = Date.now();
+  showNotice("elsewhere", text);
 }
 
 function keepDraft() {
@@ -92,15 +116,18 @@ function revisit(entry) {
 
 /** Asks for more when items run low, and now and then to renew the leases on those in hand. */
 async function refill(now = false) {
-  const stale = Date.now() - fetching.renewedAt > RENEW_MS;
+  // The request under way may have overtaken the vote that prompts this call, and found too many
+  // items held to lease more. Its reply cannot stand for this call's, which waits its turn.
+  if (fetching.busy) return void fetching.calls.push(now);
+  const { behind } = fetching;
+  const stale = behind || Date.now() - fetching.renewedAt > RENEW_MS;
   const waiting = fetching.trouble || (!todo.length && reason !== "loading");
-  fetching.again ||= now && fetching.busy;
-  if (fetching.busy || leaving || !(now || (!waiting && (stale || todo.length <= LOW_WATER)))) return;
+  if (leaving || !(now || (!waiting && (stale || todo.length <= LOW_WATER)))) return;
   fetching.busy = true;
   clearTimeout(fetching.timer);
   const unsent = outbox.letters().map((letter) => letter.id);
-  // After a long gap the leases in hand may have gone to others, so the server's list replaces them.
-  const kept = stale ? todo.slice(0, 1) : todo;
+  // After a gap the items in hand may be answered or given to others, so the server lists them anew.
+  const kept = stale ? [] : todo;
   fetching.answered = new Set(unsent);
   const { data, trouble } = await call("POST", "next", { have: [...unsent, ...kept.map((item) => item.id)] });
   Object.assign(fetching, { busy: false, trouble, failures: trouble ? fetching.failures + 1 : 0 });
@@ -108,8 +135,11 @@ async function refill(now = false) {
   let wait = trouble && backoff(fetching.failures);
   if (data) {
     fetching.renewedAt = Date.now();
-    const held = new Set(data.items.map((item) => item.id));
-    if (stale) todo = todo.filter((item, index) => index === 0 || held.has(item.id));
+    if (behind) fetching.behind = false;
+    if (stale && todo.length) {
+      keepOnly(data.items, behind || data.progress.votes > votesShown() + unsent.length);
+      fetching.calls.push(false); // Listing them anew leased no more.
+    }
     const known = new Set([...fetching.answered, ...todo.map((item) => item.id)]);
     todo.push(...data.items.filter((item) => !known.has(item.id)));
     reason = data.reason ?? "loading";
@@ -117,9 +147,25 @@ async function refill(now = false) {
     if (!todo.length && reason === "loading") wait = outbox.letters().length ? 1000 : 50;
     else if (reason === "all_held" || reason === "paused") wait = (data.retry_after ?? PAUSED_SECONDS) * 1000;
   }
-  if (fetching.again) [fetching.again, wait] = [false, 1];
   if (wait) fetching.timer = setTimeout(refill, wait, true);
   render();
+  const calls = fetching.calls.splice(0);
+  if (calls.length) refill(calls.includes(true));
+}
+
+/** A lease that merely ran out still takes a late vote, so the item on show then stays. */
+function keepOnly(held, votedElsewhere) {
+  const [first] = todo;
+  const ids = new Set(held.map((item) => item.id));
+  todo = todo.filter((item) => ids.has(item.id) || (item === first && !votedElsewhere));
+  if (todo[0] !== first && Date.now() - toldAt > READ_MS) tell(ELSEWHERE.passed);
+}
+
+/** Back from another window or device, where work may have gone on. */
+function catchUp() {
+  if (document.hidden) return;
+  fetching.renewedAt = 0;
+  refill(Boolean(fetching.trouble));
 }
 
 function render() {
@@ -133,7 +179,9 @@ function render() {
   byId("skip-label").textContent = revisiting?.kind === "vote" ? "Keep" : "Skip";
   if (revisiting) {
     const did = { vote: "answered", skip: "skipped", flag: "reported" }[revisiting.kind];
-    const caption = `You ${did} this ${done.length - done.indexOf(revisiting) > 1 ? "earlier" : "last"}. Submit to change that.`;
+    const caption = revisiting.elsewhere
+      ? "Your answer from another device or tab stands. Submit to replace it with this one."
+      : `You ${did} this ${done.length - done.indexOf(revisiting) > 1 ? "earlier" : "last"}. Submit to change that.`;
     desk.show(revisiting.item, { answer: revisiting.answer, caption, back, skip: true, flag: revisiting.kind !== "vote" });
   } else if (todo.length) {
     const caption = page.passed && !done.length ? "You passed the test. From here on, the items are real." : "";
@@ -151,7 +199,8 @@ function finish(event) {
 
 byId("finish-form").addEventListener("submit", finish);
 addEventListener("online", () => fetching.trouble && refill(true));
-addEventListener("focus", () => refill(Boolean(fetching.trouble)));
+addEventListener("focus", catchUp);
+document.addEventListener("visibilitychange", catchUp);
 addEventListener("pagehide", () => {
   keepDraft();
   tab.set(PLACE, { done, draft });

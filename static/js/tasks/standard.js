@@ -28,6 +28,7 @@ export function draw(task, item, given) {
   const rows = task.questions.map(drawQuestion);
   const takesTurns = rows.length > 1 && rows.some((row) => !row.options.some((option) => option.own));
   let current = rows[0];
+  let pressed = null;
 
   const applies = ({ question: { unless } }) => !unless || values[unless[0]] !== unless[1];
   const isEmpty = ({ question }) => [values[question.name] ?? []].flat().every((value) => value === "");
@@ -90,18 +91,18 @@ export function draw(task, item, given) {
     row.element.scrollIntoView({ block: "nearest" });
   }
 
-  function press(key) {
+  function press(key, again) {
     if (takesTurns && (key === "ArrowDown" || key === "ArrowUp")) {
       go(after(current, key === "ArrowDown" ? 1 : -1));
       return true;
     }
     for (const row of rows.filter(applies)) {
       const option = row.options.find((one) => [one.key, one.alias].includes(key) && (one.own || row === current));
-      if (option) {
-        pick(row, option);
-        if (takesTurns) go(current);
-        return true;
-      }
+      if (!option) continue;
+      if (!again || option !== pressed) pick(row, option);
+      pressed = option;
+      if (takesTurns) go(current);
+      return true;
     }
     return false;
   }

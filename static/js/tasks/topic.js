@@ -149,10 +149,10 @@ export function draw(task, item, given) {
     proposing.hidden = path[0]?.id !== OTHER;
   }
 
-  function press(key) {
+  function press(key, again) {
     const level = DIGITS.includes(key) ? levels.at(-1) : levels[0];
     const option = level.options.find((one) => one.key === key);
-    if (option) toggle([...level.above, option.node], true);
+    if (option && !(again && option.node === path.at(-1))) toggle([...level.above, option.node], true);
     return Boolean(option);
   }
 

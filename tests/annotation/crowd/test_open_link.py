@@ -4,7 +4,8 @@ from django.test import Client
 from annotation.actions.studies import set_status
 from annotation.crowd.care.actions import erase
 from annotation.crowd.entrances.actions import return_address
-from tests.factories import Voter, api_client, make_study, make_user
+from tests.browsing import form_on
+from tests.factories import Voter, api_client, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
 
@@ -60,3 +61,12 @@ def test_someone_who_finds_no_work_is_told_why(study, make_link):
     assert "has been judged" in Client().post(link).text
     assert "no more people" in Client().post(make_link(active=False)).text
     assert study.annotators.count() == 1
+
+
+def test_an_older_settings_page_does_not_switch_the_link_back_on(study, make_link):
+    make_link()
+    owner = signed_in_client(study.memberships.get().user)
+    older = form_on(owner, "/studies/s/crowd/open-link/", "Save")
+    make_link(active=False)
+    assert "Let people in is now “off”" in older.send("Save", cap=7).text
+    assert study.entrances.values_list("active", "cap").get() == (False, 7)

@@ -13,7 +13,8 @@ from analysis.errors import InputError
 from annotation.actions.annotators import add_annotators, renew_link
 from annotation.crowd.care.actions import erase
 from annotation.crowd.entrances.actions import link_of, set_entrance
-from tests.factories import make_annotator, make_study
+from tests.browsing import form_on
+from tests.factories import api_client, make_annotator, make_study, make_user, signed_in_client
 
 HOME = "/annotate/s/"
 STARTED = "You have started this study already"
@@ -156,3 +157,58 @@ def test_a_name_with_a_personal_link_is_not_given_twice(study, link):
         add_annotators(study, names=["ann  lee"])
     assert STARTED in Client().post(f"{link}?worker=annlee").text
     assert add_annotators(study, 1)[0].annotator.name == "annotator-2"
+
+
+def test_an_owner_gives_a_new_link_to_someone_who_lost_everything(study, link):
+    lost, owner = start(f"{link}?worker=ann"), make_user(study=study)
+    page = form_on(signed_in_client(owner), "/studies/s/annotators/", "Replace link").send()
+    browser = Client()
+    browser.get(re.search(r"/join/\w{40}", page.text)[0])
+    assert (who(browser), who(lost)) == ("ann", None)
+
+    call = f"/api/v1/studies/s/annotators/{study.annotators.get().pk}/link"
+    lost.get(api_client(owner).post(call).json()["link"])
+    assert (who(browser), who(lost)) == (None, "ann")
+
+
+@pytest.mark.parametrize(
+    ("page", "button"), [("", "I agree"), ("withdraw/", "Withdraw"), ("feedback/", "Send")]
+)
+def test_a_form_left_open_does_nothing_in_the_next_workers_name(study, link, page, button):
+    browser = start(f"{link}?worker=ann")
+    left_open = form_on(browser, HOME + page, button)
+    start(f"{link}?worker=bob", browser)
+    assert "somebody else’s" in left_open.send(button, text="Hello").text
+    assert list(study.annotators.values_list("stage", "feedback")) == [("new", None)] * 2
+
+
+def test_a_changed_return_address_reaches_those_who_have_arrived(study, link):
+    set_entrance(study, "open", None, return_url="https://old.test/{code}")
+    browser = start(link)
+    set_entrance(study, "open", None, return_url="https://new.test/{code}")
+    end = browser.post(f"{HOME}consent/", {"agree": "no"}, follow=True).text
+    assert f'href="https://new.test/{study.no_consent_code}"' in end
+
+
+def test_a_second_visit_from_prolific_signs_no_browser_out(study, monkeypatch):
+    monkeypatch.delenv("PROLIFIC_TOKEN", raising=False)
+    door = link_of(set_entrance(study, "prolific", None), "").partition("?")[0]
+    laptop, phone, stranger = Client(), Client(), Client()
+
+    def arrive(browser, participant, session):
+        query = {"PROLIFIC_PID": participant, "STUDY_ID": "a" * 24, "SESSION_ID": session * 24}
+        return browser.get(door, query).status_code
+
+    assert [arrive(one, "p1", "b") for one in (laptop, phone)] == [302, 302]
+    assert who(laptop) == who(phone) == "p1"
+    assert [arrive(stranger, one, "c") for one in ("p1", "P1")] == [403, 403]
+    arrive(phone, "p2", "d")
+    assert (who(laptop), who(phone), who(stranger)) == ("p1", "p2", None)
+
+
+def test_a_members_second_device_signs_no_browser_out(study):
+    member = make_user(study=study)
+    browsers = [signed_in_client(member) for _ in range(2)]
+    for browser in browsers:
+        browser.post("/studies/s/annotate/")
+    assert [who(browser) for browser in browsers] == [member.username] * 2

@@ -6,7 +6,19 @@ from playwright.sync_api import expect
 from annotation.actions.studies import change_study, set_status
 from annotation.models import EarlierVote, Lease
 from annotation.queue.opaque import item_id_of
-from tests.annotating import answer, shown_fields, shown_item, vote_on_batch, wait_until_saved
+from tests.annotating import (
+    answer,
+    begin,
+    chosen,
+    hold,
+    pause,
+    press,
+    shown_fields,
+    shown_item,
+    stored,
+    vote_on_batch,
+    wait_until_saved,
+)
 from tests.factories import HEDGED, RIGHT, WRONG, Voter, make_annotator, make_study
 
 pytestmark = pytest.mark.browser
@@ -14,40 +26,16 @@ pytestmark = pytest.mark.browser
 VOTES = "**/vote"
 
 
-def begin(page, study=None):
-    study = study or make_study(items=5)
-    annotator = make_annotator(study)
-    page.goto(f"/join/{annotator.token}")
-    shown_item(page)
-    return study, annotator
-
-
-def stored(study):
-    return list(study.votes.order_by("pk").values_list("answer", flat=True))
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def chosen(page):
-    return page.locator("label:has(:checked) strong").all_inner_texts()
-
-
 def test_a_vote_is_not_called_saved_until_the_server_says_so(page):
     study, _ = begin(page)
-    held = []
-    page.route(VOTES, lambda route: held.append(route))
+    vote = hold(page, VOTES)
     first = shown_item(page)
     answer(page, study, RIGHT)
 
     assert shown_item(page) != first
     expect(page.locator("#saving")).to_have_text("Saving…")
     expect(page.locator("#count")).to_have_text("0 done")
-    while not held:
-        page.wait_for_timeout(10)
-    held[0].continue_()
+    vote().continue_()
     wait_until_saved(page)
     expect(page.locator("#count")).to_have_text("1 done")
 
@@ -219,15 +207,28 @@ def test_skip_and_broken_are_no_votes_and_can_be_undone(page, assert_accessible)
         ("broken", "garbled - 1"),
         ("skipped", ""),
     ]
-    press(page, "Backspace", "Backspace", "1", "q", "Enter")
+    press(page, "Backspace")
+    pause(page)
+    press(page, "Backspace", "1", "q", "Enter")
     wait_until_saved(page)
     assert study.votes.get().counted
+    assert Lease.objects.get().state == "broken"
 
 
 def test_the_next_batch_is_loaded_before_this_one_ends(page):
     study, _ = begin(page, make_study(items=12, batch_size=5))
+    # The worst order: the request for more overtakes the second vote, and its reply comes last.
+    first = hold(page, f"**/{shown_item(page)}/vote")
+    answer(page, study, RIGHT)
+    second, more = hold(page, f"**/{shown_item(page)}/vote"), hold(page, "**/next")
+    answer(page, study, RIGHT)
+    first().continue_()
+    too_early = more().fetch()
+    assert too_early.json()["items"] == []
+    second().continue_()
+    wait_until_saved(page)
     with page.expect_response(lambda r: r.url.endswith("/next") and r.json()["items"]):
-        vote_on_batch(page, study, RIGHT, 2)
+        more().fulfill(response=too_early)
     page.context.set_offline(True)
     for _ in range(7):
         answer(page, study, RIGHT)

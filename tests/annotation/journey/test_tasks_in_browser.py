@@ -55,10 +55,7 @@ def test_from_link_to_code(new_page, assert_accessible, task, touch):
 
 
 def begin(page, task, items, **settings):
-    study = make_study(task=task, items=items, **settings)
-    page.goto(f"/join/{make_annotator(study).token}")
-    annotating.shown_item(page)
-    return study
+    return annotating.begin(page, make_study(task=task, items=items, **settings))[0]
 
 
 def test_the_alias_that_a_reply_uses_is_in_view(page):
@@ -75,9 +72,10 @@ def test_compare_stores_the_side_that_was_meant_wherever_it_was_shown(page):
         sides.append("A" if fields["a"].startswith("good") else "B")
         return {"choice": sides[-1]}
 
-    annotating.vote_on_batch(page, study, the_good_one, 24)
+    while len(set(sides)) < 2 and len(sides) < 24:
+        annotating.vote_on_batch(page, study, the_good_one, 1)
     assert set(sides) == {"A", "B"}
-    assert [vote.answer for vote in study.votes.all()] == [{"choice": "A"}] * 24
+    assert [vote.answer for vote in study.votes.all()] == [{"choice": "A"}] * len(sides)
 
 
 def test_a_deep_topic_is_reached_by_typing_or_by_keys(page, assert_accessible):
