@@ -61,6 +61,7 @@ const outbox = openOutbox(page.owner, call, {
     if (refused) keptOther(id, revision);
     if (progress) showProgress(progress);
     if (progress?.limit && progress.votes >= progress.limit) [todo, reason] = [[], "limit"];
+    render();
     refill();
   },
   refused(detail) {
@@ -97,6 +98,7 @@ function keptOther(id, revision) {
   if (entry) Object.assign(entry, { replaces: [...(entry.replaces ?? []), revision], elsewhere: true });
   tell(ELSEWHERE.kept);
   fetching.behind = true;
+  leaving = false;
 }
 
 function tell(text) {

@@ -235,6 +235,27 @@ def test_the_next_batch_is_loaded_before_this_one_ends(page):
     assert shown_item(page)
 
 
+def test_the_item_on_show_stays_when_its_lease_has_gone_to_another(page):
+    study, _ = begin(page, make_study(items=2, votes_per_item=1))
+    first = shown_item(page)
+    study.leases.update(expires_at=study.created_at)
+    assert len(Voter(study).ids()) == 2
+    with page.expect_response(lambda r: r.url.endswith("/next") and first in r.request.post_data):
+        page.evaluate("dispatchEvent(new Event('focus'))")
+    vote_on_batch(page, study, RIGHT, 1)
+    assert study.votes.get().item_id == item_id_of(study, first)
+    expect(page.get_by_role("heading", name="No item is free")).to_be_visible()
+
+
+def test_an_undone_skip_that_reaches_the_limit_ends_the_work(page):
+    study, _ = begin(page, make_study(items=3, item_limit=1))
+    press(page, "-")
+    shown_item(page)
+    press(page, "Backspace", "1", "q", "Enter")
+    expect(page.get_by_role("heading", name="You have done your share")).to_be_visible()
+    assert stored(study) == [RIGHT]
+
+
 def test_a_newcomer_is_told_when_others_hold_all_the_work(page):
     study = make_study(items=1, votes_per_item=1)
     holder = Voter(study)
