@@ -8,11 +8,10 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
-from django.db.models import BigIntegerField, F
-from django.db.models.functions import Cast, Greatest
 
 from analysis.errors import InputError
 from annotation.actions.log import log
+from annotation.crowd.pay.repricing import keep_earnings
 from annotation.models import Guidelines, Item, Lease, Membership, Role, Study, Vote
 from annotation.queue.recount import first_slots, recount
 from annotation.queue.releasing import release
@@ -114,10 +113,7 @@ def _apply(before: Study, study: Study, changed: list[str]) -> None:
     if "votes_per_item" in changed:
         ask_for_votes(study, items.filter(target__gt=0))
     if "pay_per_vote" in changed:
-        # A raise applies to past votes too, and a cut only to later ones.
-        cut = int((before.pay_per_vote - study.pay_per_vote).scaleb(4))
-        kept = F("pay_kept") + Cast("votes_cast", BigIntegerField()) * cut
-        study.annotators.update(pay_kept=Greatest(kept, 0, output_field=BigIntegerField()))
+        keep_earnings(study, before.pay_per_vote)
     if "third_vote_on_split" in changed:
         lock_in_order(items)
         items.filter(target=3).exclude(TOUCHED).update(open_slots=first_slots(study, 3))

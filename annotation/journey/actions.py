@@ -10,6 +10,7 @@ from analysis.errors import InputError
 from annotation.actions.annotators import Invitation, readmit
 from annotation.crowd.entrances.actions import return_address
 from annotation.journey import onboarding
+from annotation.journey.steps import share_of, skipped_too_many
 from annotation.models import Annotator, Study
 from annotation.queue.leasing import next_batch
 from annotation.queue.releasing import lock_annotator, release
@@ -66,20 +67,26 @@ def take_test(annotator: Annotator, answers: Any, attempt: int, edition: str) ->
 
 
 def finish(annotator: Annotator) -> bool:
-    """Return what the annotator holds, and say whether they have earned their code.
-
-    They have not while there is work for them and they have done less than was asked: the study's
-    limit for one annotator where it has one, or else one item.
-    """
+    """Return what the annotator holds, and say whether they have earned their code."""
     if annotator.stage != Stage.QUALIFIED:
         raise InputError("Consent and the onboarding test come first.")
-    short = annotator.votes_cast < (annotator.study.item_limit or 1)
-    early = annotator.finished_at is None and short and bool(next_batch(annotator).items)
+    earned = bool(annotator.finished_at) or _did_what_was_asked(annotator)
     release(annotator)
-    if not early and annotator.finished_at is None:
+    if earned and annotator.finished_at is None:
         annotator.finished_at = timezone.now()
-        annotator.save(update_fields=["finished_at"])
-    return not early
+        annotator.reward_promised = annotator.origin == Annotator.Origin.PROLIFIC
+        annotator.save(update_fields=["finished_at", "reward_promised"])
+    return earned
+
+
+def _did_what_was_asked(annotator: Annotator) -> bool:
+    """Their share, or all that the study had for them. A pause is not the end of its work."""
+    if annotator.votes_cast >= share_of(annotator) or annotator.reward_promised:
+        return True
+    if skipped_too_many(annotator):
+        return False
+    batch = next_batch(annotator)
+    return not batch.items and batch.reason != "paused"
 
 
 def resume(annotator: Annotator) -> None:

@@ -24,7 +24,7 @@ class StandingSerializer(serializers.Serializer[Any]):
     task = serializers.JSONField(required=False, help_text="Its fields and questions.")
     test = serializers.JSONField(required=False, help_text="items, attempt and edition.")
     misses = serializers.JSONField(required=False, help_text="Of the last attempt.")
-    ending = serializers.JSONField(required=False, help_text="outcome, code and onward.")
+    ending = serializers.JSONField(required=False, help_text="outcome, code, onward and due.")
 
 
 class ConsentSerializer(serializers.Serializer[Any]):

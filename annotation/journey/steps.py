@@ -5,11 +5,16 @@ from typing import Literal
 from urllib.parse import quote
 
 from annotation.crowd.entrances.actions import return_address
-from annotation.models import Annotator, Study
+from annotation.crowd.money import from_cents
+from annotation.crowd.pay.account import Account, account_of
+from annotation.models import Annotator, Lease, Study, Submission
 
 Stage = Annotator.Stage
 Step = Literal["not_open", "consent", "onboarding", "work", "end"]
-Outcome = Literal["completed", "no_work", "declined", "failed", "withdrawn"]
+Outcome = Literal["completed", "no_work", "declined", "failed", "withdrawn", "left", "to_return"]
+USUAL_SHARE = 50
+"""The items that Prolific's reward is for, where the study sets no limit."""
+ANSWERS_FOR_A_SKIP = 9
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,8 @@ class Ending:
     code: str = ""
     onward: str = ""
     """Where the crowd platform takes the code."""
+    due: str = ""
+    """What a bonus will pay, where Prolific's reward cannot."""
 
 
 def step_of(annotator: Annotator) -> Step:
@@ -33,6 +40,18 @@ def step_of(annotator: Annotator) -> Step:
     return "consent" if annotator.stage == Stage.NEW else "onboarding"
 
 
+def share_of(annotator: Annotator) -> int:
+    """The answers that earn the completion code."""
+    on_prolific = annotator.origin == Annotator.Origin.PROLIFIC
+    return annotator.study.item_limit or (USUAL_SHARE if on_prolific else 1)
+
+
+def skipped_too_many(annotator: Annotator) -> bool:
+    """Whether it is by their own doing if the items run out before their share is done."""
+    passed = annotator.leases.filter(state__in=(Lease.State.SKIPPED, Lease.State.BROKEN))
+    return passed.count() * ANSWERS_FOR_A_SKIP > annotator.votes_cast
+
+
 def ending_of(annotator: Annotator) -> Ending:
     study = annotator.study
     outcome: Outcome
@@ -43,8 +62,20 @@ def ending_of(annotator: Annotator) -> Ending:
             outcome, code = "declined", study.no_consent_code
         case Stage.FAILED:
             outcome, code = "failed", study.failed_onboarding_code
+        case Stage.QUALIFIED if without := _without_reward(account_of(annotator)):
+            return without
         case _ if annotator.votes_cast:
             outcome, code = "completed", study.completion_code
         case _:
             outcome, code = "no_work", study.no_work_code
     return Ending(outcome, code, return_address(annotator).replace("{code}", quote(code, safe="")))
+
+
+def _without_reward(account: Account) -> Ending | None:
+    """A code claims the whole reward, so none is given where that is not due or cannot come."""
+    if not account.submissions or account.submissions[-1].status == Submission.APPROVED:
+        return None
+    due = str(from_cents(account.due_cents)) if account.due_cents else ""
+    if account.submissions[-1].decided:
+        return Ending("left", due=due)
+    return Ending("to_return", due=due) if account.excess_cents else None

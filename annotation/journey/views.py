@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from analysis.errors import InputError
 from annotation.access import signed_in, study_view
+from annotation.crowd.pay.account import account_of
 from annotation.identity import annotator_by_token, enter
 from annotation.journey import actions, onboarding
 from annotation.journey.desk import desk_context, explained, specimens
 from annotation.journey.guard import annotator_view
-from annotation.journey.steps import ending_of, step_of
+from annotation.journey.steps import ending_of, share_of, skipped_too_many, step_of
 from annotation.models import Annotator, Role, Study
 
 
@@ -70,6 +71,7 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
                 "end",
                 annotator,
                 ending=ending_of(annotator),
+                earned_cents=account_of(annotator).earned_cents,
                 may_return=actions.may_return(annotator),
                 misses=_misses(annotator),
             )
@@ -106,7 +108,8 @@ def take_test(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 @annotator_view("work")
 def finish(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method != "POST":
-        return _page(request, "break", annotator)
+        share, skipped = share_of(annotator), skipped_too_many(annotator)
+        return _page(request, "break", annotator, share=share, skipped=skipped)
     return redirect(
         "annotate" if actions.finish(annotator) else "annotate-finish", annotator.study.slug
     )

@@ -6,6 +6,7 @@ from decimal import Decimal
 from django.conf import settings
 from django.db import models
 
+from annotation.crowd.money import rounded
 from annotation.models.studies import Study
 
 
@@ -51,6 +52,11 @@ class Annotator(models.Model):
     votes_cast = models.PositiveIntegerField(default=0)
     pay_kept = models.PositiveBigIntegerField(default=0)
     """What a cut in the pay for a vote would have taken from them, in ten-thousandths."""
+    reward_promised = models.BooleanField(default=False)
+    """They did all that was asked for Prolific's reward, even if the work ran out early."""
+    milliseconds_worked = models.PositiveBigIntegerField(default=0)
+    first_item_at = models.DateTimeField(null=True, blank=True)
+    """Like their pay, their time is kept here, so that it outlasts a vote that is deleted."""
     checks_given = models.PositiveIntegerField(default=0)
     seen_turn = models.BigIntegerField(default=0)
     seen_rank = models.BigIntegerField(default=0)
@@ -79,6 +85,10 @@ class Annotator(models.Model):
         return self.name if self.origin in Annotator.FROM_A_FILE else self.pseudonym
 
     @property
+    def kept(self) -> Decimal:
+        return Decimal(self.pay_kept).scaleb(-4)
+
+    @property
     def earned(self) -> Decimal:
         """Every vote is paid for: surplus, excluded and pilot ones too."""
-        return self.votes_cast * self.study.pay_per_vote + Decimal(self.pay_kept).scaleb(-4)
+        return rounded(self.votes_cast * self.study.pay_per_vote + self.kept)

@@ -43,12 +43,22 @@ class Entrance(models.Model):
 
 
 class ProlificStudy(models.Model):
+    NOT_YET_SHOWN = ("UNPUBLISHED", "SCHEDULED", "PUBLISHING")
+    RECRUITING = ("SCHEDULED", "PUBLISHING", "ACTIVE", "PAUSED")
+    """The statuses in which people may yet come."""
+
     study = models.OneToOneField(Study, models.CASCADE, related_name="prolific")
     remote_id = models.CharField(max_length=64, unique=True)
     status = models.CharField(max_length=40)
     places = models.PositiveIntegerField()
     reward_cents = models.PositiveIntegerField()
+    screen_out_cents = models.PositiveIntegerField(default=0)
+    terms = models.JSONField(null=True, blank=True)
+    """Those that were confirmed here, until Prolific shows the study and they take effect."""
     followed_at = models.DateTimeField(null=True, blank=True)
+    held_by = models.CharField(max_length=32, blank=True)
+    held_until = models.DateTimeField(null=True, blank=True)
+    """Whose turn it is to change people's pay."""
 
     def __str__(self) -> str:
         return self.remote_id
@@ -59,7 +69,9 @@ class Submission(models.Model):
 
     AWAITING = "AWAITING REVIEW"
     APPROVED = "APPROVED"
-    FINAL = (APPROVED, "RETURNED", "TIMED-OUT")
+    PARTLY = "PARTIALLY APPROVED"
+    SCREENED_OUT = "SCREENED OUT"
+    FINAL = (APPROVED, PARTLY, SCREENED_OUT, "REJECTED", "RETURNED", "TIMED-OUT")
     """The statuses in which it is known whether the reward comes."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="submissions")
@@ -74,6 +86,10 @@ class Submission(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     completed_at = models.DateTimeField(null=True, blank=True)
     return_requested = models.BooleanField(default=False)
+    part_cents = models.PositiveIntegerField(null=True, blank=True)
+    """What a partial approval paid, once an owner has said."""
+    other_bonus_cents = models.PositiveIntegerField(default=0)
+    """Bonuses that Prolific lists and that were not sent from here."""
 
     class Meta:
         constraints = (
@@ -82,6 +98,10 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return self.remote_id
+
+    @property
+    def decided(self) -> bool:
+        return self.status in Submission.FINAL
 
 
 class Bonus(models.Model):

@@ -19,7 +19,7 @@ from annotation.models import Annotator, Study
 from annotation.models.items import FRESH
 from annotation.queue import sql
 from annotation.queue.recount import now_turn
-from annotation.queue.releasing import expire_leases
+from annotation.queue.releasing import expire_leases, release
 from jobs.models import Job
 
 RETRY_AFTER = 10
@@ -71,12 +71,20 @@ def next_batch(annotator: Annotator, have: Collection[int] = ()) -> Batch:
            WHERE l.annotator_id = %s AND l.state = 'held' ORDER BY l.id""",
         [annotator.pk],
     )
-    if held:
+    if held and outcome == "limit":
+        release(annotator)
+    elif held:
         return Batch([(id, orjson.loads(data)) for id, data in held if id not in have])
     if outcome != "done":
         return Batch(reason=outcome)
     more = _others_hold_work(annotator) or _items_are_coming(study)
     return Batch(reason="all_held" if more else "finished")
+
+
+def checks_in_batch(study: Study, done: int, checks_given: int, size: int) -> int:
+    """How many of a batch are hidden checks, for someone who was given `done` items before."""
+    due = int((done + size) * study.check_share + 0.5) - checks_given
+    return max(0, min(due, size // 2 or 1))
 
 
 @transaction.atomic
@@ -96,6 +104,8 @@ def _try_leasing(annotator: Annotator, have: Collection[int]) -> Reason | Litera
     held = [item_id for (item_id,) in renewed]
     if excluded or finished_at:
         return "finished"
+    if study.item_limit is not None and cast >= study.item_limit:
+        return "limit"
     if study.status != Study.Status.OPEN:
         return "paused"
     if len(held) > LOW_WATER or any(item_id not in have for item_id in held):
@@ -104,10 +114,9 @@ def _try_leasing(annotator: Annotator, have: Collection[int]) -> Reason | Litera
     if study.item_limit is not None:
         size = min(size, study.item_limit - cast - len(held))
     if size <= 0:
-        return "limit"
+        return "done"
 
-    checks_due = int((cast + len(held) + size) * study.check_share + 0.5) - checks_given
-    checks = _checks(annotator, min(checks_due, size // 2 or 1))
+    checks = _checks(annotator, checks_in_batch(study, cast + len(held), checks_given, size))
     ids: list[int] = []
     if size > len(checks):
         settled = (now_turn() - _SETTLING, 0)
@@ -166,7 +175,7 @@ def _take(ids: Sequence[int]) -> list[int]:
 
 
 def _checks(annotator: Annotator, count: int) -> list[int]:
-    if count <= 0:
+    if not count:
         return []
     found = sql.rows(
         f"""SELECT i.id FROM annotation_item i

@@ -2,19 +2,24 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 import orjson
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from analysis.errors import InputError
+from analysis.words import counted
 from annotation.models import Annotator, EarlierVote, Study, Vote
 from annotation.queue import sql
 from annotation.queue.opaque import shuffle_seed
 from annotation.queue.recount import lock_items, recount_locked
 from annotation.tasks.base import Answer
+
+LONGEST_ITEM = 300
+"""Seconds. Any more is taken for a break."""
 
 
 class NotTheirsError(InputError):
@@ -48,12 +53,16 @@ def cast_vote(
 
     Nor does an answer whose sender says which revisions it `replaces`, where another is stored.
     """
-    study, now = annotator.study, sql.moment(timezone.now())
+    study, moment = annotator.study, timezone.now()
+    now, shown_at = sql.moment(moment), sql.moment(moment - timedelta(seconds=seconds or 0))
+    worked = round(1000 * min(seconds or 0, LONGEST_ITEM))
     # Written for a first vote that counts, which needs the fewest statements. Others amend that.
     [(votes_cast, stage)] = sql.rows(
-        """UPDATE annotation_annotator SET last_seen_at = %s, votes_cast = votes_cast + 1
+        """UPDATE annotation_annotator SET last_seen_at = %s, votes_cast = votes_cast + 1,
+               milliseconds_worked = milliseconds_worked + %s,
+               first_item_at = COALESCE(first_item_at, %s)
            WHERE id = %s RETURNING votes_cast, stage""",
-        [now, annotator.pk],
+        [now, worked, shown_at, annotator.pk],
     )
     items = lock_items([item_id], with_data=True)
     lease = sql.rows(
@@ -85,7 +94,12 @@ def cast_vote(
         stored = None if inserted else _votes(annotator, item_id).get(phase=phase)
     if stored:
         revision, votes_cast = _correct(study, stored, cleaned, revision, replaces), votes_cast - 1
-        Annotator.objects.filter(pk=annotator.pk).update(votes_cast=votes_cast)
+        Annotator.objects.filter(pk=annotator.pk).update(
+            votes_cast=votes_cast, milliseconds_worked=F("milliseconds_worked") - worked
+        )
+    elif study.item_limit is not None and votes_cast > study.item_limit:
+        # A skipped or expired item can still be answered, after another was given in its place.
+        raise InputError(f"You have answered your share of {counted(study.item_limit, 'item')}.")
     recount_locked(study, items)
     return Receipt(revision or 0, votes_cast)
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 from analysis.errors import InputError
 from annotation.actions.log import log
 from annotation.actions.studies import set_status
-from annotation.crowd.prolific.bonuses import owed_for_votes
-from annotation.models import Bonus, EarlierVote, Item, ProlificStudy, Study, Submission
+from annotation.crowd.pay.account import is_settled
+from annotation.models import EarlierVote, Item, Study
 from annotation.queue import sql
 from annotation.storage import study_folder, walk
 from jobs.actions import start
@@ -39,11 +39,7 @@ def start_deleting(study: Study, typed_name: str, user: User) -> Job:
         raise InputError("This study has been deleted.")
     if typed_name.strip() not in (study.name.strip(), study.slug):
         raise InputError(f"Type the study’s name, {study.name}, to delete it.")
-    recruiting = ProlificStudy.objects.filter(study=study, status__in=("ACTIVE", "PAUSED"))
-    unpaid = Bonus.objects.filter(submission__study=study).exclude(state=Bonus.State.PAID)
-    inside = study.submissions.filter(status__in=(Submission.AWAITING, "ACTIVE"))
-    on_record = ProlificStudy.objects.filter(study=study).exists()
-    if recruiting or unpaid or (on_record and (inside or owed_for_votes(study))):
+    if not is_settled(study):
         raise InputError("Stop the study on Prolific and settle everyone’s pay first.")
     if Job.objects.in_scope(study.scope).active().exists():
         raise InputError("A job of this study is running. Cancel it, or wait for it.")

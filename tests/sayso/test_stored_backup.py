@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotation.crowd.pay.ledger import payment_rows
-from annotation.models import Study
+from annotation.models import Bonus, Study
 from models_app.models import Finding
 from reports.models import Audit
 from sayso.backup.format import tables
@@ -37,7 +37,10 @@ def test_a_stored_backup_opens_whole(name, transactional_db, client, settings, t
 
     paid = payment_rows(Study.objects.get(slug="s"))
     for now, before in zip(paid, noted["payments"], strict=True):
-        assert before.items() <= now.items()
+        # 0.1 counted a bonus of 1.50 that is only planned as paid.
+        righted = {"prolific_bonuses": "0.00", "hourly": "6.00", "promised": "1.50"}
+        assert (before | righted).items() <= now.items()
+    assert list(Bonus.objects.values_list("cents", "state")) == [(150, "planned")]
 
     study = Study.objects.get(slug="judged")
     with default_storage.open(f"studies/{study.pk}/notes.txt") as file:

@@ -18,12 +18,13 @@ class PaceSerializer(serializers.Serializer[Pace]):
     seconds_left = serializers.IntegerField(allow_null=True)
     working = serializers.SerializerMethodField()
     spend = serializers.DecimalField(None, 2)
+    paid = serializers.DecimalField(None, 2)
     cost_to_finish = serializers.DecimalField(None, 2)
     hourly = serializers.DecimalField(None, 2, allow_null=True)
     underpaid = serializers.BooleanField()
 
     def get_working(self, pace: Pace) -> list[str]:
-        return [entry.annotator.name for entry in pace.working]
+        return [str(account.annotator) for account in pace.working]
 
 
 @extend_schema(tags=["crowd"])

@@ -13,10 +13,23 @@ from rest_framework.response import Response
 
 from annotation.api.base import StudyAPIView
 from annotation.api.jobs import JobSerializer, accepted
-from annotation.crowd.prolific import bonuses, publishing, submissions, work
+from annotation.crowd.pay.repricing import repricing
+from annotation.crowd.prolific import bonuses, decisions, publishing, work
 from annotation.crowd.prolific.client import Prolific
 from annotation.models import Bonus, ProlificStudy, Role, Submission
 from annotation.pages.helpers import site_address
+
+
+class FilterSerializer(serializers.Serializer[Any]):
+    filter_id = serializers.CharField()
+    selected_values = serializers.ListField(child=serializers.CharField(), required=False)
+    selected_range = serializers.DictField(required=False, help_text="lower, upper or both.")
+    weightings = serializers.DictField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if bool(attrs.get("selected_values")) == bool(attrs.get("selected_range")):
+            raise serializers.ValidationError("Give either selected_values or selected_range.")
+        return attrs
 
 
 class OfferSerializer(serializers.Serializer[Any]):
@@ -25,6 +38,8 @@ class OfferSerializer(serializers.Serializer[Any]):
     minutes = serializers.IntegerField(min_value=1, max_value=600)
     reward_cents = serializers.IntegerField(min_value=1, max_value=999_999)
     description = serializers.CharField()
+    project = serializers.RegexField(publishing.REMOTE_ID, required=False, allow_blank=True)
+    filters = FilterSerializer(many=True, required=False, help_text="As Prolific's API takes them.")
 
 
 class ConfirmedOfferSerializer(OfferSerializer):
@@ -39,6 +54,12 @@ class ProlificStudySerializer(serializers.ModelSerializer[ProlificStudy]):
 
 class ConnectSerializer(serializers.Serializer[Any]):
     remote_id = serializers.CharField()
+    items_each = serializers.IntegerField(
+        min_value=1, max_value=100_000, default=None, help_text="What the reward is for."
+    )
+    reprice = serializers.BooleanField(
+        default=False, help_text="Agree that the reward raises the pay for past votes."
+    )
 
 
 class PlacesSerializer(serializers.Serializer[Any]):
@@ -62,8 +83,18 @@ class ApprovalSerializer(serializers.Serializer[Any]):
     submissions = serializers.ListField(
         child=serializers.IntegerField(),
         required=False,
-        help_text="By default, all that await review from people who finished here.",
+        help_text="By default, all that await review from people who are due the reward.",
     )
+    extra_cents = serializers.IntegerField(
+        min_value=0, default=0, help_text="How much more than is due each may be paid."
+    )
+    despite_return = serializers.BooleanField(
+        default=False, help_text="Also those who were asked for a return."
+    )
+
+
+class PartSerializer(serializers.Serializer[Any]):
+    cents = serializers.IntegerField(help_text="As Prolific's site shows it.")
 
 
 class ReturnSerializer(serializers.Serializer[Any]):
@@ -112,7 +143,7 @@ class Record(Call):
 
     def put(self, request: Request, slug: str) -> Response:
         """Follow a study that was made on Prolific's own site."""
-        publishing.connect(self.study, self.validated()["remote_id"], self.user)
+        publishing.connect(self.study, user=self.user, **self.validated())
         return self.record()
 
     @extend_schema(responses={204: None})
@@ -122,15 +153,21 @@ class Record(Call):
         return Response(status=204)
 
 
-@extend_schema(responses=inline_serializer("Cost", {"cost_cents": serializers.IntegerField()}))
+@extend_schema(
+    responses=inline_serializer(
+        "Cost",
+        {"cost_cents": serializers.IntegerField(), "repriced_cents": serializers.IntegerField()},
+    )
+)
 class Cost(Call):
     serializer_class = OfferSerializer
 
     def post(self, request: Request, slug: str) -> Response:
-        """What Prolific would charge, with fees and VAT. Changes nothing."""
+        """What Prolific would charge, with fees and VAT, and what past votes would gain."""
         offer = publishing.Offer(**self.validated())
         cents = Prolific(patient=False).cost(offer.reward_cents, offer.places)
-        return Response({"cost_cents": cents})
+        repriced = repricing(self.study, offer.pay_per_vote)
+        return Response({"cost_cents": cents, "repriced_cents": repriced.cents})
 
 
 @extend_schema(responses={202: JobSerializer})
@@ -150,7 +187,7 @@ class Transition(Call):
     serializer_class = TransitionSerializer
 
     def post(self, request: Request, slug: str) -> Response:
-        """Pause, start or stop recruiting."""
+        """Pause, start or stop recruiting, or call off a scheduled start."""
         publishing.transition(self.study, self.validated()["action"], self.user)
         return self.record()
 
@@ -189,10 +226,10 @@ class Approve(Call):
 
     def post(self, request: Request, slug: str) -> Response:
         """Approve submissions, which pays their reward."""
-        ids = self.validated().get("submissions")
-        if ids is None:
-            ids = [submission.pk for submission in submissions.approvable(self.study)]
-        return accepted(work.start_approving(self.study, ids, self.user))
+        sent = self.validated()
+        if (ids := sent.pop("submissions", None)) is None:
+            ids = [submission.pk for submission in decisions.approvable(self.study)]
+        return accepted(work.start_approving(self.study, ids, decisions.Waiver(**sent), self.user))
 
 
 @extend_schema(responses={204: None})
@@ -202,7 +239,18 @@ class RequestReturn(Call):
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Ask a participant to return their submission. They are asked once."""
         submission = get_object_or_404(self.study.submissions, pk=pk)
-        submissions.request_return(submission, self.validated()["reason"], self.user)
+        decisions.request_return(submission, self.validated()["reason"], self.user)
+        return Response(status=204)
+
+
+@extend_schema(responses={204: None})
+class PartPaid(Call):
+    serializer_class = PartSerializer
+
+    def put(self, request: Request, slug: str, pk: int) -> Response:
+        """Say how much a partial approval paid, which Prolific's API does not tell."""
+        submission = get_object_or_404(self.study.submissions, pk=pk)
+        decisions.note_part_paid(submission, self.validated()["cents"], self.user)
         return Response(status=204)
 
 

@@ -7,10 +7,12 @@ from annotation.actions.annotators import Invitation, readmit
 from annotation.crowd.entrances.actions import TurnedAwayError, admit, check_door
 from annotation.crowd.prolific.client import Prolific, RefusedError, has_token
 from annotation.crowd.prolific.publishing import REMOTE_ID
+from annotation.crowd.prolific.record import note_facts
 from annotation.crowd.prolific.work import follow_if_due
 from annotation.models import Annotator, Entrance, ProlificStudy, Submission
 
 _NOT_YOURS = "Prolific does not know this visit. Open the study again from Prolific."
+_NO_ANSWER = "We could not reach Prolific."
 
 
 def arrive(entrance: Entrance, participant: str, study_id: str, session: str) -> Invitation:
@@ -28,8 +30,10 @@ def arrive(entrance: Entrance, participant: str, study_id: str, session: str) ->
             raise TurnedAwayError(_NOT_YOURS)
         return readmit(known.annotator)
 
-    check_door(entrance)
     if verified := has_token():
+        _catch_up(entrance)
+    check_door(entrance)
+    if verified:
         _verify(entrance, participant, study_id, session)
     with transaction.atomic():
         Entrance.objects.select_for_update().get(pk=entrance.pk)
@@ -52,6 +56,16 @@ def arrive(entrance: Entrance, participant: str, study_id: str, session: str) ->
     return invitation
 
 
+def _catch_up(entrance: Entrance) -> None:
+    """The first participant can be the first news that the study is published."""
+    if record := ProlificStudy.objects.filter(study=entrance.study).exclude(terms=None).first():
+        try:
+            note_facts(record, Prolific(patient=False).study(record.remote_id))
+        except InputError:
+            raise TurnedAwayError(_NO_ANSWER, 503, passing=True) from None
+        entrance.refresh_from_db()
+
+
 def _verify(entrance: Entrance, participant: str, study_id: str, session: str) -> None:
     record = ProlificStudy.objects.filter(study=entrance.study).first()
     try:
@@ -59,7 +73,7 @@ def _verify(entrance: Entrance, participant: str, study_id: str, session: str) -
     except InputError as error:
         if isinstance(error, RefusedError) and error.status in (400, 403, 404):
             raise TurnedAwayError(_NOT_YOURS) from None
-        raise TurnedAwayError("We could not reach Prolific.", 503, passing=True) from None
+        raise TurnedAwayError(_NO_ANSWER, 503, passing=True) from None
     ours = record.remote_id if record else study_id
     if remote.get("participant") != participant or not remote.get("study_id") == study_id == ours:
         raise TurnedAwayError(_NOT_YOURS)

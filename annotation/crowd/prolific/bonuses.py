@@ -18,10 +18,10 @@ from analysis.progress import Progress, silent
 from analysis.words import counted
 from annotation.actions.log import log
 from annotation.crowd.money import from_cents
-from annotation.crowd.pay.ledger import ledger
+from annotation.crowd.pay.account import PAID, PLANNED, SENDING, Account, accounts
 from annotation.crowd.prolific.client import NoAnswerError, Prolific, RefusedError
-from annotation.crowd.prolific.publishing import record_of
-from annotation.crowd.prolific.submissions import follow
+from annotation.crowd.prolific.record import record_of, turn
+from annotation.crowd.prolific.submissions import follow, fresh_accounts
 from annotation.models import Bonus, ProlificStudy, Study, Submission
 
 BATCH = 200
@@ -34,25 +34,25 @@ def bonuses_of(study: Study) -> QuerySet[Bonus]:
     return Bonus.objects.filter(submission__study=study).select_related("submission").order_by("pk")
 
 
-def owed_for_votes(study: Study) -> list[Bonus]:
+def unplanned(everyone: Iterable[Account]) -> list[Bonus]:
     """Unsaved bonuses for earnings that no reward covers, as when someone left halfway."""
-    return [
-        Bonus(
-            submission=entry.submissions[-1],
-            reason=f"Earnings up to {from_cents(entry.earned_cents)}",
-            cents=entry.owed_cents,
-            for_votes=True,
-        )
-        for entry in ledger(study)
-        if entry.submissions and entry.owed_cents
-    ]
+    found = []
+    for account in everyone:
+        if (cents := account.bonus_due_cents - account.bonus_cents(PLANNED, for_votes=True)) > 0:
+            last, reason = (
+                account.submissions[-1],
+                f"Earnings up to {from_cents(account.earned_cents)}",
+            )
+            if before := sum(one.reason.startswith(reason) for one in last.bonuses.all()):
+                reason += f", part {before + 1}"
+            found.append(Bonus(submission=last, reason=reason, cents=cents, for_votes=True))
+    return found
 
 
 @transaction.atomic
 def plan_owed(study: Study, user: User | None) -> None:
-    # The lock keeps two clicks from both finding the same sum unpaid.
-    ProlificStudy.objects.select_for_update().filter(pk=record_of(study).pk).get()
-    _plan(study, owed_for_votes(study), user)
+    _lock_plans(study)
+    _plan(study, unplanned(accounts(study)), user)
 
 
 @transaction.atomic
@@ -60,62 +60,72 @@ def plan_gift(
     study: Study, ids: Iterable[int] | None, cents: int, reason: str, user: User | None
 ) -> None:
     """For the given submissions, or every approved one. Nobody gets two for one reason."""
-    record_of(study)
+    _lock_plans(study)
     if not 0 < cents <= MAX_CENTS:
         raise InputError(f"A bonus must be from 0.01 to {from_cents(MAX_CENTS)}.")
     chosen = {"status": Submission.APPROVED} if ids is None else {"pk__in": list(ids)}
-    fresh = study.submissions.filter(**chosen).exclude(bonuses__reason=reason)
-    _plan(study, [Bonus(submission=one, reason=reason, cents=cents) for one in fresh], user)
+    have_it = study.submissions.filter(bonuses__reason=reason).values("participant")
+    fresh = study.submissions.filter(**chosen).exclude(participant__in=have_it).order_by("pk")
+    one_each = {one.participant: one for one in fresh}.values()
+    _plan(study, [Bonus(submission=one, reason=reason, cents=cents) for one in one_each], user)
 
 
 def discard_planned(study: Study, user: User | None) -> None:
-    with transaction.atomic():
-        planned = Bonus.objects.select_for_update().filter(state=Bonus.State.PLANNED)
-        ids = list(planned.filter(submission__in=study.submissions.all()).values_list("pk"))
-        Bonus.objects.filter(pk__in=[pk for (pk,) in ids]).delete()
-    log(study, user, f"discarded {counted(len(ids), 'unsent bonus', 'unsent bonuses')}")
+    if gone := _discard(study, bonuses_of(study)):
+        log(study, user, f"discarded {counted(gone, 'unsent bonus', 'unsent bonuses')}")
 
 
-def send(study: Study, ids: Sequence[int], user: User | None, progress: Progress = silent) -> int:
-    """Pay those of the confirmed bonuses that nobody has tried to pay.
+def send(
+    study: Study, ids: Sequence[int], user: User | None, progress: Progress = silent
+) -> tuple[int, list[str]]:
+    """Pay those of the confirmed bonuses that are still due, and that nobody has tried to pay.
 
-    Returns how many were left out because Prolific lists them already, as it would after a
-    backup from before their payment was restored.
+    Returns how many Prolific listed already, as it would after a backup from before their
+    payment was restored, and the people whose bonus was discarded as no longer due.
     """
-    prolific, remote_id = Prolific(), record_of(study).remote_id
-    planned = bonuses_of(study).filter(pk__in=ids, state=Bonus.State.PLANNED)
-    _check_still_owed(study, planned)
-    listed = _settle_listed(prolific, planned)
-    refusals = 0
-    while waiting := list(planned.all()):
-        progress(len(ids) - len(waiting), len(ids), "Paying bonuses")
-        # One line a submission, so that each amount shows by itself when it has to be confirmed.
-        batch = list({bonus.submission_id: bonus for bonus in waiting}.values())[:BATCH]
-        try:
-            _send_batch(prolific, remote_id, batch)
-        except RefusedError as error:
-            refusals += 1
-            if error.status != 429 or refusals == prolific.tries:
-                raise
-            time.sleep(prolific.pause * 2**refusals)
-        else:
-            total = from_cents(sum(bonus.cents for bonus in batch))
-            log(study, user, f"sent {counted(len(batch), 'bonus', 'bonuses')}, {total} in all")
-    return listed
+    planned = bonuses_of(study).filter(pk__in=ids, state=PLANNED)
+    listed, not_due, refusals = 0, [], 0
+    with turn(study) as prolific:
+        if planned.filter(for_votes=True).exists():
+            follow(study, prolific)
+        while waiting := list(planned.all()):
+            progress(len(ids) - len(waiting), len(ids), "Paying bonuses")
+            # One line a person, so that each is checked against all that went before it.
+            batch = list({one.submission.participant: one for one in waiting}.values())[:BATCH]
+            people = fresh_accounts(study, prolific, [one.submission.participant for one in batch])
+            rows = bonuses_of(study).filter(pk__in=[one.pk for one in batch])
+            listed += rows.filter(state=PAID).count()
+            stale = [
+                one
+                for one in batch
+                if one.for_votes and one.cents > people[one.submission.participant].bonus_due_cents
+            ]
+            _discard(study, rows.filter(pk__in=[one.pk for one in stale]))
+            not_due += [one.submission.participant for one in stale]
+            try:
+                _send_batch(study, prolific, list(rows.filter(state=PLANNED)), user)
+            except RefusedError as error:
+                refusals += 1
+                if error.status != 429 or refusals == prolific.tries:
+                    raise
+                time.sleep(min(prolific.pause * 2**refusals, prolific.longest_wait))
+        confirm(study, prolific)
+    return listed, not_due
 
 
-def confirm(study: Study) -> None:
+def confirm(study: Study, prolific: Prolific) -> None:
     """Mark as paid each bonus of unknown fate that Prolific now lists."""
-    _settle_listed(Prolific(), bonuses_of(study).filter(state=Bonus.State.SENDING))
+    unsure = bonuses_of(study).filter(state=SENDING)
+    if people := {bonus.submission.participant for bonus in unsure}:
+        fresh_accounts(study, prolific, people)
 
 
 def declare_unpaid(study: Study, user: User | None) -> int:
     """A person's word that old unconfirmed bonuses never arrived, so that they can be sent."""
-    confirm(study)
-    old = bonuses_of(study).filter(state=Bonus.State.SENDING, sent_at__lt=timezone.now() - PATIENCE)
-    freed = Bonus.objects.filter(pk__in=old.values("pk"), state=Bonus.State.SENDING).update(
-        state=Bonus.State.PLANNED
-    )
+    old = bonuses_of(study).filter(state=SENDING, sent_at__lt=timezone.now() - PATIENCE)
+    with turn(study, patient=False) as prolific:
+        confirm(study, prolific)
+        freed = Bonus.objects.filter(pk__in=old.values("pk")).update(state=PLANNED)
     if not freed:
         raise InputError("No bonus has gone unconfirmed for an hour. Prolific may yet pay it.")
     log(
@@ -124,32 +134,15 @@ def declare_unpaid(study: Study, user: User | None) -> int:
     return freed
 
 
-def _check_still_owed(study: Study, planned: QuerySet[Bonus]) -> None:
-    """Someone who timed out can be approved after all, and the reward then covers their work."""
-    owed_to = set(planned.filter(for_votes=True).values_list("submission", flat=True))
-    if not owed_to:
-        return
-    follow(study)
-    for entry in ledger(study):
-        theirs = [one for one in entry.submissions if one.pk in owed_to]
-        undecided = any(one.status not in Submission.FINAL for one in entry.submissions)
-        if theirs and (undecided or entry.reward_cents + entry.settled_cents > entry.earned_cents):
-            raise InputError(
-                f"The submission of {theirs[0].participant} has changed since its bonus was "
-                "planned. Nothing was paid. Discard the bonuses, and plan them again."
-            )
+def _lock_plans(study: Study) -> None:
+    """Keeps two clicks from finding the same sum unplanned, and a sent bonus from being dropped."""
+    ProlificStudy.objects.select_for_update(no_key=True).get(pk=record_of(study).pk)
 
 
-def _settle_listed(prolific: Prolific, bonuses: QuerySet[Bonus]) -> int:
-    """A bonus is paid if its submission lists that amount more often than others explain."""
-    settled = 0
-    for bonus in bonuses.all():
-        listed = prolific.submission(bonus.submission.remote_id).get("bonus_payments") or []
-        alike = bonus.submission.bonuses.filter(cents=bonus.cents)
-        others = alike.exclude(state__in=[Bonus.State.PLANNED, bonus.state]).count()
-        if [round(cents) for cents in listed].count(bonus.cents) > others:
-            settled += Bonus.objects.filter(pk=bonus.pk).update(state=Bonus.State.PAID)
-    return settled
+@transaction.atomic
+def _discard(study: Study, bonuses: QuerySet[Bonus]) -> int:
+    _lock_plans(study)
+    return bonuses.filter(state=PLANNED).delete()[0]
 
 
 def _plan(study: Study, bonuses: list[Bonus], user: User | None) -> None:
@@ -159,8 +152,11 @@ def _plan(study: Study, bonuses: list[Bonus], user: User | None) -> None:
     log(study, user, f"planned {counted(len(bonuses), 'bonus', 'bonuses')}")
 
 
-def _send_batch(prolific: Prolific, study_id: str, batch: list[Bonus]) -> None:
-    payment = prolific.prepare_bonuses(study_id, [(b.submission.remote_id, b.cents) for b in batch])
+def _send_batch(study: Study, prolific: Prolific, batch: list[Bonus], user: User | None) -> None:
+    if not batch:
+        return
+    lines = [(bonus.submission.remote_id, bonus.cents) for bonus in batch]
+    payment = prolific.prepare_bonuses(record_of(study).remote_id, lines)
     if round(payment["amount"]) != (ours := sum(bonus.cents for bonus in batch)):
         raise InputError(
             f"Prolific added the bonuses up to {from_cents(round(payment['amount']))}, not "
@@ -168,16 +164,18 @@ def _send_batch(prolific: Prolific, study_id: str, batch: list[Bonus]) -> None:
         )
     rows = Bonus.objects.filter(pk__in=[bonus.pk for bonus in batch])
     with transaction.atomic(durable=True):
-        claimed = rows.filter(state=Bonus.State.PLANNED).update(
-            state=Bonus.State.SENDING, payment_id=payment["id"], sent_at=timezone.now()
+        _lock_plans(study)
+        claimed = rows.filter(state=PLANNED).update(
+            state=SENDING, payment_id=payment["id"], sent_at=timezone.now()
         )
         if claimed != len(batch):
             raise InputError("These bonuses were sent or discarded meanwhile. Look again.")
     try:
         prolific.pay_bonuses(payment["id"])
+        rows.update(state=PAID)
     except RefusedError:
-        rows.filter(state=Bonus.State.SENDING).update(state=Bonus.State.PLANNED)
+        rows.filter(state=SENDING).update(state=PLANNED)
         raise
     except NoAnswerError:
-        return
-    rows.update(state=Bonus.State.PAID)
+        pass  # They stay as sent until Prolific lists them.
+    log(study, user, f"sent {counted(len(batch), 'bonus', 'bonuses')}, {from_cents(ours)} in all")

@@ -2,8 +2,10 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import count
+from ssl import SSLContext
 from typing import Any
 
 from analysis.errors import InputError
@@ -38,16 +40,22 @@ class Prolific:
     pause = 1.0
     timeout = 30.0
 
-    def __init__(self, *, patient: bool = True) -> None:
+    def __init__(
+        self, *, patient: bool = True, before_request: Callable[[], None] = lambda: None
+    ) -> None:
         if not has_token():
             raise InputError("Set PROLIFIC_TOKEN, for the site and its workers, to use Prolific.")
         self.tries, self.longest_wait = (7, MAX_WAIT) if patient else (3, 1)
         self.seconds = self.timeout if patient else min(self.timeout, 4)
+        self.before_request = before_request
 
     def cost(self, reward_cents: int, places: int) -> int:
         """In cents, with fees and VAT."""
         body = {"reward": reward_cents, "total_available_places": places}
         return round(float(self._repeat("POST", "/study-cost-calculator/", body)["total_cost"]))
+
+    def filters(self) -> list[Json]:
+        return list(self._repeat("GET", "/filters/").get("results") or [])
 
     def create_study(self, study: Json) -> Json:
         """A repeat can leave a second draft, which costs nothing and is never published."""
@@ -71,6 +79,8 @@ class Prolific:
                 if not _passing(error):
                     raise
                 time.sleep(self.pause)
+        if (study := self.study(study_id))["status"] != before:
+            return study
         raise NoAnswerError("Prolific did not answer. Try again in a few minutes.")
 
     def submissions(self, study_id: str) -> Iterator[Json]:
@@ -124,10 +134,18 @@ class Prolific:
     def _once(self, method: str, path: str, body: Json | None = None) -> Json:
         import httpx
 
+        self.before_request()
         url = os.environ.get("PROLIFIC_API_URL", API).rstrip("/") + path
         headers = {"Authorization": f"Token {os.environ['PROLIFIC_TOKEN'].strip()}"}
         try:
-            reply = httpx.request(method, url, json=body, headers=headers, timeout=self.seconds)
+            reply = httpx.request(
+                method,
+                url,
+                json=body,
+                headers=headers,
+                timeout=self.seconds,
+                verify=_certificates(),
+            )
         except (httpx.ConnectError, httpx.ConnectTimeout):
             raise RefusedError("Prolific cannot be reached.") from None
         except httpx.HTTPError:
@@ -141,6 +159,14 @@ class Prolific:
         if not reply.is_success:
             raise NoAnswerError(f"Prolific failed with status {reply.status_code}.")
         return answer if isinstance(answer, dict) else {}
+
+
+@cache
+def _certificates() -> SSLContext:
+    """Loading them costs more than a request does."""
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 def _passing(error: InputError) -> bool:

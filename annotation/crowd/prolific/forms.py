@@ -6,6 +6,7 @@ from django import forms
 
 from annotation.crowd.money import from_cents
 from annotation.crowd.prolific.bonuses import MAX_CENTS
+from annotation.crowd.prolific.publishing import REMOTE_ID
 
 CENT = Decimal("0.01")
 
@@ -25,6 +26,34 @@ class OfferForm(forms.Form):
     description = forms.CharField(
         widget=forms.Textarea({"rows": 3}), help_text="What people read before they take a place."
     )
+    project = forms.RegexField(
+        REMOTE_ID,
+        strip=True,
+        required=False,
+        help_text="Its id on Prolific, which decides who pays. By default, the account’s first.",
+    )
+    filters = forms.CharField(
+        label="Who may take part",
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="One of Prolific’s filters on each line, such as “handedness: Left; Right” or "
+        "“age: 18..65”. By default, everyone.",
+    )
+
+
+class ConnectForm(forms.Form):
+    remote_id = forms.CharField(label="The study’s id on Prolific")
+    items_each = forms.IntegerField(
+        label="Items for each",
+        min_value=1,
+        max_value=100_000,
+        required=False,
+        help_text="What its reward is for. Leave it empty for a suggestion.",
+    )
+
+
+class PartForm(forms.Form):
+    amount = forms.DecimalField(min_value=CENT, max_digits=6, decimal_places=2)
 
 
 class PlacesForm(forms.Form):

@@ -2,31 +2,35 @@
 
 import math
 import re
-from collections import Counter
-from dataclasses import dataclass
-from decimal import ROUND_DOWN, Decimal
+import time
+from dataclasses import asdict, dataclass, field
+from decimal import Decimal
 from urllib.parse import urlsplit
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count
+from django.db import transaction
 
 from analysis.errors import InputError
 from annotation.actions.log import log
-from annotation.actions.studies import change_study
 from annotation.crowd.entrances.actions import link_of, set_entrance
 from annotation.crowd.money import from_cents, to_cents
+from annotation.crowd.pay.outlook import even_share
+from annotation.crowd.pay.repricing import Repricing, repricing
 from annotation.crowd.prolific.client import Json, Prolific
-from annotation.models import Entrance, Item, ProlificStudy, Study
-from annotation.queue.recount import first_slots
+from annotation.crowd.prolific.record import facts_of, hourly_for, note_facts, pay_for, record_of
+from annotation.journey.steps import USUAL_SHARE
+from annotation.models import Entrance, ProlificStudy, Study
 
 MAX_PLACES = 100_000
-REMOTE_ID = re.compile(r"[A-Za-z0-9]{1,64}")
+REMOTE_ID = re.compile(r"^[A-Za-z0-9]{1,64}\Z")
 TRANSITIONS = {
-    "pause": ("PAUSE", ("ACTIVE",)),
-    "start": ("START", ("PAUSED",)),
-    "stop": ("STOP", ("ACTIVE", "PAUSED")),
+    "pause": ("PAUSE", ("ACTIVE",), ("PAUSED",)),
+    "start": ("START", ("PAUSED",), ("ACTIVE",)),
+    "stop": ("STOP", ("ACTIVE", "PAUSED"), ("AWAITING REVIEW", "COMPLETED")),
+    "unschedule": ("CANCEL_PUBLISH", ("SCHEDULED",), ("UNPUBLISHED",)),
 }
+"""Prolific's name for each, and the statuses that it starts from and leads to."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,27 @@ class Offer:
     minutes: int
     reward_cents: int
     description: str
+    project: str = ""
+    """By default, Prolific takes the account's first."""
+    filters: list[Json] = field(default_factory=list)
 
     @property
     def hourly(self) -> Decimal:
-        return round(from_cents(self.reward_cents) * 60 / self.minutes, 2)
+        return hourly_for(self.reward_cents, self.minutes)
+
+    @property
+    def pay_per_vote(self) -> Decimal:
+        return pay_for(self.reward_cents, self.items_each)
+
+
+@dataclass(frozen=True)
+class Connection:
+    """What following a study that was made on Prolific's site would set here."""
+
+    remote: Json
+    items_each: int
+    pay_per_vote: Decimal
+    repricing: Repricing
 
 
 def may_spend(user: User) -> bool:
@@ -68,39 +89,79 @@ def check_ready(study: Study, site: str) -> None:
         raise InputError("The study’s four codes must differ. Change them in its settings.")
 
 
-def publish(study: Study, offer: Offer, agreed_cents: int, site: str, user: User | None) -> None:
-    """Safe to run again after any failure: only the draft that is on record is ever published."""
-    prolific = Prolific()
+def publish(
+    study: Study, offer: Offer, agreed_cents: int, site: str, user: User | None
+) -> ProlificStudy:
+    """Safe to run again after any failure: only the draft that is on record is ever published.
+
+    The terms wait on the record, and change the study here only once Prolific shows it.
+    """
+    prolific, terms = Prolific(), asdict(offer)
     record = ProlificStudy.objects.filter(study=study).first()
-    if record and record.status != "UNPUBLISHED":
-        return
+    if record:
+        note_facts(record, prolific.study(record.remote_id))
+        if record.status != "UNPUBLISHED":
+            return record
     check_ready(study, site)
     _check_cost(prolific.cost(offer.reward_cents, offer.places), agreed_cents)
     if record is None:
-        link = link_of(set_entrance(study, Entrance.Kind.PROLIFIC, user, active=True), site)
-        draft = prolific.create_study(_draft(study, offer, link))
-        record, _ = ProlificStudy.objects.get_or_create(study=study, defaults=_facts(draft))
-    if (record.places, record.reward_cents) != (offer.places, offer.reward_cents):
+        kind = Entrance.Kind.PROLIFIC
+        entrance = study.entrances.filter(kind=kind).first() or Entrance(kind=kind)
+        draft = prolific.create_study(_draft(study, offer, link_of(entrance, site)))
+        with transaction.atomic():
+            defaults = facts_of(draft) | {"terms": terms}
+            record, made = ProlificStudy.objects.get_or_create(study=study, defaults=defaults)
+            if made and not entrance.pk:
+                set_entrance(study, kind, user, key=entrance.key)
+    there = {"places": record.places, "reward_cents": record.reward_cents}
+    if terms | (record.terms or {}) | there != terms:
         raise InputError("A draft with other terms is on record. Discard it, and start again.")
-    each = (from_cents(offer.reward_cents) / offer.items_each).quantize(Decimal("1e-4"), ROUND_DOWN)
-    change_study(
-        study, user, item_limit=offer.items_each, pay_per_vote=each, hourly_rate=offer.hourly
-    )
+    ProlificStudy.objects.filter(pk=record.pk).update(terms=terms)
     note_facts(record, prolific.transition(record.remote_id, "PUBLISH", "UNPUBLISHED"))
     log(study, user, f"published the study on Prolific for {from_cents(agreed_cents)}")
+    for _ in range(prolific.tries):
+        if record.status == "PUBLISHING":
+            time.sleep(prolific.pause)
+            note_facts(record, prolific.study(record.remote_id))
+    if record.status == "UNPUBLISHED":
+        raise InputError("Prolific did not publish the study. Its own site may say why.")
+    return record
 
 
-def connect(study: Study, remote_id: str, user: User | None) -> None:
-    """Follow a study that was made on Prolific's own site."""
+def connection(study: Study, remote_id: str, items_each: int | None) -> Connection:
+    """Changes nothing. By default the reward is for the study's limit, or keeps its pay."""
     if not REMOTE_ID.fullmatch(remote_id):
         raise InputError("A Prolific study’s id has only letters and digits.")
     if ProlificStudy.objects.filter(study=study).exists():
         raise InputError("This study is on Prolific already.")
     if ProlificStudy.objects.filter(remote_id=remote_id).exists():
         raise InputError("That Prolific study belongs to another study here.")
-    ProlificStudy.objects.create(study=study, **_facts(Prolific(patient=False).study(remote_id)))
-    set_entrance(study, Entrance.Kind.PROLIFIC, user, active=True)
-    log(study, user, f"connected the Prolific study {remote_id}")
+    remote = Prolific(patient=False).study(remote_id)
+    if not (remote.get("reward") and remote.get("total_available_places")):
+        raise InputError("Give the study its reward and places on Prolific first.")
+    cents = round(remote["reward"])
+    at_present_pay = study.pay_per_vote and math.ceil(from_cents(cents) / study.pay_per_vote)
+    each = int(items_each or study.item_limit or at_present_pay or even_share(study, USUAL_SHARE))
+    pay = pay_for(cents, each)
+    return Connection(remote, each, pay, repricing(study, pay))
+
+
+def connect(
+    study: Study, remote_id: str, items_each: int | None, reprice: bool, user: User | None
+) -> None:
+    """Follow a study that was made on Prolific's own site, and pay by its reward."""
+    if ProlificStudy.objects.filter(study=study, remote_id=remote_id).exists():
+        return
+    found = connection(study, remote_id, items_each)
+    if found.repricing and not reprice:
+        raise InputError(f"{found.repricing} Confirm that, or ask for more items from each.")
+    with transaction.atomic():
+        defaults = facts_of(found.remote) | {"terms": {"items_each": found.items_each}}
+        record, made = ProlificStudy.objects.get_or_create(study=study, defaults=defaults)
+        if made:
+            set_entrance(study, Entrance.Kind.PROLIFIC, user, active=True)
+            note_facts(record, found.remote)
+            log(study, user, f"connected the Prolific study {remote_id}")
 
 
 def discard_draft(study: Study, user: User | None) -> None:
@@ -108,21 +169,23 @@ def discard_draft(study: Study, user: User | None) -> None:
     record = record_of(study)
     note_facts(record, Prolific(patient=False).study(record.remote_id))
     if record.status != "UNPUBLISHED":
-        raise InputError("It has been published, so it cannot be discarded.")
+        raise InputError(f"It is {record.status.lower()} on Prolific, so it cannot be discarded.")
     record.delete()
     log(study, user, "discarded the Prolific draft")
 
 
 def transition(study: Study, action: str, user: User | None) -> None:
-    """`action` is pause, start or stop. People who are inside can finish."""
+    """People who are inside can finish."""
     if action not in TRANSITIONS:
-        raise InputError(f"action must be pause, start or stop, not {action!r:.40}.")
+        raise InputError(f"action must be one of {', '.join(TRANSITIONS)}, not {action!r:.40}.")
     record, prolific = record_of(study), Prolific(patient=False)
-    name, starts = TRANSITIONS[action]
+    name, starts, ends = TRANSITIONS[action]
     note_facts(record, prolific.study(record.remote_id))
     if record.status in starts:
         note_facts(record, prolific.transition(record.remote_id, name, record.status))
         log(study, user, f"told Prolific to {action} the study")
+    elif record.status not in ends:
+        raise InputError(f"Prolific cannot {action} a study that is {record.status.lower()}.")
 
 
 def cost_of_places(study: Study, places: int) -> int:
@@ -142,22 +205,6 @@ def raise_places(study: Study, places: int, agreed_cents: int, user: User | None
     log(study, user, f"raised the places on Prolific to {places} for {from_cents(agreed_cents)}")
 
 
-def places_needed(study: Study, items_each: int) -> int:
-    """Started items go out first, so people work through the same ones in teams.
-
-    A third vote that is asked only on a split counts once that split has happened.
-    """
-    wanting = study.items.filter(status=Item.Status.OPEN, target__gt=0)
-    gaps: Counter[int] = Counter()
-    tallies = wanting.values_list("target", "counted").annotate(Count("pk")).order_by()
-    for target, counted, items in tallies:
-        gaps[max(first_slots(study, target) - counted, 1)] += items
-    return sum(
-        math.ceil(sum(items for gap, items in gaps.items() if gap > vote) / items_each)
-        for vote in range(max(gaps, default=0))
-    )
-
-
 def _check_cost(cost: int, agreed_cents: int) -> None:
     if cost != agreed_cents:
         raise InputError(
@@ -166,33 +213,11 @@ def _check_cost(cost: int, agreed_cents: int) -> None:
         )
 
 
-def record_of(study: Study) -> ProlificStudy:
-    try:
-        return ProlificStudy.objects.get(study=study)
-    except ProlificStudy.DoesNotExist:
-        raise InputError("This study is not on Prolific.") from None
-
-
-def note_facts(record: ProlificStudy, remote: Json) -> None:
-    facts = _facts(remote)
-    for name, value in facts.items():
-        setattr(record, name, value)
-    record.save(update_fields=list(facts))
-
-
-def offer_from(values: Json) -> Offer:
-    """From a form's or a call's values, which give the reward in dollars or pounds."""
-    names = ("places", "items_each", "minutes", "description")
-    return Offer(**{name: values[name] for name in names}, reward_cents=to_cents(values["reward"]))
-
-
-def _facts(remote: Json) -> Json:
-    return {
-        "remote_id": remote["id"],
-        "status": remote["status"],
-        "places": remote["total_available_places"],
-        "reward_cents": round(remote["reward"]),
-    }
+def offer_from(values: Json, filters: list[Json]) -> Offer:
+    """From a form's values, which give the reward in dollars or pounds."""
+    names = ("places", "items_each", "minutes", "description", "project")
+    cents = to_cents(values["reward"])
+    return Offer(**{name: values[name] for name in names}, reward_cents=cents, filters=filters)
 
 
 def _draft(study: Study, offer: Offer, link: str) -> Json:
@@ -208,7 +233,10 @@ def _draft(study: Study, offer: Offer, link: str) -> Json:
         "maximum_allowed_time": math.ceil(2 + 2 * minutes + 2 * math.sqrt(minutes)) + minutes,
         "reward": offer.reward_cents,
         "completion_codes": _codes(study),
+        "filters": offer.filters,
     }
+    if offer.project:
+        draft["project"] = offer.project
     if study.content_warning:
         draft |= {
             "content_warnings": ["sensitive"],

@@ -4,6 +4,7 @@ import math
 from decimal import Decimal
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
@@ -13,18 +14,23 @@ from django.views.decorators.http import require_POST
 from analysis.errors import InputError
 from annotation.access import signed_in, study_view
 from annotation.crowd.entrances.actions import link_of
-from annotation.crowd.money import from_cents, to_cents
+from annotation.crowd.money import from_cents, rounded, to_cents
+from annotation.crowd.pay.account import accounts
+from annotation.crowd.pay.outlook import even_share, outlook, places_needed
 from annotation.crowd.pay.pace import typical_seconds
-from annotation.crowd.prolific import bonuses, publishing, submissions, work
+from annotation.crowd.pay.repricing import repricing
+from annotation.crowd.prolific import bonuses, decisions, publishing, work
 from annotation.crowd.prolific.client import Prolific, has_token
-from annotation.crowd.prolific.forms import GiftForm, OfferForm, PlacesForm
-from annotation.models import Bonus, Entrance, ProlificStudy, Role, Study, Submission
+from annotation.crowd.prolific.filters import filters_from
+from annotation.crowd.prolific.forms import ConnectForm, GiftForm, OfferForm, PartForm, PlacesForm
+from annotation.crowd.prolific.record import record_of
+from annotation.journey.steps import USUAL_SHARE
+from annotation.models import Annotator, Bonus, Entrance, ProlificStudy, Role, Study, Submission
 from annotation.pages.helpers import errors_to, page_of, site_address
+from annotation.pages.older import Facts, check_shown
 from annotation.queue.progress import study_progress
-from jobs.models import Job
 
 ONBOARDING_MINUTES = 6
-MOST_ITEMS = 50
 
 
 @study_view(Role.OWNER)
@@ -38,7 +44,7 @@ def prolific(request: HttpRequest, study: Study) -> HttpResponse:
         "link": link_of(entrance, site_address(request)) if entrance else "",
         "has_token": has_token(),
         "may_spend": has_token() and publishing.may_spend(signed_in(request)),
-        "jobs": Job.objects.in_scope(study.scope).active().filter(kind__startswith="prolific-"),
+        "jobs": work.latest_jobs(study),
     }
     if record:
         work.follow_if_due(study)
@@ -58,8 +64,9 @@ def offer(request: HttpRequest, study: Study) -> HttpResponse:
     form = OfferForm(request.POST or None, initial=_suggested(study))
     context: dict[str, Any] = {"study": study, "form": form}
     if form.is_valid() and "change" not in request.POST:
-        terms = publishing.offer_from(form.cleaned_data)
         with errors_to(form):
+            filters = filters_from(form.cleaned_data["filters"])
+            terms = publishing.offer_from(form.cleaned_data, filters)
             if "cost_cents" in request.POST:
                 job = work.start_publishing(
                     study, terms, _number(request, "cost_cents"), site, user
@@ -70,10 +77,28 @@ def offer(request: HttpRequest, study: Study) -> HttpResponse:
                 "offer": terms,
                 "cost_cents": cents,
                 "cost": from_cents(cents),
-                "needed": publishing.places_needed(study, terms.items_each),
+                "needed": places_needed(study, terms.items_each),
+                "repricing": repricing(study, terms.pay_per_vote),
                 "votes_left": study_progress(study).votes_left,
             }
     return render(request, "crowd/prolific_offer.html", context)
+
+
+@study_view(Role.OWNER)
+def connect(request: HttpRequest, study: Study) -> HttpResponse:
+    """A study made on Prolific's site: its id, then what it sets here, then the confirmation."""
+    publishing.require_spender(user := signed_in(request))
+    form = ConnectForm(request.POST or None, initial={"items_each": study.item_limit})
+    context: dict[str, Any] = {"study": study, "form": form}
+    if form.is_valid():
+        with errors_to(form):
+            if "confirmed" in request.POST:
+                reprice = "reprice" in request.POST
+                publishing.connect(study, reprice=reprice, user=user, **form.cleaned_data)
+                return redirect("prolific", study.slug)
+            found = publishing.connection(study, **form.cleaned_data)
+            context |= {"found": found, "reward_cents": round(found.remote["reward"])}
+    return render(request, "crowd/prolific_connect.html", context)
 
 
 @study_view(Role.OWNER)
@@ -102,39 +127,44 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
     publishing.require_spender(user)
     with errors_to(request):
         match sent.get("action", ""):
-            case "connect":
-                publishing.connect(study, sent.get("remote_id", "").strip(), user)
             case "discard-draft":
+                check_shown(request, _study_facts(record_of(study)))
                 publishing.discard_draft(study, user)
             case "follow":
                 work.start_following(study, user)
             case "approve":
                 ids = [int(one) for one in sent.getlist("submission") if one.isdecimal()]
-                work.start_approving(study, ids, user)
+                extra = _number(request, "extra_cents") if "extra_cents" in sent else 0
+                waiver = decisions.Waiver(extra, "despite_return" in sent)
+                work.start_approving(study, ids, waiver, user)
             case "request-return":
-                submission = get_object_or_404(study.submissions, pk=_number(request, "submission"))
-                submissions.request_return(submission, sent.get("reason", ""), user)
+                decisions.request_return(_submission(request, study), sent.get("reason", ""), user)
                 messages.success(request, "The participant is asked to return their submission.")
+            case "part-paid":
+                submission, part = _submission(request, study), _cleaned(PartForm(sent))
+                check_shown(request, _part_facts(submission))
+                decisions.note_part_paid(submission, to_cents(part["amount"]), user)
             case "plan-owed":
                 bonuses.plan_owed(study, user)
             case "plan-gift":
                 _plan_gift(request, study)
             case "discard-bonuses":
+                check_shown(request, _bonus_facts(study))
                 bonuses.discard_planned(study, user)
             case "declare-unpaid":
+                check_shown(request, _bonus_facts(study))
                 bonuses.declare_unpaid(study, user)
             case "pay":
+                check_shown(request, _bonus_facts(study))
                 return redirect("job", work.start_paying(study, _number(request, "cents"), user).pk)
             case action:
+                check_shown(request, _study_facts(record_of(study)))
                 publishing.transition(study, action, user)
     return redirect("prolific", study.slug)
 
 
 def _plan_gift(request: HttpRequest, study: Study) -> None:
-    form = GiftForm(request.POST)
-    if not form.is_valid():
-        raise InputError(" ".join(f"{name}: {said[0]}" for name, said in form.errors.items()))
-    gift, ids = form.cleaned_data, None
+    gift, ids = _cleaned(GiftForm(request.POST)), None
     if gift["participant"]:
         theirs = study.submissions.filter(participant=gift["participant"]).order_by("-pk")
         ids = [submission.pk for submission in theirs[:1]]
@@ -144,11 +174,19 @@ def _plan_gift(request: HttpRequest, study: Study) -> None:
 def _running(request: HttpRequest, study: Study, record: ProlificStudy) -> dict[str, Any]:
     by_state = bonuses.bonuses_of(study).order_by().values("state")
     totals = {row["state"]: row for row in by_state.annotate(n=Count("pk"), sum=Sum("cents"))}
-    owed = bonuses.owed_for_votes(study)
-    approvable = list(submissions.approvable(study))
+    people = {one.submissions[0].participant: one for one in accounts(study) if one.submissions}
+    owed = bonuses.unplanned(people.values())
+    approvable = [account.approvable for account in people.values() if account.approvable]
+    rows = [(one, account) for account in people.values() for one in account.submissions]
+    rows.sort(key=lambda row: (row[1].needs_deciding(row[0]), row[0].pk), reverse=True)
+    page = page_of(request, rows)
     return {
         "counts": study.submissions.values("status").annotate(n=Count("pk")).order_by("-n"),
-        "page": page_of(request, study.submissions.select_related("annotator").order_by("-pk")),
+        "page": page,
+        "rows": [(one, account, _part_facts(one)) for one, account in page],
+        "study_facts": _study_facts(record),
+        "bonus_facts": _bonus_facts(study),
+        "to_decide": sum(account.needs_deciding(one) for one, account in rows),
         "approvable": approvable,
         "approvable_cents": len(approvable) * record.reward_cents,
         "owed": len(owed),
@@ -162,26 +200,49 @@ def _running(request: HttpRequest, study: Study, record: ProlificStudy) -> dict[
     }
 
 
+def _study_facts(record: ProlificStudy) -> Facts:
+    return {"The study on Prolific": record.remote_id, "Its status": record.status.lower()}
+
+
+def _bonus_facts(study: Study) -> Facts:
+    unsettled = bonuses.bonuses_of(study).exclude(state=Bonus.State.PAID)
+    return {"The list of bonuses": list(unsettled.values_list("pk", "state", "payment_id"))}
+
+
+def _part_facts(submission: Submission) -> Facts:
+    return {"The part that was paid": from_cents(submission.part_cents or 0)}
+
+
 def _places_lacking(study: Study, record: ProlificStudy) -> int:
     """The people that the study's open items take, beyond those at work or yet to come."""
-    used = study.submissions.filter(status__in=(Submission.AWAITING, Submission.APPROVED)).count()
-    needed = publishing.places_needed(study, study.item_limit or MOST_ITEMS)
-    return max(0, needed - max(0, record.places - used))
+    recruits = study.annotators.filter(origin=Annotator.Origin.PROLIFIC)
+    ahead = outlook(study, study.item_limit or USUAL_SHARE, recruits)
+    kept = (Submission.AWAITING, Submission.APPROVED, Submission.PARTLY)
+    used = study.submissions.filter(status__in=kept).count()
+    return max(0, ahead.newcomers.total() - max(0, record.places - used - len(ahead.present)))
 
 
 def _suggested(study: Study) -> dict[str, Any]:
     """Terms that would finish the study, at the pace of its votes so far."""
-    progress = study_progress(study)
-    items = max(1, progress.to_judge - progress.done)
-    each = study.item_limit or math.ceil(items / math.ceil(items / MOST_ITEMS))
+    each = study.item_limit or even_share(study, USUAL_SHARE)
     minutes = ONBOARDING_MINUTES + math.ceil(each * (typical_seconds(study) or 15) / 60)
     return {
-        "places": publishing.places_needed(study, each),
+        "places": places_needed(study, each),
         "items_each": each,
         "minutes": minutes,
-        "reward": round((study.hourly_rate or Decimal(12)) * minutes / 60, 2),
+        "reward": rounded((study.hourly_rate or Decimal(12)) * minutes / 60),
         "description": study.description or study.task_type.summary,
     }
+
+
+def _submission(request: HttpRequest, study: Study) -> Submission:
+    return get_object_or_404(study.submissions, pk=_number(request, "submission"))
+
+
+def _cleaned(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise InputError(" ".join(f"{name}: {said[0]}" for name, said in form.errors.items()))
+    return form.cleaned_data
 
 
 def _number(request: HttpRequest, name: str) -> int:

@@ -1,5 +1,6 @@
 """The jobs that talk to Prolific, and the functions that start them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
@@ -11,8 +12,9 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from annotation.crowd.money import from_cents
-from annotation.crowd.prolific import bonuses, publishing, submissions
+from annotation.crowd.prolific import bonuses, decisions, publishing, submissions
 from annotation.crowd.prolific.client import has_token
+from annotation.crowd.prolific.record import record_of, turn
 from annotation.models import Bonus, ProlificStudy, Study
 from jobs.actions import start
 from jobs.context import JobContext
@@ -20,42 +22,55 @@ from jobs.models import Job, JobQuerySet
 from jobs.registry import Result, Work, job
 
 FOLLOW_EVERY = timedelta(minutes=1)
+NEWS = timedelta(days=1)
 
 
 @job("prolific-publish")
 def publish(ctx: JobContext) -> Result:
     study, params = _study(ctx), ctx.params
     offer = publishing.Offer(**params["offer"])
-    publishing.publish(study, offer, params["cost_cents"], params["site"], ctx.job.user)
+    record = publishing.publish(study, offer, params["cost_cents"], params["site"], ctx.job.user)
+    if record.status in ProlificStudy.NOT_YET_SHOWN:
+        return _result(study, "Prolific has yet to show the study. Its terms apply from then on.")
     return _result(study, "The study is published on Prolific.")
 
 
 @job("prolific-follow")
 def follow(ctx: JobContext) -> Result:
     study = _study(ctx)
-    submissions.follow(study)
-    bonuses.confirm(study)
+    with turn(study) as prolific:
+        submissions.follow(study, prolific)
+        bonuses.confirm(study, prolific)
     follow_jobs(study).filter(pk__lt=ctx.job.pk, finished_at__isnull=False).delete()
     return _result(study, "The submissions are up to date.")
 
 
 @job("prolific-approve")
 def approve(ctx: JobContext) -> Result:
-    study = _study(ctx)
-    approved, refused = submissions.approve(study, ctx.params["ids"], ctx.job.user, ctx.progress)
-    left_out = f" Prolific would not approve: {', '.join(refused)}." if refused else ""
-    return _result(study, f"Submissions approved: {approved}.{left_out}")
+    study, ids = _study(ctx), ctx.params["ids"]
+    waiver = decisions.Waiver(**ctx.params.get("waiver", {}))
+    approved, left_out = decisions.approve(study, ids, waiver, ctx.job.user, ctx.progress)
+    why = f" Not approved: {' '.join(left_out)}" if left_out else ""
+    return _result(study, f"Submissions approved: {approved}.{why}") | {"left_out": len(left_out)}
 
 
 @job("prolific-bonuses")
 def pay(ctx: JobContext) -> Result:
     study, ids = _study(ctx), ctx.params["ids"]
-    listed = bonuses.send(study, ids, ctx.job.user, ctx.progress)
-    bonuses.confirm(study)
-    if unsure := Bonus.objects.filter(pk__in=ids, state=Bonus.State.SENDING).count():
-        return _result(study, f"Bonuses that Prolific has yet to confirm: {unsure}.")
-    left_out = f" Prolific already listed {listed}, which were not sent again." if listed else ""
-    return _result(study, f"The bonuses are paid.{left_out}")
+    listed, not_due = bonuses.send(study, ids, ctx.job.user, ctx.progress)
+    states = Counter(bonuses.bonuses_of(study).filter(pk__in=ids).values_list("state", flat=True))
+    said = [f"Bonuses paid: {states[Bonus.State.PAID]}."]
+    if listed:
+        said.append(f"Prolific already listed {listed}, which were not sent again.")
+    if unsure := states[Bonus.State.SENDING]:
+        said.append(f"Bonuses that Prolific has yet to confirm: {unsure}.")
+    if discarded := len(ids) - states.total():
+        said.append(f"Discarded, and not paid: {discarded}.")
+    if not_due:
+        said.append(f"What is due to {', '.join(not_due)} has changed since its bonus was planned.")
+    if not_due or not states:
+        raise InputError(" ".join(said))
+    return _result(study, " ".join(said)) | {"left_out": unsure + discarded}
 
 
 def start_publishing(
@@ -66,8 +81,9 @@ def start_publishing(
     return _start(publish, "Publish on Prolific", study, user, **params)
 
 
-def start_approving(study: Study, ids: Sequence[int], user: User) -> Job:
-    return _start(approve, "Approve submissions", study, user, ids=list(ids))
+def start_approving(study: Study, ids: Sequence[int], waiver: decisions.Waiver, user: User) -> Job:
+    params = {"ids": list(ids), "waiver": asdict(waiver)}
+    return _start(approve, "Approve submissions", study, user, **params)
 
 
 def start_paying(study: Study, agreed_cents: int, user: User) -> Job:
@@ -82,7 +98,7 @@ def start_paying(study: Study, agreed_cents: int, user: User) -> Job:
 
 
 def start_following(study: Study, user: User | None = None) -> Job:
-    publishing.record_of(study)
+    record_of(study)
     title, scope = "Follow Prolific", f"prolific:{study.pk}"
     return start(follow, {"study": study.pk}, title=title, scope=scope, user=user, once=True)
 
@@ -98,6 +114,15 @@ def follow_if_due(study: Study) -> None:
 def follow_jobs(study: Study) -> JobQuerySet:
     """Kept out of the study's list of jobs, which they would flood."""
     return Job.objects.in_scope(f"prolific:{study.pk}")
+
+
+def latest_jobs(study: Study) -> list[Job]:
+    """What the page reports: jobs under way, and the last of each kind unless all went well."""
+    jobs = Job.objects.in_scope(study.scope).filter(kind__startswith="prolific-")
+    recent = jobs.filter(finished_at__gt=timezone.now() - NEWS).reverse()
+    active = list(jobs.active())
+    last = {one.kind: one for one in (*recent, *active)}.values()
+    return active + [one for one in last if one.resumable or one.result.get("left_out")]
 
 
 def _start(work: Work, title: str, study: Study, user: User, **params: Any) -> Job:

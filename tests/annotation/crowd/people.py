@@ -9,6 +9,7 @@ from django.test import Client
 from annotation.journey import onboarding
 from tests.factories import RIGHT, Voter
 
+API = "/api/v1/studies/s/prolific"
 OFFER = {"places": 3, "items_each": 10, "minutes": 10, "reward_cents": 200, "description": "Judge."}
 
 
@@ -48,9 +49,12 @@ class Participant(Voter):
         return self
 
     def finish(self):
-        end = self.client.post(f"{self.home}finish/", follow=True).text
-        onward = re.search(r'href="(https://app.prolific.com/submissions/complete[^"]+)"', end)
-        self.prolific.complete(self.submission, html.unescape(onward[1]))
+        """Presses Finish, and completes on Prolific with the code if there is one, or without."""
+        self.end = self.client.post(f"{self.home}finish/", follow=True).text
+        onward = re.search(r'href="(https://app.prolific.com/submissions/complete[^"]+)"', self.end)
+        self.prolific.complete(
+            self.submission, html.unescape(onward[1]) if onward else "?cc=NOCODE"
+        )
         return self
 
     @property

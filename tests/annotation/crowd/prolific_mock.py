@@ -18,6 +18,17 @@ STALL = 1.3
 """Seconds: longer than the client is set to wait."""
 
 
+FAULTS = ("429", "429", "429", "500", "503", "lost", "unheard")
+"""Those drawn at `fault_rate`. One can also ask for "400" and "stalled"."""
+TAKE_EFFECT = ("500", "lost", "stalled")
+"""These strike after the call is carried out, and the others before."""
+PROJECTS = ("first", "second")
+FILTERS = (
+    {"filter_id": "handedness", "type": "select", "choices": {"0": "Left", "1": "Right"}},
+    {"filter_id": "age", "type": "range"},
+)
+
+
 class Refusal(Exception):
     pass
 
@@ -26,8 +37,12 @@ class MockProlific:
     def __init__(self):
         self.studies, self.submissions, self.payments = {}, {}, {}
         self.rewards, self.return_requests = Counter(), Counter()
+        """By submission: the cents paid, and the messages sent."""
+        self.funds = math.inf
+        self.once_published = "ACTIVE"
+        """Or PUBLISHING, which it then stays until a test moves it on."""
         self.faults = []
-        """(part of a path, fault), each used once. Faults: 429, 500, lost, unheard."""
+        """(part of "METHOD path", fault), each used once."""
         self.fault_rate, self.injected = 0.0, Counter()
         self.random, self.lock = random.Random(1), threading.Lock()
         self.bonus_scale = 100
@@ -40,7 +55,35 @@ class MockProlific:
         self.server.shutdown()
         self.server.server_close()
 
-    # What participants do on Prolific's own site.
+    def books(self, study_id=None):
+        """The cents that each participant has really been paid, rewards and bonuses."""
+        paid = Counter()
+        for key, one in self.submissions.items():
+            if study_id in (None, one["study_id"]):
+                paid[one["participant"]] += self.rewards[key] + sum(one["bonus_payments"])
+        return +paid
+
+    # What researchers do on Prolific's own site.
+
+    def make_study(self, **fields):
+        """Published. Returns its id."""
+        usual = {"id": self._id(), "name": "By hand", "status": "ACTIVE", "reward": 200}
+        sizes = {"total_available_places": 3, "estimated_completion_time": 10}
+        self.studies[usual["id"]] = usual | sizes | fields
+        return usual["id"]
+
+    def decide(self, submission, status, percent=50):
+        """Ends a submission in any way, and pays what that status pays."""
+        study = self.studies[submission["study_id"]]
+        actions = [one for code in study.get("completion_codes", []) for one in code["actions"]]
+        submission["status"] = status
+        self.rewards[submission["id"]] += {
+            "APPROVED": study["reward"],
+            "PARTIALLY APPROVED": study["reward"] * percent // 100,
+            "SCREENED OUT": sum(one.get("fixed_screen_out_reward", 0) for one in actions),
+        }.get(status, 0)
+
+    # What participants do there.
 
     def take_place(self, participant):
         """Returns the submission, and the address that Prolific sends them to."""
@@ -54,6 +97,7 @@ class MockProlific:
             "completed_at": None,
             "entered_code": None,
             "bonus_payments": [],
+            "return_requested": None,
         }
         self.submissions[submission["id"]] = submission
         url = study["external_study_url"]
@@ -78,6 +122,8 @@ class MockProlific:
             case "POST", ["study-cost-calculator", ""]:
                 rewards = body["reward"] * body["total_available_places"]
                 return 200, {"total_cost": round(rewards * (1 + FEE))}
+            case "GET", ["filters", ""]:
+                return 200, {"results": FILTERS}
             case "POST", ["studies", ""]:
                 return 201, self._create(body)
             case "GET", ["studies", study, ""]:
@@ -99,6 +145,7 @@ class MockProlific:
                 return 200, self._approve(self.submissions[submission], body["action"])
             case "POST", ["submissions", submission, "request-return", ""]:
                 self.return_requests[submission] += len(body["request_return_reasons"])
+                self.submissions[submission]["return_requested"] = "2027-01-01T11:00:00Z"
                 return 200, self.submissions[submission]
             case "POST", ["bulk-bonus-payments", payment, "pay", ""]:
                 for submission, cents in self.payments[payment]:
@@ -106,13 +153,13 @@ class MockProlific:
                 return 202, "The request to pay the bonuses has been accepted."
         raise KeyError(path)
 
-    def next_fault(self, path):
+    def next_fault(self, call):
         for fault in self.faults:
-            if fault[0] in path:
+            if fault[0] in call:
                 self.faults.remove(fault)
                 return fault[1]
         if self.random.random() < self.fault_rate:
-            return self.random.choice(["429", "429", "429", "500", "lost", "unheard"])
+            return self.random.choice(FAULTS)
         return None
 
     def _id(self):
@@ -132,19 +179,31 @@ class MockProlific:
             raise Refusal(["Completion codes must differ."])
         if study["reward"] * 60 / minutes < 800:
             raise Refusal({"reward": ["The hourly rate is under the minimum."]})
-        made = study | {"id": self._id(), "status": "UNPUBLISHED"}
+        if study.get("project", PROJECTS[0]) not in PROJECTS:
+            raise Refusal({"project": ["No such project."]})
+        kinds = {one["filter_id"]: one["type"] for one in FILTERS}
+        for one in study.get("filters") or []:
+            key = {"select": "selected_values", "range": "selected_range"}
+            if key.get(kinds.get(one["filter_id"])) not in one:
+                raise Refusal({"filters": [f"Not a valid filter: {one['filter_id']}."]})
+        made = {"project": PROJECTS[0]} | study | {"id": self._id(), "status": "UNPUBLISHED"}
         self.studies[made["id"]] = made
         return made
 
     def _transition(self, study, action):
         moves = {
-            ("UNPUBLISHED", "PUBLISH"): "ACTIVE",
+            ("UNPUBLISHED", "PUBLISH"): self.once_published,
+            ("UNPUBLISHED", "SCHEDULE_PUBLISH"): "SCHEDULED",
+            ("SCHEDULED", "CANCEL_PUBLISH"): "UNPUBLISHED",
+            ("PAUSED", "STOP"): "AWAITING REVIEW",
             ("ACTIVE", "PAUSE"): "PAUSED",
             ("PAUSED", "START"): "ACTIVE",
             ("ACTIVE", "STOP"): "AWAITING REVIEW",
         }
         if (study["status"], action) not in moves:
             raise Refusal(f"Cannot {action} a study that is {study['status']}.")
+        if action == "PUBLISH" and study["reward"] * study["total_available_places"] > self.funds:
+            raise Refusal("Insufficient funds.")
         study["status"] = moves[study["status"], action]
         return study
 
@@ -163,8 +222,7 @@ class MockProlific:
         if action != "APPROVE" or submission["status"] not in ("AWAITING REVIEW", "APPROVED"):
             raise Refusal("This submission cannot be approved.")
         if submission["status"] != "APPROVED":
-            submission["status"] = "APPROVED"
-            self.rewards[submission["id"]] += self.studies[submission["study_id"]]["reward"]
+            self.decide(submission, "APPROVED")
         return submission
 
     def _prepare(self, body):
@@ -184,11 +242,11 @@ class _Handler(BaseHTTPRequestHandler):
         address = urlsplit(self.path)
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length") or 0)) or "null")
         with self.mock.lock:
-            fault = self.mock.next_fault(address.path)
+            fault = self.mock.next_fault(f"{self.command} {address.path}")
             self.mock.injected[fault] += 1
             status, reply = self.outcome(fault, address, body)
-        if fault in ("lost", "unheard"):
-            time.sleep(STALL)
+        if fault in ("lost", "unheard", "stalled"):
+            time.sleep(STALL if fault == "stalled" else 0)
             return
         data = json.dumps(reply).encode()
         self.send_response(status)
@@ -202,8 +260,8 @@ class _Handler(BaseHTTPRequestHandler):
         """A "lost" request is carried out and never answered; an "unheard" one is neither."""
         if self.headers["Authorization"] != f"Token {TOKEN}":
             return 401, {"error": {"status": 401, "detail": "Invalid token."}}
-        if fault in ("429", "unheard"):
-            return 429, "Slow down"
+        if fault and fault not in TAKE_EFFECT:
+            return int(fault) if fault.isdigit() else None, "Not now"
         try:
             answer = self.mock.answer(self.command, address.path, parse_qs(address.query), body)
         except Refusal as refusal:

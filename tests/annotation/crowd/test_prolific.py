@@ -9,42 +9,15 @@ from annotation.crowd.prolific.client import Prolific
 from annotation.models import Bonus, Submission
 from jobs.actions import resume
 from jobs.models import Job
-from tests.annotation.crowd.people import OFFER, Participant, publish
+from tests.annotation.crowd.people import API, OFFER, Participant, publish
 from tests.factories import api_client, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
-API = "/api/v1/studies/s/prolific"
 
 
 @pytest.fixture
 def study(prolific):
     return make_study(items=20)
-
-
-@pytest.fixture
-def admin():
-    return make_user(is_superuser=True)
-
-
-@pytest.fixture
-def api(admin):
-    return api_client(admin)
-
-
-@pytest.fixture
-def published(study, api, run_jobs):
-    assert publish(api, run_jobs).status == "done"
-    study.refresh_from_db()
-    return study
-
-
-@pytest.fixture
-def follow(api, run_jobs):
-    def follow():
-        api.post(f"{API}/submissions")
-        assert {job.status for job in run_jobs()} == {"done"}
-
-    return follow
 
 
 @pytest.fixture
@@ -178,7 +151,7 @@ def test_a_return_asked_for_on_prolific_is_not_approved_with_the_rest(
     assert [person.paid for person in people] == [(0, []), (200, [])]
 
 
-@pytest.mark.parametrize("fault", ["429", "500", "lost"])
+@pytest.mark.parametrize("fault", ["429", "500", "lost", "stalled"])
 @pytest.mark.parametrize("call", ["/submissions/bonus-payments/", "/pay/"])
 def test_a_bonus_is_paid_once_whatever_fails(prolific, approved, api, run_jobs, call, fault):
     prolific.faults = [(call, fault)]
@@ -249,7 +222,7 @@ def test_one_refused_approval_does_not_hold_up_the_rest(prolific, published, api
     follow()
     first.submission["status"] = "RETURNED"
     api.post(f"{API}/submissions/approve")
-    assert run_jobs()[0].result["message"].endswith("1. Prolific would not approve: a.")
+    assert run_jobs()[0].result["message"].endswith("1. Not approved: a is returned on Prolific.")
     assert second.paid == (200, [])
 
 
@@ -276,8 +249,7 @@ def test_a_sum_that_prolific_reads_otherwise_is_not_paid(prolific, approved, api
     assert approved.paid == (200, [])
 
 
-def test_the_live_page_warns_when_real_pay_is_under_the_stated_rate(approved, admin, api):
-    api.delete(f"{API}/bonuses")
+def test_the_live_page_warns_when_real_pay_is_under_the_stated_rate(approved, admin):
     page = signed_in_client(admin)
     assert "6.00 USD an hour</strong>, under the 12.00" in page.get("/studies/s/crowd/").text
     assert "Approved" in page.get("/studies/s/crowd/prolific/").text
