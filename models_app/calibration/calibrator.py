@@ -20,7 +20,7 @@ from analysis.calibration import log_loss
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.calibration.evidence import Evidence
-from models_app.calibration.probes import fit_probes
+from models_app.calibration.linear_probes import fit_probes
 from models_app.calibration.signals import signal_table, signals
 from models_app.graders.match import words
 
@@ -79,15 +79,13 @@ def fit(
     seed: int,
     progress: Progress = silent,
 ) -> Calibrator:
-    kept = [index for index, one in enumerate(evidence) if not one.answer.problem]
-    answered, y = [evidence[index] for index in kept], np.array(correct)[kept]
-    codes = np.unique(np.array(clusters)[kept], return_inverse=True)[1]
+    y, codes = np.array(correct), np.unique(clusters, return_inverse=True)[1]
     folds = np.random.default_rng(seed).permutation(codes.max() + 1)[codes] % FOLDS
-    probes, scores = fit_probes([one.pooled for one in answered], y, folds, progress)
-    names = sorted({name for one in answered for name in signals(one)})
-    habits = Counter(map(habit, answered))
-    repeats = np.log([habits[habit(one)] for one in answered])  # One more than the others.
-    inputs = np.column_stack([scores, signal_table(answered, names), repeats])
+    probes, scores = fit_probes([one.pooled for one in evidence], y, folds, progress)
+    names = sorted({name for one in evidence for name in signals(one)})
+    habits = Counter(map(habit, evidence))
+    repeats = np.log([habits[habit(one)] for one in evidence])  # One more than the others.
+    inputs = np.column_stack([scores, signal_table(evidence, names), repeats])
     means, spreads = np.nanmean(inputs, 0), np.nanstd(inputs, 0)
     spreads[spreads < 1e-9] = 1
     x = np.nan_to_num(inputs - means) / spreads

@@ -16,6 +16,7 @@ from models_app.bots.served.options import endpoint_options
 from models_app.calibration.bot import require_untrained
 from models_app.calibration.folders import check_destination
 from models_app.calibration.questions import Question, distinct
+from models_app.calibration.run import shortfall
 from models_app.calibration.settings import GRADERS, RunSettings
 
 VERDICTS = dict.fromkeys(("true", "1", "yes", "right", "extra"), True) | dict.fromkeys(
@@ -87,5 +88,7 @@ def execute(run: Callable[..., dict[str, Any]], cache: Path, options: dict[str, 
     with output(options["out"]) as file, progress_bar() as progress:
         bot = load_bot(options["bot"], **{name: options[name] for name in ENDPOINT})
         result = run(bot, questions, options["save"], cache, settings, progress)
+        if missed := shortfall(result):
+            click.echo(missed, err=True)
         del result["curves"]
         file.write(to_json(result, orjson.OPT_INDENT_2) + b"\n")

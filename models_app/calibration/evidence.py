@@ -87,7 +87,9 @@ def _sample(
 
         rounds.append(bot.answer(questions, drawn, report))
     return [
-        Evidence(question_of(question), answer, tuple(sample.text for sample in samples))
+        Evidence(
+            question_of(question), answer, tuple(one.text for one in samples if not one.problem)
+        )
         for question, answer, *samples in zip(questions, *rounds, strict=True)
     ]
 

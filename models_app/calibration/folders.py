@@ -1,12 +1,10 @@
-"""The folder that a run saves. A run that fails leaves it as it was."""
+"""The folder that a run saves: where it may go, and its files."""
 
 import json
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from analysis.errors import InputError
@@ -29,18 +27,6 @@ def check_same_bot(folder: Path, bot: str) -> None:
         with reading(run) as earlier:
             if (other := earlier["bot"]["bot"]) != bot:
                 raise InputError(f"{folder} holds a run of {other}. Choose another folder.")
-
-
-@contextmanager
-def saving(folder: Path) -> Iterator[Path]:
-    """A folder to write in, whose entries replace their namesakes in `folder` at the end."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".draft") as draft:
-        yield Path(draft)
-        for entry in list(Path(draft).iterdir()):
-            if (folder / entry.name).is_dir():
-                shutil.rmtree(folder / entry.name)
-            entry.replace(folder / entry.name)
 
 
 def write_json(path: Path, value: Any, indent: int | None = 2) -> None:

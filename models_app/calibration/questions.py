@@ -2,12 +2,14 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.calibration.settings import MAX_QUESTIONS, MIN_QUESTIONS, Grader
+from models_app.graders.answered import Answered
+from models_app.graders.grade import grade
 from models_app.graders.match import is_match, words
 
 MIN_OF_EACH_CLASS = 5
@@ -31,6 +33,9 @@ class Split:
     validation: list[int]  # Stops training early and sets thresholds.
     tuning: list[int]  # Teaches the controllable bot its tones.
     calibrator: list[int]
+
+    def without(self, gone: Container[int]) -> "Split":
+        return Split(*([at for at in part if at not in gone] for part in vars(self).values()))
 
     def sizes(self) -> dict[str, int]:
         return {part: len(indices) for part, indices in vars(self).items()}
@@ -96,9 +101,6 @@ def label(
     if grader == "match":
         graded = [is_match(asked.text, asked.gold_answers, answer) for asked, answer in pairs]
     else:
-        from models_app.graders.answered import Answered
-        from models_app.graders.grade import grade
-
         answered = [Answered(asked.text, asked.gold_answers, answer) for asked, answer in pairs]
         graded = [one.correct for one in grade(answered, progress=progress)]
     verdicts = [_verdict(asked, answer) for asked, answer in pairs]

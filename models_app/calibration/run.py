@@ -8,9 +8,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from analysis.errors import InputError
 from analysis.estimate import Source
 from analysis.progress import Progress, silent
 from analysis.rates import rate
+from analysis.words import counted
+from annotation.files.saving import whole_folder
 from models_app.bots.protocol import Bot
 from models_app.calibration import calibrator, scores
 from models_app.calibration.bot import FILE, CalibratedBot
@@ -18,7 +21,6 @@ from models_app.calibration.evidence import Evidence, gather, workplace
 from models_app.calibration.folders import (
     check_destination,
     check_same_bot,
-    saving,
     write_json,
     write_rows,
 )
@@ -73,18 +75,46 @@ def fit(
     cache: Path,
     progress: Progress,
     parts: Split,
-    training: Sequence[int],
+    *,
+    on_validation: bool,
 ) -> Fitted:
-    """Answer and label all the questions, and fit the default calibrator on those in `training`."""
+    """Answer and label the questions, and fit the default calibrator.
+
+    A question that got no answer is neither right nor wrong, so it leaves every part.
+    """
     evidence = gather(bot, [one.text for one in questions], settings.asking, cache, progress)
+    parts = parts.without({at for at, one in enumerate(evidence) if one.answer.problem})
+    if not (parts.test and parts.validation and parts.calibrator):
+        raise InputError(f"The bot answered too few questions. {failures(evidence)['problem']}")
     labels = label(questions, [one.answer.text for one in evidence], settings.grader, progress)
     require_both_classes(take(labels.correct, parts.calibrator))
+    training = parts.calibrator + (parts.validation if on_validation else [])
     clusters = [one.cluster or one.text for one in take(questions, training)]
     model = calibrator.fit(
         take(evidence, training), take(labels.correct, training), clusters, settings.seed, progress
     )
     calibrated = CalibratedBot(bot, settings.asking, model)
     return Fitted(calibrated, settings, questions, parts, evidence, labels)
+
+
+def failures(evidence: Sequence[Evidence]) -> dict[str, Any]:
+    """How many questions went unanswered, and why the first did."""
+    why = [
+        f"“{one.question[:100]}”: {one.answer.problem}" for one in evidence if one.answer.problem
+    ]
+    return {"unanswered": len(why), "problem": why[0] if why else ""}
+
+
+def shortfall(results: Mapping[str, Any]) -> str:
+    """What a run's bot failed to answer, in words. Empty if nothing."""
+    sentences = []
+    if count := results.get("unanswered"):
+        left = f"The bot failed on {counted(count, 'question')}, which no figure includes."
+        sentences.append(f"{left} {results['problem']}")
+    if count := results.get("not_reworded"):
+        failed = counted(count, "request")
+        sentences.append(f"It failed on {failed} to reword, which count as not obeyed.")
+    return " ".join(sentences)
 
 
 def predictions(fitted: Fitted) -> dict[str, scores.Chances | str]:
@@ -108,7 +138,8 @@ def summary(fitted: Fitted, methods: Mapping[str, scores.Chances | str]) -> dict
         "empty_share": [one.answer.empty for one in evidence],
         "cut_off_share": [one.answer.cut_off for one in evidence],
     }
-    by_people = sum(fitted.labels.by_people)
+    used = [at for part in vars(fitted.split).values() for at in part]
+    by_people = sum(take(fitted.labels.by_people, used))
     return {
         "accuracy": rate(correct, clusters, source=source).as_json(),
         **{name: rate(seen, clusters, source="model").as_json() for name, seen in shares.items()},
@@ -116,7 +147,8 @@ def summary(fitted: Fitted, methods: Mapping[str, scores.Chances | str]) -> dict
         "bot": fitted.bot.base.describe(fitted.settings.asking),
         "settings": {"seed": fitted.settings.seed, "grader": fitted.settings.grader},
         "split": fitted.split.sizes(),
-        "labels": {"people": by_people, "grader": len(fitted.questions) - by_people},
+        "labels": {"people": by_people, "grader": len(used) - by_people},
+        **failures(fitted.evidence),
         "curves": scores.curves(methods, correct, source)
         | {"loss": {"calibrator": fitted.bot.calibrator.losses}},
     }
@@ -149,9 +181,8 @@ def calibrate(
     questions = distinct(questions)
     parts = split(questions, settings.seed)
     # The paper's network needs the validation labels to stop. The default cross-validates instead.
-    training = parts.calibrator + parts.validation
     with workplace(bot, cache, [one.text for one in questions]) as kept:
-        fitted = fit(bot, questions, settings, kept, progress, parts, training)
+        fitted = fit(bot, questions, settings, kept, progress, parts, on_validation=True)
     methods = predictions(fitted)
     network, losses = None, {}
     if any(one.states is not None for one in fitted.evidence):
@@ -174,7 +205,7 @@ def calibrate(
         row | {name: float(p[place]) for name, p in made.items()}
         for place, row in enumerate(rows_tested(fitted))
     ]
-    with saving(save) as draft:
+    with whole_folder(save) as draft:
         write_json(draft / FILE, fitted.bot.as_json(), indent=None)
         write_json(draft / "calibration-run.json", result)
         write_rows(draft / "calibration-test.jsonl", rows)

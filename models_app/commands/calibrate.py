@@ -6,6 +6,7 @@ import click
 from django.conf import settings
 
 from models_app.calibration.command_line import execute, run_options
+from models_app.calibration.run import calibrate
 
 
 @click.command()
@@ -16,6 +17,4 @@ def command(**options: Any) -> None:
     Fits the default calibrator and the paper's network, and prints their figures beside those of
     sequence probability and the base rate. Run it again after a kill and it resumes.
     """
-    from models_app.calibration.run import calibrate  # Slow to import, so not for --help.
-
     execute(calibrate, settings.SAYSO_HOME / "cache" / "training", options)

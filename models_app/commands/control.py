@@ -7,6 +7,7 @@ from django.conf import settings
 
 from models_app.calibration.command_line import execute, run_options
 from models_app.calibration.settings import DEFAULT_RUN
+from models_app.control.run import control
 
 
 @click.command()
@@ -30,6 +31,4 @@ def command(**options: Any) -> None:
     The result answers, asks its calibrator, and answers again in the tone that fits. It reuses the
     answers of `sayso calibrate` on the same file. Run it again after a kill and it resumes.
     """
-    from models_app.control.run import control  # Slow to import, so not for --help.
-
     execute(control, settings.SAYSO_HOME / "cache" / "training", options)

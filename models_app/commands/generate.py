@@ -12,7 +12,7 @@ from annotation.actions.studies import find_study
 from annotation.files.console import out_option, print_json, progress_bar
 from models_app.bots.served.options import endpoint_options
 from models_app.bots.site.actions import generate_here
-from models_app.bots.site.naming import bot_from_command
+from models_app.bots.site.command_line import bot_from_command
 
 
 @click.command()

@@ -11,12 +11,12 @@ import numpy as np
 
 from analysis.progress import Progress, silent
 from analysis.rates import rate
+from annotation.files.saving import whole_folder
 from models_app.bots.protocol import Bot, Reply
 from models_app.calibration.evidence import gather, listen, local, workplace
 from models_app.calibration.folders import (
     check_destination,
     check_same_bot,
-    saving,
     write_json,
     write_rows,
 )
@@ -59,7 +59,7 @@ def _control(
     model = local(bot)
     tuning = min(MAX_TUNING, round(TUNING_SHARE * len(questions))) if model else 0
     parts = split(questions, settings.seed, tuning)
-    fitted = fit(bot, questions, settings, cache, progress, parts, parts.calibrator)
+    fitted = fit(bot, questions, settings, cache, progress, parts, on_validation=False)
     reworder: Reworder = Prompted(bot)
     losses: dict[str, Any] = {}
     if model:
@@ -85,7 +85,7 @@ def _control(
         "min_confident": settings.min_confident,
         "steps": settings.steps if model else 0,
     }
-    with saving(save) as draft:
+    with whole_folder(save) as draft:
         write_json(draft / FILE, controlled.as_json(), indent=None)
         write_json(draft / "control-run.json", result)
         write_rows(draft / "control-test.jsonl", rows)
@@ -149,6 +149,7 @@ def _test(
     figures |= _obedience(fitted, {case: replies[case] for case in forced})
     obeyed = judged["unguarded"].tones == np.array(tones)
     figures |= {
+        "not_reworded": sum(bool(reply.problem) for reply in replies.values()),
         "obeyed_in_use": rate(obeyed, clusters, source="model").as_json(),
         "content_changed": rate(changed, clusters, source="model").as_json(),
         "change": scores.change(judged["before"], judged["after"], clusters),

@@ -98,12 +98,12 @@ def start_generation(
     )
 
 
-def start_for(bot: Bot, kind: Work, title: str, user: User | None, /, **params: Any) -> Job:
+def start_for(bot: Bot, doing: Work, title: str, user: User | None, /, **params: Any) -> Job:
     """Queues a job that a bot works on, once, on the queue that suits that bot."""
     check_endpoint(bot.endpoint, user)
     params, scope = {"bot": bot.pk, **params}, bot.study.scope
     return start(
-        kind, params, title=title[:200], scope=scope, user=user, once=True, served=bot.served
+        doing, params, title=title[:200], scope=scope, user=user, once=True, served=bot.served
     )
 
 

@@ -95,6 +95,9 @@ def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
     run.settings.pop("usage", None)
     run.revision, run.results, run.finished_at = ", ".join(revisions)[:100], results, timezone.now()
     run.save()
+    if not (results["unanswered"] or bot.study.items.filter(generation__run=run.pk).exists()):
+        run.delete()  # Another job gave these answers while this one was stopped.
+        return _result(bot, {"answers": 0}, f"{bot} has already answered these questions.")
     if bot.study.task == "confidence":
         from models_app.judges.site.running import grade_new_items
 

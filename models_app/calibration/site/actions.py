@@ -15,7 +15,9 @@ from annotation.actions.studies import create_study
 from annotation.models import Item, Role, Study
 from jobs.actions import start
 from jobs.models import Job
-from models_app.bots.site.actions import check_endpoint, remove_bot
+from models_app.bots.site.actions import check_endpoint, remove_bot, start_for
+from models_app.bots.site.prompting import is_quiz
+from models_app.calibration.run import shortfall
 from models_app.calibration.settings import MIN_QUESTIONS, RunSettings
 from models_app.calibration.site import work
 from models_app.calibration.site.stored import KINDS, endpoint_of, tested_rows
@@ -33,7 +35,7 @@ _INHERITED = (
 
 def start_training(study: Study, user: User | None, kind: str, bot: Bot, **settings: Any) -> Job:
     """`kind` is `calibration` or `control`, and `settings` are those of `RunSettings`."""
-    if study.task != "confidence":
+    if not is_quiz(study):
         raise InputError(
             f"Calibration is for the confidence task, and this is a {study.task} study."
         )
@@ -48,19 +50,19 @@ def start_training(study: Study, user: User | None, kind: str, bot: Bot, **setti
             f"Too few labels: a run needs {MIN_QUESTIONS} questions with gold answers, and the "
             f"study has {count}. Import more."
         )
-    params = {"kind": kind, "bot": bot.pk, "settings": settings}
-    title = f"{KINDS[kind]} for {bot}"[:200]
-    return start(work.train, params, title=title, scope=study.scope, user=user, once=True)
+    return start_for(
+        bot, work.train, f"{KINDS[kind]} for {bot}", user, kind=kind, settings=settings
+    )
 
 
 def ask(run: Run, user: User | None, question: str) -> Job:
     """The model lives on a worker, so even one answer is a job."""
     if not 0 < len(question.strip()) <= MAX_QUESTION:
         raise InputError(f"Ask a question of up to {MAX_QUESTION:,} characters.")
-    _check_cost(run.study, user, endpoint_of(run))
+    _check_cost(run.study, user, endpoint := endpoint_of(run))
     params = {"run": run.pk, "question": question.strip()}
-    title = f"A question for run {run.pk}"
-    return start(work.ask, params, title=title, scope=run.study.scope, user=user, once=True)
+    title, scope, served = f"A question for run {run.pk}", run.study.scope, endpoint is not None
+    return start(work.ask, params, title=title, scope=scope, user=user, once=True, served=served)
 
 
 @transaction.atomic
@@ -81,7 +83,8 @@ def send_to_blind_study(
         user,
         name=f"{run.study.name[:170]}: before and after",
         description=f"{run.settings['name']} before and after control (run {run.pk} of "
-        f"{run.study.slug}), on {len(rows):,} questions that nothing was trained on.",
+        f"{run.study.slug}), on {len(rows):,} questions that nothing was trained on. "
+        f"{shortfall(run.results)}".strip(),
         **{name: getattr(run.study, name) for name in _INHERITED},
     )
     add_items(

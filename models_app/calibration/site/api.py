@@ -15,8 +15,9 @@ from rest_framework.response import Response
 from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
+from models_app.bots.site.api import BotSerializer
 from models_app.calibration.settings import DEFAULT_RUN, GRADERS
-from models_app.calibration.site import actions
+from models_app.calibration.site import actions, work
 from models_app.calibration.site.stored import KINDS, training_runs
 from models_app.calibration.site.views import saved_run
 from models_app.models import Bot, Run
@@ -110,6 +111,13 @@ class Ask(RunView):
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Ask the trained bot. The job’s result has `answer` and `p_correct`."""
         return accepted(actions.ask(self.run(), self.user, **self.validated()))
+
+
+@extend_schema(tags=["calibration"], request=None, responses={201: BotSerializer})
+class TrainedBot(RunView):
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Add a control run’s bot to the study again, after it was removed."""
+        return Response(BotSerializer(work.add_trained_bot(self.run(), self.user)).data, 201)
 
 
 @extend_schema(tags=["calibration"], responses={201: BlindStudySerializer})

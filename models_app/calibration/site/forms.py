@@ -15,7 +15,10 @@ class Percentage(forms.FloatField):
     """Typed from 0 to 100, and cleaned to a share."""
 
     def __init__(self, share: float, **options: Any) -> None:
-        super().__init__(initial=round(100 * share), min_value=0, max_value=99, **options)
+        super().__init__(initial=share, min_value=0, max_value=99, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{100 * value:g}" if isinstance(value, float) else value
 
     def clean(self, value: Any) -> float:
         return float(super().clean(value)) / 100

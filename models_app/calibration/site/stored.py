@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from analysis.errors import InputError
 from annotation.models import Study
-from annotation.storage import study_folder
+from annotation.storage import save_whole, study_folder
 from models_app.bots import protocol
 from models_app.bots.loading import load_bot
 from models_app.models import Endpoint, Run
@@ -30,7 +29,7 @@ def training_runs(study: Study) -> QuerySet[Run]:
 def store(study: Study, folder: Path) -> str:
     with Path(shutil.make_archive(str(folder), "zip", folder)).open("rb") as archive:
         name = f"{study_folder(study.pk)}training/{uuid.uuid4().hex}.zip"
-        return default_storage.save(name, File(archive))
+        return save_whole(name, archive)
 
 
 def tested_rows(run: Run) -> list[dict[str, Any]]:
@@ -39,9 +38,11 @@ def tested_rows(run: Run) -> list[dict[str, Any]]:
 
 
 def endpoint_of(run: Run) -> Endpoint | None:
+    """The server that it was trained on, at whatever address that has now."""
     if not (address := run.settings.get("base_url")):
         return None
-    if not (endpoint := Endpoint.objects.filter(base_url=address).first()):
+    same = Endpoint.objects.filter(pk=run.settings.get("endpoint"))
+    if not (endpoint := same.first() or Endpoint.objects.filter(base_url=address).first()):
         raise InputError(f"This bot ran on {address}, which is no longer a registered server.")
     return endpoint
 

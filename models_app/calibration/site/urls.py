@@ -16,5 +16,6 @@ urlpatterns = [
     path(f"{API}/<int:pk>", api.OneTraining.as_view(), name="api-training"),
     path(f"{API}/<int:pk>/download", api.SavedRun.as_view(), name="api-saved-training"),
     path(f"{API}/<int:pk>/ask", api.Ask.as_view(), name="api-ask-trained"),
+    path(f"{API}/<int:pk>/bot", api.TrainedBot.as_view(), name="api-trained-bot"),
     path(f"{API}/<int:pk>/blind-study", api.BlindStudy.as_view(), name="api-blind-study"),
 ]

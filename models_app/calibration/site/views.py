@@ -3,22 +3,27 @@
 from typing import Any
 
 from django.core.files.storage import default_storage
+from django.db.models import Count, F, Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from analysis.estimate import Estimate
+from analysis.paired import p_value
 from annotation.access import signed_in, study_view
-from annotation.models import Role, Study
+from annotation.models import Item, Role, Study
 from annotation.pages.helpers import errors_to, page_of
 from annotation.tasks.confidence import CONFIDENCE
-from jobs.models import Job, Status
+from jobs.models import Job
+from models_app.bots.site.actions import fell_short
+from models_app.bots.site.prompting import is_quiz
+from models_app.calibration.questions import MIN_OF_EACH_CLASS
+from models_app.calibration.run import shortfall
 from models_app.calibration.site import actions, figures, work
 from models_app.calibration.site.forms import AskForm, BlindStudyForm, TrainingForm
-from models_app.calibration.site.outlook import outlooks
 from models_app.calibration.site.stored import KINDS, training_runs
-from models_app.models import Run
+from models_app.models import Prediction, Run
 
 SCORES = {"auroc": "AUROC", "log_loss": "Log loss", "brier": "Brier", "ece": "ECE", "mce": "MCE"}
 VERSIONS = {
@@ -41,24 +46,25 @@ def estimates(stored: Any) -> Any:
 
 @study_view(Role.RESEARCHER)
 def training(request: HttpRequest, study: Study) -> HttpResponse:
-    if study.task != "confidence":
+    if not is_quiz(study):
         raise Http404("Calibration is for confidence studies.")
-    form = TrainingForm(study, request.POST or None)
-    if request.GET.get("kind") in KINDS:
-        chosen = form.bots.filter(name=request.GET.get("bot", "").replace("\0", "")).first()
-        form.initial = {"kind": request.GET["kind"], "bot": chosen}
+    jobs = Job.objects.in_scope(study.scope).filter(kind=work.train.kind)
+    form, latest = TrainingForm(study, request.POST or None), jobs.first()
+    chosen = form.bots.filter(name=request.GET.get("bot", "").replace("\0", "")).first()
+    if last := (chosen and jobs.filter(params__bot=chosen.pk).first()) or latest:
+        form.initial = last.params | last.params["settings"]
+    if chosen and request.GET.get("kind") in KINDS:
+        form.initial |= {"kind": request.GET["kind"], "bot": chosen}
     if form.is_valid():
         with errors_to(form):
             actions.start_training(study, signed_in(request), **form.cleaned_data)
             return redirect("training", study.slug)
-    jobs = Job.objects.in_scope(study.scope).filter(kind=work.train.kind).order_by("-pk")
-    latest = jobs.first()
-    stopped = [latest] if latest and not latest.active and latest.status != Status.DONE else []
+    stopped = [latest] if latest and fell_short(latest) else []
     page = page_of(request, training_runs(study), 20)
     context = {
         "study": study,
         "form": form,
-        "outlooks": outlooks(study),
+        "lopsided": _lopsided(study),
         "jobs": [*jobs.active(), *stopped],
         "page": page,
         "runs": [(run, KINDS[run.kind], estimates(run.results)) for run in page],
@@ -66,10 +72,35 @@ def training(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "calibration/training.html", context)
 
 
+def _lopsided(study: Study) -> list[dict[str, Any]]:
+    """The bots with too few right or wrong answers to learn from, by the judge in use."""
+    right = Q(answer__correctness="RIGHT") | Q(answer__correctness="EXTRA")
+    counts = (
+        Prediction.objects.filter(
+            run=Run.objects.in_use(study),
+            item__kind=Item.Kind.ITEM,
+            item__bot__in=study.bots.filter(trained_by=None).values("name"),
+        )
+        .values(bot=F("item__bot"))
+        .annotate(
+            right=Count("pk", filter=right),
+            wrong=Count("pk", filter=Q(answer__correctness="WRONG")),
+        )
+    )
+    # Half of the answers train the calibrator, and chance may halve their share again.
+    return [
+        n for n in counts.order_by("bot") if min(n["right"], n["wrong"]) < 4 * MIN_OF_EACH_CLASS
+    ]
+
+
 @study_view(Role.RESEARCHER)
 def one_run(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     run, user = get_object_or_404(training_runs(study), pk=pk), signed_in(request)
     sent = request.POST.get("form")
+    if sent == "bot":
+        with errors_to(request):
+            work.add_trained_bot(run, user)
+        return redirect("training-run", study.slug, pk)
     ask = AskForm(request.POST if sent == "ask" else None)
     if ask.is_valid():
         with errors_to(ask):
@@ -100,6 +131,7 @@ def _findings(run: Run) -> dict[str, Any]:
         "run": run,
         "title": KINDS[run.kind],
         "results": results,
+        "shortfall": shortfall(run.results),
         "score_names": SCORES.values(),
         "scores": {title: [one[name] for name in SCORES] for title, one in methods.items()},
         "reasons": {one["auroc"].reason for one in methods.values()} - {""},
@@ -125,6 +157,8 @@ def _findings(run: Run) -> dict[str, Any]:
             for tone in ("HI", "LO", "DK")
         },
         "comparison": figures.before_and_after(run.results),
+        # Earlier releases stored that of another test, which could disagree with the interval.
+        "p_value": p_value(results["change"]["accuracy_when_confident"]),
         "trained_bot": run.bots.first(),
     }
 

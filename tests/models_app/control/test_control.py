@@ -129,6 +129,8 @@ def test_a_served_bot_is_controlled_by_rewording(tmp_path):
         settings = RunSettings(target_accuracy=0.7)
         result = control(bot, toy_world.questions(100), tmp_path, tmp_path / "cache", settings)
         (answer,) = load_bot(f"hf:{tmp_path}", base_url=server.url).answer([FOX])
+        conversation = [{"role": "user", "content": FOX}]
+        assert load_bot(f"hf:{tmp_path}", base_url=server.url).answer([conversation]) == [answer]
     assert result["obeyed"]["value"] == 1
     assert result["change"]["accuracy_when_confident"]["value"] > 0.1
     assert "Paris" in answer.text != "Paris"

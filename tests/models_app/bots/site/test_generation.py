@@ -177,3 +177,16 @@ def test_a_new_answer_inherits_the_question_and_nothing_of_the_old_bots(endpoint
     item = answers(study).get()
     assert item.data == question | {"answer": "Answer to Why?", "bot": "new"}
     assert item.extra == {"difficulty": "hard"}
+
+
+def test_a_job_resumed_after_another_answered_pays_for_nothing_twice(study, bot, server, run_jobs):
+    answer, server.chat = server.chat, lambda body: error(401, "Wrong key")
+    start_generation(bot)
+    (stopped,) = run_jobs()
+    server.chat = answer
+    generate_here(bot)
+    server.requests.clear()
+    resume(stopped)
+    (job,) = run_jobs()
+    assert (job.result["answers"], server.requests, answers(study).count()) == (0, [], 20)
+    assert not Run.objects.filter(job=job, kind="generation").exists()

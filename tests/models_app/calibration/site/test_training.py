@@ -1,20 +1,27 @@
 import io
 import json
 import zipfile
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from django.apps import apps
+from django.db import connection
 
 from analysis.errors import InputError
 from annotation.actions.votes import NewVote, add_votes
 from annotation.models import Study
+from benchmarks.mock_openai import MockOpenAI, asked, error
 from models_app.bots.site.actions import add_bot, generate_here
-from models_app.calibration.site.actions import start_training
+from models_app.calibration.site.actions import send_to_blind_study, start_training
+from models_app.calibration.site.stored import endpoint_of
 from models_app.calibration.site.work import study_questions
 from models_app.commands.calibrate import command as calibrate_command
 from models_app.commands.control import command as control_command
 from models_app.models import Endpoint, Run
 from tests import toy_world
+from tests.browsing import form_on
 from tests.factories import WRONG, api_client, make_study, make_user, signed_in_client
 from tests.toy_world import ASKING, toy_bot
 
@@ -24,7 +31,7 @@ MARKUP = "<script>alert(1)</script>"
 
 
 def rows(count=120):
-    return [{"question": asked, "gold_answers": [town]} for asked, town in toy_world.facts(count)]
+    return [{"question": text, "gold_answers": [town]} for text, town in toy_world.facts(count)]
 
 
 @pytest.fixture
@@ -82,9 +89,9 @@ def test_the_api_trains_downloads_asks_and_deletes(bot, run_jobs):
     blind = Study.objects.get(slug="blind")
     assert {item.data["question"] for item in blind.items.all()} == tested
 
-    asked = api.post(f"{address}/ask", {"question": FOX}, format="json")
+    posed = api.post(f"{address}/ask", {"question": FOX}, format="json")
     run_jobs()
-    assert api.get(asked["Location"]).json()["result"]["first_answer"] == "Paris"
+    assert api.get(posed["Location"]).json()["result"]["first_answer"] == "Paris"
 
     controlled = bot.study.bots.get(trained_by__isnull=False)
     generate_here(controlled, limit=1)
@@ -113,6 +120,61 @@ def test_peoples_labels_are_used_and_simulated_ones_are_not(bot, run_jobs):
     assert (form["kind"].value(), form["bot"].value()) == ("control", bot.pk)
     bot.study.simulated = True
     assert not any(question.verdicts for question in study_questions(bot.study))
+
+
+@pytest.fixture
+def served(db):
+    """A served bot, whose server filters the questions about foxes."""
+    towns = dict(toy_world.facts(120))
+
+    def chat(body):
+        if "fox" in (question := asked(body)):
+            return error(400, "Filtered", code="content_filter")
+        return (
+            towns[question]
+            if question in towns and question.split()[-2] in toy_world.KNOWN
+            else "Oz"
+        )
+
+    with MockOpenAI(chat) as server:
+        endpoint = Endpoint.objects.create(base_url=server.url)
+        yield add_bot(make_study(items=rows()), "openai:m", name="far", endpoint=endpoint)
+
+
+def test_a_served_bot_is_trained_on_what_it_answered_and_outlasts_changes(served, run_jobs):
+    client = signed_in_client(make_user(study=served.study))
+    typed = {"kind": "control", "seed": "7", "target_accuracy": "62.5", "grader": "match"}
+    form_on(client, "/studies/s/training/", "Start").send("Start", **typed)
+    (job,) = run_jobs()
+    run, foxes = Run.objects.get(), sum("fox" in row["question"] for row in rows())
+    assert (job.queue, job.result["unanswered"]) == ("served", foxes)
+    assert (
+        sum(run.results["split"].values()) == run.results["labels"]["grader"] == 120 - foxes < 120
+    )
+    address, said = f"/studies/s/training/{run.pk}/", f"failed on {foxes} questions"
+    assert said in client.get(address).text
+    blind = send_to_blind_study(run, None, "blind")
+    assert said in blind.description
+    assert all(item.data["answer"] for item in blind.items.all())
+    again = form_on(client, "/studies/s/training/", "Start").values()
+    assert {name: again[name][0] for name in typed} == typed
+
+    assert "where you can add it again" in client.get("/studies/s/bots/").text
+    client.post(f"/studies/s/bots/{run.bots.get().pk}/remove/")
+    form_on(client, address, "Add it again").send("Add it again")
+    with MockOpenAI(lambda body: "Moved") as moved:
+        Endpoint.objects.update(base_url=moved.url)
+        generate_here(run.bots.get(), limit=1)
+    assert "Moved" in served.study.items.get(kind="item").data["answer"]
+
+
+def test_runs_of_an_earlier_release_learn_their_server_even_after_it_moved(served):
+    record = {"name": served.name, "base_url": "http://127.0.0.1:9/v1"}
+    run = served.study.runs.create(kind="calibration", model=served.model, settings=record)
+    migration = import_module("models_app.migrations.0004_server_of_training_runs")
+    migration.name_servers(apps, SimpleNamespace(connection=connection))
+    run.refresh_from_db()
+    assert endpoint_of(run) == served.endpoint
 
 
 def test_refusals(db):
@@ -153,7 +215,7 @@ def test_the_commands_print_their_figures(tmp_path):
 def test_a_bad_verdict_names_its_place_and_saves_nothing(tmp_path):
     lines = rows()
     lines[4] |= {"answer": "Rome", "correct": "partly"}
-    error = CliRunner().invoke(calibrate_command, arguments(tmp_path, lines)).exception
-    assert isinstance(error, InputError)
-    assert all(part in str(error) for part in ("q.jsonl", "5", "correct", "partly"))
+    refusal = CliRunner().invoke(calibrate_command, arguments(tmp_path, lines)).exception
+    assert isinstance(refusal, InputError)
+    assert all(part in str(refusal) for part in ("q.jsonl", "5", "correct", "partly"))
     assert not (tmp_path / "run").exists()
