@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from celery import Celery
 from django.conf import settings
 from django.db import connection
 from filelock import FileLock
@@ -12,17 +13,10 @@ from filelock import FileLock
 from jobs.registry import QUEUES
 
 TASK = "sayso.run"
-# Kombu only hides a delivered message, and each poll would read past all that it has ever hidden.
-_FORGET_DELIVERED = """
-    CREATE TRIGGER IF NOT EXISTS forget_delivered AFTER UPDATE OF visible ON kombu_message
-    BEGIN DELETE FROM kombu_message WHERE id = NEW.id AND NOT visible; END"""
 
 
 @cache
 def celery_app() -> Any:
-    # Imported late: only workers use it, and it would add 35 MB to a web process.
-    from celery import Celery
-
     # These outrank an app's own settings, and would put this worker on another project's queues.
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]
@@ -55,19 +49,12 @@ def celery_app() -> Any:
 
 
 def _use_embedded_broker(app: Any) -> None:
-    from kombu.transport.sqlalchemy import Transport
-    from sqlalchemy import text
-
-    # As a transport option this would be handed on to SQLAlchemy, which refuses it.
-    Transport.polling_interval = 0.1
-    app.conf.broker_url = f"sqla+sqlite:///{settings.SAYSO_HOME / 'broker.sqlite3'}"
+    app.conf.broker_transport = "jobs.embedded_broker:Transport"
+    app.conf.broker_url = f"sqlite:///{settings.SAYSO_HOME / 'broker.sqlite3'}"
     # Kombu makes its tables and queues on first use, with no guard against other processes.
     with FileLock(settings.SAYSO_HOME / "broker.lock"), app.connection_for_write() as broker:
         for queue in QUEUES:
             broker.default_channel.queue_declare(queue)
-        session = broker.default_channel.session
-        session.execute(text(_FORGET_DELIVERED))
-        session.commit()
 
 
 def publish(queue: str, job_ids: Iterable[int]) -> None:

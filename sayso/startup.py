@@ -4,7 +4,6 @@ import gc
 import hashlib
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,9 +25,6 @@ UNUSED_STATIC = ["*.map", "datasets", "templates", "widgetbundle.js", "redoc", "
 
 def start_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sayso.settings")
-    # The REST framework would load these fields, which Sayso does not use, and with them psycopg:
-    # 15 MB and 0.15 s, even on SQLite.
-    sys.modules.setdefault("django.contrib.postgres.fields", None)  # type: ignore[arg-type]
     # Work on a large study holds hundreds of thousands of rows. By default the collector would
     # walk them, and all of Django, again and again.
     gc.set_threshold(10_000)

@@ -1,9 +1,8 @@
 // Draws the figures of templates/_figure.html, in the page's colours.
 
 // Plotly adds two inline style sheets, which the content policy refuses, unless elements with
-// their ids exist. The second is for maps, and its id changes with Plotly's version.
+// their ids exist. The second is for maps, and the page gives its id.
 const RULES_ID = "plotly.js-style-global";
-const MAP_RULES_ID = "17ae9e42e4fa3e7c06fe95ec91b1119e5a4c05dc79afabe050bbaba88da47580";
 const GRID = "rgba(128, 134, 144, 0.22)";
 const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true, showTips: false };
 
@@ -16,8 +15,8 @@ function load(tag, properties) {
   });
 }
 
-function loadPlotly({ plotly, styles }) {
-  document.head.append(Object.assign(document.createElement("template"), { id: MAP_RULES_ID }));
+function loadPlotly({ plotly, styles, mapRules }) {
+  document.head.append(Object.assign(document.createElement("template"), { id: mapRules }));
   return Promise.all([
     load("link", { id: RULES_ID, className: "no-inline-styles", rel: "stylesheet", href: styles }),
     load("script", { src: plotly }),

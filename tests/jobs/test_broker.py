@@ -25,13 +25,14 @@ def test_a_job_is_kept_when_the_broker_is_down(db, settings, caplog, run_jobs):
     assert [job.status for job in run_jobs()] == ["done"]
 
 
-def test_the_embedded_broker_keeps_only_undelivered_messages(settings):
+def test_the_embedded_broker_forgets_delivered_messages(settings):
     broker.publish("default", [1, 2, 3])
     with broker.celery_app().connection_for_read() as reading:
         taken = [reading.default_channel.basic_get("default", no_ack=True) for _ in range(2)]
     assert [message.payload[0] for message in taken] == [[1], [2]]
+    broker.publish("default", [4])
     with closing(sqlite3.connect(settings.SAYSO_HOME / "broker.sqlite3")) as file:
-        assert file.execute("SELECT count(*) FROM kombu_message").fetchone() == (1,)
+        assert file.execute("SELECT count(*) FROM kombu_message").fetchone() == (2,)
 
 
 def test_another_projects_broker_is_left_alone(monkeypatch):

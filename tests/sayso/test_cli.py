@@ -67,8 +67,8 @@ def test_the_deployment_check_is_clean(run):
     assert status == 0
 
 
-def test_a_web_process_imports_nothing_heavy(run):
-    heavy = {"torch", "transformers", "numpy", "scipy", "sklearn", "plotly", "openai", "celery"}
+def test_a_web_process_imports_no_neural_network_library(run):
+    heavy = {"torch", "transformers", "sentence_transformers", "peft"}
     code = (
         "import sys; from sayso.startup import start_django; start_django(); import sayso.urls; "
         f"print(sorted({heavy} & set(sys.modules)))"

@@ -2,12 +2,11 @@
 
 from models_app.bots import protocol
 from models_app.bots.loading import load_bot
+from models_app.calibration.site.stored import load_trained
 from models_app.models import Bot
 
 
 def load(bot: Bot) -> protocol.Bot:
     if bot.trained_by_id:
-        from models_app.calibration.site.stored import load_trained
-
         return load_trained(bot.trained_by_id)
     return load_bot(bot.model, **(bot.endpoint.options() if bot.endpoint else {}))
