@@ -64,8 +64,13 @@ def run_here(
     with runner.present():
         job.save()
         family = Job.objects.filter(Q(pk=job.pk) | Q(parent=job))
-        while step := family.filter(status=Status.QUEUED).order_by("pk").first():
-            runner.run(step.pk, _within_parent(step, progress) if step.parent_id else progress)
+        try:
+            while step := family.filter(status=Status.QUEUED).order_by("pk").first():
+                runner.run(step.pk, _within_parent(step, progress) if step.parent_id else progress)
+        except KeyboardInterrupt:
+            # Stopped between two chunks, it would wait for this process for good.
+            states.cancel(job)
+            raise
     job.refresh_from_db()
     if job.status != Status.DONE:
         raise InputError(job.error or f"{title}: the job was cancelled.")

@@ -74,6 +74,10 @@ class JobContext:
         if not states.held(self.job).select_for_update(no_key=True).values_list("pk"):
             raise Stop
 
+    def say(self, message: str) -> None:
+        """Leaves a message on the job's page, for a job that is about to end without a result."""
+        states.held(self.job).update(result={"message": message})
+
     def split(
         self, work: Work, parts: Sequence[dict[str, Any]], sizes: Sequence[int] | None = None
     ) -> list[Result]:

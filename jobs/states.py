@@ -102,6 +102,7 @@ def resume(job: Job) -> None:
         if not row.resumable:
             return
         this = Job.objects.filter(pk=row.pk)
+        this.update(result={})
         Job.objects.filter(Q(pk=row.pk) | Q(parent=row)).exclude(status=Status.DONE).update(
             cancel_requested=False, in_command=False, setbacks=0, error="", finished_at=None
         )

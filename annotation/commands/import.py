@@ -13,6 +13,7 @@ from annotation.files.rows import to_json
 from annotation.files.saving import WriteError
 from annotation.files.source import Source
 from annotation.transfer.actions import import_file
+from annotation.transfer.journal import Journal
 
 
 @click.command()
@@ -56,10 +57,17 @@ def command(
     """
     source = Source(file, sheet=sheet, encoding=encoding)
     study, added = find_study(slug), ""
+    journal = Journal(study, say=lambda outcome: click.echo(outcome, err=True))
     try:
         with output(out) as result, progress_bar() as progress:
             imported = import_file(
-                study, source, Options(**options), votes=votes, dry_run=dry_run, progress=progress
+                study,
+                source,
+                Options(**options),
+                votes=votes,
+                journal=journal,
+                dry_run=dry_run,
+                progress=progress,
             )
             message = imported.sentence("Would add" if dry_run else "Added")
             added = "" if dry_run else f" The import itself is done: {message}"

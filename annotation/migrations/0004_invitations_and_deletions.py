@@ -1,12 +1,13 @@
 """Fills in who made each invitation, and which studies are being deleted."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import migrations
 
 
-def name_makers(apps, schema_editor):
+def name_makers(apps: Any, schema_editor: object) -> None:
     """An invitation lasted a week, and the log's next line says who made it."""
     users = apps.get_model(settings.AUTH_USER_MODEL).objects
     for invite in apps.get_model("annotation", "Invite").objects.all():
@@ -20,7 +21,7 @@ def name_makers(apps, schema_editor):
             invite.save()
 
 
-def settle_deletions(apps, schema_editor):
+def settle_deletions(apps: Any, schema_editor: object) -> None:
     """A deletion goes on only if nobody has stopped it or restored its study."""
     studies = apps.get_model("annotation", "Study").objects
     jobs = apps.get_model("jobs", "Job").objects.filter(kind="delete-study")

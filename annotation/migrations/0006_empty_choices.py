@@ -7,22 +7,23 @@ column if any of its votes ticks something. One that spells "none" as [] meant i
 import hashlib
 from bisect import bisect_left
 from collections import defaultdict
+from typing import Any
 
 import orjson
 from django.db import migrations
 
 
-def mend_empty_cells(apps, schema_editor):
+def mend_empty_cells(apps: Any, schema_editor: object) -> None:
     for study in apps.get_model("annotation", "Study").objects.filter(task="rubric"):
         for question in study.config.get("questions", ()):
             if question["kind"] == "choices" and not question.get("required"):
                 _mend(apps, study, question["name"])
 
 
-def _mend(apps, study, name):
+def _mend(apps: Any, study: Any, name: str) -> None:
     imports = study.events.filter(text__startswith="imported ").order_by("at")
     ends = list(imports.values_list("at", flat=True))
-    blanks, ticks, spells_none = defaultdict(list), set(), set()
+    blanks, ticks, spells_none = defaultdict(list), set[int](), set[int]()
     imported = study.votes.filter(guidelines_version=None)
     for pk, at, answer in imported.values_list("pk", "created_at", "answer").iterator():
         file = bisect_left(ends, at)
@@ -44,7 +45,7 @@ def _mend(apps, study, name):
         study.events.create(text=text)
 
 
-def _keep_decisions(apps, study):
+def _keep_decisions(apps: Any, study: Any) -> None:
     """A reviewer's decision names the answers that it rests on, which mean what they meant."""
     decisions = apps.get_model("annotation", "Adjudication").objects
     for decision in decisions.filter(item__study=study, stale=False):

@@ -19,6 +19,8 @@ class Journal:
     """Whether anything carries on if the process dies."""
     hold: Callable[[], None] = lambda: None
     """Called in each transaction. Raises if the import is no longer this process's to change."""
+    say: Callable[[str], None] = lambda outcome: None
+    """Told what became of the rows of an import that stopped."""
 
     @property
     def steps(self) -> QuerySet[ImportStep]:

@@ -51,7 +51,8 @@ def load(stage: Stage, journal: Journal, progress: Progress) -> None:
         try:
             _in_turns(stage, journal, progress)
         except BaseException:
-            take_back(journal)
+            if journal.steps.exists():
+                journal.say(take_back(journal))
             raise
 
 

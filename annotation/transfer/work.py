@@ -46,7 +46,7 @@ def import_upload(ctx: JobContext) -> dict[str, Any]:
             Options.among(choices),
             votes=choices["votes"],
             user=ctx.job.user,
-            journal=Journal(study, _author(ctx.job.pk), resumable=True, hold=ctx.hold),
+            journal=Journal(study, _author(ctx.job.pk), resumable=True, hold=ctx.hold, say=ctx.say),
             progress=ctx.progress,
         )
     uploads.discard(study, upload)

@@ -201,3 +201,13 @@ def test_a_split_job_shows_its_chunks_stage():
     JobContext(states.claim(job.chunks.first().pk, uuid4())).progress(1, 2, "Embedding")
     job.refresh_from_db()
     assert job.stage == "Embedding"
+
+
+def test_a_command_that_is_stopped_between_two_chunks_leaves_no_job_waiting(monkeypatch):
+    def interrupt(chunk, progress):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(actions, "_within_parent", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        actions.run_here(some_fail, {}, title="Parts")
+    assert set(Job.objects.values_list("status", flat=True)) == {"cancelled"}

@@ -60,7 +60,7 @@ def kill(monkeypatch, half_way):
     def run(job):
         half_way(die)
         with monkeypatch.context() as dead, suppress(Killed):
-            dead.setattr(loading, "take_back", lambda journal: None)
+            dead.setattr(loading, "take_back", lambda journal: "")
             Runner().run(job.pk)
         job.refresh_from_db()
         states.release(job, "The worker died.")
@@ -174,6 +174,8 @@ def test_items_that_a_sample_was_drawn_from_stay(study, start, half_way, run_job
     half_way(lambda: (draw_sample(study, 2), cancel(job)))
     run_jobs()
     assert study.items.count() == study.samples.get().population == 4
+    said = Job.objects.get(pk=job.pk).result["message"]
+    assert said == "The import was taken back, but for 4 items already in use."
 
 
 def test_a_vote_that_its_author_has_sent_too_stays(study, load, start, half_way, run_jobs):
