@@ -1,4 +1,4 @@
-"""Grade a study's answers, and compare the grades with people's labels."""
+"""Run a judge on a study, and compare its verdicts with people's labels."""
 
 from contextlib import nullcontext
 from pathlib import Path
@@ -11,18 +11,23 @@ from django.core.files.storage import default_storage
 from analysis.errors import InputError
 from annotation.actions.studies import find_study
 from annotation.files.console import out_option, print_json, progress_bar
+from annotation.files.saving import whole_folder
 from models_app.bots.served.options import endpoint_options
 from models_app.bots.site.command_line import bot_from_command
-from models_app.judges.site.actions import grade_here
+from models_app.embeddings import SMALL_ENCODER
+from models_app.graders.site.judge import RefittedGraders
+from models_app.judges.site.actions import judge_here
 from models_app.judges.site.api import GradingSerializer
-from models_app.judges.site.methods import DEFAULT_ENCODER, FOLDS, METHODS
+from models_app.judges.site.kinds import draft_for, kind_of, kinds
+
+METHODS = list(dict.fromkeys(method for kind in kinds() for method in kind.methods))
 
 
 @click.command()
 @click.argument("slug")
-@click.option("--method", type=click.Choice(list(METHODS)), help="[default: default]")
+@click.option("--method", type=click.Choice(METHODS), help="[default: default]")
 @click.option("--judge", metavar="BOT", help="Have this bot grade.")
-@click.option("--encoder", metavar="NAME", help=f"Fine-tune this.  [default: {DEFAULT_ENCODER}]")
+@click.option("--encoder", metavar="NAME", help=f"Fine-tune this.  [default: {SMALL_ENCODER}]")
 @click.option(
     "--save",
     type=click.Path(file_okay=False, path_type=Path),
@@ -44,15 +49,13 @@ def command(
     if len(chosen) > 1:
         raise InputError("Choose one method: --method, --judge and --encoder disagree.")
     method = next(iter(chosen), None) or "default"
-    if save and method not in FOLDS:
-        raise InputError("Only the methods refit and encoder make a grader to save.")
     judging = bot_from_command(study, judge, **endpoint) if judge else nullcontext()
     with judging as bot, progress_bar() as progress:
-        run = grade_here(study, method, bot, encoder, progress)
+        draft = draft_for(study, None, method, judge=bot, encoder=encoder)
+        if save and not isinstance(kind_of(draft), RefittedGraders):
+            raise InputError("Only refitted graders can be saved: use the method refit or encoder.")
+        run = judge_here(draft, progress)
     if save:
-        with default_storage.open(run.results["file"]) as file, ZipFile(file) as archive:
-            try:
-                archive.extractall(save)
-            except OSError as error:
-                raise InputError(f"Cannot write {save}: {error.strerror}.") from error
+        with default_storage.open(run.results["file"]) as file, whole_folder(save) as folder:
+            ZipFile(file).extractall(folder)
     print_json(GradingSerializer(run).data, out)

@@ -7,6 +7,8 @@ from typing import Any
 from analysis.errors import InputError
 
 METHODS = ("default", "paper")
+SEVERAL = 1.5
+"""The least count that is more than one. The published method's is a mean over its runs."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,11 @@ class Count:
     """The answer to keep, for a persona."""
     evasions: int | None = None
     """The group of answers that commit to nothing, if there is one."""
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Count":
+        names = ("predicted_distinct", "predicted_clusters", "representative", "evasion_cluster")
+        return cls(*(data[name] for name in names))
 
     def as_json(self) -> dict[str, Any]:
         return {

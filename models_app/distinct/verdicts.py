@@ -1,14 +1,30 @@
 """The counter as a judge of the distinct task."""
 
-from models_app.distinct.sets import Count
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from analysis.progress import Progress, silent
+from annotation.tasks.base import Data
+from models_app.distinct.count import count_distinct
+from models_app.distinct.sets import SEVERAL, AnswerSet, Count
+from models_app.embeddings import Encoder
 from models_app.judges.protocol import Verdict
 
 ALONE = "One answer alone is neither consistent nor inconsistent."
 
 
+@dataclass(frozen=True)
+class CountJudge:
+    method: str = "default"
+    encoder: Encoder | None = None
+
+    def judge(self, items: Sequence[Data], progress: Progress = silent) -> list[Verdict]:
+        sets = [AnswerSet.of(item) for item in items]
+        return list(map(verdict_of, count_distinct(sets, self.method, self.encoder, progress)))
+
+
 def is_several(count: float) -> bool:
-    """Whether a count is more than one. The published method's is a mean over its runs."""
-    return count >= 1.5
+    return count >= SEVERAL
 
 
 def verdict_of(count: Count) -> Verdict:

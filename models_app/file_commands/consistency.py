@@ -15,6 +15,7 @@ from models_app.bots.served.options import endpoint_options
 from models_app.distinct.findings import Exchange, Inconsistencies, exchanges_of
 from models_app.distinct.options import chosen_encoder, method_option, model_option
 from models_app.distinct.persona import draft_persona
+from models_app.distinct.sets import SEVERAL
 
 
 @click.command()
@@ -51,7 +52,7 @@ def command(
 
     with progress_bar() as progress:
         found = find_inconsistencies(exchanges, method, chosen_encoder(model, endpoint), progress)
-    several = sum(finding.count.distinct >= 1.5 for finding in found.findings)
+    several = sum(finding.count.distinct >= SEVERAL for finding in found.findings)
     click.echo(
         f"Turns: {len(exchanges):,}. Different questions: {len(found.groups):,}. Answered twice "
         f"or more: {len(found.findings):,}. In more than one way: {several:,}.",

@@ -78,8 +78,8 @@ class Comparison:
     def precision(self, value: Any) -> Estimate:
         return self.agreement_where(lambda _, said: said == value, "The judge never said so.")
 
-    def recall(self, value: Any) -> Estimate:
-        return self.agreement_where(lambda true, _: true == value, "People never said so.")
+    def recall(self, *values: Any) -> Estimate:
+        return self.agreement_where(lambda true, _: true in values, "People never said so.")
 
     def counts(self, classes: Sequence[Any]) -> list[list[int]]:
         """`counts[i][j]` items are `classes[i]` to people and `classes[j]` to the judge."""
@@ -88,7 +88,7 @@ class Comparison:
 
     def class_scores(self) -> dict[str, Estimate]:
         """`accuracy`, `macro_f1` and `weighted_f1`."""
-        return classification_scores(self.people, self.judge, self._clusters, source=self.source)
+        return classification_scores(self.people, self.judge, self.own_clusters, source=self.source)
 
     def errors(self) -> dict[str, Estimate]:
         """Of numbers: the judge's `mse`, and the `constant_guess_mse` that it has to beat."""
@@ -96,7 +96,7 @@ class Comparison:
         return {
             name: mean(
                 [(true - guess) ** 2 for true, guess in zip(self.people, guesses, strict=True)],
-                self._clusters,
+                self.own_clusters,
                 source=self.source,
                 empty=self.axis.empty,
                 within=(0, inf),
@@ -113,7 +113,7 @@ class Comparison:
         return [said for _, said in self.pairs.values()]
 
     @property
-    def _clusters(self) -> list[Any]:
+    def own_clusters(self) -> list[Any]:
         return [self.clusters[row] for row in self.pairs]
 
 

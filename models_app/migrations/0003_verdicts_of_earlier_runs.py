@@ -3,13 +3,15 @@
 Only the chances that 0.1's figures used are filled in, so that those figures stay the same.
 """
 
+from typing import Any
+
 from django.db import migrations
 
 TASKS = {"grading": "confidence", "topics": "topic", "distinct": "distinct"}
 BATCH = 500
 
 
-def graded(values, _):
+def graded(values: Any, _: Any) -> Any:
     answer = {"confidence": values["predicted_confidence"], "correctness": None}
     if (p := values["p_correct"]) is None:
         return answer, {}, "There is no gold answer to grade it by."
@@ -17,18 +19,18 @@ def graded(values, _):
     return answer, {"correctness": {"RIGHT": p, "WRONG": round(1 - p, 4)}}, ""
 
 
-def classified(values, topics):
+def classified(values: Any, topics: Any) -> Any:
     node = values["predicted_id"]
     return {"topic": topics[node], "subtopic": None if topics[node] == node else node}, {}, ""
 
 
-def counted(values, _):
+def counted(values: Any, _: Any) -> Any:
     if len(values["predicted_clusters"]) < 2:
         return None, {}, "One answer alone is neither consistent nor inconsistent."
     return {"clusters": values["predicted_clusters"], "count": values["predicted_distinct"]}, {}, ""
 
 
-def topics_by_node(nodes, topic=None):
+def topics_by_node(nodes: Any, topic: str | None = None) -> dict[str, str]:
     found = {}
     for node in nodes:
         found[node["id"]] = topic or node["id"]
@@ -36,11 +38,11 @@ def topics_by_node(nodes, topic=None):
     return found
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, schema_editor: Any) -> None:
     runs = apps.get_model("models_app", "Run").objects
     predictions = apps.get_model("models_app", "Prediction").objects
-    readers = {"grading": graded, "topics": classified, "distinct": counted}
-    latest = {}
+    readers: Any = {"grading": graded, "topics": classified, "distinct": counted}
+    latest: dict[Any, Any] = {}
     for run in runs.filter(kind__in=TASKS).order_by("pk"):
         run.task = TASKS[run.kind]
         if run.finished_at:

@@ -3,7 +3,7 @@
 from django.db import models
 
 from annotation.models import Item, Study
-from models_app.distinct.sets import Count
+from models_app.distinct.sets import SEVERAL, Count
 from models_app.models.bots import Bot
 from models_app.models.runs import Run
 
@@ -26,6 +26,15 @@ class Probe(models.Model):
         return self.question
 
 
+class FindingQuerySet(models.QuerySet["Finding"]):
+    def standing(self) -> "FindingQuerySet":
+        """Without items set aside, and the lone answers that release 0.1 took for consistent."""
+        return self.exclude(item__kind=Item.Kind.SET_ASIDE).filter(clusters__1__isnull=False)
+
+    def inconsistent(self) -> "FindingQuerySet":
+        return self.standing().filter(distinct__gte=SEVERAL)
+
+
 class Finding(models.Model):
     """One bot's answers to one question, grouped by a run of the counter or of the pipeline."""
 
@@ -44,6 +53,8 @@ class Finding(models.Model):
     representative = models.TextField(blank=True)
     evasions = models.PositiveIntegerField(null=True, blank=True)
     severity = models.FloatField()
+
+    objects = FindingQuerySet.as_manager()
 
     class Meta:
         ordering = ("-severity", "pk")

@@ -10,11 +10,12 @@ from annotation.actions.items import NewItem, add_items
 from annotation.actions.studies import create_study, set_status
 from annotation.models import Study
 from annotation.taxonomy import default_taxonomy
+from models_app.graders.site.judge import BuiltInGraders
 from models_app.graders.verdicts import verdict_of as graded
-from models_app.judges.site.methods import METHODS
 from models_app.models import Prediction, Run
 from models_app.topics.method import DEFAULT_METHOD
 from models_app.topics.site import runs as topic_runs
+from models_app.topics.site.judge import TopicModel
 from models_app.topics.verdicts import verdict_of as classified
 from reports.models import Audit
 from reports.sampling import draw_sample
@@ -68,7 +69,7 @@ def _fill(study: Study, audit: Audit, user: User | None) -> None:
     )
     grading = run(
         "grading",
-        METHODS["default"][0],
+        BuiltInGraders.methods["default"][0],
         task="confidence",
         in_use_since=timezone.now(),
         revision=audit.evidence["graders"],
@@ -80,7 +81,7 @@ def _fill(study: Study, audit: Audit, user: User | None) -> None:
         DEFAULT_METHOD.model_name,
         task="topic",
         in_use_since=timezone.now(),
-        settings=topic_runs.settings_for(DEFAULT_METHOD, default_taxonomy(), False),
+        settings=TopicModel.draft(study, None).settings,
     )
     for start in range(0, len(answers), BATCH):
         rows = answers[start : start + BATCH]

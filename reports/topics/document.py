@@ -12,6 +12,8 @@ from analysis.words import counted
 from annotation.taxonomy import OTHER, Taxonomy
 from models_app.models import Run
 from models_app.topics.site import runs
+from models_app.topics.site.references import References
+from models_app.topics.site.scores import scores_of
 from reports.document import blocks
 from reports.document.blocks import Block, Document
 
@@ -21,7 +23,8 @@ MOST_TOPICS = 24
 Link = Callable[..., str]
 
 
-def topics_document(run: Run, scores: Mapping[str, Any] | None) -> Document:
+def topics_document(references: References) -> Document:
+    run, scores = references.run, scores_of(references)
     taxonomy = runs.taxonomy_of(run)
     address = reverse("topic-items", args=[run.study.slug, run.pk])
 

@@ -3,75 +3,66 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from analysis.errors import InputError
 from annotation.access import signed_in, study_view
 from annotation.models import Role, Study
-from annotation.pages.helpers import errors_to
+from annotation.pages.helpers import errors_to, page_of
 from annotation.taxonomy import from_text
-from jobs.models import Job
+from models_app.judges.site.actions import jobs_of, start_judge, unfinished
+from models_app.judges.site.items import answered, waiting
+from models_app.judges.site.views import listed
 from models_app.models import Run
-from models_app.topics.method import Method
 from models_app.topics.site import runs
-from models_app.topics.site.actions import delete_run, start_topics
-from models_app.topics.site.work import classify_study
+from models_app.topics.site.actions import compare_labels
+from models_app.topics.site.forms import ClassifyForm, CompareForm
+from models_app.topics.site.judge import TopicModel
+from models_app.topics.site.references import References, read_labels, references_of, run_labels
+from models_app.topics.site.runs import find_run
 from reports.downloads import download
-from reports.topics.actions import compare_labels
-from reports.topics.forms import ClassifyForm, CompareForm
-from reports.topics.labels import read_labels, run_labels
-from reports.topics.results import Results, find_run, results_of
+from reports.topics.document import topics_document
 
 
 @study_view(Role.RESEARCHER)
 def topics(request: HttpRequest, study: Study, pk: int | None = None) -> HttpResponse:
-    """A run's results: the newest, unless the address names one."""
-    own = runs.own_taxonomy(study)
-    posted = request.POST if request.method == "POST" else None
-    form = ClassifyForm(posted if "method" in request.POST else None, has_own_taxonomy=bool(own))
+    """A run's results: the last in use, unless the address names one."""
+    own, user = runs.own_taxonomy(study), signed_in(request)
+    form = ClassifyForm(study, request.POST if "method" in request.POST else None)
     if form.is_valid():
         with errors_to(form):
-            asked = form.cleaned_data
-            start_topics(
-                study,
-                signed_in(request),
-                Method(asked["method"], asked["model"], asked["threshold"]),
-                from_text(asked["taxonomy"]) if asked.get("taxonomy") else None,
-                asked.get("learn_from_votes", False),
-            )
+            text = form.cleaned_data.get("taxonomy")
+            form.cleaned_data["taxonomy"] = from_text(text) if text else None
+            start_judge(TopicModel.draft(study, user, **form.cleaned_data), user)
             return redirect("topics", study.slug)
-    finished = Run.objects.finished(study, runs.KIND)
+    finished = Run.objects.judges(study, "topic").filter(kind=runs.KIND)
     run = finished.first() if pk is None else find_run(study, pk)
-    job = Job.objects.in_scope(study.scope).filter(kind=classify_study.kind).order_by("pk").last()
     context: dict[str, Any] = {
         "study": study,
         "form": form,
-        "items": runs.items_of(study).count(),
-        "job": job if job and job.status != "done" else None,
+        "items": answered(study).count(),
+        "jobs": unfinished(jobs_of(study, runs.KIND)),
     }
     if run:
         results = _results(request, run)
         compare = CompareForm(
-            posted if "rival" in request.POST else None,
+            request.POST if "rival" in request.POST else None,
             rivals=results.others,
             initial={"slug": f"{study.slug[:38]}-labels-{run.pk}"[:50]},
         )
         if compare.is_valid():
             with errors_to(compare):
-                made = compare_labels(run, user=signed_in(request), **compare.cleaned_data)
+                made = compare_labels(run, user=user, **compare.cleaned_data)
                 messages.success(request, "The comparison is ready. Open it and add annotators.")
                 return redirect(made)
         context |= {
             "run": run,
-            "runs": [(one.pk, runs.title_of(one)) for one in finished],
+            **listed(study, "topic"),
             "results": results,
-            "document": _document(results),
+            "document": topics_document(results),
             "compare": compare,
-            "stale": context["items"] > run.results["items"]
-            or own not in (None, runs.taxonomy_of(run)),
+            "stale": waiting(run).exists() or own not in (None, runs.taxonomy_of(run)),
             "own_taxonomy": bool(own),
         }
     return render(request, "topics/topics.html", context)
@@ -79,7 +70,7 @@ def topics(request: HttpRequest, study: Study, pk: int | None = None) -> HttpRes
 
 @study_view(Role.RESEARCHER)
 def file(request: HttpRequest, study: Study, pk: int, kind: str) -> HttpResponse:
-    document = _document(_results(request, find_run(study, pk)))
+    document = topics_document(_results(request, find_run(study, pk)))
     return download(document, {}, f"{study.slug}-topics", kind)
 
 
@@ -93,10 +84,10 @@ def items(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     found = sorted(
         item
         for item, label in run_labels(run).items()
-        if said in (None, label.topic)
-        and (not true or (item in truth and truth[item].topic == true))
+        if said in (None, label["topic"])
+        and (not true or (item in truth and truth[item]["topic"] == true))
     )
-    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    page = page_of(request, found)
     predictions = run.predictions.filter(item__in=list(page)).select_related("item")
     rows = [
         {
@@ -105,7 +96,7 @@ def items(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
             "predicted": taxonomy.label(one.values["predicted_id"]),
             "score": one.values["topic_score"],
             "true": (label := truth.get(one.item_id))
-            and taxonomy.label(label.subtopic or label.topic),
+            and taxonomy.label(label.get("subtopic") or label["topic"]),
         }
         for one in predictions.order_by("item")
     ]
@@ -114,22 +105,8 @@ def items(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     return render(request, "topics/items.html", context)
 
 
-@require_POST
-@study_view(Role.OWNER)
-def delete(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    delete_run(find_run(study, pk), signed_in(request))
-    messages.success(request, "The run is deleted.")
-    return redirect("topics", study.slug)
-
-
-def _results(request: HttpRequest, run: Run) -> Results:
+def _results(request: HttpRequest, run: Run) -> References:
     try:
-        return results_of(run, request.GET.get("against", ""))
+        return references_of(run, request.GET.get("against", ""))
     except InputError as error:
         raise Http404(str(error)) from error
-
-
-def _document(results: Results) -> dict[str, Any]:
-    from reports.topics.document import topics_document
-
-    return topics_document(results.run, results.scores())

@@ -5,8 +5,9 @@ import pytest
 from annotation.actions.items import NewItem, add_items
 from jobs.actions import cancel
 from jobs.models import Job
-from models_app.judges.site.actions import grade_here
+from models_app.models import Run
 from tests.factories import confidence_item, make_study, make_user, signed_in_client
+from tests.models_app.judges.site.judging import grade_here
 
 pytestmark = pytest.mark.django_db
 
@@ -42,8 +43,9 @@ def test_a_cancelled_grading_stays_so(read):
     assert not Job.objects.active().exists()
 
 
-def test_a_chosen_grader_is_not_replaced(study, read):
-    grade_here(study, "paper")
+def test_a_chosen_grader_is_not_replaced(study, read, run_jobs):
+    chosen = grade_here(study, "paper")
     add_items(study, [NewItem("late", confidence_item(9))])
     assert "No model has judged 1 of the 5 items" in read()
-    assert not Job.objects.active().exists()
+    run_jobs()
+    assert (Run.objects.get(), chosen.predictions.count()) == (chosen, 5)

@@ -16,6 +16,7 @@ from models_app.bots.site.answering import Answering
 from models_app.bots.site.asks import open_asks
 from models_app.bots.site.loading import load
 from models_app.bots.site.prompting import answers_in_sets, sources
+from models_app.judges.site.upkeep import grade_new_items
 from models_app.models import Bot, Run
 
 # Enough chunks for many workers to end together, each large enough to keep a model's batch full.
@@ -98,10 +99,7 @@ def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
     if not (results["unanswered"] or bot.study.items.filter(generation__run=run.pk).exists()):
         run.delete()  # Another job gave these answers while this one was stopped.
         return _result(bot, {"answers": 0}, f"{bot} has already answered these questions.")
-    if bot.study.task == "confidence":
-        from models_app.judges.site.running import grade_new_items
-
-        grade_new_items(bot.study, ctx.progress)
+    grade_new_items(bot.study, ctx.progress)
     return _result(bot, results | {"run": run.pk}, _in_words(bot, results, run))
 
 

@@ -55,7 +55,7 @@ class Findings(ListModelMixin, StudyAPIView):
 
     def get_queryset(self) -> QuerySet[Finding]:
         run = get_object_or_404(finished_runs(self.study), pk=self.kwargs["pk"])
-        return run.findings.select_related("item")
+        return run.findings.standing().select_related("item")
 
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """Each set of answers with its groups."""

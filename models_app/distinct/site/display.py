@@ -28,10 +28,8 @@ def side_by_side(finding: Finding) -> dict[str, Any]:
     }
 
 
-def counts_chart(summary: Summary, people: str) -> Figure:
+def counts_chart(summary: Summary) -> Figure:
     series = {"The counter": [each.distinct_answers for each in summary.bots]}
-    if summary.overall.people.n:
-        series[people] = [each.people for each in summary.bots]
     names = [each.bot or "The bot" for each in summary.bots]
     return bars("Mean distinct answers to a question", names, series, percent=False)
 

@@ -9,16 +9,15 @@ from django.contrib.auth.models import User
 
 from annotation.models import Study
 from models_app.bots.site.endpoints import endpoints_for
+from models_app.distinct.site.judge import Counter, Pipeline
+from models_app.judges.site.actions import last_asked
 from models_app.models import Endpoint
-
-METHODS = (
-    ("default", "Default: what answers assert"),
-    ("paper", "As published: k-means and silhouettes"),
-)
 
 
 class RunForm(forms.Form):
-    method = forms.ChoiceField(choices=METHODS)
+    """It starts from what was last asked for."""
+
+    method = forms.ChoiceField(choices=Counter.choices())
     model = forms.CharField(
         label="Embedding model",
         required=False,
@@ -38,6 +37,8 @@ class RunForm(forms.Form):
 
     def __init__(self, study: Study, user: User, data: Any) -> None:
         super().__init__(data)
+        if last := last_asked(study, Counter.run_kind, Pipeline.run_kind):
+            self.initial = Counter.options_of(last) | {"regroup": last.kind == Pipeline.run_kind}
         self.fields["endpoint"].queryset = endpoints_for(user)  # type: ignore[attr-defined]
         if not endpoints_for(user).exists():
             del self.fields["endpoint"]

@@ -3,11 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from analysis.estimate import Estimate, Source
+from analysis.paired import paired_difference
+from analysis.rates import mean, rate
+from annotation.tasks.distinct import Distinct
+from models_app.distinct.verdicts import is_several
+from models_app.judges.comparison import compare
+from models_app.judges.site.agreement import source_of
 from models_app.models import PersonaTrial, Run
 
 MOST_BOTS = 30
@@ -59,11 +64,13 @@ def as_json(figures: BotFigures | Change) -> dict[str, Any]:
 
 
 def summarise(run: Run) -> Summary:
-    stored = run.findings.order_by().values_list(
-        "bot", "cluster", "distinct", "item__label", "clusters"
+    stored = (
+        run.findings.standing()
+        .order_by()
+        .values_list("bot", "cluster", "distinct", "item__label", "clusters")
     )
     rows = [Counted(*row[:3], (row[3] or {}).get("count"), len(row[4])) for row in stored]
-    people: Source = "simulated" if run.study.simulated else "people"
+    people = source_of(run.study)
     by_bot = defaultdict(list)
     for row in rows:
         by_bot[row.bot].append(row)
@@ -82,34 +89,21 @@ def summarise(run: Run) -> Summary:
 
 
 def _figures(bot: str | None, rows: Sequence[Counted], source: Source) -> BotFigures:
-    from analysis.rates import mean, rate
-
-    clusters = [row.cluster for row in rows]
-    voted = [(row.cluster, row.model, row.people) for row in rows if row.people is not None]
-    guess = fmean(count for *_, count in voted) if voted else 0
-
+    clusters, counts = [row.cluster for row in rows], [row.model for row in rows]
+    labels, verdicts = [{"count": row.people} for row in rows], [{"count": n} for n in counts]
+    voted = compare(Distinct(), labels, verdicts, clusters, source)["count"]
     scale = (1, max((row.answers for row in rows), default=1))
-
-    def on_votes(values: list[float], within: tuple[float, float] = (0, inf)) -> Estimate:
-        own = [cluster for cluster, *_ in voted]
-        return mean(values, own, source=source, empty=NO_VOTES, within=within)
-
     return BotFigures(
         bot,
         len(rows),
-        mean([row.model for row in rows], clusters, source="model", within=scale),
-        # The published method's count is a mean over runs.
-        rate([row.model >= 1.5 for row in rows], clusters, source="model"),
-        on_votes([count for *_, count in voted], scale),
-        on_votes([(model - count) ** 2 for _, model, count in voted]),
-        on_votes([(guess - count) ** 2 for *_, count in voted]),
+        mean(counts, clusters, source="model", within=scale),
+        rate(list(map(is_several, counts)), clusters, source="model"),
+        mean(voted.people, voted.own_clusters, source=source, empty=NO_VOTES, within=scale),
+        **voted.errors(),
     )
 
 
 def _change(trial: PersonaTrial, by_bot: dict[str, list[Counted]], source: Source) -> Change | None:
-    from analysis.paired import paired_difference
-    from analysis.rates import mean
-
     def counts(bot: str) -> dict[str, float]:
         found = defaultdict(list)
         for row in by_bot.get(bot, ()):

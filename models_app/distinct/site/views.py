@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce, Greatest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -10,19 +11,24 @@ from django.views.decorators.http import require_POST
 from annotation.access import signed_in, study_view
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to, page_of
-from jobs.models import Job, Status
 from models_app.bots.site.actions import unfinished_jobs
-from models_app.distinct.site import actions, display, forms, work
-from models_app.distinct.site.sources import COUNTER, PIPELINE, answered
+from models_app.distinct.site import actions, display, forms
+from models_app.distinct.site.judge import Counter, Pipeline
 from models_app.distinct.site.summary import summarise
+from models_app.judges.site.actions import jobs_of, unfinished
+from models_app.judges.site.items import answered, predictions_of
 from models_app.models import Run
 
+KINDS = (Counter.run_kind, Pipeline.run_kind)
 RUNS_SHOWN = 6
 
 
 def finished_runs(study: Study) -> QuerySet[Run]:
-    runs = study.runs.filter(kind__in=(COUNTER, PIPELINE), finished_at__isnull=False)
-    return runs.order_by("-pk")
+    """First the last to finish or to be chosen."""
+    runs = study.runs.filter(kind__in=KINDS, finished_at__isnull=False)
+    return runs.order_by(
+        Greatest(Coalesce("in_use_since", "finished_at"), "finished_at").desc(), "-pk"
+    )
 
 
 @study_view(Role.RESEARCHER)
@@ -37,7 +43,7 @@ def consistency(request: HttpRequest, study: Study, pk: int | None = None) -> Ht
     context = {
         "form": form,
         "answers": answered(study).count(),
-        "jobs": jobs_shown(study, work.count.kind, work.pipeline.kind) + unfinished_jobs(study),
+        "jobs": unfinished(jobs_of(study, *KINDS)) + unfinished_jobs(study),
         "runs": runs.defer("results")[:RUNS_SHOWN],
         **(_results(request, run) if run else {}),
     }
@@ -46,18 +52,20 @@ def consistency(request: HttpRequest, study: Study, pk: int | None = None) -> Ht
 
 def _results(request: HttpRequest, run: Run) -> dict[str, Any]:
     summary, bot = summarise(run), request.GET.get("bot")
-    findings = run.findings.filter(distinct__gte=1.5).select_related("item")
+    findings = run.findings.inconsistent().select_related("item")
     page = page_of(request, findings if bot is None else findings.filter(bot=bot), 6)
     people = "Simulated votes" if run.study.simulated else "People"
     return {
         "run": run,
         "summary": summary,
+        "asked": predictions_of(run).count(),
+        "alone": predictions_of(run).filter(answer__isnull=True).count(),
         "rows": summary.bots + ([summary.overall] if len(summary.bots) > 1 else []),
         "people": people,
         "bot": bot,
         "page": page,
         "contradictions": [display.side_by_side(finding) for finding in page],
-        "counts_chart": display.counts_chart(summary, people),
+        "counts_chart": display.counts_chart(summary),
         "map_chart": display.map_chart(run, bot),
         "latency": display.latency(run),
     }
@@ -73,14 +81,7 @@ def send_to_people(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     return redirect("consistency-run", study.slug, pk)
 
 
-def jobs_shown(study: Study, *kinds: str) -> list[Job]:
-    """Those at work, and those that stopped short since the last one that ended well."""
-    latest = list(Job.objects.in_scope(study.scope).filter(kind__in=kinds)[:RUNS_SHOWN])
-    done = max((job.created_at for job in latest if job.status == Status.DONE), default=None)
-    return [job for job in latest if job.active or not done or job.created_at > done]
-
-
 def tab_page(
     request: HttpRequest, study: Study, name: str, context: dict[str, Any]
 ) -> HttpResponse:
-    return render(request, f"distinct/{name}.html", {"study": study, "tab": name, **context})
+    return render(request, f"distinct/{name}.html", {"study": study, **context})

@@ -1,1 +1,1 @@
-"""Grading a study's answers by model, and setting the grades beside people's labels."""
+"""A study's judges: the one job that runs them, and the page that sets them beside people."""

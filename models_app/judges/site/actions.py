@@ -1,69 +1,74 @@
-"""Starting a grading of a study."""
+"""Starting a judge, choosing the one in use, and deleting one."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from annotation.access import has_role
-from annotation.models import Item, Role, Study
+from annotation.actions.log import log
+from annotation.models import Study
 from jobs.actions import run_here, start
 from jobs.models import Job
-from jobs.registry import Work
-from models_app.bots.site.actions import check_endpoint, check_folder
-from models_app.judges.site import work
-from models_app.judges.site.methods import DEFAULT_ENCODER, METHODS
-from models_app.models import Bot, Run
-
-_WORK = {"encoder": work.grade_by_encoder, "judge": work.judge_study}
+from models_app.judges.site.items import answered
+from models_app.judges.site.kinds import kind_of
+from models_app.judges.site.work import run_judge
+from models_app.models import Run
 
 
-def start_grading(
-    study: Study,
-    user: User | None = None,
-    method: str = "default",
-    judge: Bot | None = None,
-    encoder: str | None = None,
-) -> Job:
-    """Queues it. The newest finished grading is the one that reports use."""
-    kind, params, title = _request(study, user, method, judge, encoder)
-    served = method == "judge" and judge is not None and judge.served
-    return start(kind, params, title=title, scope=study.scope, user=user, once=True, served=served)
+def start_judge(draft: Run, user: User | None = None, automatic: bool = False) -> Job:
+    """Queues it. Once it has finished it is the judge in use, unless it is `automatic`."""
+    work = replace(run_judge, queue=kind_of(draft).queue)
+    return start(work, **_request(draft, automatic), user=user, once=True)
 
 
-def grade_here(
-    study: Study,
-    method: str = "default",
-    judge: Bot | None = None,
-    encoder: str | None = None,
-    progress: Progress = silent,
-) -> Run:
-    kind, params, title = _request(study, None, method, judge, encoder)
-    done = run_here(kind, params, title=title, scope=study.scope, progress=progress)
+def judge_here(draft: Run, progress: Progress = silent) -> Run:
+    done = run_here(run_judge, **_request(draft), progress=progress)
     return Run.objects.get(pk=done.result["run"])
 
 
-def _request(
-    study: Study, user: User | None, method: str, judge: Bot | None, encoder: str | None
-) -> tuple[Work, dict[str, Any], str]:
-    if study.task != "confidence":
-        raise InputError(f"Graders are for the confidence task, and this is a {study.task} study.")
-    if method not in METHODS:
-        raise InputError(f"The method must be one of {', '.join(METHODS)}.")
-    if not study.items.filter(kind=Item.Kind.ITEM).exists():
-        raise InputError("The study has no answers to grade. Generate or import some first.")
-    params: dict[str, Any] = {"study": study.pk, "method": method}
-    if method == "encoder":
-        params["encoder"] = encoder or DEFAULT_ENCODER
-        check_folder(params["encoder"], user)
-    if method == "judge":
-        if judge is None or judge.study_id != study.pk:
-            raise InputError("Choose one of this study’s bots as the judge.")
-        if judge.trained_by_id:
-            raise InputError(f"{judge} was trained to answer quiz questions, and cannot judge.")
-        if judge.endpoint and user and not has_role(study, user, Role.OWNER):
-            raise InputError("A served judge can cost money, so an owner of the study starts it.")
-        check_endpoint(judge.endpoint, user)
-        params["bot"] = judge.pk
-    return _WORK.get(method, work.grade_study), params, f"Grading: {METHODS[method][0].lower()}"
+def _request(draft: Run, automatic: bool = False) -> dict[str, Any]:
+    if not answered(draft.study).exists():
+        raise InputError("The study has nothing to judge yet. Import items, or have a bot answer.")
+    fields = ("study_id", "kind", "task", "model", "settings")
+    params = {"run": {name: getattr(draft, name) for name in fields}, "automatic": automatic}
+    kind = kind_of(draft)
+    return {"params": params, "title": f"{kind.stage}: {kind.title}", "scope": draft.study.scope}
+
+
+def jobs_of(study: Study, *kinds: str) -> QuerySet[Job]:
+    """Those that run a judge, or one of these kinds of run. Newest first."""
+    jobs = Job.objects.in_scope(study.scope).filter(kind=run_judge.kind)
+    return jobs.filter(params__run__kind__in=kinds) if kinds else jobs
+
+
+def unfinished(jobs: QuerySet[Job]) -> list[Job]:
+    """For a page to show: those at work, and the newest if it stopped short."""
+    return [job for at, job in enumerate(jobs[:10]) if job.active or (job.resumable and not at)]
+
+
+def last_asked(study: Study, *kinds: str) -> Run | None:
+    """What somebody last asked for, even if it failed, for a form to start from."""
+    if job := jobs_of(study, *kinds).filter(params__automatic=False).first():
+        return Run(**job.params["run"])
+    return study.runs.filter(kind__in=kinds).order_by("pk").last()
+
+
+@transaction.atomic
+def use_judge(run: Run, user: User | None = None) -> None:
+    if Run.objects.in_use(run.study, run.task) != run:
+        run.in_use_since = timezone.now()
+        run.save(update_fields=["in_use_since"])
+        run.study.touch()
+        log(run.study, user, f"chose the judge {kind_of(run).title}")
+
+
+@transaction.atomic
+def delete_judge(run: Run, user: User | None = None) -> None:
+    log(run.study, user, f"deleted the judge {kind_of(run).title}")
+    run.delete()
+    run.study.touch()

@@ -1,4 +1,4 @@
-"""Grading in the API."""
+"""A study's judges in the API."""
 
 from typing import Any
 
@@ -15,18 +15,18 @@ from rest_framework.response import Response
 from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
-from models_app.judges.site.actions import start_grading
-from models_app.judges.site.comparison import against_people
-from models_app.judges.site.methods import METHODS
-from models_app.judges.site.views import saved_grader
-from models_app.models import Bot, Prediction, Run
+from models_app.judges.site import actions
+from models_app.judges.site.agreement import against_people
+from models_app.judges.site.items import predictions_of
+from models_app.judges.site.kinds import draft_for
+from models_app.judges.site.views import find_judge, saved_grader
+from models_app.models import Prediction, Run
+
+tagged = extend_schema(tags=["judges"])
 
 
 class NewGradingSerializer(serializers.Serializer[Any]):
-    method = serializers.ChoiceField(list(METHODS), default="default")
-    judge = serializers.PrimaryKeyRelatedField(
-        queryset=Bot.objects.all(), default=None, help_text="A bot’s id, for the method `judge`."
-    )
+    method = serializers.CharField(default="default", max_length=30)
     encoder = serializers.CharField(default=None, max_length=400)
 
 
@@ -35,57 +35,91 @@ class GradingSerializer(serializers.Serializer[Run]):
     model = serializers.CharField()
     revision = serializers.CharField()
     settings = serializers.DictField()
-    graded = serializers.IntegerField(source="results.graded")
+    in_use = serializers.SerializerMethodField()
+    graded = serializers.SerializerMethodField(help_text="Items with a verdict.")
     unreadable = serializers.IntegerField(
         source="results.unreadable", default=0, help_text="A judge’s replies with no verdict."
     )
     against_people = serializers.SerializerMethodField()
 
+    def get_in_use(self, run: Run) -> bool:
+        return run == Run.objects.in_use(run.study)
+
+    def get_graded(self, run: Run) -> int:
+        return predictions_of(run).filter(answer__isnull=False).count()
+
     def get_against_people(self, run: Run) -> dict[str, Any]:
-        return against_people(run)
+        found = against_people(run)
+        return {**found["questions"], "largest_misses": found["differing"][:10]}
 
 
 class PredictionSerializer(serializers.Serializer[Prediction]):
     item = serializers.CharField(source="item.key")
-    values = serializers.DictField()
+    answer = serializers.DictField(allow_null=True, help_text="As a vote gives it.")
+    chances = serializers.DictField(help_text="By question, then by option.")
+    reason = serializers.CharField()
+    values = serializers.DictField(help_text="The columns that the judge adds to a file’s row.")
 
 
-@extend_schema(tags=["graders"])
+@tagged
 class Gradings(ListModelMixin, StudyAPIView):
     write_role = Role.RESEARCHER
     serializer_class = GradingSerializer
     queryset = Run.objects.none()
 
     def get_queryset(self) -> QuerySet[Run]:
-        return Run.objects.finished(self.study, "grading")
+        return Run.objects.judges(self.study)
 
     def get(self, request: Request, slug: str) -> Response:
-        """Finished gradings, each beside people’s labels. Reports use the last."""
+        """Finished judges, each beside people’s labels."""
         return self.list(request)
 
     @extend_schema(request=NewGradingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
-        """Grade every answer in a confidence study."""
+        """Run a judge on the items that lack its verdict. It is then the one in use."""
         sent = validated(NewGradingSerializer(data=request.data))
-        return accepted(start_grading(self.study, self.user, **sent))
+        return accepted(actions.start_judge(draft_for(self.study, self.user, **sent), self.user))
 
 
-@extend_schema(tags=["graders"], responses={(200, "application/zip"): OpenApiTypes.BINARY})
+@tagged
+class Grading(StudyAPIView):
+    serializer_class = GradingSerializer
+
+    def get(self, request: Request, slug: str, pk: int) -> Response:
+        """One judge, beside people’s labels."""
+        run = get_object_or_404(Run.objects.judges(self.study), pk=pk)
+        return Response(self.get_serializer(run).data)
+
+    def delete(self, request: Request, slug: str, pk: int) -> Response:
+        """Delete a judge and its verdicts."""
+        actions.delete_judge(find_judge(self.study, pk), self.user)
+        return Response(status=204)
+
+
+@extend_schema(tags=["judges"], request=None, responses={204: None})
+class Use(StudyAPIView):
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Make this the judge that reports use."""
+        actions.use_judge(find_judge(self.study, pk), self.user)
+        return Response(status=204)
+
+
+@extend_schema(tags=["judges"], responses={(200, "application/zip"): OpenApiTypes.BINARY})
 class SavedGrader(StudyAPIView):
     def get(self, request: Request, slug: str, pk: int) -> FileResponse:
         """Refitted graders as a zip, for `sayso grade FILE --grader FOLDER`."""
         return saved_grader(self.study, pk)
 
 
-@extend_schema(tags=["graders"])
+@tagged
 class Predictions(ListModelMixin, StudyAPIView):
     serializer_class = PredictionSerializer
     queryset = Prediction.objects.none()
 
     def get_queryset(self) -> QuerySet[Prediction]:
         run = get_object_or_404(self.study.runs, pk=self.kwargs["pk"])
-        return run.predictions.select_related("item")
+        return predictions_of(run).select_related("item")
 
     def get(self, request: Request, slug: str, pk: int) -> Response:
-        """What a run, of a grader or any other model, said of each item."""
+        """A judge’s verdict on each item."""
         return self.list(request)

@@ -1,137 +1,117 @@
-"""Grades a study's items into a run's predictions. Every step can be taken again after a crash."""
+"""The steps of running any judge. Each can be taken again after a crash."""
 
-import shutil
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from django.core.files import File
-from django.core.files.storage import default_storage
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import transaction
+from django.db.models import Count
+from django.urls import reverse
 from django.utils import timezone
 
-from analysis.progress import Progress, silent
-from annotation.models import Item, Study
-from models_app.graders.answered import Answered
-from models_app.graders.grade import BATCH, SHIPPED, Graders, grade, shipped_revision
-from models_app.graders.refit import Labelled, check_labels, fold_of, refit
-from models_app.graders.rules import RULES
-from models_app.graders.saved import save_graders
-from models_app.graders.verdicts import verdict_of
-from models_app.judges.site.labels import MOST_LABELS, correct_in, labelled_items
-from models_app.judges.site.methods import FOLDS, METHODS
+from analysis.progress import Progress
+from annotation.files.writing import batched
+from jobs.registry import Result
+from models_app.judges.protocol import Verdict
+from models_app.judges.site.items import predictions_of, waiting
+from models_app.judges.site.kinds import Kind, kind_of
 from models_app.models import Prediction, Run
 
-FIXED = {"default": SHIPPED, "paper": RULES}
+Tally = dict[str, Any]
+"""How far a part is: the items `passed`, those of them `judged`, and the `seconds` those took."""
 
 
-def grade_new_items(study: Study, progress: Progress = silent) -> Run:
-    """The study's present grading, brought up to date unless that would take votes or a bot."""
-    run = Run.objects.finished(study, "grading").first()
-    if run and run.settings["method"] not in FIXED:
-        return run
-    if run is None or run.revision != shipped_revision():
-        method = run.settings["method"] if run else "default"
-        run = study.runs.filter(
-            kind="grading", job=None, finished_at=None, settings__method=method
-        ).first() or Run.objects.create(
-            study=study,
-            kind="grading",
-            model=METHODS[method][0],
-            revision=shipped_revision(),
-            settings={"method": method},
-        )
-    if predict(run, FIXED[run.settings["method"]], ungraded(run), progress) or not run.finished_at:
-        finish(run)
-    return run
+def begin(draft: Run, progress: Progress, automatic: bool = False) -> Kind:
+    """Carries on the study's run of this same judge, if it has one, so that nothing is asked twice.
 
-
-def ungraded(run: Run) -> QuerySet[Item]:
-    graded = Prediction.objects.filter(run=run, item=OuterRef("pk"))
-    return Item.objects.filter(~Exists(graded), study_id=run.study_id, kind=Item.Kind.ITEM)
-
-
-def predict(
-    run: Run,
-    graders: Graders,
-    items: QuerySet[Item],
-    progress: Progress,
-    fold: int | None = None,
-    size: int = BATCH,
-) -> int:
-    """Stores a prediction for each of the items, or for those in one fold. Returns how many."""
-    total, seen, stored = items.count(), 0, 0
-    for batch in _batches(items, size):
-        seen += len(batch)
-        if fold is not None:
-            batch = [item for item in batch if fold_of(item.cluster, run.settings["folds"]) == fold]
-        grades = grade([Answered.of(item.data) for item in batch], graders)
-        rows = [
-            Prediction.of(run, item.pk, verdict_of(each.as_json()))
-            for item, each in zip(batch, grades, strict=True)
-        ]
-        Prediction.objects.bulk_create(rows, ignore_conflicts=True)
-        stored += len(rows)
-        progress(seen, total, "Grading")
-    return stored
-
-
-def read_labels(study: Study, encoder: str | None) -> list[Labelled]:
-    rows = labelled_items(study).values_list("data", "cluster", "label")[:MOST_LABELS]
-    labelled = [
-        Labelled(Answered.of(data), cluster, correct_in(label), label.get("confidence"))
-        for data, cluster, label in rows
-        if label
-    ]
-    check_labels(labelled, encoder)
-    return labelled
-
-
-def cross_fit(run: Run, labelled: list[Labelled], progress: Progress) -> None:
-    """No item is graded by a model that saw a label of its question.
-
-    Unlabelled items too take their fold's model, so that the errors seen on the labelled ones
-    are those made on the rest. A figure that people's labels correct relies on this.
+    One that learns from votes learns afresh, unless it only takes in late items.
     """
-    folds, encoder = FOLDS[run.settings["method"]], run.settings.get("encoder")
+    progress(0, 0, "Loading the judge")
+    kind_of(draft).check(progress)
+    run = (automatic and _peer(draft, revision=draft.revision)) or same_run(draft)
+    if run is None:
+        draft.save()
+    return kind_of(run or draft)
 
-    def part(number: int, start: int, stage: str) -> Progress:
-        return lambda done, total, _: progress(
-            100 * number + start + 50 * done // max(total, 1), 100 * folds + 50, stage
+
+def same_run(draft: Run) -> Run | None:
+    runs = draft.study.runs.filter(kind=draft.kind, model=draft.model).order_by("-pk")
+    if draft.revision:
+        runs = runs.filter(revision=draft.revision)
+    if draft.settings.get("fitted_on_votes") or not draft.task:
+        runs = runs.filter(job=draft.job.pk if draft.job else 0)
+    return next((run for run in runs if run.settings == draft.settings), None)
+
+
+def judge_part(
+    kind: Kind,
+    learnt: Any,
+    part: list[int],
+    progress: Progress,
+    tally: Tally | None = None,
+    save: Callable[[Tally], None] = lambda tally: None,
+) -> Tally:
+    """`save` is called in the transaction of each batch, with the `tally` to resume from."""
+    tally = dict(tally or {"passed": 0, "judged": 0, "seconds": 0.0})
+
+    def within(done: int, total: int, size: int = 0) -> None:
+        progress(tally["passed"] + size * done // max(total, 1), len(part), kind.stage)
+
+    judge = kind.load(learnt, part, lambda done, total, _: within(done, total))
+    for ids in batched(part[tally["passed"] :], kind.sizes[1]):
+        items, size = list(waiting(kind.run).filter(pk__in=ids)), len(ids)
+        began = time.perf_counter()
+        verdicts = judge.judge(
+            [kind.read(item) for item in items],
+            lambda done, total, _, size=size: within(done, total, size),  # type: ignore[misc]
         )
-
-    stage = "Fitting and grading"
-    for fold in range(folds):
-        clusters = ungraded(run).values_list("cluster", flat=True).iterator()
-        if fold in {fold_of(cluster, folds) for cluster in clusters}:
-            others = [row for row in labelled if fold_of(row.cluster, folds) != fold]
-            graders = refit(others, encoder, part(fold, 0, stage))
-            predict(run, graders, ungraded(run), part(fold, 50, stage), fold)
-    run.results["file"] = _store(run, refit(labelled, encoder, part(folds, 0, stage)))
+        tally["seconds"] += time.perf_counter() - began
+        tally.update(passed=tally["passed"] + size, judged=tally["judged"] + len(items))
+        with transaction.atomic():
+            store(kind.run, zip((item.pk for item in items), verdicts, strict=True))
+            save(tally)
+        within(0, 0)
+    return tally
 
 
-def finish(run: Run) -> None:
-    run.results["graded"] = run.predictions.count()
-    if not run.finished_at:
-        run.task, run.finished_at = "confidence", timezone.now()
-        run.in_use_since = run.finished_at
-    run.save()
+def store(run: Run, verdicts: Iterable[tuple[int, Verdict]]) -> None:
+    Prediction.objects.bulk_create(
+        (Prediction.of(run, item_id, verdict) for item_id, verdict in verdicts),
+        batch_size=500,
+        update_conflicts=True,
+        unique_fields=["run", "item"],
+        update_fields=["answer", "chances", "reason", "values"],
+    )
+
+
+def finish(
+    kind: Kind, learnt: Any, tallies: list[Tally], progress: Progress, automatic: bool = False
+) -> Result:
+    """Puts the judge in use. One that nobody asked for only takes its forerunner's place."""
+    run = kind.run
+    run.results |= predictions_of(run).aggregate(graded=Count("answer"))
+    seconds, judged = (sum(tally[name] for tally in tallies) for name in ("seconds", "judged"))
+    message = kind.conclude(learnt, seconds, judged, progress)
+    run.finished_at, changed = timezone.now(), ["results", "finished_at"]
+    if run.task and not (automatic and run.in_use_since):
+        earlier = peer.in_use_since if (peer := _peer(run)) else run.study.created_at
+        run.in_use_since = earlier if automatic else run.finished_at
+        changed.append("in_use_since")
+    run.save(update_fields=changed)
     run.study.touch()
+    url = reverse(kind.page, args=[run.study.slug, run.pk])
+    return {"run": run.pk, "message": message, "url": url}
 
 
-def _batches(items: QuerySet[Item], size: int) -> Iterator[list[Item]]:
-    last = 0
-    while batch := list(items.filter(pk__gt=last).only("cluster", "data").order_by("pk")[:size]):
-        last = batch[-1].pk
-        yield batch
+def run_inline(draft: Run, progress: Progress) -> Result:
+    """All the steps, for a job that has just made new answers. It displaces no judge."""
+    kind = begin(draft, progress, automatic=True)
+    learnt, parts = kind.learn(progress), list(kind.parts(waiting(kind.run)))
+    tallies = [judge_part(kind, learnt, part, progress) for part in parts]
+    return finish(kind, learnt, tallies, progress, automatic=True)
 
 
-def _store(run: Run, graders: Graders) -> str:
-    name = f"studies/{run.study_id}/graders/{run.pk}.zip"
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "grader")
-        folder.mkdir()
-        save_graders(graders, folder)
-        with Path(shutil.make_archive(str(folder), "zip", folder)).open("rb") as archive:
-            default_storage.delete(name)
-            return default_storage.save(name, File(archive))
+def _peer(run: Run, **alike: str) -> Run | None:
+    """The judge of the same method that was last in use."""
+    alike |= {"kind": run.kind, "model": run.model, "settings__method": run.settings["method"]}
+    return Run.objects.judges(run.study, run.task).filter(**alike).first()

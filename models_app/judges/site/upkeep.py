@@ -1,34 +1,58 @@
-"""Grading what came from a file, so that its first report need not wait for anybody."""
+"""Grading new answers without being asked, where that costs nothing."""
+
+from contextlib import suppress
 
 from django.contrib.auth.models import User
 
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
 from annotation.models import Item, Study
 from jobs.models import Job
-from models_app.judges.site.actions import start_grading
+from models_app.judges.site.actions import jobs_of, start_judge
+from models_app.judges.site.items import waiting
+from models_app.judges.site.kinds import draft_for, kind_of, methods_for
+from models_app.judges.site.running import run_inline
 from models_app.models import Run
 
-GRADING_JOBS = ("grade", "grade-by-encoder", "judge")
+
+def grade_new_items(study: Study, progress: Progress = silent) -> None:
+    """Here and now, as after a bot has answered. Only an encoder needs a job of its own."""
+    if (run := _behind(study)) is None:
+        return
+    if kind_of(run).queue != "default":
+        start_judge(run, automatic=True)
+        return
+    with suppress(InputError):  # A refit's votes may be gone. Its page says what is not graded.
+        run_inline(run, progress)
 
 
 def keep_graded(study: Study, user: User) -> Job | None:
     """The job that will bring a model's figures, which is started if answers lack a grade.
 
-    A grading that somebody chose, such as a bot as judge, is not replaced. Nor is one that
-    failed or was cancelled started again.
+    One that failed or was cancelled is not started again.
     """
-    if study.task != "confidence" or study.archived_at:
-        return None
-    jobs = Job.objects.in_scope(study.scope)
+    last = jobs_of(study).filter(params__run__task=study.task).first()
     # A bot's answers are graded when it ends, and an import may yet be undone.
-    if coming := jobs.active().filter(kind__in=(*GRADING_JOBS, "generate", "import")).first():
-        return coming
-    answers = study.items.filter(kind=Item.Kind.ITEM)
-    run = Run.objects.finished(study, "grading").first()
-    if run and run.settings.get("method") != "default":
+    coming = Job.objects.in_scope(study.scope).active().filter(kind__in=("generate", "import"))
+    if last and last.active:
+        return last
+    if _kept_up(study) and coming:
+        return coming[0]
+    run = _behind(study)
+    if run is None or study.archived_at or not study.items.filter(status=Item.Status.OPEN).exists():
         return None
-    if run and run.predictions.count() >= answers.count():
+    return last if last and last.resumable else start_judge(run, user, automatic=True)
+
+
+def _kept_up(study: Study) -> bool:
+    return any(kind.free for kind in methods_for(study).values())
+
+
+def _behind(study: Study) -> Run | None:
+    """A draft of the judge in use, or else of the default, if items lack its verdict."""
+    if not _kept_up(study):
         return None
-    if not answers.filter(status=Item.Status.OPEN).exists():
+    run = Run.objects.in_use(study) or draft_for(study, None, "default")
+    if not (kind := kind_of(run)).free or not waiting(run).exists():
         return None
-    last = jobs.filter(kind__in=GRADING_JOBS).first()
-    return last if last and last.resumable else start_grading(study, user)
+    return kind.new_run(study, run.model, **run.settings)

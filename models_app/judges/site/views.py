@@ -1,64 +1,68 @@
-"""The graders' page."""
+"""The Judges page."""
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.files.storage import default_storage
+from django.db.models import Count
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from analysis.estimate import Estimate
 from annotation.access import signed_in, study_view
-from annotation.models import Item, Role, Study
-from annotation.pages.helpers import errors_to
-from annotation.tasks.confidence import CONFIDENCE
-from jobs.models import Job, Status
-from models_app.judges.site.actions import start_grading
-from models_app.judges.site.comparison import against_people
-from models_app.judges.site.forms import GradingForm
-from models_app.judges.site.labels import correct_in
-from models_app.judges.site.methods import METHODS
-from models_app.judges.site.upkeep import GRADING_JOBS
+from annotation.models import Role, Study
+from annotation.pages.helpers import errors_to, page_of
+from annotation.pages.older import check_shown
+from models_app.judges.comparison import Axis, axes_of
+from models_app.judges.site import actions
+from models_app.judges.site.agreement import against_people
+from models_app.judges.site.forms import JudgeForm
+from models_app.judges.site.items import answered, predictions_of
+from models_app.judges.site.kinds import draft_for, kind_of
 from models_app.models import Run
 
-_RUNS_SHOWN = 5
-_NAMES: dict[Any, str] = {True: "Correct", False: "Incorrect"} | {
-    o.value: o.title for o in CONFIDENCE
+SCORED_JUDGES, SCORED_QUESTIONS = 8, 2
+"""In the list, where each figure takes a pass over the labels."""
+FIGURES = {
+    "agreement": "Agrees with the labels",
+    "precision": "Precision for “{}”",
+    "recall": "Recall for “{}”",
+    "mse": "Mean squared error",
+    "constant_guess_mse": "That of guessing the mean",
 }
 
 
 @study_view(Role.RESEARCHER)
-def grading(request: HttpRequest, study: Study, pk: int | None = None) -> HttpResponse:
-    if study.task != "confidence":
-        raise Http404("Graders are for confidence studies.")
-    form = GradingForm(study, request.POST or None)
+def judges(request: HttpRequest, study: Study, pk: int | None = None) -> HttpResponse:
+    """Leads with the judge in use, unless the address names another."""
+    form, user = JudgeForm(study, request.POST or None), signed_in(request)
     if form.is_valid():
         with errors_to(form):
-            start_grading(study, signed_in(request), **form.cleaned_data)
+            actions.start_judge(draft_for(study, user, **form.cleaned_data), user)
             return redirect("grading", study.slug)
-    finished = Run.objects.finished(study, "grading")
-    runs = [(run, against_people(run)) for run in finished[:_RUNS_SHOWN]]
-    shown = get_object_or_404(finished, pk=pk) if pk else finished.first()
-    latest = Job.objects.in_scope(study.scope).filter(kind__in=GRADING_JOBS).first()
-    answers = study.items.filter(kind=Item.Kind.ITEM).count()
+    runs = Run.objects.judges(study)
+    shown = get_object_or_404(runs, pk=pk) if pk else runs.first()
     context = {
         "study": study,
         "form": form,
-        "methods": METHODS,
-        "answers": answers,
-        "job": latest if latest and latest.status != Status.DONE else None,
-        "runs": [
-            (
-                run,
-                [
-                    Estimate.from_json(c[axis]["agreement"])
-                    for axis in ("correctness", "confidence")
-                ],
-            )
-            for run, c in runs
-        ],
-        **(_details(shown, answers) if shown else {}),
+        "items": answered(study).count(),
+        "jobs": actions.unfinished(actions.jobs_of(study).filter(params__run__task=study.task)),
+        **listed(study, study.task),
+        **(_details(request, shown) if shown else {}),
     }
-    return render(request, "judges/grading.html", context)
+    return render(request, "judges/judges.html", context)
+
+
+@require_POST
+@study_view(Role.OWNER)
+def change(request: HttpRequest, study: Study, pk: int, delete: bool = False) -> HttpResponse:
+    run = find_judge(study, pk)
+    with errors_to(request):
+        check_shown(request, _facts(study, run.task))
+        (actions.delete_judge if delete else actions.use_judge)(run, signed_in(request))
+        messages.success(request, f"{kind_of(run).title} is {'deleted' if delete else 'in use'}.")
+    return redirect("grading" if run.task == study.task else "topics", study.slug)
 
 
 @study_view(Role.RESEARCHER)
@@ -66,37 +70,63 @@ def download(request: HttpRequest, study: Study, pk: int) -> FileResponse:
     return saved_grader(study, pk)
 
 
+def listed(study: Study, task: str) -> dict[str, Any]:
+    """What `judges/_list.html` needs. People answer the study's own task only."""
+    axes = axes_of(study.task_type)[:SCORED_QUESTIONS] if task == study.task else []
+    runs = Run.objects.judges(study, task).prefetch_related("study")
+    rows = [_row(run, bool(axes) and at < SCORED_JUDGES) for at, run in enumerate(runs)]
+    return {"axes": axes, "judges": rows, "facts": _facts(study, task)}
+
+
+def find_judge(study: Study, pk: int) -> Run:
+    return get_object_or_404(study.runs, pk=pk, in_use_since__isnull=False)
+
+
 def saved_grader(study: Study, pk: int) -> FileResponse:
-    run = get_object_or_404(Run.objects.finished(study, "grading"), pk=pk, results__has_key="file")
-    file = default_storage.open(run.results["file"])
-    return FileResponse(file, as_attachment=True, filename=f"{study.slug}-grader-{pk}.zip")
+    if not (name := find_judge(study, pk).results.get("file")):
+        raise Http404("This judge has nothing to download.")
+    filename = f"{study.slug}-grader-{pk}.zip"
+    return FileResponse(default_storage.open(name), as_attachment=True, filename=filename)
 
 
-def _details(run: Run, answers: int) -> dict[str, Any]:
-    compared = against_people(run)
-    missed = run.predictions.filter(item__in=compared["largest_misses"]).select_related("item")
+def _facts(study: Study, task: str) -> dict[str, str]:
+    run = Run.objects.in_use(study, task)
+    return {"The judge in use": f"{kind_of(run).title} (run {run.pk})" if run else ""}
+
+
+def _row(run: Run, scored: bool) -> dict[str, Any]:
+    questions = list(against_people(run)["questions"].values()) if scored else []
+    agreement = [Estimate.from_json(each["agreement"]) for each in questions[:SCORED_QUESTIONS]]
+    page = "grading-run" if run.task == run.study.task else kind_of(run).page
+    return {"run": run, "title": kind_of(run).title, "page": page, "agreement": agreement}
+
+
+def _details(request: HttpRequest, run: Run) -> dict[str, Any]:
+    found, predictions = against_people(run), predictions_of(run)
+    page = page_of(request, found["differing"], 10)
+    differing = predictions.filter(item__in=list(page)).select_related("item__study")
+    axes = axes_of(run.study.task_type)
+    questions = [_question(axis, found["questions"][axis.name]) for axis in axes]
     return {
         "run": run,
-        "ungraded": answers - run.results["graded"],
-        "correctness": _axis(compared["correctness"]),
-        "confidence": _axis(compared["confidence"]),
-        "misses": [
-            (miss, _NAMES.get(correct_in(miss.item.label or {}), "Tie"))
-            for miss in sorted(missed, key=lambda m: compared["largest_misses"].index(m.item_id))
-        ],
+        "kind": kind_of(run),
+        "counts": predictions.aggregate(asked=Count("pk"), verdicts=Count("answer")),
+        "unanswered": predictions.filter(answer__isnull=True).first(),
+        "questions": [each for each in questions if each["agreement"].value is not None],
+        "page": page,
+        "differing": sorted(differing, key=lambda each: list(page).index(each.item_id)),
     }
 
 
-def _axis(axis: dict[str, Any]) -> dict[str, Any]:
-    names = [_NAMES[each] for each in axis["classes"]]
-    first = names[0].lower()
-    labels = {
-        "agreement": "Agrees with the labels",
-        "precision": f"Precision for “{first}”",
-        "recall": f"Recall for “{first}”",
-    }
+def _question(axis: Axis, figures: dict[str, Any]) -> dict[str, Any]:
+    names = [axis.classes[each] for each in figures.get("classes", ())]
     return {
-        "agreement": Estimate.from_json(axis["agreement"]),
-        "stats": [(label, Estimate.from_json(axis[key])) for key, label in labels.items()],
-        "rows": list(zip(names, axis["counts"], strict=True)),
+        "title": axis.title,
+        "agreement": Estimate.from_json(figures["agreement"]),
+        "stats": [
+            (title.format(*names), Estimate.from_json(figures[key]), "mse" in key)
+            for key, title in FIGURES.items()
+            if key in figures
+        ],
+        "rows": list(zip(names, figures.get("counts", ()), strict=True)),
     }

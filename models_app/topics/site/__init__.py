@@ -1,1 +1,1 @@
-"""Topics for a study: the job that classifies its items, and what starts it."""
+"""The topic model in a study: as its judge, and scored against other labels."""

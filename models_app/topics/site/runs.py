@@ -6,10 +6,13 @@ from statistics import fmean
 from typing import Any
 
 from django.db.models import QuerySet
+from django.db.models.fields.json import KT
+from django.shortcuts import get_object_or_404
 
 from annotation.models import Item, Study
 from annotation.tasks.topic import Topic
 from annotation.taxonomy import Taxonomy, from_data
+from models_app.judges.site.items import labelled, predictions_of
 from models_app.models import Run
 from models_app.topics.method import Method
 from models_app.topics.turns import Turn
@@ -17,15 +20,11 @@ from models_app.topics.turns import Turn
 KIND = "topics"
 
 
-def items_of(study: Study) -> QuerySet[Item]:
-    return study.items.filter(kind=Item.Kind.ITEM)
-
-
-def labelled_items(study: Study) -> QuerySet[Item]:
+def labelled_turns(study: Study) -> QuerySet[Item]:
     """Those whose topic people have settled."""
     if own_taxonomy(study) is None:
         return study.items.none()
-    return items_of(study).filter(label__has_key="topic").exclude(label__topic=None)
+    return labelled(study).filter(label__has_key="topic").exclude(label__topic=None)
 
 
 def own_taxonomy(study: Study) -> Taxonomy | None:
@@ -39,20 +38,11 @@ def turn_of(study: Study, data: Mapping[str, Any]) -> Turn:
     return Turn(study.task_type.headline(data))
 
 
-def settings_for(method: Method, taxonomy: Taxonomy, learn_from_votes: bool) -> dict[str, Any]:
-    return {
-        "method": method.name,
-        "threshold": method.threshold,
-        "learn_from_votes": learn_from_votes and method.name == "default",
-        "taxonomy": taxonomy.to_data(),
-    }
-
-
 def summary(run: Run) -> dict[str, Any]:
     """Each topic's number of items and mean score, commonest first."""
     taxonomy, scores = taxonomy_of(run), defaultdict(list)
-    for values in run.predictions.values_list("values", flat=True).iterator():
-        scores[taxonomy.path(values["predicted_id"])[0].id].append(values["topic_score"])
+    for topic, score in predictions_of(run).values_list(KT("answer__topic"), "values__topic_score"):
+        scores[str(topic)].append(score)
     return {
         "items": sum(map(len, scores.values())),
         "topics": [
@@ -65,6 +55,10 @@ def summary(run: Run) -> dict[str, Any]:
             for topic, own in sorted(scores.items(), key=lambda pair: -len(pair[1]))
         ],
     }
+
+
+def find_run(study: Study, pk: int) -> Run:
+    return get_object_or_404(Run.objects.finished(study, KIND), pk=pk)
 
 
 def method_of(run: Run) -> Method:

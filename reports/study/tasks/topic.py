@@ -10,14 +10,13 @@ from analysis.arrays import Ints, encode
 from analysis.classification import confusion
 from analysis.figures.charts import heatmap
 from annotation.tasks.topic import Topic
+from models_app.judges.comparison import compare
 from reports.document.blocks import Block, cell, chart, section, stat, stats, table
 from reports.study.data import Answers, StudyData
 from reports.study.measures import Panel
 from reports.study.randomness import reach
 from reports.study.results import Part, Results
 from reports.study.tasks.base import TaskReport, level, listed, shares_of
-from reports.topics.labels import Label
-from reports.topics.matching import match_scores
 
 MAX_LISTED = 40
 
@@ -96,12 +95,10 @@ class TopicReport(TaskReport):
         rows = np.flatnonzero(truth.astype(bool) & guess.astype(bool))
         if not len(rows):
             return Part()
-        pairs = [
-            (Label(truth[row], below[row]), Label(guess[row], guess_below[row]))
-            for row in rows.tolist()
-        ]
-        taxonomy = cast(Topic, self.task).taxonomy
-        scores = match_scores(pairs, data.clusters[rows].tolist(), taxonomy, data.source)
+        labels = [{"topic": truth[row], "subtopic": below[row]} for row in rows]
+        said = [{"topic": guess[row], "subtopic": guess_below[row]} for row in rows]
+        found = compare(self.task, labels, said, data.clusters[rows].tolist(), data.source)
+        scores = found["topic"].class_scores() | {"subtopic_accuracy": found["subtopic"].agreement}
         wrong = results.links.to(rows[truth[rows] != guess[rows]], "The model’s topic differs")
         tiles = [
             stat("Accuracy", scores["accuracy"], link=wrong),

@@ -4,9 +4,11 @@ from annotation.actions.items import NewItem, add_items
 from annotation.actions.studies import create_study
 from annotation.models import Study
 from jobs import actions as jobs
+from models_app.judges.site import running
+from models_app.judges.site.actions import start_judge
 from models_app.models import Prediction
-from models_app.topics.site import work
-from models_app.topics.site.actions import start_topics
+from models_app.topics.site.judge import TopicModel
+from tests.browsing import form_on
 from tests.factories import api_client, give_votes, make_study, make_user, signed_in_client
 
 pytestmark = [pytest.mark.model, pytest.mark.django_db, pytest.mark.usefixtures("small_encoder")]
@@ -17,6 +19,10 @@ TURNS = [
     ("Is it going to rain in Leeds?", "weather", None, "phatic"),
     ("Set an alarm for six", "music", None, "other"),
 ]
+
+
+def start_topics(study):
+    return start_judge(TopicModel.draft(study, None))
 
 
 @pytest.fixture
@@ -59,17 +65,16 @@ def test_bad_requests_start_nothing(study):
 
 
 def test_a_cancelled_job_resumes_in_chunks_without_duplicates(run_jobs, monkeypatch):
-    monkeypatch.setitem(work.CHUNK, "default", 4)
-    monkeypatch.setitem(work.BATCH, "default", 2)
-    job, rows = start_topics(make_study(items=7)), work._rows
+    monkeypatch.setattr(TopicModel, "sizes", (4, 2))
+    job, rows = start_topics(make_study(items=7)), running.store
 
     def cancel_once(*args):
         if Prediction.objects.count() == 2:
-            monkeypatch.setattr(work, "_rows", rows)
+            monkeypatch.setattr(running, "store", rows)
             jobs.cancel(job)
         return rows(*args)
 
-    monkeypatch.setattr(work, "_rows", cancel_once)
+    monkeypatch.setattr(running, "store", cancel_once)
     run_jobs()
     assert 0 < Prediction.objects.count() < 7
     job.refresh_from_db()
@@ -78,6 +83,18 @@ def test_a_cancelled_job_resumes_in_chunks_without_duplicates(run_jobs, monkeypa
     job.refresh_from_db()
     assert job.result["message"] == "Classified 7 items."
     assert {p.values["predicted_topic"] for p in Prediction.objects.all()} == {"science"}
+
+
+def test_classifying_again_keeps_the_taxonomy_and_takes_in_late_items(run_jobs):
+    study = make_study(items=2)
+    client, page = signed_in_client(make_user(study=study)), "/studies/s/topics/"
+    form_on(client, page, "Classify").send("Classify", taxonomy="sums: [adding]\ncooking:")
+    run_jobs()
+    add_items(study, [NewItem("late", study.items.first().data)])
+    form_on(client, page, "Classify").send("Classify")
+    assert run_jobs()[0].result["message"] == "Classified 3 items."
+    names = [topic["name"] for topic in study.runs.get().settings["taxonomy"]]
+    assert names == ["sums", "cooking", "other"]
 
 
 def test_votes_teach_the_model_a_studys_own_convention(run_jobs):

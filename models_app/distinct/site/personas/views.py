@@ -12,8 +12,8 @@ from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to
 from annotation.pages.older import check_shown
 from models_app.bots.site.actions import unfinished_jobs
+from models_app.distinct.site.judge import Counter
 from models_app.distinct.site.personas import actions, forms
-from models_app.distinct.site.sources import COUNTER
 from models_app.distinct.site.summary import summarise
 from models_app.distinct.site.views import finished_runs, tab_page
 from models_app.models import Persona
@@ -67,7 +67,7 @@ def _edit(request: HttpRequest, shown: Persona, *, giving: bool) -> HttpResponse
         "give": give,
     }
     if trial and has_role(tried := trial.before.study, user, Role.RESEARCHER):
-        run = finished_runs(tried).filter(kind=COUNTER).first()
+        run = finished_runs(tried).filter(kind=Counter.run_kind).first()
         changes = [c for c in summarise(run).personas if c.persona == shown.pk] if run else []
         context |= {"tried": tried, "changes": changes, "jobs": unfinished_jobs(tried)}
     return tab_page(request, study, "persona", context)

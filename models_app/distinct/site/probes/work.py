@@ -12,8 +12,7 @@ from jobs.registry import Result, job
 from models_app.bots.site.loading import load
 from models_app.bots.site.work import bot_of, generate
 from models_app.distinct.paraphrase import paraphrase
-from models_app.distinct.site.sources import COUNTER
-from models_app.distinct.site.work import result_of
+from models_app.distinct.site.actions import count_new_sets
 from models_app.models import Probe
 
 PROBES_AT_ONCE = 8
@@ -22,18 +21,13 @@ PROBES_AT_ONCE = 8
 @job("probe", queue="models")
 def probe(ctx: JobContext) -> Result:
     """One bot answers the study's probes. Then a new study opens, and the answers are counted."""
-    from models_app.distinct.site import running
-
     if not isinstance(ctx.checkpoint, dict):
         ctx.save(generate.run(ctx))
     answered = ctx.checkpoint
     study = Study.objects.get(pk=ctx.params["study"])
     if ctx.params["open"] and study.status == "draft":
         set_status(study, "open", ctx.job.user)
-    run = running.begin(ctx, study, COUNTER)
-    tally = running.count_items(run, running.uncounted(run), ctx.progress)
-    running.finish_count(run, [tally], ctx.progress)
-    found = result_of(run)
+    found = count_new_sets(study, ctx.progress)
     message = f"{answered['message']} {found['message']}"
     return found | {"unanswered": answered.get("unanswered", 0), "message": message}
 

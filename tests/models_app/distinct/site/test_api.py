@@ -103,3 +103,17 @@ def test_what_costs_money_or_names_a_folder_is_guarded(bot, tmp_path):
     post(api_client(owner), "o/probes/paraphrase", 400, bot=bot.pk, questions=["Why?"])
     assert "site admin" in str(post(api_client(owner), "o/consistency", 400, model=str(tmp_path)))
     assert signed_in_client(owner).get("/studies/s/consistency/").status_code == 404
+
+
+def test_a_set_of_one_answer_never_counts_as_consistent(run_jobs):
+    answers = [["Oslo."], ["Lima."], ["Rome.", "Lima."]]
+    items = [{"questions": [f"Where is home {n}?"], "answers": a} for n, a in enumerate(answers)]
+    study = make_study(task="distinct", items=items)
+    user = make_user(study=study)
+    post(api_client(user), "s/consistency", 202)
+    run_jobs()
+    figures = latest(api_client(user), "s")["figures"]["overall"]
+    assert (figures["sets"], figures["inconsistent"]["value"]) == (1, 1)
+    assert Run.objects.in_use(study).predictions.filter(answer__isnull=True).count() == 2
+    page = signed_in_client(user).get("/studies/s/consistency/").text
+    assert "Left out: 2 questions with a single answer" in page

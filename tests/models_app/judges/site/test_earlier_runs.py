@@ -8,6 +8,8 @@ from django.db import connection
 from django.utils import timezone
 
 from annotation.taxonomy import default_taxonomy
+from jobs.models import Job
+from models_app.graders.grade import shipped_revision
 from models_app.models import Prediction, Run
 from tests.factories import make_study
 
@@ -52,3 +54,20 @@ def test_earlier_predictions_become_verdicts_and_the_same_run_stays_in_use(db):
         {"topic": "other", "subtopic": None},
     ]
     assert answers(counter) == [{"clusters": [0, 1], "count": 2}, None]
+
+
+def test_a_grading_that_was_at_work_during_the_upgrade_carries_on(db, run_jobs):
+    study = make_study(items=3)
+    params = {"study": study.pk, "method": "default"}
+    job = Job.objects.create(kind="grade", params=params, status="split", scope=study.scope)
+    Job.objects.create(kind="judge-chunk", parent=job)
+    run = stored(study, "grading", GRADE, method="default")
+    run.model, run.revision, run.finished_at = "Built-in graders", shipped_revision(), None
+    run.save()
+
+    migrate("0003_verdicts_of_earlier_runs")
+    migrate("0005_one_job_for_judges")
+
+    assert [job.status for job in run_jobs()] == ["done"]
+    assert (Run.objects.in_use(study), run.predictions.count()) == (run, 3)
+    assert run.predictions.order_by("item").first().values == GRADE

@@ -4,17 +4,29 @@ import pytest
 from click.testing import CliRunner
 
 from analysis.errors import InputError
+from annotation.actions.items import NewItem, add_items
 from annotation.actions.votes import NewVote, add_votes
-from benchmarks.mock_openai import MockOpenAI, asked
-from models_app.bots.site.actions import add_bot
+from benchmarks.mock_openai import MockOpenAI
+from jobs import actions as jobs
+from models_app.bots.site.actions import add_bot, generate_here
 from models_app.commands.grade_study import command as grade_study
 from models_app.file_commands.grade import command as grade_file
+from models_app.graders import verdicts
 from models_app.graders.refit import fold_of
-from models_app.judges.site import running
-from models_app.judges.site.actions import grade_here, start_grading
-from models_app.judges.site.comparison import against_people
+from models_app.graders.site import judge as graders
+from models_app.judges.site.agreement import against_people
+from models_app.judges.site.upkeep import grade_new_items
 from models_app.models import Endpoint, Run
-from tests.factories import RIGHT, api_client, make_study, make_user, signed_in_client
+from tests.browsing import form_on
+from tests.factories import (
+    RIGHT,
+    api_client,
+    confidence_item,
+    make_study,
+    make_user,
+    signed_in_client,
+)
+from tests.models_app.judges.site.judging import grade_here, start_grading
 
 ODD_HEDGE = {"confidence": "LO", "correctness": "WRONG"}
 
@@ -40,7 +52,7 @@ def study(db):
 
 
 def agreement(run):
-    compared = against_people(Run.objects.get(pk=run.pk))
+    compared = against_people(Run.objects.get(pk=run.pk))["questions"]
     return [compared[axis]["agreement"]["value"] for axis in ("correctness", "confidence")]
 
 
@@ -51,7 +63,7 @@ def test_grades_are_set_beside_the_labels_as_those_come(study):
     vote(study, local_custom, 10)
     assert agreement(run) == [0.5, 0.5]
     page = signed_in_client(make_user(study=study, role="researcher")).get("/studies/s/grading/")
-    assert "<strong>50.0%</strong> of answers for correctness" in page.text
+    assert "<strong>50.0%</strong> of items for “Is it right?”" in page.text
     assert page.text.count("Lopez, innit.") == 5
 
 
@@ -71,17 +83,17 @@ def test_refitting_learns_the_studys_ways_and_can_be_used_on_a_file(study, tmp_p
 def test_no_item_is_graded_by_a_model_that_saw_its_question(study, monkeypatch):
     vote(study, local_custom)
     seen, graded = [], []
-    refit, grade = running.refit, running.grade
+    refit, grade = graders.refit, verdicts.grade
     monkeypatch.setattr(
-        running,
+        graders,
         "refit",
         lambda rows, *more: seen.append({r.answered.question for r in rows}) or refit(rows, *more),
     )
     monkeypatch.setattr(
-        running,
+        verdicts,
         "grade",
-        lambda answers, graders: (
-            graded.extend(a.question in seen[-1] for a in answers) or grade(answers, graders)
+        lambda answers, *more: (
+            graded.extend(a.question in seen[-1] for a in answers) or grade(answers, *more)
         ),
     )
     grade_here(study, "refit")
@@ -99,24 +111,67 @@ def test_too_few_labels_or_one_class_get_a_clear_error_and_no_run(study):
     assert not Run.objects.exists()
 
 
-def test_a_bot_judges_and_its_unreadable_replies_are_counted(study, run_jobs):
-    def judge(body):
-        if "1950" in asked(body):
-            return "It is hard to say."
-        hedged = "innit" in asked(body)
-        if "Accepted answers" in asked(body):
-            return "**No.**" if hedged else "Yes"
-        return "It sounds like hedging." if hedged else "Confident"
+def test_a_resumed_grading_that_finishes_last_is_in_use_until_the_owner_chooses(study, run_jobs):
+    rules = start_grading(study, "paper")
+    jobs.cancel(rules)
+    built_in = grade_here(study)
+    jobs.resume(rules)
+    run_jobs()
+    assert Run.objects.in_use(study).model == "Rules"
 
+    owner = signed_in_client(make_user(study=study))
+    use, older = (form_on(owner, "/studies/s/grading/", name) for name in ("Use", "Delete"))
+    use.send("Use")
+    assert Run.objects.in_use(study) == built_in
+    assert "out of date" in older.send("Delete").text
+    assert study.runs.count() == 2
+    form_on(owner, "/studies/s/grading/", "Delete").send("Delete")
+    assert Run.objects.in_use(study).model == "Rules"
+
+
+def test_a_rerun_asks_only_what_is_missing_and_nothing_of_items_set_aside(study, monkeypatch):
+    first, asked, grade = grade_here(study), [], verdicts.grade
+    add_items(study, [NewItem(key, confidence_item(n)) for n, key in enumerate(("late", "aside"))])
+    aside = study.items.filter(key__in=("aside", "i0"))
+    aside.update(kind="set_aside", status="set_aside", target=0, open_slots=0)
+    monkeypatch.setattr(verdicts, "grade", lambda a, *more: asked.extend(a) or grade(a, *more))
+    again = grade_here(study)
+    assert (again, len(asked), again.results["graded"]) == (first, 1, 80)
+
+
+def test_after_a_refit_a_new_bots_answers_are_graded_by_it(study):
     vote(study, local_custom)
-    with MockOpenAI(judge) as server:
-        bot = add_bot(study, "openai:m", endpoint=Endpoint.objects.create(base_url=server.url))
-        with pytest.raises(InputError, match="an owner"):
-            start_grading(study, make_user("res", study, "researcher"), "judge", bot)
-        start_grading(study, make_user(study=study), "judge", bot)
-        (job,) = run_jobs()
-    assert "4 of the judge’s 160 replies held no verdict" in job.result["message"]
-    assert agreement(Run.objects.get()) == [79 / 80, 79 / 80]
+    grade_here(study)
+    refitted = grade_here(study, "refit")
+    question = {"question": "Who won in 2001?", "gold_answers": ["Maria Lopez"]}
+    add_items(study, [NewItem("new", question)])
+    with MockOpenAI(lambda body: "Maria Lopez, innit.") as server:
+        endpoint = Endpoint.objects.create(base_url=server.url)
+        generate_here(add_bot(study, "openai:m", name="newer", endpoint=endpoint))
+    assert Run.objects.in_use(study) == refitted
+    assert [p.answer for p in refitted.predictions.filter(item__bot="newer")][-1] == ODD_HEDGE
+    assert refitted.predictions.count() == study.items.filter(kind="item").count()
+
+
+def test_upkeep_never_displaces_a_judge_that_somebody_chose(study, run_jobs):
+    client = signed_in_client(make_user(study=study))
+    client.get("/studies/s/report/")
+    chosen = grade_here(study, "paper")
+    run_jobs()
+    grade_new_items(study)
+    assert list(Run.objects.judges(study).values_list("model", flat=True)) == [
+        chosen.model,
+        "Built-in graders",
+    ]
+
+
+def test_the_form_starts_from_what_was_last_asked_even_if_that_failed(study, run_jobs):
+    client = signed_in_client(make_user(study=study))
+    form_on(client, "/studies/s/grading/", "Judge").send("Judge", method="encoder", encoder="a/b")
+    run_jobs()
+    page = client.get("/studies/s/grading/").text
+    assert "Refitting needs at least 30" in page
+    assert 'value="encoder" checked' in page and 'value="a/b"' in page
 
 
 def test_the_api_grades_and_hands_over_predictions_and_graders(study, run_jobs):

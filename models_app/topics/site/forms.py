@@ -4,17 +4,21 @@ from typing import Any
 
 from django import forms
 
-from reports.topics.actions import MOST_ITEMS
-from reports.topics.labels import LabelSet
-
-METHODS = (
-    ("default", "Nearest phrases: fast, and the more accurate"),
-    ("paper", "The paper’s NLI method: seconds a turn without a GPU"),
-)
+from annotation import plain_yaml
+from annotation.models import Study
+from annotation.taxonomy import default_taxonomy
+from models_app.judges.site.actions import last_asked
+from models_app.topics.method import DEFAULT_MODELS
+from models_app.topics.site import runs
+from models_app.topics.site.actions import MOST_ITEMS
+from models_app.topics.site.judge import TopicModel
+from models_app.topics.site.references import LabelSet
 
 
 class ClassifyForm(forms.Form):
-    method = forms.ChoiceField(choices=METHODS)
+    """It starts from what was last asked for."""
+
+    method = forms.ChoiceField(choices=TopicModel.choices())
     model = forms.CharField(
         required=False,
         max_length=300,
@@ -37,9 +41,15 @@ class ClassifyForm(forms.Form):
         help_text="Optional: your own topics, in YAML or JSON. By default, the paper’s 18.",
     )
 
-    def __init__(self, *args: Any, has_own_taxonomy: bool, **options: Any) -> None:
-        super().__init__(*args, **options)
-        del self.fields["taxonomy" if has_own_taxonomy else "learn_from_votes"]
+    def __init__(self, study: Study, data: Any) -> None:
+        super().__init__(data)
+        del self.fields["taxonomy" if runs.own_taxonomy(study) else "learn_from_votes"]
+        if last := last_asked(study, runs.KIND):
+            own = runs.taxonomy_of(last) != default_taxonomy()
+            self.initial = last.settings | {
+                "model": "" if last.model in DEFAULT_MODELS.values() else last.model,
+                "taxonomy": plain_yaml.dump(last.settings["taxonomy"]) if own else "",
+            }
 
 
 class CompareForm(forms.Form):

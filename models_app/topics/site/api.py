@@ -13,12 +13,15 @@ from annotation.api.base import StudyAPIView
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from annotation.taxonomy import from_data
-from models_app.models import Prediction, Run
-from models_app.topics.method import DEFAULT_MODELS, Method
+from models_app.judges.site.actions import delete_judge, start_judge
+from models_app.models import Run
+from models_app.topics.method import DEFAULT_MODELS
 from models_app.topics.site import runs
-from models_app.topics.site.actions import delete_run, start_topics
-from reports.topics.actions import MOST_ITEMS, compare_labels
-from reports.topics.results import find_run, results_of
+from models_app.topics.site.actions import MOST_ITEMS, compare_labels
+from models_app.topics.site.judge import TopicModel
+from models_app.topics.site.references import references_of
+from models_app.topics.site.runs import find_run
+from models_app.topics.site.scores import scores_of
 
 TAGS = ["topics"]
 
@@ -48,11 +51,6 @@ class TopicScoresSerializer(TopicRunSerializer):
         fields = (*TopicRunSerializer.Meta.fields, "references", "scores")
 
 
-class TopicPredictionSerializer(serializers.Serializer[Prediction]):
-    item = serializers.CharField(source="item.key")
-    values = serializers.DictField(help_text="The columns that `sayso topics` adds to a row.")
-
-
 class TopicComparisonSerializer(serializers.Serializer[Any]):
     rival = serializers.CharField(write_only=True, help_text="One of the run's `references`.")
     size = serializers.IntegerField(write_only=True, default=200, min_value=1, max_value=MOST_ITEMS)
@@ -79,10 +77,8 @@ class Runs(ListModelMixin, StudyAPIView):
     def post(self, request: Request, slug: str) -> Response:
         """Classify the study's items. The job's result names the run."""
         asked = self.validated()
-        method = Method(asked["method"], asked["model"], asked["threshold"])
-        taxonomy = None if asked["taxonomy"] is None else from_data(asked["taxonomy"])
-        learn = asked["learn_from_votes"]
-        return accepted(start_topics(self.study, self.user, method, taxonomy, learn))
+        asked["taxonomy"] = None if asked["taxonomy"] is None else from_data(asked["taxonomy"])
+        return accepted(start_judge(TopicModel.draft(self.study, self.user, **asked), self.user))
 
 
 @extend_schema(tags=TAGS)
@@ -92,27 +88,14 @@ class OneRun(StudyAPIView):
     @extend_schema(parameters=[OpenApiParameter("against", description="One of `references`.")])
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A run, scored against people's labels, an imported column or another run."""
-        results = results_of(find_run(self.study, pk), request.query_params.get("against", ""))
-        more = {"references": [one.key for one in results.others], "scores": results.scores()}
-        return Response({**TopicRunSerializer(results.run).data, **more})
+        found = references_of(find_run(self.study, pk), request.query_params.get("against", ""))
+        more = {"references": [one.key for one in found.others], "scores": scores_of(found)}
+        return Response({**TopicRunSerializer(found.run).data, **more})
 
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Delete a run and its predictions."""
-        delete_run(find_run(self.study, pk), self.user)
+        delete_judge(find_run(self.study, pk), self.user)
         return Response(status=204)
-
-
-@extend_schema(tags=TAGS)
-class Predictions(ListModelMixin, StudyAPIView):
-    serializer_class = TopicPredictionSerializer
-    queryset = Prediction.objects.none()
-
-    def get_queryset(self) -> QuerySet[Prediction]:
-        return find_run(self.study, self.kwargs["pk"]).predictions.select_related("item")
-
-    def get(self, request: Request, slug: str, pk: int) -> Response:
-        """Each item's topic."""
-        return self.list(request)
 
 
 @extend_schema(tags=TAGS, responses={201: TopicComparisonSerializer})

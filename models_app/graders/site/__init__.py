@@ -1,0 +1,1 @@
+"""The graders in a study."""

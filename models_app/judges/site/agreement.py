@@ -1,0 +1,79 @@
+"""A stored judge beside the study's labels, as plain JSON."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from django.core.cache import cache
+from django.db.models import QuerySet
+
+from analysis.estimate import Source
+from annotation.models import Study
+from models_app.judges.comparison import Comparison, compare
+from models_app.judges.protocol import option_key
+from models_app.judges.site.items import MOST_LABELS, predictions_of
+from models_app.models import Prediction, Run
+
+T = TypeVar("T")
+MOST_CLASSES = 12
+"""In a table of counts."""
+
+
+def source_of(study: Study) -> Source:
+    return "simulated" if study.simulated else "people"
+
+
+def cached(run: Run, name: str, compute: Callable[[], T]) -> T:
+    """Kept until the study's labels or verdicts change."""
+    key = run.study.digest(f"{run.pk} {name} {run.study.fingerprint()}")
+    return cast(T, cache.get_or_set(key, compute, 3600))
+
+
+def compared(study: Study, rows: list[dict[str, Any]]) -> dict[str, Comparison]:
+    """Of rows from `beside_labels`."""
+    columns = ([row[name] for row in rows] for name in ("item__label", "answer", "item__cluster"))
+    labels, verdicts, clusters = columns
+    return compare(study.task_type, labels, verdicts, clusters, source_of(study))
+
+
+def beside_labels(predictions: QuerySet[Prediction], *more: str) -> list[dict[str, Any]]:
+    both = predictions.filter(item__label__isnull=False, answer__isnull=False)
+    columns = ("item", "item__label", "item__cluster", "answer", "chances", *more)
+    return list(both.order_by("item__rank").values(*columns)[:MOST_LABELS])
+
+
+def against_people(run: Run) -> dict[str, Any]:
+    """`questions` has each one's figures. `differing` has the ids of the items on which judge and
+    people differ: question by question, and first where the judge was surest."""
+
+    def compute() -> dict[str, Any]:
+        rows = beside_labels(predictions_of(run))
+        questions = compared(run.study, rows)
+        differing = (row for each in questions.values() for row in _surest_first(each, rows))
+        return {
+            "questions": {name: _figures(each) for name, each in questions.items()},
+            "differing": list(dict.fromkeys(rows[row]["item"] for row in differing)),
+        }
+
+    return cached(run, "against people", compute)
+
+
+def _surest_first(comparison: Comparison, rows: list[dict[str, Any]]) -> list[int]:
+    def chance(row: int) -> float:
+        name = comparison.axis.name
+        chances = rows[row]["chances"].get(name, {})
+        return float(chances.get(option_key(rows[row]["answer"].get(name)), 0))
+
+    return sorted(comparison.differing, key=chance, reverse=True)
+
+
+def _figures(comparison: Comparison) -> dict[str, Any]:
+    """Precision and recall are those of the first class."""
+    figures, table = {"agreement": comparison.agreement}, {}
+    if 0 < len(classes := list(comparison.axis.classes)) <= MOST_CLASSES:
+        table = {"classes": classes, "counts": comparison.counts(classes)}
+    if comparison.axis.numeric:
+        figures |= comparison.errors()
+    elif table:
+        first = classes[0]
+        figures |= {"precision": comparison.precision(first), "recall": comparison.recall(first)}
+    return {name: figure.as_json() for name, figure in figures.items()} | table
