@@ -3,45 +3,14 @@
 from typing import Any
 
 from django import template
-from django.urls import reverse
 
 from annotation.access import role_in
 from annotation.crowd.money import from_cents
 from annotation.models import Item, Role, Study
+from annotation.navigation import Entry, menu_of
 from annotation.tasks.base import Field
 
 register = template.Library()
-
-# Each entry: a URL name, a title, whether it is for owners alone, and the task that it needs.
-MENU: dict[str, tuple[tuple[str, str, bool, str | None], ...]] = {
-    "": (("study", "Overview", False, None), ("report", "Report", False, None)),
-    "Data": (
-        ("items", "Items", False, None),
-        ("import", "Import", True, None),
-        ("export", "Export", False, None),
-    ),
-    "People": (
-        ("plan", "Plan", False, None),
-        ("design", "Guidelines and test", False, None),
-        ("annotators", "Annotators", True, None),
-        ("crowd", "Crowd and pay", True, None),
-        ("quality", "Quality", False, None),
-        ("review", "Review", False, None),
-    ),
-    "Models": (
-        ("bots", "Bots", False, None),
-        ("grading", "Graders", False, "confidence"),
-        ("topics", "Topics", False, None),
-        ("consistency", "Consistency", False, None),
-        ("training", "Calibration", False, "confidence"),
-        ("jobs", "Jobs", False, None),
-    ),
-    "Manage": (
-        ("settings", "Settings", True, None),
-        ("team", "Team", True, None),
-        ("log", "Log", True, None),
-    ),
-}
 
 
 @register.simple_tag(takes_context=True)
@@ -49,22 +18,9 @@ def is_owner(context: template.RequestContext, study: Study) -> bool:
     return role_in(study, context.request.user) == Role.OWNER
 
 
-@register.inclusion_tag("studies/_menu.html", takes_context=True)
-def study_menu(context: template.RequestContext, study: Study) -> dict[str, Any]:
-    owner = is_owner(context, study)
-    groups = {
-        group: [
-            (title, reverse(name, args=[study.slug]))
-            for name, title, owners_only, task in entries
-            if (owner or not owners_only) and task in (None, study.task)
-        ]
-        for group, entries in MENU.items()
-    }
-    urls = (url for links in groups.values() for _, url in links)
-    current = max(
-        (url for url in urls if context.request.path.startswith(url)), key=len, default=""
-    )
-    return {"study": study, "groups": groups, "current": current}
+@register.simple_tag(takes_context=True)
+def study_menu(context: template.RequestContext, study: Study) -> list[Entry]:
+    return menu_of(study, is_owner(context, study), context.request.path)
 
 
 @register.filter
