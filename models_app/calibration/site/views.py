@@ -54,7 +54,7 @@ def training(request: HttpRequest, study: Study) -> HttpResponse:
     if last := (chosen and jobs.filter(params__bot=chosen.pk).first()) or latest:
         form.initial = last.params | last.params["settings"]
     if chosen and request.GET.get("kind") in KINDS:
-        form.initial |= {"kind": request.GET["kind"], "bot": chosen}
+        form.initial.update(kind=request.GET["kind"], bot=chosen)
     if form.is_valid():
         with errors_to(form):
             actions.start_training(study, signed_in(request), **form.cleaned_data)
@@ -72,7 +72,7 @@ def training(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "calibration/training.html", context)
 
 
-def _lopsided(study: Study) -> list[dict[str, Any]]:
+def _lopsided(study: Study) -> list[Any]:
     """The bots with too few right or wrong answers to learn from, by the judge in use."""
     right = Q(answer__correctness="RIGHT") | Q(answer__correctness="EXTRA")
     counts = (
