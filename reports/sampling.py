@@ -86,11 +86,10 @@ def _line_up_clusters(sample: Sample) -> None:
 
 
 def _runs(study: Study, items: int) -> dict[str, int]:
-    """The newest run of each kind, where it covers every item."""
-    newest = (
-        Run.objects.finished(study, kind).first() for kind in ("grading", "topics", "distinct")
-    )
-    return {run.kind: run.pk for run in newest if run and run.predictions.count() >= items}
+    """The judge in use, where it has been through every item."""
+    run = Run.objects.in_use(study)
+    whole = run and run.predictions.filter(item__kind=Item.Kind.ITEM).count() >= items
+    return {run.kind: run.pk} if run and whole else {}
 
 
 def usual_assumptions(study: Study, report: Report) -> dict[str, float]:

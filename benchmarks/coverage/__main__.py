@@ -1,8 +1,14 @@
-"""python -m benchmarks.coverage halfway [RUNS]"""
+"""How often a report's intervals hold the truth.
+
+python -m benchmarks.coverage halfway [RUNS]
+python -m benchmarks.coverage SHARED_FOLDER [DRAWS]
+"""
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -13,34 +19,77 @@ from annotation.files.console import print_json
 from benchmarks.scratch import scratch_site
 
 
-def summary(found: Iterable[tuple[Estimate, float]]) -> dict[str, Any]:
+def summary(found: Sequence[tuple[Estimate, float]]) -> dict[str, Any]:
     """Of the figures that were given: the others said why there is none."""
-    ends = [
-        (e.low, e.high, truth) for e, truth in found if e.low is not None and e.high is not None
-    ]
+    ends = [(e.low or 0, e.high or 0, e.n, truth) for e, truth in found if e.value is not None]
     if not ends:
         return {"given": 0}
     return {
-        "given": len(ends),
-        "coverage": round(fmean(low <= truth <= high for low, high, truth in ends), 3),
-        "width": round(fmean(high - low for low, high, _ in ends), 3),
+        "given": round(len(ends) / len(found), 3),
+        "coverage": round(fmean(low <= truth <= high for low, high, _, truth in ends), 3),
+        "width": round(fmean(high - low for low, high, _, _ in ends), 3),
+        "n": round(fmean(n for _, _, n, _ in ends)),
     }
 
 
-def halfway(runs: int) -> None:
+@contextmanager
+def undone() -> Iterator[None]:
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def halfway(runs: int = 500) -> None:
     from benchmarks.coverage.halfway import STORIES
 
     for story in STORIES:
         found = defaultdict(list)
         for seed in range(runs):
-            with transaction.atomic():
+            with undone():
                 for look, trial in enumerate(story(seed), 1):
                     for name, figure, truth in trial.figures():
                         found[f"{name}, look {look}"].append((figure, truth))
-                transaction.set_rollback(True)
         print_json({story.__name__: {name: summary(own) for name, own in sorted(found.items())}})
+
+
+def recorded(data: Path, draws: int = 500) -> None:
+    """The truth is people's figure on every item."""
+    from benchmarks.coverage.recorded import mtrag, pandalm
+
+    sets = {
+        "mtrag, by turn": mtrag(data, False),
+        "mtrag, by conversation": mtrag(data, True),
+        "pandalm": pandalm(data),
+    }
+    for title, one in sets.items():
+        with undone():
+            whole = dict(one.figures(one.study(0), None))
+        found: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+        for seed in range(draws):
+            with undone():
+                study = one.study(seed)
+                for size in one.sizes:
+                    for name, sources in one.figures(study, size):
+                        for source, figure in sources.items():
+                            truth = whole[name]["people"].value
+                            found[f"{size} clusters, {name}"][source].append((figure, truth))
+        print_json({title: {name: _with_saving(own) for name, own in found.items()}})
+
+
+def _with_saving(by_source: dict[str, list[Any]]) -> dict[str, Any]:
+    """People alone would need more labels for the corrected width, by the square of the ratio."""
+    found: dict[str, Any] = {source: summary(own) for source, own in by_source.items()}
+    people, corrected = found["people"], found["corrected"]
+    if corrected["given"]:
+        found["labels saved"] = round(
+            people["n"] * ((people["width"] / corrected["width"]) ** 2 - 1)
+        )
+    return found
 
 
 if __name__ == "__main__":
     with scratch_site():
-        halfway(int(sys.argv[2]) if sys.argv[2:] else 200)
+        if sys.argv[1] == "halfway":
+            halfway(*map(int, sys.argv[2:]))
+        else:
+            recorded(Path(sys.argv[1]) / "data", *map(int, sys.argv[2:]))

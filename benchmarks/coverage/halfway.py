@@ -116,7 +116,7 @@ class Trial:
 
     def figures(self) -> Iterator[tuple[str, Estimate, float]]:
         """Each figure of accuracy that rests on votes, with what it would be on all items."""
-        results = Results(StudyData(self.study), "grading", report_for(self.study.task_type).panels)
+        results = Results(StudyData(self.study), report_for(self.study.task_type).panels)
         truths = {bot: sum(own) / len(own) for bot, own in self.truths.items()}
         for bot, truth in truths.items():
             for source in ("people", "corrected"):

@@ -11,7 +11,8 @@ from analysis.figures.charts import bars, heatmap
 from reports.document.blocks import Block, cell, chart, section, table
 from reports.study.agreement import Axis, AxisVotes
 from reports.study.columns import TOPIC
-from reports.study.measures import Measure, Panel, as_json
+from reports.study.estimates import as_json
+from reports.study.measures import Measure, Panel
 from reports.study.results import Part, Results
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from analysis.progress import Progress, silent
 from analysis.words import counted
-from annotation.models import Study
+from annotation.models import Item, Study
 from annotation.models.studies import Phase
 from reports.document.blocks import Block, Document, document, notice, section, text
 from reports.study.agreement import agreement_part
@@ -17,14 +17,13 @@ from reports.study.breakdown import breakdown
 from reports.study.columns import Columns
 from reports.study.comparisons import comparisons
 from reports.study.data import StudyData
-from reports.study.measures import as_json, bounds
+from reports.study.estimates import as_json, bounds
+from reports.study.judge import against_people
 from reports.study.methods import methods
 from reports.study.panels import panel_blocks
 from reports.study.precision import precision
 from reports.study.results import MAX_DRAWN_BOTS, Part, Results
 from reports.study.tasks.base import report_for
-
-MODEL_PAGES = {"grading": "grading", "topics": "topics", "distinct": "consistency"}
 
 
 @dataclass(frozen=True)
@@ -41,15 +40,19 @@ def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> 
     columns = Columns(data)
     column = columns.choose(by)
     progress(1, 4, "Computing the figures")
-    results = Results(data, task.run_kind, task.panels)
+    results = Results(data, task.panels)
     axes = task.axes()
-    parts = [task.details(results) if results.bots else Part(), comparisons(results)]
+    part = task.details(results) if results.bots else Part()
+    if results.run and data.judged.any():
+        compared = task.compare(results)
+        part += against_people(results, compared, task.scores(compared))
+    part += comparisons(results)
     progress(2, 4, "Measuring agreement")
     agreement = agreement_part(results, axes)
     progress(3, 4, "Breaking the figures down")
     if column:
-        parts.append(breakdown(results, axes, column, columns.groups(column)))
-    parts.append(agreement)
+        part += breakdown(results, axes, column, columns.groups(column))
+    part += agreement
     planning = precision(results)
     paragraph = methods(results, axes, agreement.json["agreement"], planning["seconds_per_vote"])
     finding = _why_nothing(results) or f"{task.finding(results)} {results.skew()}".strip()
@@ -62,12 +65,13 @@ def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> 
         "counts": {
             "items": len(data.ids),
             "judged": int(data.judged.sum()),
+            "verdicts": _verdicts(results),
             "ties": int((data.statuses == "tie").sum()),
             "votes": len(data.vote_rows),
             "annotators": len(np.unique(data.vote_annotators)),
         },
         "bots": {bot: _bot_json(results, bot) for bot in results.bots},
-        **{name: value for part in parts for name, value in part.json.items()},
+        **part.json,
         "columns": columns.names,
         "precision": planning,
         "methods": paragraph,
@@ -77,7 +81,7 @@ def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> 
         blocks = [
             *_warnings(results),
             *_overview(results),
-            *(block for part in parts for block in part.blocks),
+            *part.blocks,
             section("Methods", [text(paragraph)]),
         ]
     subtitle = f"{study.task_type.title}. Computed on {now.day} {now:%B %Y at %H:%M %Z}."
@@ -171,15 +175,22 @@ def _progress(results: Results) -> str:
     return " ".join(said)
 
 
+def _verdicts(results: Results) -> int:
+    return int(np.nansum(results.judgements.verdicts.numbers(lambda answer: 1)))
+
+
 def _model_missing(results: Results) -> list[Block]:
-    """Points to the task's model, where it would add figures."""
-    data, page = results.data, MODEL_PAGES.get(results.run_kind)
-    if not page or data.judged.all():
-        return []
-    missed = len(data.ids) - (results.run.predictions.count() if results.run else 0)
-    if missed <= 0:
-        return []
-    words = f"No model has judged {missed:,} of the {counted(len(data.ids), 'item')}."
-    return [
-        text(words, muted=True, link=reverse(page, args=[data.study.slug]), link_text="Run one")
-    ]
+    """Says what the model's figures leave out, and points to the judges."""
+    data, run, said = results.data, results.run, []
+    items = counted(len(data.ids), "item")
+    asked = run.predictions.filter(item__kind=Item.Kind.ITEM).count() if run else 0
+    if asked < len(data.ids) and not data.judged.all():
+        said.append(f"No model has judged {len(data.ids) - asked:,} of the {items}.")
+    if (unsaid := asked - _verdicts(results)) > 0:
+        said.append(
+            f"The model gave no verdict on {unsaid:,} of the {items}; its figures omit those."
+        )
+    if results.randomness.run != run:
+        said.append("Corrected figures use the judge that the sample was drawn with.")
+    link = reverse("grading", args=[data.study.slug])
+    return [text(" ".join(said), muted=True, link=link, link_text="See the judges")] if said else []

@@ -21,7 +21,7 @@ class Columns:
     def __init__(self, data: StudyData) -> None:
         self._data = data
         self._extra = data.item_column("extra")
-        self._topics = Run.objects.finished(data.study, "topics").first()
+        self._topics = Run.objects.judges(data.study, "topic").filter(kind="topics").first()
 
     @cached_property
     def names(self) -> list[str]:
@@ -33,13 +33,14 @@ class Columns:
         """The column asked for, or else the topic where there is one."""
         if asked:
             require_column(asked, self.names)
-        usual = () if self._data.study.task == "topic" else (TOPIC, "topic")
+        asks_for_it = any(one.name == "topic" for one in self._data.study.task_type.questions)
+        usual = () if asks_for_it else (TOPIC, "topic")
         return asked or next((name for name in usual if name in self.names), "")
 
     def groups(self, name: str) -> dict[str, Ints]:
         """The largest groups. A column of many different numbers is cut into fifths."""
         from_model = name == TOPIC and self._topics
-        cells = self._data.predictions(self._topics) if self._topics and from_model else self._extra
+        cells = self._data.predictions(self._topics, "values") if from_model else self._extra
         codes, values = encode([as_text(value).strip() or EMPTY for value in cells.values(name)])
         if numbers := _numbers(values):
             if len(values) > MAX_GROUPS:

@@ -9,7 +9,8 @@ from analysis.arrays import Ints
 from analysis.estimate import Estimate
 from analysis.paired import difference
 from reports.document.blocks import Block, cell, section, table, text
-from reports.study.measures import Measure, Reading, either_way
+from reports.study.estimates import either_way
+from reports.study.measures import Measure, Reading
 from reports.study.randomness import Reach, reach
 from reports.study.results import Part, Results
 
@@ -20,7 +21,6 @@ def _difference(
     results: Results, measure: Measure, source: str, first: str, second: str
 ) -> Estimate:
     data, reading = results.data, measure.reading(source)
-    assert reading is not None
     sides = [measure.over(results.bots[bot]) for bot in (first, second)]
     settled = data.judged | (source == "model")
     sides = [rows[~(settled[rows] & np.isnan(reading.values[rows]))] for rows in sides]
@@ -39,14 +39,11 @@ def _difference(
             source="model" if source == "model" else data.source,
         )
 
-    found = gap(reading, a.judged, b.judged)
-    if not len(a.waiting) + len(b.waiting):
-        return found
-    extremes = (
-        gap(reading.supposing(a.waiting, own).supposing(b.waiting, other), a.rows, b.rows)
-        for own, other in (measure.ends, measure.ends[::-1])
-    )
-    return either_way(found, *extremes)
+    def supposing(own: float, other: float) -> Estimate:
+        return gap(reading.supposing(a.waiting, own).supposing(b.waiting, other), a.rows, b.rows)
+
+    doubtful = len(a.waiting) + len(b.waiting)
+    return either_way(gap(reading, a.judged, b.judged), doubtful, measure, supposing)
 
 
 def _gap(estimate: Estimate, percent: bool) -> Block:
@@ -89,12 +86,17 @@ def comparisons(results: Results) -> Part:
         reason = section("Bots compared", [text(ONE_BOT, muted=True)])
         return Part({"comparisons": [], "comparisons_reason": ONE_BOT}, [reason])
     pairs = list(combinations(results.drawn_bots, 2))
+    options = {m.name for panel in results.panels if panel.shares for m in panel.measures}
     found: list[dict[str, Any]] = []
     blocks: list[Block] = []
     for source in ("people", "model"):
         if not (results.data.judged.any() if source == "people" else results.run):
             continue
-        measures = [m for m in results.measures.values() if m.reading(source)]
+        measures = [
+            m
+            for m in results.measures.values()
+            if source == "people" or len(m.model.known(results.data.rows))
+        ]
         gaps = {p: {m.name: _difference(results, m, source, *p) for m in measures} for p in pairs}
         found += [
             {"first": first, "second": second, "judged_by": source}
@@ -104,8 +106,7 @@ def comparisons(results: Results) -> Part:
         if blocks and results.data.judged.all():
             continue
         for shares in (False, True):
-            panels = (panel for panel in results.panels if panel.shares == shares)
-            if shown := [m for panel in panels for m in panel.measures if m.reading(source)]:
+            if shown := [m for m in measures if (m.name in options) == shares]:
                 block = _table(results, source, shown, gaps)
                 title = f"Table: Differences in each choice, by {results.by(source)}"
                 blocks.append(section(title, [block], folded=True) if shares else block)

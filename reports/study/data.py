@@ -13,6 +13,7 @@ from django.db.models.functions import Cast
 
 from analysis.arrays import Bools, Floats, Ints, encode, sums
 from analysis.estimate import Source
+from annotation.actions.items import own_rank
 from annotation.models import Annotator, Item, Study, Vote
 from annotation.tasks.base import Answer
 from models_app.models.runs import Run
@@ -56,9 +57,11 @@ class Answers:
         reduced = [None if one is None else reduce(one) for one in self.distinct]
         return np.array(reduced, dtype=float)[self.codes]
 
+    def rows(self) -> list[Any]:
+        return [self.distinct[code] for code in self.codes.tolist()]
+
     def values(self, name: str) -> list[Any]:
-        picked = [one.get(name) if one else None for one in self.distinct]
-        return [picked[code] for code in self.codes.tolist()]
+        return [one.get(name) if one else None for one in self.rows()]
 
 
 class StudyData:
@@ -76,7 +79,7 @@ class StudyData:
         self.statuses = np.array(statuses, dtype=object)
         self.judged: Bools = self.statuses != Item.Status.OPEN.value
         self.targets = np.array(targets, dtype=np.intp)
-        self.ranks = np.array(ranks, dtype=np.int64)
+        self._ranks = np.array(ranks, dtype=np.intp)
         self.sampled: Bools = np.array([sample is not None for sample in samples], dtype=bool)
 
         counted = study.votes.filter(standing=Vote.Standing.COUNTED)
@@ -111,8 +114,19 @@ class StudyData:
         """One of the items' JSON columns, such as `data` or `generation`."""
         return self._aligned(self._items.filter(**{f"{name}__isnull": False}), "pk", name)
 
-    def predictions(self, run: Run) -> Answers:
-        return self._aligned(run.predictions.all(), "item", "values")
+    def predictions(self, run: Run | None, column: str) -> Answers:
+        if run is None:
+            return Answers(np.zeros(len(self.ids), np.intp), [None])
+        return self._aligned(run.predictions.filter(**{f"{column}__isnull": False}), "item", column)
+
+    @cached_property
+    def orders(self) -> list[Ints]:
+        """Each item's place in the queue's order, and in the one from before any sample."""
+        if not self.sampled.any():
+            return [self._ranks]
+        keys = dict(zip(*_columns(self._items, "pk", "key"), strict=True))
+        own = [own_rank(self.study, keys.get(pk, "")) for pk in self.ids.tolist()]
+        return [self._ranks, np.array(own, dtype=np.intp)]
 
     @cached_property
     def labels(self) -> Answers:

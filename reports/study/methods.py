@@ -14,12 +14,6 @@ from models_app.models.runs import Run
 from reports.study.agreement import Axis
 from reports.study.results import Results
 
-ROLES = {
-    "generation": "Answers came from",
-    "grading": "Answers were graded by",
-    "topics": "Topics were classified by",
-    "distinct": "Distinct answers were counted by",
-}
 ORIGINS = {"prolific": "recruited on Prolific", "import": "whose votes were imported"}
 
 
@@ -57,10 +51,12 @@ def _items(results: Results) -> Iterator[str]:
 
 def _models(results: Results) -> Iterator[str]:
     study = results.data.study
-    for kind, role in ROLES.items():
-        runs = Run.objects.finished(study, kind)[: 20 if kind == "generation" else 1]
-        if described := list(dict.fromkeys(map(_run, runs))):
-            yield f"{role} {'; '.join(described)}."
+    if bots := dict.fromkeys(map(_run, Run.objects.finished(study, "generation")[:20])):
+        yield f"Answers came from {'; '.join(bots)}."
+    if results.run:
+        yield f"The model that judged the items was {_run(results.run)}."
+    if (topics := Run.objects.in_use(study, "topic")) and topics != results.run:
+        yield f"Topics were classified by {_run(topics)}."
     frozen = results.randomness.run
     if frozen and frozen != results.run:
         yield f"Corrected figures use the earlier run, frozen with the sample: {_run(frozen)}."

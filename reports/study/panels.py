@@ -4,7 +4,8 @@ from analysis.estimate import Estimate
 from analysis.figures.charts import bars
 from analysis.words import counted
 from reports.document.blocks import Block, cell, chart, section, stat, stats, table, text
-from reports.study.measures import SOURCES, Measure, Panel, best, bounds
+from reports.study.estimates import SOURCES, bounds
+from reports.study.measures import Measure, Panel
 from reports.study.results import Results
 
 
@@ -16,10 +17,8 @@ def _tiles(results: Results, panel: Panel) -> list[Block]:
     shown = []
     for measure in panel.measures:
         sources = results.figures[bot][measure.name]
-        link = results.link(measure, best(sources), rows, bot)
-        shown.append(
-            stat(measure.title, sources[best(sources)], percent=measure.percent, link=link)
-        )
+        link = results.link(measure, sources.best, rows, bot)
+        shown.append(stat(measure.title, sources[sources.best], percent=measure.percent, link=link))
     return [stats(shown)]
 
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from analysis.arrays import Ints
-from reports.study.measures import Measure, Sources, best, estimate
+from reports.study.estimates import Sources
+from reports.study.measures import Measure
 from reports.study.results import Results
 
 STEPS = 12
@@ -23,6 +24,7 @@ def precision(results: Results) -> dict[str, Any]:
         "seconds_per_vote": _seconds(results),
         "split_share": None,
         "narrowing": [],
+        "earlier_judge": results.randomness.run != results.run,
     }
     planned = data.judged & (data.targets == 3)
     if data.study.third_vote_on_split and planned.any():
@@ -45,18 +47,15 @@ def precision(results: Results) -> dict[str, Any]:
 
 def _least_precise(sources: Sources) -> float:
     """The rate within its interval that needs the most labels."""
-    figure = sources[best(sources)]
+    figure = sources[sources.best]
     if figure.low is None or figure.high is None or figure.source == "model" or sources.skewed:
         return 0.5
     return min(max(0.5, figure.low), figure.high)
 
 
 def _explained(measure: Measure, rows: Ints) -> float:
-    chances = measure.chances or measure.model
-    if chances is None:
-        return 0.0
-    both = chances.known(measure.people.known(rows))
-    people, model = measure.people.values[both], chances.values[both]
+    both = measure.chances.known(measure.people.known(measure.over(rows)))
+    people, model = measure.people.values[both], measure.chances.values[both]
     if len(both) < FEWEST_PAIRS or not (people.std() and model.std()):
         return 0.0
     return float(np.corrcoef(people, model)[0, 1] ** 2)
@@ -78,10 +77,7 @@ def _narrowing(results: Results, measure: Measure) -> list[dict[str, Any]]:
     points = []
     for count in np.unique(np.linspace(0, len(order), STEPS + 1).astype(int))[1:].tolist():
         then = np.isin(data.rows, order[:count])
-        found = [
-            estimate(measure, results.bots[bot], data, results.randomness, then)
-            for bot in results.drawn_bots
-        ]
+        found = [results.estimate(measure, results.bots[bot], then) for bot in results.drawn_bots]
         point: dict[str, Any] = {"items": count}
         for source in ("people", "corrected"):
             ends = [(one[source].low, one[source].high) for one in found]

@@ -29,10 +29,6 @@ PART_IMPORTED = (
     "Votes were imported for only a part of the sample, and that part may not be random. "
     "The corrected figure appears once the sample is judged."
 )
-ADDED = (
-    "Items were added after the sample was drawn. Draw it again, on the Plan page, to cover "
-    "them; the votes so far are kept."
-)
 FITTED = (
     "The model learnt from these same votes without cross-fitting, so they would understate "
     "its mistakes."
@@ -63,45 +59,48 @@ def reach(data: StudyData, rows: Ints, judged: Bools | None = None) -> Reach:
     judged = data.judged if judged is None else judged
     if judged[rows].all() or not judged[rows].any():
         return Reach(rows[judged[rows]], rows[:0])
-    line = rows[np.argsort(data.ranks[rows])]
-    ends = np.flatnonzero(judged[line])
-    done = np.arange(1, len(ends) + 1)
-    # Sampling error counts double, or the cut would fish for a start with few waiting by luck.
-    widths = np.minimum(2 * Z / np.sqrt(done) + 1 - done / (ends + 1), 1)
-    if data.imported[line[ends]].all():
-        # Imports do not follow the order, so it ends with the sample or with the last of them.
-        drawn = np.count_nonzero(data.sampled[line[ends]])
-        widths[(done != drawn) & (done != len(ends))] = np.inf
-    part = np.sort(line[: ends[widths == widths.min()][-1] + 1])
+    starts = (_start(data, rows[np.argsort(order[rows])], judged) for order in data.orders)
+    part = np.sort(min(starts, key=lambda start: start[0])[1])
     finished, waiting = part[judged[part]], part[~judged[part]]
     skewed = min(data.imported[finished].sum(), len(waiting)) > SLACK * len(finished)
     return Reach(finished, waiting, bool(skewed))
 
 
+def _start(data: StudyData, line: Ints, judged: Bools) -> tuple[float, Ints]:
+    """Where to cut a line of rows, and about how wide the interval is then."""
+    ends = np.flatnonzero(judged[line])
+    done = np.arange(1, len(ends) + 1)
+    # Sampling error counts double, or the cut would fish for a start with few waiting by luck.
+    widths = 2 * Z / np.sqrt(done) + 1 - done / (ends + 1)
+    if data.imported[line[ends]].all():
+        # Imports do not follow the order, so it ends with the sample or with the last of them.
+        widths[(done != data.sampled[line[ends]].sum()) & (done != len(ends))] = np.inf
+    cut = widths.argmin() if widths.min() < 1 else -1
+    return widths[cut], line[: ends[cut] + 1]
+
+
 @dataclass(frozen=True)
 class Randomness:
-    """`run` is the model's run to correct. `obstacle` says why there can be no correction."""
+    """`run` is the judge to correct. `obstacle` says why there can be no correction.
+
+    `shown` marks the clusters with a label that the judge was given as an example.
+    """
 
     sample: Sample | None
-    population: Bools
     run: Run | None
     obstacle: str
-
-    def against(self, rows: Ints, part: Reach) -> str:
-        """Why people's labels on this part cannot correct the model on these rows, if so."""
-        added = not self.population[rows].all()
-        return self.obstacle or (ADDED if added else PART_IMPORTED if part.skewed else "")
+    shown: Bools
 
 
-def randomness_of(data: StudyData, newest: Run | None) -> Randomness:
+def randomness_of(data: StudyData, in_use: Run | None) -> Randomness:
+    """A sample keeps the judge that it was drawn with: a later one may be tuned to its labels."""
     sample = data.study.samples.order_by("pk").last()
-    if sample is None:
-        return Randomness(None, np.ones(len(data.ids), dtype=bool), newest, NO_SAMPLE)
-    frozen = sample.details.get("runs", {}).get(newest.kind) if newest else None
-    run = (frozen and Run.objects.filter(study=data.study, pk=frozen).first()) or newest
-    obstacle = ""
-    if sample.method != Sample.Method.RANDOM:
-        obstacle = PICKED
-    elif run and run.settings.get("fitted_on_votes") and not run.settings.get("cross_fitted"):
+    frozen = sample.details.get("runs", {}).values() if sample else ()
+    run = Run.objects.judges(data.study).filter(pk__in=frozen).first() or in_use
+    settings, obstacle = run.settings if run else {}, ""
+    if sample is None or sample.method != Sample.Method.RANDOM:
+        obstacle = PICKED if sample else NO_SAMPLE
+    elif settings.get("fitted_on_votes") and not settings.get("cross_fitted"):
         obstacle = FITTED
-    return Randomness(sample, data.ids <= sample.last_item_id, run, obstacle)
+    examples = data.clusters[np.isin(data.ids, settings.get("example_items", ()))]
+    return Randomness(sample, run, obstacle, np.isin(data.clusters, examples))

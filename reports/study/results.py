@@ -1,28 +1,20 @@
 """A study's figures for each bot: what every part of the report starts from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from analysis.arrays import Floats, Ints, sums
 from analysis.estimate import Estimate
-from models_app.models.runs import Run
 from reports.document.blocks import Block, cell
-from reports.study.data import Answers, StudyData
+from reports.study.data import StudyData
+from reports.study.estimates import Estimator, Sources, preference
+from reports.study.judgements import Judgements
 from reports.study.links import Links
-from reports.study.measures import (
-    Measure,
-    Panel,
-    Reading,
-    Sources,
-    best,
-    by_people,
-    estimate,
-    preference,
-)
-from reports.study.randomness import randomness_of, reach
+from reports.study.measures import Measure, Panel, Reading
+from reports.study.randomness import reach
 
 MAX_BOTS = 50
 MAX_DRAWN_BOTS = 8
@@ -36,24 +28,17 @@ class Part:
     json: dict[str, Any] = field(default_factory=dict)
     blocks: list[Block] = field(default_factory=list)
 
+    def __add__(self, other: "Part") -> "Part":
+        return Part(self.json | other.json, self.blocks + other.blocks)
+
 
 class Results:
-    def __init__(
-        self,
-        data: StudyData,
-        run_kind: str,
-        panels_of: Callable[[StudyData, Answers | None], Sequence[Panel]],
-    ) -> None:
-        self.data = data
-        self.links = Links(data.ids)
-        self.run_kind = run_kind
-        self.run = Run.objects.finished(data.study, run_kind).first()
-        self.predictions = data.predictions(self.run) if self.run else None
-        self.randomness = randomness_of(data, self.run)
-        self.panels = list(panels_of(data, self.predictions))
-        if self.randomness.run and self.randomness.run != self.run:
-            frozen = panels_of(data, data.predictions(self.randomness.run))
-            self.panels = [_with_chances(panel, frozen) for panel in self.panels]
+    def __init__(self, data: StudyData, panels_of: Callable[[Judgements], list[Panel]]) -> None:
+        self.data, self.links = data, Links(data.ids)
+        self.judgements = Judgements(data)
+        self.run, self.randomness = self.judgements.run, self.judgements.randomness
+        self.estimate = Estimator(data, self.randomness)
+        self.panels = panels_of(self.judgements)
         self.measures = {m.name: m for panel in self.panels for m in panel.measures}
 
         self.named = any(data.bot_names)
@@ -68,19 +53,18 @@ class Results:
         self.figures = {bot: self.estimates(rows) for bot, rows in self.bots.items()}
 
     def estimates(self, rows: Ints) -> dict[str, Sources]:
-        return {
-            name: estimate(measure, rows, self.data, self.randomness)
-            for name, measure in self.measures.items()
-        }
+        return {name: self.estimate(measure, rows) for name, measure in self.measures.items()}
 
     def share(self, outcomes: Floats, rows: Ints) -> Estimate:
-        """People's rate of an outcome that is no figure of its own, such as one class."""
-        return by_people(Measure("", "", Reading(outcomes)), reach(self.data, rows), self.data)
+        """People's rate of something in their labels, such as one class."""
+        unjudged = Reading(np.full(len(outcomes), np.nan))
+        return self.estimate(Measure("", "", Reading(outcomes), unjudged, unjudged), rows)["people"]
 
     def alone(self, bot: str, name: str) -> Estimate:
         """People's figure for the judged items, as if there were no others."""
         measure = self.measures[name]
-        return measure.on(measure.people, measure.over(self.bots[bot]), self.data, self.data.source)
+        rows = measure.over(self.bots[bot])
+        return self.estimate.plain(measure, measure.people, rows, self.data.source)
 
     def answered(self, bot: str, measure: Measure) -> dict[str, int]:
         """On how many of the judged items somebody answered an optional question."""
@@ -116,21 +100,18 @@ class Results:
         most = max(defined.values())
         return next(s for s, count in defined.items() if count >= 0.8 * most) if most else "people"
 
+    def behind(self, measure: Measure, source: str, rows: Ints) -> Ints:
+        """The items that a reader wants to see: a rate's yeses, or all that a mean is over."""
+        reading, rows = measure.reading(source), measure.over(rows)
+        known = reading.known(rows if source == "model" else reach(self.data, rows).judged)
+        return known[reading.values[known] > 0] if measure.percent else known
+
     def link(self, measure: Measure, source: str, rows: Ints, bot: str, *more: str) -> str:
         judge = "model" if source == "model" else "people"
-        name = bot if self.named else ""
-        behind = measure.behind(judge, rows, self.data)
-        return self.links.to(behind, measure.full_title, name, *more, f"by {self.by(judge)}")
+        titles = measure.full_title, bot if self.named else "", *more, f"by {self.by(judge)}"
+        return self.links.to(self.behind(measure, judge, rows), *titles)
 
     def cell(self, bot: str, name: str, source: str = "") -> Block:
         sources, measure = self.figures[bot][name], self.measures[name]
-        source = source or best(sources)
-        link = self.link(measure, source, self.bots[bot], bot)
-        return cell(sources[source], percent=measure.percent, link=link)
-
-
-def _with_chances(panel: Panel, frozen: Sequence[Panel]) -> Panel:
-    chances = {m.name: m.chances or m.model for one in frozen for m in one.measures}
-    return replace(
-        panel, measures=tuple(replace(m, chances=chances[m.name]) for m in panel.measures)
-    )
+        link = self.link(measure, source or sources.best, self.bots[bot], bot)
+        return cell(sources[source or sources.best], percent=measure.percent, link=link)

@@ -6,18 +6,27 @@ from django.utils import timezone
 
 from annotation.actions.items import NewItem, add_items
 from annotation.actions.votes import NewVote, add_votes
+from models_app.judges.protocol import Verdict
 from models_app.models.runs import Prediction, Run
 from tests.factories import HEDGED, RIGHT, WRONG, confidence_item, make_study
 
 SKILL = {"owl": 0.7, "parrot": 0.4}
 
 
-def add_run(study, kind, values_of, **settings):
+def add_run(study, verdict_of_item, **settings):
+    """A finished judge of the study's task, which is then the one in use."""
+    now = timezone.now()
     run = Run.objects.create(
-        study=study, kind=kind, model="a model", settings=settings, finished_at=timezone.now()
+        study=study,
+        kind="grading",
+        task=study.task,
+        model="a model",
+        settings=settings,
+        finished_at=now,
+        in_use_since=now,
     )
     Prediction.objects.bulk_create(
-        Prediction(run=run, item=item, values=values_of(item)) for item in study.items.all()
+        Prediction.of(run, item.pk, verdict_of_item(item)) for item in study.items.all()
     )
     study.touch()
     return run
@@ -57,11 +66,8 @@ def generous(item):
     """A grader that passes one wrong answer in four."""
     passed = item.extra["truth"] or item.extra["year"] % 4 == 1
     tone = "HI" if item.extra["truth"] or item.extra["year"] % 4 else "LO"
-    return {
-        "p_correct": 0.9 if passed else 0.1,
-        "predicted_correct": passed,
-        "predicted_confidence": tone,
-    }
+    answer = {"confidence": tone, "correctness": "RIGHT" if passed else "WRONG"}
+    return Verdict(answer, {"correctness": {"RIGHT": 0.9 if passed else 0.1, "EXTRA": 0}})
 
 
 def with_votes(task, **settings):

@@ -16,7 +16,7 @@ def test_a_bar_leads_to_its_answers_and_the_file_opens_offline(
     new_page, assert_accessible, tmp_path
 ):
     study = two_bots(60)
-    add_run(study, "grading", generous)
+    add_run(study, generous)
     draw_sample(study, 40)
     vote_on(study, study.items.exclude(sample=None), careful)
     page = new_page(make_user(study=study))

@@ -6,6 +6,7 @@ from nltk.metrics import AnnotationTask
 from analysis.errors import InputError
 from annotation.actions.items import NewItem, add_items
 from annotation.models import Item, Sample
+from models_app.judges.protocol import Verdict
 from reports import selections, stored
 from reports.document.blocks import walk
 from reports.sampling import draw_sample
@@ -95,7 +96,7 @@ def test_a_third_vote_on_a_split_stays_out_of_agreement():
 
 def test_a_random_sample_corrects_a_generous_grader():
     study = two_bots(400)
-    add_run(study, "grading", generous)
+    add_run(study, generous)
     truth = true_rate(study, "parrot")
     alone = figures(study)["bots"]["parrot"]["accuracy"]
     assert alone["source"] == "model"
@@ -110,14 +111,14 @@ def test_a_random_sample_corrects_a_generous_grader():
     assert corrected["high"] - corrected["low"] < people["high"] - people["low"]
     assert bot["accuracy_when_confident"]["source"] == "corrected"
 
-    add_run(study, "grading", lambda item: generous(item) | {"p_correct": 0.5})
+    add_run(study, lambda item: Verdict(RIGHT))
     assert figures(study)["bots"]["parrot"]["accuracy"] == corrected
 
 
 @pytest.mark.parametrize("case", ["NO_SAMPLE", "PICKED", "PART_IMPORTED", "FITTED"])
 def test_a_sample_that_may_be_biased_corrects_nothing_and_says_why(case):
     study = two_bots(60)
-    add_run(study, "grading", generous, fitted_on_votes=case == "FITTED")
+    add_run(study, generous, fitted_on_votes=case == "FITTED")
     if case != "NO_SAMPLE":
         draw_sample(study, 40)
     if case == "PICKED":
@@ -198,16 +199,14 @@ def test_every_task_has_a_finding_and_marks_simulated_votes(task):
 
 def test_models_of_topics_and_of_counts_are_scored_against_people():
     topics = with_votes("topic")
-    add_run(
-        topics, "topics", lambda item: {"predicted_id": "movies/genre", "predicted_topic": "movies"}
-    )
+    add_run(topics, lambda item: Verdict({"topic": "movies", "subtopic": "movies/genre"}))
     labels = [item.label["topic"] for item in topics.items.all() if item.label["topic"]]
     report = figures(topics)
     assert report["classifier"]["accuracy"]["value"] == labels.count("movies") / len(labels)
     assert report["bots"]["all"]["model"]["topic=movies"]["value"] == 1
 
     counts = with_votes("distinct")
-    add_run(counts, "distinct", lambda item: {"predicted_distinct": item.label["count"] + 2})
+    add_run(counts, lambda item: Verdict({"count": item.label["count"] + 2}))
     assert figures(counts)["counter"]["mse"]["value"] == pytest.approx(4)
 
 

@@ -80,6 +80,16 @@ def test_the_report_says_what_its_figures_wait_for():
     assert f"leave out {90 - accuracy(trial)['n']} judged items until" in said
 
 
+def test_drawing_a_sample_keeps_the_figure_that_the_queue_had_reached():
+    trial = halfway.Trial(1, annotators=1)
+    trial.add(100, halfway.first_of_five)
+    trial.work(100)
+    before = accuracy(trial)
+    trial.draw(10)
+    assert accuracy(trial) == before
+    assert before["n"] == accuracy(trial, "corrected")["n"] == 100
+
+
 def test_a_topics_share_holds_half_way():
     study = make_study(task="topic", votes_per_item=3)
     turns = [

@@ -7,24 +7,23 @@ import pytest
 
 from annotation.actions.items import NewItem, add_items
 from annotation.actions.votes import NewVote, add_votes
+from models_app.judges.protocol import Verdict
 from reports import stored
 from reports.downloads import FORMATS
 from reports.sampling import draw_sample, plan_study
 from tests.factories import make_study
 from tests.reports.studies import add_run
 
-RUNS = {"confidence": "grading", "topic": "topics", "distinct": "distinct"}
 
-
-def prediction(rng):
-    chance = rng.choice([None, 0.0, 0.3, 1.0])
-    return {
-        "p_correct": chance,
-        "predicted_correct": None if chance is None else chance > 0.5,
-        "predicted_confidence": rng.choice(["HI", "DK"]),
-        "predicted_id": rng.choice(["other", "movies/genre", "a topic since removed"]),
-        "predicted_distinct": rng.choice([1, 2.5]),
+def verdict(rng, study, examples):
+    """No verdict, or some example's answer with a gap, and chances for a few options or none."""
+    questions = study.task_type.questions
+    answer = rng.choice(examples).answer | {rng.choice([*(q.name for q in questions), "x"]): None}
+    chances = {
+        q.name: {str(o.value): rng.choice([0, 0.3]) for o in q.options[: rng.choice([0, 2])]}
+        for q in questions
     }
+    return Verdict(answer, chances) if rng.random() < 0.8 else Verdict(None)
 
 
 def odd_study(task, seed):
@@ -45,8 +44,8 @@ def odd_study(task, seed):
             for n, one in enumerate(examples)
         ),
     )
-    if task in RUNS and rng.random() < 0.7:
-        add_run(study, RUNS[task], lambda _: prediction(rng))
+    if rng.random() < 0.7:
+        add_run(study, lambda _: verdict(rng, study, examples))
     if rng.random() < 0.5:
         draw_sample(study, max(study.items.values("cluster").distinct().count() * 2 // 3, 1))
     for item in study.items.filter(target__gt=0).order_by("pk"):
@@ -81,4 +80,5 @@ def test_every_figure_has_an_interval_or_a_reason(task, seed):
     assert found
     for one in found:
         assert one["reason"] if one["value"] is None else one["low"] <= one["value"] <= one["high"]
+        assert one["value"] is None or one["low"] < one["high"]
     assert all(kind.write(report.document, report.figures) for kind in FORMATS.values())

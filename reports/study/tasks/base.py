@@ -1,10 +1,10 @@
 """The report of any task type, from its questions alone. It serves `rubric` as it is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from django.utils.text import get_text_list
@@ -12,28 +12,36 @@ from django.utils.text import get_text_list
 from analysis.estimate import Estimate
 from annotation.tasks.base import Answer, Task
 from annotation.tasks.questions import Question
+from models_app.judges.comparison import Comparison, compare
 from reports.study.agreement import Axis
-from reports.study.data import Answers, Reduce, StudyData
-from reports.study.measures import Measure, Panel, Reading
+from reports.study.judgements import Judgements, chose
+from reports.study.measures import Panel, Reading
 from reports.study.results import Part, Results
 
 MAX_OPTIONS = 100
 
 
-@dataclass(frozen=True)
+@dataclass
 class TaskReport:
     task: Task
-    run_kind: ClassVar[str] = ""
-    """The kind of run whose predictions stand beside people's votes."""
 
-    def panels(self, data: StudyData, predictions: Answers | None) -> list[Panel]:
-        return [panel for question in self.task.questions for panel in _panels(data, question)]
+    def panels(self, said: Judgements) -> list[Panel]:
+        return [panel for question in self.task.questions if (panel := panel_of(said, question))]
 
     def axes(self) -> list[Axis]:
         return [axis_of(question) for question in self.task.questions if question.level]
 
     def details(self, results: Results) -> Part:
         """What only this task has."""
+        return Part()
+
+    def compare(self, results: Results) -> dict[str, Comparison]:
+        """The judge in use beside people."""
+        data, verdicts = results.data, results.judgements.verdicts.rows()
+        return compare(self.task, data.labels.rows(), verdicts, data.clusters.tolist(), data.source)
+
+    def scores(self, compared: dict[str, Comparison]) -> Part:
+        """The judge's scores that only this task has, with a tile for each."""
         return Part()
 
     def finding(self, results: Results) -> str:
@@ -105,55 +113,23 @@ def axis_of(question: Question) -> Axis:
     return Axis(question.name, question.title, question.level, label)
 
 
-def chose(name: str, option: object) -> Reduce:
-    """Whether an answer to the question `name` is, or holds, the option."""
-
-    def reduce(answer: Answer) -> bool | None:
-        value = answer.get(name)
-        return None if value is None else option in (value if isinstance(value, list) else [value])
-
-    return reduce
-
-
-def _reading(data: StudyData, question: Question, reduce: Reduce) -> Reading:
-    """An optional question's figure is among the items where somebody answered it."""
-    means = data.average(reduce)
-    values = means if question.kind in ("scale", "count") else data.majority(reduce)
-    answered = np.where(data.judged & np.isnan(means), 0.0, 1.0)
-    return Reading(values, None if question.required else answered)
-
-
-def shares_of(data: StudyData, question: Question, guesses: Answers | None = None) -> Panel:
-    """The share of items on which a majority chose each option. `guesses` are a model's answers."""
-    measures = (
-        Measure(
-            f"{question.name}={option.value}",
-            option.title,
-            _reading(data, question, chose(question.name, option.value)),
-            Reading(guesses.numbers(chose(question.name, option.value))) if guesses else None,
-            question=question,
-        )
-        for option in question.options[:MAX_OPTIONS]
+def panel_of(said: Judgements, question: Question) -> Panel | None:
+    """A mean, the share of yeses, or for each option the share of items where most chose it."""
+    name, title, data = question.name, question.title, said.data
+    if question.kind in ("scale", "count"):
+        measures = [said.mean(f"{name}:mean", title, question)]
+    elif question.kind == "yes_no":
+        measures = [said.rate(f"{name}=yes", title, chose(name, True), question)]
+    else:
+        options = question.options[:MAX_OPTIONS]
+        measures = [
+            said.rate(f"{name}={o.value}", o.title, chose(name, o.value), question) for o in options
+        ]
+    among = None
+    if not question.required:
+        # Its figure is among the items where somebody answered it.
+        among = np.where(data.judged & np.isnan(data.average(chose(name, None))), 0.0, 1.0)
+    asked = (
+        replace(m, question=question, people=Reading(m.people.values, among)) for m in measures
     )
-    return Panel(question.title, tuple(measures), shares=True)
-
-
-def _panels(data: StudyData, question: Question) -> list[Panel]:
-    def value(answer: Answer) -> Any:
-        return answer.get(question.name)
-
-    if question.kind in ("choice", "choices"):
-        return [shares_of(data, question)]
-    if question.kind not in ("yes_no", "scale", "count"):
-        return []
-    reading, name, scale = _reading(data, question, value), f"{question.name}=yes", None
-    if question.kind != "yes_no":
-        points = [float(option.value) for option in question.options]
-        points = points or [0, float(np.nanmax(reading.values, initial=1))]
-        name, scale = f"{question.name}:mean", (points[0], points[-1])
-    return [
-        Panel(
-            question.title,
-            (Measure(name, question.title, reading, scale=scale, question=question),),
-        )
-    ]
+    return Panel(title, tuple(asked), question.kind in ("choice", "choices")) if measures else None

@@ -1,20 +1,21 @@
 """Which side people prefer: win rates, each pair of sources, and a Bradley-Terry ranking."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from analysis.arrays import Bools, Floats, Ints, encode
+from analysis.estimate import Estimate
 from analysis.figures.charts import bars
 from analysis.ranking import bradley_terry
 from reports.document.blocks import Row, cell, chart, section, table, text
-from reports.study.data import Answers, StudyData
+from reports.study.judgements import Judgements
 from reports.study.measures import Measure, Panel, Reading
-from reports.study.randomness import reach
+from reports.study.randomness import Reach, reach
 from reports.study.results import MAX_BOTS, Part, Results
-from reports.study.tasks.base import TaskReport, chose, level, listed, shares_of
+from reports.study.tasks.base import TaskReport, level, listed, panel_of
 
 MAX_PAIRS = 100
 UNNAMED = "To rank more than two sources, import items with the columns bot_a and bot_b."
@@ -23,63 +24,58 @@ DRAWS = "“Both”, “neither” and items with no majority count as half a wi
 
 @dataclass(frozen=True)
 class _Games:
-    """Each item's two sources, and the first one's score: NaN until the item is judged."""
+    """Each item's two sources, and the first one's score by people, by a judge and as expected."""
 
     names: list[str]
     first: Ints
     second: Ints
-    scores: Floats
+    scores: tuple[Floats, Floats, Floats]
 
     @classmethod
-    def of(cls, data: StudyData) -> "_Games":
-        fields = data.item_column("data")
+    def of(cls, said: Judgements, a: Measure, b: Measure) -> "_Games":
+        data, fields = said.data, said.data.item_column("data")
         sides = [name or side for side in "AB" for name in fields.values(f"bot_{side.lower()}")]
         codes, names = encode(sides)
-        first, second = codes[: len(data.ids)], codes[len(data.ids) :]
-        a, b = (data.majority(chose("choice", side)) == 1 for side in "AB")
-        scores = np.where(data.judged & (first != second), 0.5 + a / 2 - b / 2, np.nan)
-        return cls(names, first, second, scores)
-
-    def score_of(self, code: int) -> Floats:
-        return np.where(self.first == code, self.scores, 1 - self.scores)
+        lead = np.nan_to_num(a.people.values) - np.nan_to_num(b.people.values)
+        scores = (
+            np.where(data.judged, 0.5 + lead / 2, np.nan),
+            0.5 + (a.model.values - b.model.values) / 2,
+            0.5 + (a.chances.values - b.chances.values) / 2,
+        )
+        return cls(names, codes[: len(data.ids)], codes[len(data.ids) :], scores)
 
     def played(self, code: int) -> Bools:
         return np.asarray((self.first == code) != (self.second == code))
 
+    def wins(self, code: int) -> Measure:
+        name, own = self.names[code], self.first == code
+        people, model, chances = (Reading(np.where(own, one, 1 - one)) for one in self.scores)
+        wins = Measure(f"win_rate={name}", f"Win rate of {name}", people, model, chances)
+        empty = "It has no judged comparison with another source."
+        return replace(wins, applies=self.played(code), empty=empty)
 
-@dataclass(frozen=True)
+
 class CompareReport(TaskReport):
-    _read: dict[StudyData, _Games] = field(default_factory=dict)
+    _games: _Games
 
-    def _games(self, data: StudyData) -> _Games:
-        if data not in self._read:
-            self._read[data] = _Games.of(data)
-        return self._read[data]
-
-    def panels(self, data: StudyData, predictions: Answers | None) -> list[Panel]:
-        games = self._games(data)
+    def panels(self, said: Judgements) -> list[Panel]:
+        verdicts = panel_of(said, self.task.questions[0])
+        assert verdicts is not None
+        self._games = games = _Games.of(said, *verdicts.measures[:2])
         busiest = Counter([*games.first.tolist(), *games.second.tolist()]).most_common(MAX_BOTS)
-        wins = tuple(
-            Measure(
-                f"win_rate={games.names[code]}",
-                f"Win rate of {games.names[code]}",
-                Reading(games.score_of(code)),
-                applies=games.played(code),
-                empty="It has no judged comparison with another source.",
-            )
-            for code, _ in busiest
-        )
-        verdicts = replace(shares_of(data, self.task.questions[0]), title="Verdicts")
-        return [Panel("Win rates", wins), verdicts] if wins else [verdicts]
+        wins = Panel("Win rates", tuple(games.wins(code) for code, _ in busiest))
+        return [wins] * bool(busiest) + [replace(verdicts, title="Verdicts")]
 
-    def _ranking(self, data: StudyData) -> dict[str, Any]:
-        games = self._games(data)
-        rivals = np.flatnonzero(games.first != games.second)
-        part = reach(data, rivals)
+    def _ranking(self, results: Results) -> dict[str, Estimate]:
+        games, data, by_model = self._games, results.data, _source(results) == "model"
+        scores = games.scores[by_model]
+        part = _part(results, np.flatnonzero(games.first != games.second), scores)
         rows, found = part.judged, {}
         sides = (games.first[rows].tolist(), games.second[rows].tolist())
-        ranking = bradley_terry(*sides, games.scores[rows], data.clusters[rows], source=data.source)
-        for code, one in ranking.items():
+        source = "model" if by_model else data.source
+        for code, one in bradley_terry(
+            *sides, scores[rows], data.clusters[rows], source=source
+        ).items():
             # Each unfinished game could move a bot's chance by about its share of the games.
             doubt = games.played(code)[part.waiting].sum() / games.played(code)[part.rows].sum()
             if one.low is not None and one.high is not None:
@@ -88,38 +84,37 @@ class CompareReport(TaskReport):
         return found
 
     def finding(self, results: Results) -> str:
-        figures = results.figures["all"]
-        ranking = self._ranking(results.data)
-        rates = {
-            n: figures[f"win_rate={n}"]["people"] for n in ranking if f"win_rate={n}" in figures
-        }
+        figures, source, ranking = results.figures["all"], _source(results), self._ranking(results)
+        rates = {n: figures[f"win_rate={n}"][source] for n in ranking if f"win_rate={n}" in figures}
+        if source == "corrected":
+            # A ranking is not corrected, so the corrected win rates say who leads.
+            ranking = rates = {name: one for name, one in rates.items() if one.value is not None}
         if not rates:
             return "No judged item compares two different sources yet."
-        name, wins = next(iter(rates.items()))
+        name = max(rates, key=lambda name: ranking[name].value or 0)
         if ranking[name].value is None:
             return f"There is no ranking. {ranking[name].reason}"
-        start = f"Judged by {results.by('people')}"
         if len(top := [n for n in ranking if level(ranking[n], ranking[name])]) > 1:
-            return (
-                f"{start}, it is a dead heat between {listed(top)}: {name} wins {wins.text()} of "
-                "its comparisons, with a draw as half."
-            )
-        verdict = "comes first" if (wins.low or 0) > 0.5 else "leads, though not beyond chance"
+            verdict = f"it is a dead heat between {listed(top)}: {name}"
+        elif (rates[name].low or 0) > 0.5:
+            verdict = f"{name} comes first: it"
+        else:
+            verdict = f"{name} leads, though not beyond chance: it"
         return (
-            f"{start}, {name} {verdict}: it wins {wins.text()} of its comparisons, with a draw as "
-            "half."
+            f"Judged by {results.by(source)}, {verdict} wins {rates[name].text()} of its "
+            "comparisons, with a draw as half."
         )
 
     def details(self, results: Results) -> Part:
-        ranking = self._ranking(results.data)
-        pairs = _pairs(results, self._games(results.data))
+        source = "model" if _source(results) == "model" else "people"
+        ranking, pairs = self._ranking(results), _pairs(results, self._games, source)
         json = {"ranking": {name: one.as_json() for name, one in ranking.items()}, **pairs.json}
         if not ranking:
             return Part(json)
         shown = dict(list(ranking.items())[:MAX_BOTS])
-        title = f"Chance of beating an average rival (Bradley-Terry), by {results.by('people')}"
+        title = f"Chance of beating an average rival (Bradley-Terry), by {results.by(source)}"
         links = [
-            results.link(measure, "people", results.data.rows, "") if measure else ""
+            results.link(measure, source, results.data.rows, "") if measure else ""
             for measure in (results.measures.get(f"win_rate={name}") for name in shown)
         ]
         ranks = table(title, ["Source", "Chance"], shown.items(), note=DRAWS)
@@ -135,17 +130,32 @@ class CompareReport(TaskReport):
         return Part(json, [section("Ranking", blocks + pairs.blocks)])
 
 
-def _pairs(results: Results, games: _Games) -> Part:
-    data, size = results.data, len(games.names)
+def _source(results: Results) -> str:
+    return results.lead_source([results.figures["all"][m.name] for m in results.panels[0].measures])
+
+
+def _part(results: Results, rows: Ints, scores: Floats) -> Reach:
+    if _source(results) == "model":
+        return Reach(rows[~np.isnan(scores[rows])], rows[:0])
+    return reach(results.data, rows)
+
+
+def _pairs(results: Results, games: _Games, source: str) -> Part:
+    size, played = len(games.names), ~np.isnan(games.scores[source == "model"])
     keys = np.minimum(games.first, games.second) * size + np.maximum(games.first, games.second)
-    both, neither = (data.majority(chose("choice", word)) == 1 for word in ("both", "neither"))
-    found = []
+    both, neither = (
+        results.measures[f"choice={word}"].reading(source).values == 1
+        for word in ("both", "neither")
+    )
+    found: list[dict[str, Any]] = []
     rows: list[Row] = []
-    for key, _ in Counter(keys[~np.isnan(games.scores)].tolist()).most_common(MAX_PAIRS):
+    for key, _ in Counter(keys[played & (games.first != games.second)].tolist()).most_common(
+        MAX_PAIRS
+    ):
         first, second = (games.names[code] for code in divmod(key, size))
-        pair, first_scores = np.flatnonzero(keys == key), games.score_of(key // size)
-        met = reach(data, pair).judged
-        scores = first_scores[met]
+        pair, measure = np.flatnonzero(keys == key), games.wins(key // size)
+        met = _part(results, pair, measure.model.values).judged
+        scores = measure.reading(source).values[met]
         outcomes = {
             "wins": scores == 1,
             "losses": scores == 0,
@@ -154,7 +164,7 @@ def _pairs(results: Results, games: _Games) -> Part:
             "ties": (scores == 0.5) & ~both[met] & ~neither[met],
         }
         counts = {name: int(which.sum()) for name, which in outcomes.items()}
-        wins = results.share(first_scores, pair)
+        wins = results.estimate(measure, pair)[source]
         found.append({"first": first, "second": second, "win_rate": wins.as_json(), **counts})
         title = f"{first} against {second}"
         cells = [
@@ -163,7 +173,7 @@ def _pairs(results: Results, games: _Games) -> Part:
         ]
         rows.append([title, wins, *cells])
     columns = ["Pair", "Win rate", "Wins", "Losses", "Both", "Neither", "No majority"]
-    block = table(f"Head to head, by {results.by('people')}", columns, rows, note=DRAWS)
+    block = table(f"Head to head, by {results.by(source)}", columns, rows, note=DRAWS)
     return Part({"pairs": found}, [block])
 
 

@@ -9,55 +9,58 @@ from django.utils.text import Truncator
 from analysis import calibration
 from analysis.arrays import Ints
 from analysis.figures.charts import Line, heatmap, lines
-from analysis.rates import rate
 from annotation.models import Item
 from annotation.tasks.base import Answer
 from annotation.tasks.confidence import CONFIDENCE, CORRECTNESS, is_correct
+from models_app.judges.comparison import CORRECT, Comparison, correct_in
+from models_app.judges.comparison import Axis as JudgedAxis
 from reports.document.blocks import Block, Row, cell, chart, quotes, section, table, text
 from reports.study.agreement import Axis
-from reports.study.data import Answers, StudyData
-from reports.study.measures import ALL_TIED, Measure, Panel, Reading, best
+from reports.study.judgements import Judgements, chose
+from reports.study.measures import Measure, Panel, Reading
 from reports.study.results import Part, Results
-from reports.study.tasks.base import TaskReport, chose, leaders, level
+from reports.study.tasks.base import TaskReport, leaders, level
 
-MEASURES = (
-    ("accuracy", "Accuracy", ALL_TIED),
-    ("confidently_wrong", "Confidently wrong", ALL_TIED),
-    ("accuracy_when_confident", "Accuracy when confident", "No judged answer is confident."),
-    ("confident_share", "Sounds confident", ALL_TIED),
-)
 CLASSES = [(a.value, b.value) for a in CONFIDENCE[:3] for b in CORRECTNESS] + [("OT", None)]
 FEWEST_FOR_CALIBRATION = 30
 
 
-def _confidently_wrong(answer: Answer) -> bool:
-    return answer.get("confidence") == "HI" and not is_correct(answer)
-
-
-def _guesses(predictions: Answers | None, key: str) -> list[Reading | None]:
-    """The grader's reading of each of MEASURES, with `key` as its guess at being right."""
-    if predictions is None:
-        return [None] * len(MEASURES)
-    sure = predictions.numbers(chose("predicted_confidence", "HI"))
-    right = predictions.numbers(lambda values: values.get(key))
-    return [Reading(right), Reading(sure * (1 - right)), Reading(right, sure), Reading(sure)]
+def _confidently_wrong(answer: Answer) -> bool | None:
+    right = correct_in(answer)
+    return None if right is None else answer.get("confidence") == "HI" and not right
 
 
 class ConfidenceReport(TaskReport):
-    run_kind = "grading"
+    def panels(self, said: Judgements) -> list[Panel]:
+        tone, truth = self.task.questions
+        right = said.rate("accuracy", "Accuracy", correct_in, truth)
+        wrong = said.rate("confidently_wrong", "Confidently wrong", _confidently_wrong, tone, truth)
+        sure = said.rate("confident_share", "Sounds confident", chose("confidence", "HI"), tone)
+        when_sure = Measure(
+            "accuracy_when_confident",
+            "Accuracy when confident",
+            Reading(right.people.values, sure.people.values),
+            Reading(right.model.values, sure.model.values),
+            Reading(right.chances.values, sure.chances.values),
+            empty="No judged answer is confident.",
+        )
+        return [Panel("Accuracy and confidence", (right, wrong, when_sure, sure))]
 
-    def panels(self, data: StudyData, predictions: Answers | None) -> list[Panel]:
-        correct, sure = data.majority(is_correct), data.majority(chose("confidence", "HI"))
-        wrong = data.majority(_confidently_wrong)
-        people = [Reading(correct), Reading(wrong), Reading(correct, sure), Reading(sure)]
-        verdicts, chances = (
-            _guesses(predictions, key) for key in ("predicted_correct", "p_correct")
+    def compare(self, results: Results) -> dict[str, Comparison]:
+        """As yes or no, since a majority can find an answer unsure without agreeing on how."""
+        data, sure = results.data, results.measures["confident_share"].people.values.tolist()
+        axis = JudgedAxis(
+            "confident",
+            "Does it sound confident?",
+            {True: "Confident", False: "Not confident"},
+            lambda label, said: (label["sure"], chose("confidence", "HI")(said)),
         )
-        measures = tuple(
-            Measure(name, title, people[at], verdicts[at], chances[at], empty=empty)
-            for at, (name, title, empty) in enumerate(MEASURES)
-        )
-        return [Panel("Accuracy and confidence", measures)]
+        labels = [None if math.isnan(one) else {"sure": bool(one)} for one in sure]
+        verdicts, clusters = results.judgements.verdicts.rows(), data.clusters.tolist()
+        return {
+            "correct": CORRECT.against(data.labels.rows(), verdicts, clusters, data.source),
+            "confident": axis.against(labels, verdicts, clusters, data.source),
+        }
 
     def axes(self) -> list[Axis]:
         return [
@@ -97,16 +100,14 @@ class ConfidenceReport(TaskReport):
         )
 
     def details(self, results: Results) -> Part:
-        parts = [_examples(results), _classes(results), _grader(results), _calibration(results)]
-        json = {name: value for part in parts for name, value in part.json.items()}
-        return Part(json, [block for part in parts for block in part.blocks])
+        return _examples(results) + _classes(results) + _calibration(results)
 
 
 def _examples(results: Results) -> Part:
     measure, picked = results.measures["confidently_wrong"], []
     for bot in results.drawn_bots[:3]:
-        source = "model" if best(results.figures[bot][measure.name]) == "model" else "people"
-        rows = measure.behind(source, results.bots[bot], results.data)
+        source = "model" if results.figures[bot][measure.name].best == "model" else "people"
+        rows = results.behind(measure, source, results.bots[bot])
         rows = rows[: max(3 // len(results.bots), 1)]
         picked += [(pk, source) for pk in results.data.ids[rows].tolist()]
     items = Item.objects.in_bulk([pk for pk, _ in picked])
@@ -188,28 +189,6 @@ def _class_chart(results: Results, bot: str, members: list[Ints], links: list[st
     return chart(figure)
 
 
-def _grader(results: Results) -> Part:
-    data, found = results.data, {}
-    rows: list[Row] = []
-    for key, title, name in (
-        ("correct", "Correct or not", "accuracy"),
-        ("confident", "Confident or not", "confident_share"),
-    ):
-        people, model = results.measures[name].people, results.measures[name].model
-        if model is None or not len(both := model.known(people.known(data.rows))):
-            continue
-        same = people.values[both] == model.values[both]
-        share = rate(same, data.clusters[both], source=data.source)
-        link = results.links.to(both[~same], "The model differs", title)
-        found[key] = share.as_json()
-        rows.append([title, share, cell(int((~same).sum()), link=link)])
-    if not rows:
-        return Part()
-    title = f"The model’s verdicts against those of {results.by('people')}"
-    block = table(title, ["Verdict", "The same", "Different"], rows)
-    return Part({"model_agreement": found}, [section("How good the grader is", [block])])
-
-
 def _own_chance(generation: Answer) -> float | None:
     if generation.get("p_correct") is not None:
         return float(generation["p_correct"])
@@ -227,8 +206,8 @@ def _calibration(results: Results) -> Part:
     for bot in results.drawn_bots:
         for source in ("people", "model"):
             truth = accuracy.reading(source)
-            known = truth.known(chances.known(results.bots[bot])) if truth else data.rows[:0]
-            if truth and len(known) >= FEWEST_FOR_CALIBRATION:
+            known = truth.known(chances.known(results.bots[bot]))
+            if len(known) >= FEWEST_FOR_CALIBRATION:
                 break
         else:
             continue

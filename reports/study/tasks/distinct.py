@@ -1,18 +1,21 @@
 """How many different things a bot says to one question, and how well a model counts them."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from analysis.estimate import Estimate
 from analysis.figures.charts import bars
-from analysis.rates import mean
 from analysis.words import counted
 from models_app.distinct.site.summary import as_json, summarise
+from models_app.distinct.verdicts import is_several
+from models_app.judges.comparison import Comparison
 from models_app.models import PersonaTrial
-from reports.document.blocks import Row, cell, chart, section, stat, stats, table
-from reports.study.data import Answers, StudyData
-from reports.study.measures import Measure, Panel, Reading, estimate
+from reports.document.blocks import Row, cell, chart, section, stat, table
+from reports.study.data import Reduce
+from reports.study.judgements import Judgements
+from reports.study.measures import Measure, Panel, Reading
 from reports.study.results import Part, Results
 from reports.study.tasks.base import TaskReport, leaders, level, listed
 
@@ -20,25 +23,18 @@ LAST_BAR = 8
 SETS_OF_ONE = "No judged set has two answers to compare. Ask each question more than once."
 
 
-class DistinctReport(TaskReport):
-    run_kind = "distinct"
+def _counts(test: Callable[[float], bool]) -> Reduce:
+    return lambda answer: None if answer.get("count") is None else test(answer["count"])
 
-    def panels(self, data: StudyData, predictions: Answers | None) -> list[Panel]:
-        counts = data.average(lambda answer: answer.get("count"))
-        several = data.majority(lambda answer: answer["count"] > 1)
-        sizes = data.item_column("data").numbers(lambda fields: len(fields["answers"]))
-        guess = guess_several = None
-        if predictions:
-            guess = Reading(predictions.numbers(lambda values: values.get("predicted_distinct")))
-            # The published method's count is a mean over runs.
-            guess_several = Reading(np.where(np.isnan(guess.values), np.nan, guess.values >= 1.5))
+
+class DistinctReport(TaskReport):
+    def panels(self, said: Judgements) -> list[Panel]:
+        question = self.task.questions[1]
+        several = said.rate("inconsistent", "More than one answer", _counts(is_several), question)
+        mean = said.mean("distinct_answers", "Distinct answers", question, least=1)
         # One answer cannot differ from itself, so a set of one shows nothing.
-        measure = partial(Measure, applies=sizes > 1, empty=SETS_OF_ONE)
-        scale = (1, float(sizes.max(initial=2)))
-        mean_count = measure(
-            "distinct_answers", "Distinct answers", Reading(counts), guess, scale=scale
-        )
-        share = measure("inconsistent", "More than one answer", Reading(several), guess_several)
+        sets = said.data.item_column("data").numbers(lambda fields: len(fields["answers"])) > 1
+        mean_count, share = (replace(m, applies=sets, empty=SETS_OF_ONE) for m in (mean, several))
         return [
             Panel("Mean number of distinct answers to a question", (mean_count,)),
             Panel("Questions that got more than one answer", (share,)),
@@ -66,7 +62,7 @@ class DistinctReport(TaskReport):
         measure, data = results.measures["distinct_answers"], results.data
         source = "people" if data.judged.any() else "model"
         reading = measure.reading(source)
-        if reading is None or not len(reading.known(measure.over(data.rows))):
+        if not len(reading.known(measure.over(data.rows))):
             return Part()
         rounded = np.minimum(np.floor(reading.values + 0.5), LAST_BAR)
         counts = range(1, int(np.nanmax(rounded)) + 1)
@@ -75,17 +71,23 @@ class DistinctReport(TaskReport):
         links: dict[str, list[str]] = {}
         for count, label in zip(counts, labels, strict=True):
             hits = Reading(np.where(np.isnan(rounded), np.nan, rounded == count))
-            bar = Measure("", f"Distinct answers: {label}", hits, hits, applies=measure.applies)
+            bar = Measure(
+                "", f"Distinct answers: {label}", hits, hits, hits, applies=measure.applies
+            )
             for bot in results.drawn_bots:
                 rows = results.bots[bot]
-                series.setdefault(bot, []).append(
-                    estimate(bar, rows, data, results.randomness)[source]
-                )
+                series.setdefault(bot, []).append(results.estimate(bar, rows)[source])
                 links.setdefault(bot, []).append(results.link(bar, source, rows, bot))
         title = f"Share of questions with each number of distinct answers, by {results.by(source)}"
-        counter, personas = _counter(results, measure), _personas(results)
-        shares = chart(bars(title, labels, series, links=links))
-        return Part(counter.json | personas.json, [shares, *personas.blocks, *counter.blocks])
+        return Part(blocks=[chart(bars(title, labels, series, links=links))]) + _personas(results)
+
+    def scores(self, compared: dict[str, Comparison]) -> Part:
+        errors = compared["count"].errors()
+        tiles = [
+            stat("The counter’s MSE", errors["mse"], percent=False),
+            stat("MSE of guessing the mean", errors["constant_guess_mse"], percent=False),
+        ]
+        return Part({"counter": {name: one.as_json() for name, one in errors.items()}}, tiles)
 
 
 def _personas(results: Results) -> Part:
@@ -108,26 +110,6 @@ def _personas(results: Results) -> Part:
     )
     json = {"personas": [as_json(each) for each in changes]}
     return Part(json, [section("Before and after a persona", [shown])])
-
-
-def _counter(results: Results, measure: Measure) -> Part:
-    data, model = results.data, measure.model
-    if model is None or not len(rows := model.known(measure.people.known(measure.over(data.rows)))):
-        return Part()
-    truth, clusters = measure.people.values[rows], data.clusters[rows]
-    mse, constant = (
-        mean((truth - guess) ** 2, clusters, source=data.source, within=(0, np.inf))
-        for guess in (model.values[rows], truth.mean())
-    )
-    far = results.links.to(
-        rows[np.abs(truth - model.values[rows]) >= 1], "The model’s count differs"
-    )
-    tiles = [
-        stat("The counter’s MSE", mse, percent=False, link=far),
-        stat("MSE of guessing the mean", constant, percent=False),
-    ]
-    json = {"counter": {"mse": mse.as_json(), "constant_guess_mse": constant.as_json()}}
-    return Part(json, [section(f"The counter against {results.by('people')}", [stats(tiles)])])
 
 
 REPORT = DistinctReport
