@@ -41,7 +41,7 @@ _TABLE = (
         topics topic-run topic-items topic-file
         api-clone api-adjudication api-gradings api-trainings api-ask-trained api-blind-study
         consistency consistency-run personas persona export-persona api-consistency api-personas
-        api-persona api-snapshots api-topics api-topic-comparison""",
+        api-persona api-snapshots api-topics api-topic-comparison api-trained-bot""",
     ),
     (
         RESEARCHER,
@@ -52,7 +52,8 @@ _TABLE = (
         api-export api-quality api-bots api-bot api-runs api-saved-grader api-predictions
         api-training api-saved-training api-report api-report-answers api-snapshot
         probes api-consistency-run api-findings api-probes api-export-persona
-        api-snapshot-answers api-plan api-samples api-topic-run api-topic-predictions""",
+        api-snapshot-answers api-plan api-samples api-topic-run api-topic-predictions
+        api-use-judge api-grading""",
     ),
     (
         OWNER,
@@ -66,18 +67,19 @@ _TABLE = (
         api-deletion api-open-link api-prolific-link api-exclusion api-checks api-check api-aside
         api-pace api-payments api-feedback api-erase api-generate api-builtin-questions
         consistency-to-people remove-probe give-persona remove-persona api-consistency-to-people
-        api-probe api-paraphrase api-ask-probes api-give-persona api-audit api-audit-sample""",
+        api-probe api-paraphrase api-ask-probes api-give-persona api-audit api-audit-sample
+        use-judge delete-judge""",
     ),
     (
         OWNER,
         ADMIN,
         """api-prolific api-prolific-cost api-prolific-publish api-prolific-transition
         api-submissions api-approve api-return api-bonuses api-bonuses-gift api-bonuses-owed
-        api-bonuses-unpaid api-bonuses-pay api-prolific-places""",
+        api-bonuses-unpaid api-bonuses-pay api-prolific-places api-part-paid""",
     ),
     ({"owner"}, {"owner"}, "revoke-token api-token"),
     (ADMIN, ADMIN, "people endpoints endpoint metrics admin:index"),
-    (ADMIN, ADMIN, "prolific-offer prolific-places prolific-act"),
+    (ADMIN, ADMIN, "prolific-offer prolific-places prolific-act prolific-connect"),
 )
 
 RULES = {name: (read, write) for read, write, names in _TABLE for name in names.split()}
