@@ -109,12 +109,11 @@ class ItemReader:
         for field, read in self.readers:
             column = found.get(field.name)
             value = None if column is None else read(row, column)
-            if value and not (isinstance(value, str) and value.isspace()):
+            filled = value and not (isinstance(value, str) and value.isspace())
+            if filled or (value is not None and self.empty_is_meant(row, found, field)):
                 fields[field.name] = value
             elif field.required:
                 fields[field.name] = self.lacking(row, found, field)
-            elif value is not None and self.empty_is_meant(row, found, field):
-                fields[field.name] = value
         extra = dict(values)
         for name, column in found.items():
             if name in self.reserved:
@@ -186,8 +185,11 @@ class ItemReader:
 
     def empty_is_meant(self, row: Row, found: Mapping[str, str], field: Field) -> bool:
         """An empty list is a value. So is an empty answer, if the row says which bot gave it."""
-        named = "bot" in found and as_text(row.values[found["bot"]]).strip()
-        return field.kind == "texts" or bool(field.generated and named)
+        bot = f"bot_{field.name}" if field.look == "side" else "bot"
+        named = bool(bot in found and as_text(row.values[found[bot]]).strip())
+        if field.required:
+            return field.look == "side" and named
+        return field.kind == "texts" or (field.generated and named)
 
     def made_id(self, fields: Mapping[str, Any], cluster: str, annotator: str) -> str:
         """Rows that say the same are separate items, numbered in the order that they come."""

@@ -186,3 +186,11 @@ def test_the_commands(run_sayso, write, tmp_path):
     refused = run_sayso("import", "s", write("question\nWhy?\n"))
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "no column 'gold_answers'" in refused.stderr
+
+
+def test_a_side_of_a_pair_may_be_empty_if_its_bot_is_named(load):
+    study = make_study(task="compare")
+    with pytest.raises(InputError, match="column 'a': is empty"):
+        load(study, "a,b,bot_b\n,Hello,new\n")
+    load(study, "a,b,bot_a,bot_b\n,Hello,old,new\n")
+    assert study.items.get().data == {"a": "", "b": "Hello", "bot_a": "old", "bot_b": "new"}
