@@ -164,8 +164,8 @@ class Job(models.Model):
         queues = set(family.filter(status__in=ACTIVE[:2]).values_list("queue", flat=True))
         if missing := queues - Worker.objects.takers().keys():
             return (
-                "No worker is running for this job. Start one with "
-                f"`sayso worker --queues {','.join(sorted(missing))}` and it will carry on."
+                f"No worker is running for this job’s queue ({', '.join(sorted(missing))}). "
+                "It will carry on once the site’s admin starts one with `sayso worker`."
             )
         if running.exists():
             return "Its worker has stopped. Another is about to carry on."

@@ -118,7 +118,7 @@ def test_the_page_learns_that_the_worker_went_silent():
     sweeper.release_abandoned()
     assert job.notice == ""
     Worker.objects.update(seen_at=timezone.now() - timedelta(seconds=25))
-    assert "sayso worker --queues default" in job.notice
+    assert "No worker is running for this job’s queue (default)" in job.notice
 
 
 def test_time_left_follows_this_attempts_pace():
@@ -172,7 +172,7 @@ def test_a_served_job_goes_to_a_models_worker_only_while_no_served_one_runs(
     monkeypatch, alive, taker
 ):
     job, sent = actions.start(some_fail, {}, title="Ask", served=True), []
-    assert "--queues served" in job.notice
+    assert "queue (served)" in job.notice
     monkeypatch.setattr(sweeper.broker, "publish", lambda *message: sent.append(message))
     for queue in alive:
         Worker.objects.create(id=uuid4(), queue=queue, seen_at=timezone.now())
