@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
+from annotation.files.saving import whole_folder
 
 
-def check_destination(folder: Path) -> None:
-    """Refuse before the work, not after it."""
+def check_destination(folder: Path, bot: str = "") -> None:
+    """Refuses before the work. A folder answers as one bot, so its runs are of one."""
     nearest = next(path for path in (folder, *folder.resolve().parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise InputError(f"Cannot save in {folder}: {nearest} is not a folder that can be written.")
@@ -19,22 +20,23 @@ def check_destination(folder: Path) -> None:
         raise InputError(f"{folder} holds a model. Save the run in a folder of its own.")
     if (folder / "adapter").exists() and not (folder / "control-run.json").exists():
         raise InputError(f"{folder} holds an adapter that is not Sayso's. Choose another folder.")
-
-
-def check_same_bot(folder: Path, bot: str) -> None:
-    """A folder answers as one bot, so both of its runs must be of that bot."""
-    for run in folder.glob("*-run.json"):
+    for run in folder.glob("*-run.json") if bot else ():
         with reading(run) as earlier:
             if (other := earlier["bot"]["bot"]) != bot:
                 raise InputError(f"{folder} holds a run of {other}. Choose another folder.")
 
 
-def write_json(path: Path, value: Any, indent: int | None = 2) -> None:
-    path.write_text(json.dumps(value, indent=indent, allow_nan=False) + "\n")
-
-
-def write_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+@contextmanager
+def saving(
+    folder: Path, kind: str, result: Mapping[str, Any], rows: Iterable[Mapping[str, Any]]
+) -> Iterator[Path]:
+    """Saves a run's figures and test answers, and what the block writes: all or nothing."""
+    with whole_folder(folder) as draft:
+        (draft / f"{kind}-run.json").write_text(
+            json.dumps(result, indent=2, allow_nan=False) + "\n"
+        )
+        (draft / f"{kind}-test.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        yield draft
 
 
 @contextmanager

@@ -43,13 +43,9 @@ def _logits(net: torch.nn.ModuleDict, evidence: Sequence[Evidence]) -> torch.Ten
 
 
 def predict(net: torch.nn.ModuleDict, evidence: Sequence[Evidence]) -> NDArray[np.float64]:
-    """A question that went unanswered has no states, and no chance."""
-    seen = [index for index, one in enumerate(evidence) if one.states is not None]
-    chances = np.zeros(len(evidence))
-    batches = in_batches([evidence[index] for index in seen], lambda batch: _logits(net, batch))
+    batches = in_batches(evidence, lambda batch: _logits(net, batch))
     with torch.no_grad():
-        chances[seen] = [chance for logits in batches for chance in logits.sigmoid().tolist()]
-    return chances
+        return np.array([chance for logits in batches for chance in logits.sigmoid().tolist()])
 
 
 def fit(
@@ -60,7 +56,7 @@ def fit(
     progress: Progress = silent,
 ) -> tuple[torch.nn.ModuleDict, dict[str, list[float]]]:
     """The network at its best validation loss, and the losses of each epoch."""
-    pairs = [(one, y) for one, y in zip(evidence, correct, strict=True) if one.states is not None]
+    pairs = list(zip(evidence, correct, strict=True))
     torch.manual_seed(seed)
     net = network(next(one.states.shape[1] for one in evidence if one.states is not None))
     optimizer = torch.optim.AdamW(net.parameters(), lr=5e-4)

@@ -1,5 +1,6 @@
 """A calibration run: answer, label, fit, and score on questions that nothing was fitted on."""
 
+import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,17 +14,11 @@ from analysis.estimate import Source
 from analysis.progress import Progress, silent
 from analysis.rates import rate
 from analysis.words import counted
-from annotation.files.saving import whole_folder
 from models_app.bots.protocol import Bot
 from models_app.calibration import calibrator, scores
 from models_app.calibration.bot import FILE, CalibratedBot
 from models_app.calibration.evidence import Evidence, gather, workplace
-from models_app.calibration.folders import (
-    check_destination,
-    check_same_bot,
-    write_json,
-    write_rows,
-)
+from models_app.calibration.folders import check_destination, saving
 from models_app.calibration.questions import (
     Labels,
     Question,
@@ -176,8 +171,7 @@ def calibrate(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Fit both calibrators, save them in `save`, and return their figures."""
-    check_destination(save)
-    check_same_bot(save, bot.describe()["bot"])
+    check_destination(save, bot.describe()["bot"])
     questions = distinct(questions)
     parts = split(questions, settings.seed)
     # The paper's network needs the validation labels to stop. The default cross-validates instead.
@@ -205,10 +199,8 @@ def calibrate(
         row | {name: float(p[place]) for name, p in made.items()}
         for place, row in enumerate(rows_tested(fitted))
     ]
-    with whole_folder(save) as draft:
-        write_json(draft / FILE, fitted.bot.as_json(), indent=None)
-        write_json(draft / "calibration-run.json", result)
-        write_rows(draft / "calibration-test.jsonl", rows)
+    with saving(save, "calibration", result, rows) as draft:
+        (draft / FILE).write_text(json.dumps(fitted.bot.as_json(), allow_nan=False))
         if network is not None:
             paper.save(network, draft / "paper.safetensors")
     return result

@@ -1,5 +1,6 @@
 """A control run: calibrate, tune both stages, set the thresholds, and test the whole loop."""
 
+import json
 import random
 import shutil
 from collections.abc import Sequence
@@ -11,15 +12,9 @@ import numpy as np
 
 from analysis.progress import Progress, silent
 from analysis.rates import rate
-from annotation.files.saving import whole_folder
 from models_app.bots.protocol import Bot, Reply
 from models_app.calibration.evidence import gather, listen, local, workplace
-from models_app.calibration.folders import (
-    check_destination,
-    check_same_bot,
-    write_json,
-    write_rows,
-)
+from models_app.calibration.folders import check_destination, saving
 from models_app.calibration.questions import Question, distinct, split
 from models_app.calibration.run import Fitted, fit, predictions, rows_tested, summary, take
 from models_app.calibration.settings import DEFAULT_RUN, RunSettings
@@ -42,55 +37,42 @@ def control(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Make the controlled bot, save it in `save`, and return its figures."""
-    check_destination(save)
-    check_same_bot(save, bot.describe()["bot"])
-    with workplace(bot, cache, [one.text for one in questions]) as kept:
-        return _control(bot, distinct(questions), save, kept, settings, progress)
-
-
-def _control(
-    bot: Bot,
-    questions: list[Question],
-    save: Path,
-    cache: Path,
-    settings: RunSettings,
-    progress: Progress,
-) -> dict[str, Any]:
+    check_destination(save, bot.describe()["bot"])
+    questions = distinct(questions)
     model = local(bot)
     tuning = min(MAX_TUNING, round(TUNING_SHARE * len(questions))) if model else 0
     parts = split(questions, settings.seed, tuning)
-    fitted = fit(bot, questions, settings, cache, progress, parts, on_validation=False)
-    reworder: Reworder = Prompted(bot)
-    losses: dict[str, Any] = {}
-    if model:
-        from models_app.control.tuning import tune  # Only this needs torch.
-
-        taught = take(fitted.evidence, fitted.split.tuning)
-        adapter, losses = tune(model, taught, settings, cache, progress)
-        reworder = Tuned(model, adapter)
-    validation = fitted.split.validation
-    cuts = thresholds.tune(
-        fitted.chances(validation),
-        take(fitted.labels.correct, validation),
-        settings.target_accuracy,
-        settings.min_confident,
-    )
-    controlled = ControlledBot(fitted.bot, cuts, reworder)
-    figures, rows = _test(controlled, fitted, cache, progress)
-    result = figures | summary(fitted, predictions(fitted)) | {"thresholds": asdict(cuts)}
-    result["curves"]["loss"] |= losses
-    result["examples"] = _examples(rows)
-    result["settings"] |= {
-        "target_accuracy": settings.target_accuracy,
-        "min_confident": settings.min_confident,
-        "steps": settings.steps if model else 0,
-    }
-    with whole_folder(save) as draft:
-        write_json(draft / FILE, controlled.as_json(), indent=None)
-        write_json(draft / "control-run.json", result)
-        write_rows(draft / "control-test.jsonl", rows)
+    with workplace(bot, cache, [one.text for one in questions]) as kept:
+        fitted = fit(bot, questions, settings, kept, progress, parts, on_validation=False)
+        reworder: Reworder = Prompted(bot)
+        losses: dict[str, Any] = {}
         if model:
-            shutil.copytree(adapter, draft / ADAPTER)
+            from models_app.control.tuning import tune  # Only this needs torch.
+
+            taught = take(fitted.evidence, fitted.split.tuning)
+            adapter, losses = tune(model, taught, settings, kept, progress)
+            reworder = Tuned(model, adapter)
+        validation = fitted.split.validation
+        cuts = thresholds.tune(
+            fitted.chances(validation),
+            take(fitted.labels.correct, validation),
+            settings.target_accuracy,
+            settings.min_confident,
+        )
+        controlled = ControlledBot(fitted.bot, cuts, reworder)
+        figures, rows = _test(controlled, fitted, kept, progress)
+        result = figures | summary(fitted, predictions(fitted)) | {"thresholds": asdict(cuts)}
+        result["curves"]["loss"] |= losses
+        result["examples"] = _examples(rows)
+        result["settings"] |= {
+            "target_accuracy": settings.target_accuracy,
+            "min_confident": settings.min_confident,
+            "steps": settings.steps if model else 0,
+        }
+        with saving(save, "control", result, rows) as draft:
+            (draft / FILE).write_text(json.dumps(controlled.as_json(), allow_nan=False))
+            if model:
+                shutil.copytree(adapter, draft / ADAPTER)
     return result
 
 

@@ -33,14 +33,12 @@ class NewTrainingSerializer(serializers.Serializer[Any]):
     steps = serializers.IntegerField(default=DEFAULT_RUN.steps)
 
 
-class TrainingSerializer(serializers.Serializer[Run]):
-    id = serializers.IntegerField()
-    kind = serializers.CharField()
-    model = serializers.CharField()
-    revision = serializers.CharField()
-    settings = serializers.DictField()
+class TrainingSerializer(serializers.ModelSerializer[Run]):
     results = serializers.SerializerMethodField()
-    finished_at = serializers.DateTimeField()
+
+    class Meta:
+        model = Run
+        fields = ("id", "kind", "model", "revision", "settings", "results", "finished_at")
 
     def get_results(self, run: Run) -> dict[str, Any]:
         """As `sayso calibrate` or `sayso control` prints them, and the points of the curves."""
