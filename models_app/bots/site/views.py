@@ -7,6 +7,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Count
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,7 +16,7 @@ from django.views.decorators.http import require_POST
 from annotation.access import signed_in, study_view
 from annotation.models import Item, Role, Study
 from annotation.pages.helpers import errors_to
-from annotation.pages.older import editing
+from annotation.pages.older import check_shown, editing
 from jobs.models import Job
 from models_app.bots.site import actions
 from models_app.bots.site.endpoints import remove_endpoint, save_endpoint
@@ -124,8 +125,10 @@ def endpoints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         raise PermissionDenied("Only a site admin registers servers.")
     came_from = Study.objects.filter(slug=request.GET.get("study", "").replace("\0", "")).first()
     shown = get_object_or_404(Endpoint, pk=pk) if pk else None
+    facts = {"This server": model_to_dict(shown) if shown else None}
     if shown and "remove" in request.POST:
         with errors_to(request):
+            check_shown(request, facts)
             remove_endpoint(shown, user)
         return redirect("endpoints")
     form = EndpointForm(request.POST or None, instance=shown)
@@ -140,4 +143,4 @@ def endpoints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
             return redirect("endpoints")
     listed = Endpoint.objects.annotate(bot_count=Count("bots")).order_by("pk")
     context = {"form": form, "editing": shown, "all": listed, "came_from": came_from}
-    return render(request, "bots/endpoints.html", context)
+    return render(request, "bots/endpoints.html", context | {"facts": facts})

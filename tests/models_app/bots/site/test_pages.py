@@ -152,3 +152,12 @@ def test_a_retry_asks_as_many_questions_as_the_job_that_failed(study, bot, serve
         form_on(client, "/studies/s/bots/", button).send(button)
         run_jobs()
         assert study.items.filter(bot=bot.name).count() == answers
+
+
+def test_an_older_page_does_not_remove_a_server_that_was_edited_since(endpoint):
+    client, address = signed_in_client(make_user(is_superuser=True)), f"/servers/{endpoint.pk}/"
+    older = form_on(client, address, "Remove")
+    Endpoint.objects.update(name="Newer")
+    assert "out of date" in older.send("Remove").text
+    form_on(client, address, "Remove").send("Remove")
+    assert not Endpoint.objects.exists()
