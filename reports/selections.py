@@ -1,25 +1,38 @@
-"""How a report stores a list of items: the gaps between their ids, compressed."""
+"""The items behind each bar and cell, kept with the report so that they always match it."""
 
 import base64
 import hashlib
 import re
 import zlib
-from array import array
-from itertools import accumulate
 
+import numpy as np
 from django.db.models import QuerySet
 from django.http import Http404
 
+from analysis.arrays import Ints, Values
 from reports.models import Report
 
 
-def key_of(title: str, packed: str) -> str:
-    """Depends on the items, so an address opens those of the figure that it stood on."""
-    return hashlib.blake2b(f"{packed} {title}".encode(), digest_size=8).hexdigest()
+class Links:
+    """Stores each list of items as the gaps between their ids, compressed."""
 
+    def __init__(self, ids: Ints) -> None:
+        self._ids = ids
+        self.stored: dict[str, list[str]] = {}
 
-def pack(gaps: bytes) -> str:
-    return base64.b64encode(zlib.compress(gaps, 1)).decode()
+    def to(self, rows: Values, *titles: str) -> str:
+        """The address of a list of these rows, relative to the report's. None has no address.
+
+        It depends on the items, so it opens those of the figure that it stood on and no others.
+        """
+        if not len(rows):
+            return ""
+        gaps = np.diff(np.sort(self._ids[rows]), prepend=0).astype(np.int64)
+        title = " · ".join(filter(None, titles))
+        packed = base64.b64encode(zlib.compress(gaps.tobytes(), 1)).decode()
+        key = hashlib.blake2b(f"{packed} {title}".encode(), digest_size=8).hexdigest()
+        self.stored[key] = [title, packed]
+        return f"answers/{key}/"
 
 
 def find(reports: QuerySet[Report], key: str) -> tuple[str, list[int]]:
@@ -30,7 +43,6 @@ def find(reports: QuerySet[Report], key: str) -> tuple[str, list[int]]:
         ):
             if key in stored:
                 title, packed = stored[key]
-                return title, list(
-                    accumulate(array("q", zlib.decompress(base64.b64decode(packed))))
-                )
+                gaps = np.frombuffer(zlib.decompress(base64.b64decode(packed)), np.int64)
+                return title, gaps.cumsum().tolist()
     raise Http404("The report no longer has this figure.")

@@ -10,12 +10,12 @@ from django.utils import timezone
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.actions.log import log
-from annotation.files.rows import to_json
 from annotation.models import Study
 from jobs.actions import start
 from jobs.models import Job
-from reports.columns import require_column
 from reports.models import Report
+from reports.study.build import build
+from reports.study.columns import require_column
 
 LARGE = 10_000
 """With more items or votes than this, a report is computed on the worker."""
@@ -56,19 +56,8 @@ def snapshots(study: Study) -> QuerySet[Report]:
 
 
 def compute(study: Study, by: str = "", progress: Progress = silent) -> Report:
-    from reports.study.build import build
-
-    # Taken first, so that a vote which arrives meanwhile makes this report stale.
-    fingerprint, now = study.fingerprint(), timezone.now()
-    built = build(study, by, now, progress)
-    report = study.reports.create(
-        by=by,
-        fingerprint=fingerprint,
-        computed_at=now,
-        figures_json=to_json(built.figures).decode(),
-        document=built.document,
-        selections=built.selections,
-    )
+    report = build(study, by, progress)
+    report.save()
     older = list(live_reports(study).values_list("pk", flat=True)[KEPT:])
     study.reports.filter(pk__in=older).delete()
     return report

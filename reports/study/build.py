@@ -1,17 +1,18 @@
 """Puts a study's report together, as JSON and as a document."""
 
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 import numpy as np
 from django.urls import reverse
+from django.utils import timezone
 
 from analysis.progress import Progress, silent
 from analysis.words import counted
+from annotation.files.rows import to_json
 from annotation.models import Item, Study
 from annotation.models.studies import Phase
-from reports.document.blocks import Block, Document, document, notice, section, text
+from reports.document.blocks import Block, document, notice, section, text
+from reports.models import Report
 from reports.study.agreement import agreement_part
 from reports.study.breakdown import breakdown
 from reports.study.columns import Columns
@@ -26,15 +27,10 @@ from reports.study.results import MAX_DRAWN_BOTS, Part, Results
 from reports.study.tasks.base import report_for
 
 
-@dataclass(frozen=True)
-class Built:
-    figures: dict[str, Any]
-    document: Document
-    selections: dict[str, list[str]]
-
-
-def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> Built:
+def build(study: Study, by: str, progress: Progress = silent) -> Report:
     """`by` names a column to break the figures down by; empty means the topic, if any."""
+    # Taken first, so that a vote which arrives meanwhile makes this report stale.
+    fingerprint, now = study.fingerprint(), timezone.now()
     progress(0, 4, "Reading the votes")
     data, task = StudyData(study), report_for(study.task_type)
     columns = Columns(data)
@@ -86,8 +82,14 @@ def build(study: Study, by: str, now: datetime, progress: Progress = silent) -> 
         ]
     subtitle = f"{study.task_type.title}. Computed on {now.day} {now:%B %Y at %H:%M %Z}."
     subtitle += " Intervals are at 95%."
-    return Built(
-        figures, document(study.name, finding, blocks, subtitle=subtitle), results.links.stored
+    return Report(
+        study=study,
+        by=by,
+        fingerprint=fingerprint,
+        computed_at=now,
+        figures_json=to_json(figures).decode(),
+        document=document(study.name, finding, blocks, subtitle=subtitle),
+        selections=results.links.stored,
     )
 
 

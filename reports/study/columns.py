@@ -6,15 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from analysis.arrays import Ints, encode, sums
-from annotation.files.rows import as_text
+from analysis.errors import InputError
+from annotation.files.names import list_names
+from annotation.files.rows import as_text, quote
 from models_app.models.runs import Run
-from reports.columns import require_column
 from reports.study.data import StudyData
 
 TOPIC = "predicted_topic"
 MAX_GROUPS = 24
 MAX_COLUMNS = 200
 EMPTY, REST = "(empty)", "(all others)"
+
+
+def require_column(asked: str, names: list[str]) -> None:
+    if asked not in names:
+        known = f"Use {list_names(names)}." if names else "They have no extra columns."
+        raise InputError(f"The items have no column {quote(asked)}. {known}")
 
 
 class Columns:

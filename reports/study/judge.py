@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
-
 from analysis.figures.charts import heatmap
 from models_app.judges.comparison import Comparison
 from reports.document.blocks import Block, Row, cell, chart, section, stats, table
@@ -19,9 +17,7 @@ def against_people(results: Results, comparisons: dict[str, Comparison], scores:
         return Part()
     rows: list[Row] = []
     for one in comparisons.values():
-        link = results.links.to(
-            np.array(one.differing, np.intp), "The model differs", one.axis.title
-        )
+        link = results.links.to(one.differing, "The model differs", one.axis.title)
         rows.append([one.axis.title, one.agreement, cell(len(one.differing), link=link)])
     title = f"The model’s verdicts against those of {results.by('people')}"
     blocks = [stats(scores.blocks)] * bool(scores.blocks)
@@ -39,18 +35,12 @@ def _confusion(results: Results, one: Comparison) -> Block:
         members.setdefault(pair, []).append(row)
     common = dict(Counter([*one.people, *one.judge]).most_common(MAX_CLASSES))
     titles = {value: title for value, title in one.axis.classes.items() if value in common}
-    links = [
-        [
-            results.links.to(
-                np.array(members.get((true, said), ()), np.intp),
-                one.axis.title,
-                titles[true],
-                f"the model says {titles[said]}",
-            )
-            for said in titles
-        ]
-        for true in titles
-    ]
+
+    def link(true: object, said: object) -> str:
+        words = one.axis.title, titles[true], f"the model says {titles[said]}"
+        return results.links.to(members.get((true, said), []), *words)
+
+    links = [[link(true, said) for said in titles] for true in titles]
     title, names = f"{one.axis.title} (against {results.by('people')})", list(titles.values())
     counts, people = one.counts(list(titles)), results.source_title("people")
     return chart(heatmap(title, names, names, counts, links=links, x="Model", y=people))

@@ -9,10 +9,10 @@ import numpy as np
 from analysis.arrays import Floats, Ints, sums
 from analysis.estimate import Estimate
 from reports.document.blocks import Block, cell
+from reports.selections import Links
 from reports.study.data import StudyData
 from reports.study.estimates import Estimator, Sources, preference
 from reports.study.judgements import Judgements
-from reports.study.links import Links
 from reports.study.measures import Measure, Panel, Reading
 from reports.study.randomness import reach
 
