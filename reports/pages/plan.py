@@ -75,9 +75,22 @@ def _narrowing(report: Report, sample: Sample | None) -> Figure | None:
     return lines(title, series, x="Items judged", y="Half the interval’s width")
 
 
+def _facts(sample: Sample | None, planned: dict[str, Any] | None = None) -> dict[str, str]:
+    facts = {"The sample": f"{sample.size:,} items" if sample else ""}
+    return facts | ({"The plan": f"{planned['items']:,} items"} if planned else {})
+
+
+def _draw(request: HttpRequest, study: Study, old: Sample | None, plan: dict[str, Any]) -> Sample:
+    if old and "again" in request.POST:
+        check_shown(request, _facts(old))
+        return draw_sample(study, old.details["questions"], signed_in(request), old.details["plan"])
+    check_shown(request, _facts(old, plan))
+    return draw_sample(study, plan["questions"], signed_in(request), plan)
+
+
 @study_view(Role.RESEARCHER, write=Role.OWNER)
 def plan(request: HttpRequest, study: Study) -> HttpResponse:
-    """A POST draws the sample that the plan asks for."""
+    """A POST draws the sample that the plan asks for, or the present one `again`."""
     standing = stored.current(study, user=signed_in(request))
     report, sample = standing.report, study.samples.order_by("pk").last()
     context: dict[str, Any] = {"study": study, "standing": standing, "sample": sample}
@@ -86,15 +99,10 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
         if form.is_valid():
             given = {n: v / 100 if n in PERCENTAGES else v for n, v in form.cleaned_data.items()}
             context["plan"] = planned = plan_study(study, report, **given)
-            context["facts"] = facts = {
-                "The sample": f"{sample.size:,} items" if sample else "",
-                "The plan": f"{planned['items']:,} items",
-            }
-            context["points"] = 100 * planned["margin"]
+            context |= {"facts": _facts(sample, planned), "points": 100 * planned["margin"]}
             if request.method == "POST":
                 with errors_to(form):
-                    check_shown(request, facts)
-                    drawn = draw_sample(study, planned["questions"], signed_in(request), planned)
+                    drawn = _draw(request, study, sample, planned)
                     messages.success(request, f"People will be asked about {drawn.size:,} items.")
                     return redirect("plan", study.slug)
         context |= {

@@ -73,7 +73,9 @@ def _narrowing(results: Results, measure: Measure) -> list[dict[str, Any]]:
     data = results.data
     last_vote = np.zeros(len(data.ids), dtype=np.intp)
     np.maximum.at(last_vote, data.vote_rows, np.arange(len(data.vote_rows)))
-    order = np.flatnonzero(data.judged)[np.argsort(last_vote[data.judged])]
+    # Imported votes came all at once, so they are taken in the queue's order.
+    order = np.lexsort((data.orders[0], np.where(data.imported, -1, last_vote)))
+    order = order[data.judged[order]]
     points = []
     for count in np.unique(np.linspace(0, len(order), STEPS + 1).astype(int))[1:].tolist():
         then = np.isin(data.rows, order[:count])

@@ -28,7 +28,7 @@ from tests.factories import (
     make_user,
     signed_in_client,
 )
-from tests.reports.studies import careful, two_bots, vote_on
+from tests.reports.studies import add_run, careful, generous, two_bots, vote_on
 
 pytestmark = pytest.mark.django_db
 
@@ -177,3 +177,18 @@ def test_an_older_plan_page_does_not_replace_a_newer_sample(study):
     newer = draw_sample(study, 15)
     assert "out of date" in older.send("Draw this random sample").text
     assert study.samples.get() == newer
+
+
+def test_a_sample_keeps_its_judge_until_the_owner_says_otherwise():
+    study = two_bots(20)
+    add_run(study, generous)
+    drawn = set(draw_sample(study, 12).items.all())
+    newer = add_run(study, generous)
+    client = signed_in_client(make_user(study=study))
+    assert "the judge that the sample was drawn with" in client.get(PAGE).text
+    form_on(client, "/studies/s/plan/", "Correct the judge now in use").send(
+        "Correct the judge now in use"
+    )
+    sample = study.samples.latest("pk")
+    assert (set(sample.items.all()), sample.details["runs"]) == (drawn, {"grading": newer.pk})
+    assert "the judge that the sample was drawn with" not in client.get(PAGE).text

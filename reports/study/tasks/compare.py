@@ -76,9 +76,10 @@ class CompareReport(TaskReport):
         for code, one in bradley_terry(
             *sides, scores[rows], data.clusters[rows], source=source
         ).items():
-            # Each unfinished game could move a bot's chance by about its share of the games.
-            doubt = games.played(code)[part.waiting].sum() / games.played(code)[part.rows].sum()
-            if one.low is not None and one.high is not None:
+            if len(part.waiting) and one.low is not None and one.high is not None:
+                # Each unfinished game could move a bot's chance by about its share of the games.
+                played = games.played(code)
+                doubt = played[part.waiting].sum() / played[part.rows].sum()
                 one = replace(one, low=max(one.low - doubt, 0), high=min(one.high + doubt, 1))
             found[games.names[code]] = one
         return found
