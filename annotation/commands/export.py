@@ -1,4 +1,4 @@
-"""Write a study's items, votes or labels."""
+"""Write a study's items, votes, labels or its judge's predictions."""
 
 from pathlib import Path
 

@@ -1,5 +1,7 @@
-"""Add a file's items, or its votes, to a study."""
+"""Add a file's items, its votes or a model's verdicts to a study."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +14,21 @@ from annotation.files.options import Options
 from annotation.files.rows import to_json
 from annotation.files.saving import WriteError
 from annotation.files.source import Source
-from annotation.transfer.actions import import_file
+from annotation.transfer.actions import Imported, import_file
 from annotation.transfer.journal import Journal
+from annotation.transfer.predictions import ImportedPredictions, import_predictions
 
 
 @click.command()
 @click.argument("slug")
 @file_argument
 @click.option("--votes", is_flag=True, help="Read votes: item, annotator, and a column a question.")
+@click.option(
+    "--predictions", is_flag=True, help="Read a model's verdicts or scores: item, and questions."
+)
+@click.option(
+    "--name", default="", metavar="JUDGE", help="Their judge.  [default: the file's name]"
+)
 @map_option
 @click.option("--mask", is_flag=True, help="Mask e-mail addresses and phone numbers.")
 @click.option("--split", default="", help="What separates a list's members in one cell, such as |.")
@@ -44,31 +53,34 @@ def command(
     slug: str,
     file: Path,
     votes: bool,
+    predictions: bool,
+    name: str,
     sheet: str,
     encoding: str,
     dry_run: bool,
     out: Path | None,
     **options: Any,
 ) -> None:
-    """Add a file's items, or its votes, to a study: all of them or none.
+    """Add a file's items, its votes or a model's verdicts to a study: all of them or none.
 
     FILE is CSV, TSV, XLSX, JSON or JSON Lines, a chat log, or an export of Label Studio, doccano
     or MTurk. What the study already has is not added again.
     """
+    if votes and predictions:
+        raise InputError("A file is read with --votes or with --predictions, not with both.")
+    if name and not predictions:
+        raise InputError("--name is that of a judge, so it goes with --predictions.")
     source = Source(file, sheet=sheet, encoding=encoding)
     study, added = find_study(slug), ""
     journal = Journal(study, say=lambda outcome: click.echo(outcome, err=True))
+    read: Callable[..., Imported | ImportedPredictions] = (
+        partial(import_predictions, name=name)
+        if predictions
+        else partial(import_file, votes=votes, journal=journal)
+    )
     try:
         with output(out) as result, progress_bar() as progress:
-            imported = import_file(
-                study,
-                source,
-                Options(**options),
-                votes=votes,
-                journal=journal,
-                dry_run=dry_run,
-                progress=progress,
-            )
+            imported = read(study, source, Options(**options), dry_run=dry_run, progress=progress)
             message = imported.sentence("Would add" if dry_run else "Added")
             added = "" if dry_run else f" The import itself is done: {message}"
             result.write(to_json(imported.as_json() | {"message": message}) + b"\n")

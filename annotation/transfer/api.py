@@ -25,6 +25,10 @@ from annotation.transfer.work import start_import
 class ImportSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(allow_empty_file=True)
     votes = serializers.BooleanField(default=False, help_text="Read votes, not items.")
+    predictions = serializers.BooleanField(default=False, help_text="Read a model's verdicts.")
+    name = serializers.CharField(
+        required=False, max_length=200, help_text="Of their judge. By default, the file's."
+    )
     map = serializers.ListField(
         child=serializers.CharField(), default=list, help_text="FIELD=COLUMN, repeated."
     )
@@ -58,6 +62,10 @@ class UploadView(StudyAPIView):
 
     def receive(self) -> tuple[str, dict[str, Any]]:
         choices = self.validated()
+        if choices["votes"] and choices["predictions"]:
+            raise InputError("A file is read as votes or as predictions, not as both.")
+        if choices.get("name") and not choices["predictions"]:
+            raise InputError("name is that of a judge, so it goes with predictions.")
         choices["mapping"] = parse_mapping(choices.pop("map"))
         return uploads.store(self.study, choices.pop("file")), choices
 
@@ -65,7 +73,7 @@ class UploadView(StudyAPIView):
 @extend_schema(tags=["files"], responses={202: JobSerializer})
 class Import(UploadView):
     def post(self, request: Request, slug: str) -> Response:
-        """Add a file's items or votes, all or none. A fault near its top is refused at once."""
+        """Add a file's items, votes or predictions, all or none. An early fault is a 400."""
         upload, choices = self.receive()
         if error := preview(self.study, upload, choices).error:
             uploads.discard(self.study, upload)
@@ -109,7 +117,7 @@ class Export(StudyAPIView):
     content_negotiation_class = ErrorsAsJson
 
     def get(self, request: Request, slug: str, table: str) -> HttpResponseBase:
-        """A study's items, votes or labels, streamed as a file."""
+        """A study's items, votes, labels or predictions, streamed as a file."""
         flags = validated(ExportSerializer(data=request.query_params))
         form = flags.pop("format")
         pieces = export_for(request, self.study, table, form, **flags)

@@ -11,8 +11,9 @@ from annotation.files.rows import quote
 from annotation.files.writing import write_csv, write_json, write_jsonl, write_xlsx
 from annotation.models import Study
 from annotation.transfer import tables
+from annotation.transfer.store import prediction_store
 
-TABLES = ("items", "votes", "labels")
+TABLES = ("items", "votes", "labels", "predictions")
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,10 @@ def export(
         rows = tables.item_rows(study)
     elif table == "votes":
         rows = tables.vote_rows(study, details=details, real_names=real_names)
+    elif table == "predictions":
+        if (judge := prediction_store().in_use(study)) is None:
+            raise InputError("This study has no judge yet, so it has no predictions to export.")
+        rows = tables.prediction_rows(study, judge)
     else:
         rows = tables.label_rows(study)
     count = (study.votes if table == "votes" else study.items).count()
@@ -62,11 +67,18 @@ def export(
 
     task, lists = study.task_type, []
     if table == "items":
-        columns, count = _survey_items(study, for_excel=form == "xlsx")
+        seen, count = _survey(tables.item_rows(study), "id", for_excel=form == "xlsx")
+        fields = [f.name for f in task.fields if f.name in seen or not count]
+        columns = list(dict.fromkeys(["id", *fields, *seen]))
         # Beside a `group`, a list of one without its brackets would read as one row of many.
         lists = [f.name for f in task.fields if f.kind == "texts" and not is_gathered(task)]
     elif table == "votes":
         columns = tables.vote_columns(study, details)
+    elif table == "predictions":
+        assert judge
+        again = tables.prediction_rows(study, judge)
+        seen, count = _survey(again, "item", for_excel=form == "xlsx")
+        columns = seen or ["item"]
     else:
         columns = tables.label_columns(study)
     if form == "csv":
@@ -88,21 +100,20 @@ def _watched(
         yield row
 
 
-def _survey_items(study: Study, *, for_excel: bool) -> tuple[list[str], int]:
-    """Every column that some item has, and the number of items."""
+def _survey(rows: Iterator[tables.Record], key: str, *, for_excel: bool) -> tuple[list[str], int]:
+    """Every column that some row has, and the number of rows."""
     seen: dict[str, object] = {}
     count = 0
-    for row in tables.item_rows(study):
+    for row in rows:
         seen |= row
         count += 1
         for name, value in row.items() if for_excel else ():
             if not xlsx.fits(value):
                 raise InputError(
-                    f"Item {quote(row['id'])} has more in {quote(name)} than the "
+                    f"Item {quote(row[key])} has more in {quote(name)} than the "
                     f"{xlsx.MAX_CELL:,} characters of an Excel cell. Use CSV or JSON Lines."
                 )
-    fields = [f.name for f in study.task_type.fields if f.name in seen or not count]
-    return list(dict.fromkeys(["id", *fields, *seen])), count
+    return list(seen), count
 
 
 def _label_studio_tasks(
@@ -112,6 +123,8 @@ def _label_studio_tasks(
     judged = next((f.name for f in task.fields if f.look == "focus"), task.fields[0].name)
     if table == "labels":
         raise InputError("Label Studio has no place for combined labels. Export the votes instead.")
+    if table == "predictions":
+        raise InputError("Export predictions as JSON Lines, CSV or XLSX.")
     if table == "items":
         return ({"data": row} for row in tables.item_rows(study))
     items = tables.items_with_votes(study, details=details, real_names=real_names)

@@ -5,12 +5,19 @@ from typing import Any
 from django import forms
 
 from annotation.files.columns import MARKS, all_columns
+from annotation.files.predictions import prediction_columns
 from annotation.tasks.base import Task
 from annotation.transfer.preview import Preview
 
 NO_COLUMN = "-"
 """A column's own choice starts with "=", so that no name can be taken for this one."""
 
+HOLDS = [("items", "Items"), ("votes", "Votes"), ("predictions", "A model’s verdicts")]
+_NOT_FOR = {
+    "items": ("annotator", "repeats", "name"),
+    "votes": ("chat", "name"),
+    "predictions": ("chat", "annotator"),
+}
 _TITLES = {"id": "Your own id", "cluster": "Shared question or dialogue", "group": "Group of rows"}
 
 
@@ -20,15 +27,13 @@ def _box(hint: str) -> forms.TextInput:
 
 class UploadForm(forms.Form):
     file = forms.FileField(allow_empty_file=True)
-    holds = forms.ChoiceField(choices=[("items", "Items"), ("votes", "Votes")], initial="items")
+    holds = forms.ChoiceField(choices=HOLDS, initial="items")
 
 
 class ChoicesForm(forms.Form):
     """How to read an upload: a column for each field, and the options."""
 
-    holds = forms.ChoiceField(
-        label="Import as", choices=[("items", "Items"), ("votes", "Votes")], required=False
-    )
+    holds = forms.ChoiceField(label="Import as", choices=HOLDS, required=False)
     mask = forms.BooleanField(label="Mask e-mail addresses and phone numbers", required=False)
     chat = forms.ChoiceField(
         label="A chat log becomes",
@@ -44,6 +49,9 @@ class ChoicesForm(forms.Form):
         max_length=200,
         required=False,
         widget=_box("If the file does not say"),
+    )
+    name = forms.CharField(
+        label="Name of the judge", max_length=200, required=False, widget=_box("The file’s name")
     )
     repeats = forms.ChoiceField(
         label="If someone voted twice on an item",
@@ -64,18 +72,22 @@ class ChoicesForm(forms.Form):
 
     def __init__(self, task: Task, data: Any) -> None:
         super().__init__(data)
-        self.votes = data.get("holds") == "votes"
-        for name in ("chat",) if self.votes else ("annotator", "repeats"):
+        self.kind = data.get("holds") if data.get("holds") in _NOT_FOR else "items"
+        for name in _NOT_FOR[self.kind]:
             del self.fields[name]
-        self.option_names = [name for name in self.fields if name not in ("holds", "mask")]
+        self.option_names = [name for name in self.fields if name not in ("holds", "mask", "name")]
+        if self.kind == "predictions":
+            columns = prediction_columns(task)
+            self.fields["repeats"].label = "If an item comes twice"
+        else:
+            columns = all_columns(task, self.kind == "votes")
         titles = (
             _TITLES
             | {f.name: f.title for f in task.fields}
             | {q.name: q.title for q in task.questions}
         )
-        self.mapped = [
-            c.name for c in all_columns(task, self.votes) if c.name in titles or c.name not in MARKS
-        ]
+        exported = (*MARKS, "chances")
+        self.mapped = [c.name for c in columns if c.name in titles or c.name not in exported]
         for name in self.mapped:
             self.fields[f"map-{name}"] = forms.CharField(
                 label=titles.get(name, name.capitalize()),
@@ -89,8 +101,9 @@ class ChoicesForm(forms.Form):
         self.is_valid()
         given = self.cleaned_data
         mapping = {name: column[1:] for name in self.mapped if (column := given.get(f"map-{name}"))}
-        options = {name: given[name] for name in (*self.option_names, "mask") if given.get(name)}
-        return {"votes": self.votes, "mapping": mapping, **options}
+        options = {n: given[n] for n in (*self.option_names, "mask", "name") if given.get(n)}
+        holds = {name: self.kind == name for name in ("votes", "predictions")}
+        return {**holds, "mapping": mapping, **options}
 
     def offer(self, seen: Preview) -> None:
         """Fills each field's menu with the file's columns."""

@@ -1,6 +1,6 @@
 """What an import would do, judged by the first rows of its file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -8,20 +8,24 @@ from typing import Any
 
 from analysis.errors import InputError
 from annotation.files.columns import all_columns
-from annotation.files.formats import Table, open_table
+from annotation.files.formats import open_table
 from annotation.files.items import ReadItem
-from annotation.files.names import match_columns
+from annotation.files.names import Wanted, match_columns
 from annotation.files.options import Options
+from annotation.files.predictions import PredictionReader, prediction_columns
 from annotation.files.rows import Row, as_text
+from annotation.files.source import Source
 from annotation.files.votes import ReadVote, listed_votes
 from annotation.models import Study
 from annotation.transfer import uploads
 from annotation.transfer.actions import check, read, unsplit_lists
+from annotation.transfer.predictions import checked, import_predictions, prediction_rows
 from annotation.transfer.staging import Stage
 
 CHECKED_ROWS = 2_000
 CHECKED_CHARACTERS = 2_000_000
 SHOWN_ROWS = 5
+READS_WELL = "The first rows read well. The rest are checked before any is added."
 
 
 @dataclass
@@ -37,47 +41,76 @@ class Preview:
 
 
 def preview(study: Study, upload: str, choices: Mapping[str, Any]) -> Preview:
-    seen, options, votes = Preview(), Options.among(choices), choices["votes"]
+    seen, options = Preview(), Options.among(choices)
     try:
         with uploads.opened(study, upload, choices) as source:
-            table = open_table(source, study.task_type, options, votes=votes)
-            seen.format = table.format
-            head, whole = _head(table)
-            _describe(seen, study, head, options, votes)
-            read_back = list(read(study, replace(table, rows=iter(head)), options, votes=votes))
-            if whole:  # The rows of one item may lie anywhere, so only a whole file can be checked.
-                with closing(Stage(study, source.label, options)) as stage:
-                    imported = check(stage, replace(table, rows=iter(head)), votes=votes)
-                message = imported.sentence("This will add")
+            if choices.get("predictions"):
+                message = _predictions(seen, study, source, options, choices.get("name", ""))
             else:
-                start = "The first rows read well. The rest are checked before any is added."
-                message = " ".join([start, *unsplit_lists(read_back, options), *table.notes])
+                message = _items_or_votes(seen, study, source, options, choices["votes"])
             seen.message = uploads.without_flags(message)
-            shown = [one for one in read_back if isinstance(one, ReadVote) == votes]
-            seen.rows = [_record(one) for one in shown[:SHOWN_ROWS]]
     except InputError as error:
         seen.error = str(error)
     return seen
 
 
-def _head(table: Table) -> tuple[list[Row], bool]:
+def _items_or_votes(
+    seen: Preview, study: Study, source: Source, options: Options, votes: bool
+) -> str:
+    table = open_table(source, study.task_type, options, votes=votes)
+    seen.format = table.format
+    head, whole = _head(table.rows)
+    _describe(seen, head, all_columns(study.task_type, votes), options, votes)
+    # Reading adds notes, which must not come twice.
+    trial = replace(table, rows=iter(head), notes=list(table.notes))
+    read_back = list(read(study, trial, options, votes=votes))
+    message = " ".join([READS_WELL, *unsplit_lists(read_back, options), *trial.notes])
+    if whole:  # The rows of one item may lie anywhere, so only a whole file can be checked.
+        with closing(Stage(study, source.label, options)) as stage:
+            imported = check(stage, replace(table, rows=iter(head)), votes=votes)
+        message = imported.sentence("This will add")
+    shown = [one for one in read_back if isinstance(one, ReadVote) == votes]
+    seen.rows = [_record(one) for one in shown[:SHOWN_ROWS]]
+    return message
+
+
+def _predictions(seen: Preview, study: Study, source: Source, options: Options, name: str) -> str:
+    seen.format = "table"
+    head, whole = _head(prediction_rows(study, source, options))
+    _describe(seen, head, prediction_columns(study.task_type), options, votes=False)
+    reader = PredictionReader(study.task_type, options)
+    message = " ".join([READS_WELL, *reader.survey(head)])
+    read_back = list(checked(study, reader.read(head)))
+    if whole:
+        imported = import_predictions(study, source, options, name=name, dry_run=True)
+        message = imported.sentence("This will add")
+    for one, stored in read_back[:SHOWN_ROWS]:
+        answer = {name: v for name, v in (stored.answer or {}).items() if v is not None}
+        seen.rows.append({"item": one.item, **answer})
+        if stored.reason:
+            seen.rows[-1].setdefault("reason", stored.reason)
+    return message
+
+
+def _head(remaining: Iterator[Row]) -> tuple[list[Row], bool]:
     """The first rows, and whether they are all that there are."""
     rows, size = [], 0
-    for row in islice(table.rows, CHECKED_ROWS):
+    for row in islice(remaining, CHECKED_ROWS):
         rows.append(row)
         if (size := size + len(as_text(row.values))) > CHECKED_CHARACTERS:
             break
-    return rows, next(table.rows, None) is None
+    return rows, next(remaining, None) is None
 
 
-def _describe(seen: Preview, study: Study, head: list[Row], options: Options, votes: bool) -> None:
+def _describe(
+    seen: Preview, head: list[Row], wanted: list[Wanted], options: Options, votes: bool
+) -> None:
     for row in head[:50]:
         listed = (listed_votes(row) or []) if votes else []
         for cells in (row, *listed[:1]):
             for column, cell in cells.values.items():
                 seen.columns[column] = seen.columns.get(column) or as_text(cell)[:80]
     if head:
-        wanted = all_columns(study.task_type, votes)
         seen.mapping = match_columns(head[0].file, list(seen.columns), wanted, options.mapping)
 
 

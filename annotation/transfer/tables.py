@@ -1,4 +1,4 @@
-"""A study's items, votes and labels as rows, read a page at a time so that memory stays flat."""
+"""A study's tables as rows, read a page at a time so that memory stays flat."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from orjson import loads
 from annotation.files.items import SET_ASIDE
 from annotation.models import Item, Study
 from annotation.queue import sql
+from annotation.transfer.store import JudgeInUse, prediction_store
 
 Record = dict[str, Any]
 Page = list[tuple[Any, ...]]
@@ -48,6 +49,19 @@ def label_rows(study: Study) -> Iterator[Record]:
             if kind in Item.ANSWERED:
                 values = loads(label) if label else {}
                 yield {**empty, "item": key, "status": status, "votes": counted, **values, **marks}
+
+
+def prediction_rows(study: Study, judge: JudgeInUse) -> Iterator[Record]:
+    """With the judge's own columns last, such as `p_correct`."""
+    empty = dict.fromkeys(question.name for question in study.task_type.questions)
+    for page in _pages(study, "key"):
+        keys = {pk: key for pk, _, key in page}
+        for one in prediction_store().read(judge, list(keys)):
+            row = {"item": keys[one.item_id], **empty, **(one.answer or {})}
+            about = {"reason": one.reason, "chances": one.chances, "judge": judge.name}
+            for name, value in (*about.items(), *one.details.items()):
+                row.setdefault(name, value)
+            yield row
 
 
 def vote_columns(study: Study, details: bool = False) -> list[str]:

@@ -24,6 +24,7 @@ from annotation.transfer import uploads
 from annotation.transfer.exports import FORMATS, export
 from annotation.transfer.forms import ChoicesForm, UploadForm
 from annotation.transfer.preview import preview
+from annotation.transfer.store import prediction_store
 from annotation.transfer.work import import_upload, start_import
 from jobs.models import Job
 
@@ -40,6 +41,7 @@ def import_page(request: HttpRequest, study: Study) -> HttpResponse:
         "study": study,
         "form": form,
         "task": study.task_type,
+        "holds": request.GET.get("holds"),
         "megabytes": limits.FILE_BYTES // limits.MEGABYTE,
         "imports": Job.objects.in_scope(study.scope).filter(kind=import_upload.kind)[:5],
     }
@@ -93,6 +95,7 @@ def export_page(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "formats": FORMATS,
+        "judge": prediction_store().in_use(study),
         "item_count": kinds.get(Item.Kind.ITEM, 0),
         "question_count": kinds.get(Item.Kind.QUESTION, 0),
         "vote_count": study.votes.count() - study.votes.filter(standing="check").count(),

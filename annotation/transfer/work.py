@@ -9,8 +9,9 @@ from django.urls import reverse
 from annotation.files.options import Options
 from annotation.models import ImportStep, Study
 from annotation.transfer import uploads
-from annotation.transfer.actions import import_file
+from annotation.transfer.actions import Imported, import_file
 from annotation.transfer.journal import Journal
+from annotation.transfer.predictions import ImportedPredictions, import_predictions
 from annotation.transfer.undoing import take_back
 from jobs.actions import start
 from jobs.context import JobContext
@@ -19,7 +20,9 @@ from jobs.registry import job
 
 
 def start_import(study: Study, upload: str, choices: Mapping[str, Any], user: User) -> Job:
-    """`choices` holds the fields of Options, and `votes`, `sheet` and `encoding`."""
+    """`choices` holds the fields of Options, `sheet` and `encoding`, and what the file holds:
+    `votes`, or `predictions` with their judge's `name`.
+    """
     params = {"study": study.pk, "upload": upload, "choices": dict(choices)}
     title = f"Import {uploads.file_name(upload)}"
     return start(import_upload, params, title=title, scope=study.scope, user=user, once=True)
@@ -39,20 +42,32 @@ def _clear_up(stopped: Job) -> None:
 def import_upload(ctx: JobContext) -> dict[str, Any]:
     study = Study.objects.get(pk=ctx.params["study"])
     upload, choices = ctx.params["upload"], ctx.params["choices"]
+    options, user = Options.among(choices), ctx.job.user
+    imported: Imported | ImportedPredictions
     with uploads.opened(study, upload, choices) as source:
-        imported = import_file(
-            study,
-            source,
-            Options.among(choices),
-            votes=choices["votes"],
-            user=ctx.job.user,
-            journal=Journal(study, _author(ctx.job.pk), resumable=True, hold=ctx.hold, say=ctx.say),
-            progress=ctx.progress,
-        )
+        if choices.get("predictions"):
+            name = choices.get("name", "")
+            imported = import_predictions(
+                study, source, options, name=name, user=user, progress=ctx.progress
+            )
+            page = "grading"
+        else:
+            imported = import_file(
+                study,
+                source,
+                options,
+                votes=choices["votes"],
+                user=user,
+                journal=Journal(
+                    study, _author(ctx.job.pk), resumable=True, hold=ctx.hold, say=ctx.say
+                ),
+                progress=ctx.progress,
+            )
+            # The overview says how to get answers.
+            page = "study" if imported.questions else "items"
     uploads.discard(study, upload)
     result = imported.as_json()
     message = uploads.without_flags(result["message"])
-    page = "study" if imported.questions else "items"  # The overview says how to get answers.
     return result | {"message": message, "url": reverse(page, args=[study.slug])}
 
 

@@ -1,0 +1,163 @@
+"""Importing another tool's verdicts as a judge: what the page, the API and the command call."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+from django.contrib.auth.models import User
+
+from analysis.errors import InputError
+from analysis.progress import Progress, silent
+from analysis.words import counted
+from annotation.actions.log import log
+from annotation.files import limits
+from annotation.files.names import all_names
+from annotation.files.options import Options
+from annotation.files.predictions import PredictionReader, ReadPrediction, prediction_columns
+from annotation.files.reading import read_rows
+from annotation.files.rows import Row, quote, to_json
+from annotation.files.source import Source
+from annotation.files.writing import batched
+from annotation.models import Item, Study
+from annotation.transfer.staging import BATCH, Tally
+from annotation.transfer.store import StoredPrediction, prediction_store
+from annotation.transfer.stored import stored_items
+
+
+@dataclass(frozen=True)
+class ImportedPredictions:
+    judge: str
+    predictions: Tally
+    notes: tuple[str, ...]
+
+    def sentence(self, verb: str) -> str:
+        new = f"{counted(self.predictions.new, 'prediction')} as the judge “{self.judge}”"
+        return " ".join([f"{verb} {new if self.predictions.new else 'nothing'}.", *self.notes])
+
+    def as_json(self) -> dict[str, Any]:
+        counts = {"judge": self.judge, "predictions": asdict(self.predictions)}
+        return {"message": self.sentence("Added"), "format": "table", **counts}
+
+
+def import_predictions(
+    study: Study,
+    source: Source,
+    options: Options | None = None,
+    *,
+    name: str = "",
+    user: User | None = None,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> ImportedPredictions:
+    """Adds all of a file's verdicts, or none, as a judge. By default it has the file's name."""
+    options = options or Options()
+    name = name.strip() or Path(source.label.removesuffix(".gz")).stem[: limits.NAME_CHARACTERS]
+    if len(name) > limits.NAME_CHARACTERS or not name.isprintable():
+        raise InputError(
+            f"A judge’s name is one line of up to {limits.NAME_CHARACTERS} characters."
+        )
+    reader, guesses = PredictionReader(study.task_type, options), list[str]()
+    notes = reader.survey(prediction_rows(study, source, options, progress, guesses))
+    with closing(sqlite3.connect("")) as scratch:
+        read = reader.read(prediction_rows(study, source, options, progress))
+        tally = _stage(scratch, study, read, options)
+        notes += _notes(scratch, study, source, tally)
+        digest, store = _digest(scratch), prediction_store()
+        if store.has(study, name, digest):
+            tally.new, tally.already_there = 0, tally.new
+            return ImportedPredictions(name, tally, (f"The judge “{name}” already has these.",))
+        imported = ImportedPredictions(name, tally, (*notes, *guesses))
+        if not dry_run:
+            batches = _batches(scratch, lambda done: progress(done, tally.new, "Saving"))
+            store.add(study, name, digest, batches, user)
+            log(study, user, f"imported {source.label}: {imported.sentence('added')}")
+    return imported
+
+
+def prediction_rows(
+    study: Study,
+    source: Source,
+    options: Options,
+    progress: Progress = silent,
+    notes: list[str] | None = None,
+) -> Iterator[Row]:
+    names = all_names(prediction_columns(study.task_type), options.mapping)
+    return read_rows(source, names, progress, notes)
+
+
+def checked(
+    study: Study, read: Iterable[ReadPrediction]
+) -> Iterator[tuple[ReadPrediction, StoredPrediction]]:
+    for batch in batched(read, BATCH):
+        stored = stored_items(study, (one.item for one in batch))
+        for one in batch:
+            item = stored.get(one.item)
+            if item is None or item.kind == Item.Kind.CHECK:
+                cause = f"the study has no item {quote(one.item)}. Import the items first."
+                raise one.row.error(cause, one.columns["item"])
+            if item.kind == Item.Kind.QUESTION:
+                cause = f"item {quote(one.item)} is a question with no answer to judge."
+                raise one.row.error(cause, one.columns["item"])
+            answer = one.answer(study.task_type, item.data)
+            reason = one.reason or ("" if answer else "The file gives no verdict.")
+            yield one, StoredPrediction(item.pk, answer, one.chances if answer else {}, reason)
+
+
+def _stage(
+    scratch: sqlite3.Connection, study: Study, read: Iterable[ReadPrediction], options: Options
+) -> Tally:
+    scratch.execute("CREATE TABLE staged (item INTEGER PRIMARY KEY, number, judged, prediction)")
+    tally = Tally()
+    for one, prediction in checked(study, read):
+        text = to_json(prediction, orjson.OPT_SORT_KEYS)
+        row = (prediction.item_id, one.row.number, prediction.answer is not None, text)
+        if scratch.execute("INSERT OR IGNORE INTO staged VALUES (?, ?, ?, ?)", row).rowcount:
+            tally.new += 1
+            continue
+        tally.repeated += 1
+        query = "SELECT number, prediction FROM staged WHERE item = ?"
+        first, earlier = scratch.execute(query, row[:1]).fetchone()
+        if options.repeats == "last":
+            scratch.execute("REPLACE INTO staged VALUES (?, ?, ?, ?)", row)
+        elif options.repeats == "refuse" and earlier != text:
+            raise one.row.error(
+                f"row {first} already gives item {quote(one.item)} another verdict. Remove one, "
+                "or choose with --repeats first or --repeats last."
+            )
+    return tally
+
+
+def _notes(scratch: sqlite3.Connection, study: Study, source: Source, tally: Tally) -> list[str]:
+    (judged,) = scratch.execute("SELECT SUM(judged) FROM staged").fetchone()
+    if not judged:
+        raise InputError(f"{source.label}: no row gives a verdict.")
+    notes = []
+    if (without := study.items.filter(kind__in=Item.ANSWERED).count() - judged) > 0:
+        notes.append(f"That leaves {counted(without, 'item')} with no verdict.")
+    if tally.repeated:
+        notes.append(f"Left out {counted(tally.repeated, 'repeat')} of another row’s item.")
+    if earlier := prediction_store().in_use(study):
+        notes.append(f"It takes the place of “{earlier.name}” in reports.")
+    return notes
+
+
+def _digest(scratch: sqlite3.Connection) -> str:
+    """The same for the same verdicts, in whatever order and format they came."""
+    digest = hashlib.blake2b(digest_size=8)
+    for (text,) in scratch.execute("SELECT prediction FROM staged ORDER BY item"):
+        digest.update(text)
+    return digest.hexdigest()
+
+
+def _batches(
+    scratch: sqlite3.Connection, progress: Callable[[int], None]
+) -> Iterator[list[StoredPrediction]]:
+    done = 0
+    for batch in batched(scratch.execute("SELECT prediction FROM staged ORDER BY item"), BATCH):
+        yield [StoredPrediction(**orjson.loads(text)) for (text,) in batch]
+        progress(done := done + len(batch))

@@ -1,0 +1,58 @@
+"""Where a model's verdicts are kept. That is a layer above this one, which registers its store."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from django.contrib.auth.models import User
+
+from annotation.files.predictions import Chances
+from annotation.models import Study
+from annotation.tasks.base import Answer
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPrediction:
+    item_id: int
+    answer: Answer | None
+    chances: Chances
+    reason: str
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class JudgeInUse:
+    id: int
+    name: str
+    verdicts: int
+
+
+class PredictionStore(Protocol):
+    def has(self, study: Study, name: str, digest: str) -> bool:
+        """Whether a judge of this name has just these verdicts."""
+
+    def add(
+        self,
+        study: Study,
+        name: str,
+        digest: str,
+        batches: Iterable[list[StoredPrediction]],
+        user: User | None,
+    ) -> None:
+        """Adds a judge and puts it in use, or on any exception leaves nothing."""
+
+    def in_use(self, study: Study) -> JudgeInUse | None: ...
+
+    def read(self, judge: JudgeInUse, item_ids: list[int]) -> Iterator[StoredPrediction]:
+        """Its predictions for these items, in the order of their ids."""
+
+
+_registered: list[PredictionStore] = []
+
+
+def register(store: PredictionStore) -> None:
+    _registered[:] = [store]
+
+
+def prediction_store() -> PredictionStore:
+    return _registered[0]

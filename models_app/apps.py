@@ -1,0 +1,13 @@
+"""Tells the layers below what this app keeps for them."""
+
+from django.apps import AppConfig
+
+
+class ModelsApp(AppConfig):
+    name = "models_app"
+
+    def ready(self) -> None:
+        from annotation.transfer.store import register
+        from models_app.judges.site.imported import Predictions
+
+        register(Predictions())
