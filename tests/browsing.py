@@ -63,7 +63,7 @@ class Form:
         action = button and button.attributes.get("formaction")
         return urljoin(self.address, action or self.attributes.get("action") or "")
 
-    def send(self, button="", follow=True, **typed):
+    def send(self, button="", /, follow=True, **typed):
         """Presses a button, given by its words. A value of None unticks a box."""
         button = self.button(button) if isinstance(button, str) else button
         data = self.values() | {name: [] if v is None else v for name, v in typed.items()}

@@ -9,6 +9,7 @@ from annotation.design.study_file import dump_study
 from annotation.design.work import clone_study, copy_items, copying
 from annotation.files.console import out_option, output, progress_bar
 from jobs.actions import run_here
+from jobs.models import Job
 
 
 @click.command()
@@ -30,6 +31,12 @@ def clone(slug: str, new_slug: str, items: bool) -> None:
     source = find_study(slug)
     study = clone_study(source, new_slug)
     if items:
-        with progress_bar() as progress:
-            run_here(copy_items, **copying(source, study), progress=progress)
+        try:
+            with progress_bar() as progress:
+                run_here(copy_items, **copying(source, study), progress=progress)
+        except BaseException:
+            # Part of the items would pass for all of them, and the name would be taken.
+            Job.objects.in_scope(study.scope).delete()
+            study.delete()
+            raise
     click.echo(f"Created {new_slug}, with {study.items.count():,} items.", err=True)

@@ -9,14 +9,14 @@ from django.contrib.auth.models import User
 
 from analysis.errors import InputError
 from annotation import plain_yaml
-from annotation.actions.studies import SETTINGS, create_study
+from annotation.actions.studies import create_study
 from annotation.design.actions import clean_guidelines, clean_onboarding
 from annotation.files.source import Source, measure
 from annotation.journey.onboarding import onboarding_items
 from annotation.models import Study
 from annotation.tasks.questions import Question
-from annotation.tasks.registry import get_task
 from annotation.tasks.shapes import text_of
+from annotation.tasks.study_settings import SETTINGS, read_settings
 
 _LONG = ("content_warning", "consent", "guidelines", "config", "onboarding")
 # A file gets passed around, and whoever knows a completion code can claim pay with it.
@@ -68,26 +68,10 @@ def study_from_yaml(
     **overrides: Any,
 ) -> Study:
     """The text is a saved study or any part of one. A task's own settings need no `config:`."""
-    given = plain_yaml.load(text)
-    known = (*SETTINGS, "seed", "slug", "task")
-    if task == "topic" and given and not any(k in given for k in (*known, "taxonomy")):
-        given = {"taxonomy": given}
-    if not isinstance(given, dict):
-        raise InputError("This is not a study. It should have lines such as “task: confidence”.")
-
-    named = given.pop("task", None)
-    if task and named and named != task:
-        raise InputError(f"This is a {named!s:.40} study, not a {task} one.")
+    task_type, given = read_settings(text, task)
     own_slug = given.pop("slug", None)
-    task, slug = task or named, slug or own_slug
-    if not isinstance(task, str) or not isinstance(slug, str):
-        raise InputError(f"{'slug' if isinstance(task, str) else 'task'} is missing.")
-
-    config = given.pop("config", None) or {}
-    if not isinstance(config, dict):
-        raise InputError("config must be a mapping of the task’s settings.")
-    config |= {name: given.pop(name) for name in list(given) if name not in known}
-    task_type = get_task(task, get_task(task, config).clean_config())
+    if not isinstance(slug := slug or own_slug, str):
+        raise InputError("slug is missing.")
 
     settings: dict[str, Any] = {"config": task_type.config}
     for name, value in given.items():
@@ -102,4 +86,4 @@ def study_from_yaml(
         else:
             text_of(value, name, 100_000)
             settings[name] = value  # The model's own validation turns it into a number.
-    return create_study(slug, task, user, **(settings | overrides))
+    return create_study(slug, task_type.name, user, **(settings | overrides))

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
+from analysis.errors import InputError
 from annotation.actions.items import NewItem, add_items
 from annotation.actions.studies import create_study
 from annotation.design.study_file import settings_of
@@ -33,7 +34,7 @@ def copying(source: Study, clone: Study, user: User | None = None) -> dict[str, 
 @job("copy-items", queue="default")
 def copy_items(ctx: JobContext) -> dict[str, Any]:
     """Needs no checkpoint: an item that is already there is left as it is."""
-    source, clone = (Study.objects.get(pk=ctx.params[name]) for name in ("source", "clone"))
+    source, clone = _source(ctx), Study.objects.get(pk=ctx.params["clone"])
     ids = sorted(source.items.values_list("pk", flat=True))
     with sql.large_cache():
         for start in range(0, len(ids), BATCH):
@@ -44,6 +45,13 @@ def copy_items(ctx: JobContext) -> dict[str, Any]:
                 for kind, *values in items.values_list("kind", *COPIED)
             )
             add_items(clone, copies)
+    _source(ctx)  # Its items may have been erased while they were read.
     if len(ids) > BATCH:
         sql.analyze()
     return {"items": len(ids)}
+
+
+def _source(ctx: JobContext) -> Study:
+    if source := Study.objects.filter(pk=ctx.params["source"]).first():
+        return source
+    raise InputError("The study that was being copied has been deleted.")

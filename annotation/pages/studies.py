@@ -9,12 +9,14 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import may_create_studies, signed_in, studies_of, study_view
 from annotation.actions.studies import change_study, create_study, set_status
+from annotation.crowd.pay.repricing import repricing
 from annotation.models import Annotator, Lease, Role, Study
 from annotation.pages.forms import NewStudyForm, SettingsForm
 from annotation.pages.helpers import errors_to
-from annotation.pages.older import Facts, check_shown, editing
+from annotation.pages.older import Facts, agreed, check_shown, editing
 from annotation.queue.progress import stuck_items, study_progress
 from annotation.tasks.registry import task_types
+from annotation.team.work import deletions_for
 from jobs.models import Job
 
 
@@ -28,6 +30,7 @@ def studies(request: HttpRequest) -> HttpResponse:
         "to_annotate": Study.objects.filter(
             memberships__user=user, memberships__role=Role.ANNOTATOR, archived_at=None
         ),
+        "deletions": deletions_for(user),
         "may_create": may_create_studies(user),
     }
     return render(request, "studies/list.html", context)
@@ -86,10 +89,15 @@ def settings(request: HttpRequest, study: Study) -> HttpResponse:
     # The form writes into its instance, so it gets a copy of its own.
     copy = Study.objects.get(pk=study.pk)
     form = editing(request, SettingsForm(request.POST or None, instance=copy))
-    if form.is_valid():
+    if form.is_valid() and _repricing_is_agreed(request, study, form):
         with errors_to(form):
             changes = {name: form.cleaned_data[name] for name in form.changed_data}
             change_study(study, signed_in(request), **changes)
             messages.success(request, "The settings are saved.")
             return redirect("settings", study.slug)
     return render(request, "studies/settings.html", {"study": study, "form": form})
+
+
+def _repricing_is_agreed(request: HttpRequest, study: Study, form: SettingsForm) -> bool:
+    raised = "pay_per_vote" in form.changed_data and repricing(study, form.instance.pay_per_vote)
+    return not raised or agreed(request, form, str(raised), "Pay past votes at the new rate too")

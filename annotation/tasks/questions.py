@@ -1,5 +1,6 @@
 """The kinds of question that a vote answers, and the values that each accepts."""
 
+import unicodedata
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -103,12 +104,13 @@ class Question:
         former = {spelling.casefold(): value for spelling, value in self.formerly}
         titles = {o.title.casefold(): o.value for o in self.options}
         folded = {str(o.value).casefold(): o.value for o in self.options}
-        return former | titles | folded | {str(o.value): o.value for o in self.options}
+        known = former | titles | folded | {str(o.value): o.value for o in self.options}
+        return {_composed(spelling): value for spelling, value in known.items()} | known
 
     def _option(self, value: Any) -> str | int:
         if isinstance(value, str | int):
             text = str(value).strip()
-            for spelling in (text, text.casefold()):
+            for spelling in (text, _composed(text), _composed(text.casefold())):
                 if spelling in self._by_spelling:
                     return self._by_spelling[spelling]
         known = ", ".join(str(o.value) for o in self.options[:20])
@@ -123,6 +125,11 @@ _WANTED = {
     "count": "a whole number",
     "grouping": "a list of group numbers",
 }
+
+
+def _composed(text: str) -> str:
+    """A Mac may write "è" as "e" and an accent."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _is_whole(value: Any) -> bool:

@@ -113,9 +113,8 @@ def _question(raw: dict[str, Any]) -> Question:
         options = tuple(Option(n, str(n), help=ends.get(n, "")) for n in points)
     else:
         options = tuple(Option(text, text) for text in raw.get("options", ()))
-    return Question(
-        raw["name"], raw["title"], raw["kind"], options, raw["required"], help=raw["help"]
-    )
+    asked = (raw["name"], raw["title"], raw["kind"], options, raw["required"])
+    return Question(*asked, help=raw["help"], formerly=tuple(raw.get("formerly", {}).items()))
 
 
 def _agree(question: Question, given: Any, right: Any) -> bool:

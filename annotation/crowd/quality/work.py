@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import Any
 
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from annotation.files.writing import write_csv
 from annotation.models import Study
-from annotation.storage import study_folder
+from annotation.storage import save_whole, study_folder
 from jobs.actions import start
 from jobs.context import JobContext
 from jobs.models import Job, Status
@@ -46,8 +44,7 @@ def write_consensus(ctx: JobContext) -> Result:
     ctx.progress(0, 0, "Weighing the votes")
     with TemporaryFile() as file:
         file.writelines(consensus_sheet(study))
-        default_storage.delete(consensus_path(study))
-        default_storage.save(consensus_path(study), File(file))
+        save_whole(consensus_path(study), file)
     url = reverse("consensus", args=[study.slug], query={"ready": "yes"})
     return {"message": "The file is ready to download.", "url": url}
 

@@ -8,9 +8,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.errors import InputError
 from annotation.commands.study import command
+from annotation.design import work
 from annotation.design.study_file import dump_study, settings_of, study_from_yaml
 from annotation.models import Study
 from annotation.tasks.registry import task_types
+from annotation.team.work import start_deleting
 from tests.factories import RIGHT, api_client, give_votes, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
@@ -104,3 +106,22 @@ def test_the_commands_clone_save_and_load(tmp_path):
         assert CliRunner().invoke(command, line, catch_exceptions=False).exit_code == 0
     assert Study.objects.get(slug="b").items.count() == 1
     assert settings_of(Study.objects.get(slug="c")) == settings_of(study)
+
+
+def test_a_clone_that_is_stopped_halfway_leaves_nothing(monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    make_study(items=2)
+    monkeypatch.setattr(work, "add_items", stop)
+    assert CliRunner().invoke(command, ["clone", "s", "copy", "--items"]).exit_code
+    assert [study.slug for study in Study.objects.all()] == ["s"]
+
+
+def test_copying_items_says_when_their_study_has_been_deleted(run_jobs):
+    study = make_study(items=2)
+    user = make_user(study=study)
+    api_client(user).post("/api/v1/studies/s/clone", {"slug": "copy", "items": True})
+    start_deleting(study, "s", user)
+    assert "erased" in signed_in_client(user).get("/").text
+    assert "has been deleted" in run_jobs()[0].error

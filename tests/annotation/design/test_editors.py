@@ -190,3 +190,8 @@ def test_the_text_editor_takes_json_with_an_emoji(options, key):
     form_on(owner_of(make_study(task="topic")), f"{BASE}task/yaml/", "Save").send(yaml=text)
     names = [node.name for node in fresh().task_type.taxonomy.walk()]
     assert names == ["food 🍕", *tree["food 🍕"], "other"]
+
+
+def test_an_option_is_found_whichever_way_its_accents_are_written():
+    study = make_study(task="rubric", config={"questions": [TONE | {"options": ["Très", "cold"]}]})
+    assert study.task_type.clean_answer({"tone": "tre\u0300s"}, {}) == {"tone": "Très"}

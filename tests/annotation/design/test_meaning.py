@@ -15,7 +15,7 @@ from annotation.models import EarlierVote, Study
 from annotation.transfer.exports import export
 from models_app.models import Prediction, Run
 from tests.browsing import Page, form_on
-from tests.factories import api_client, give_votes, make_study, make_user, signed_in_client
+from tests.factories import Voter, api_client, give_votes, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
 
@@ -149,6 +149,18 @@ def test_a_stale_decision_stands_again_after_a_respelling(study):
     change_design(study, config=rubric(**MENDED))
     set_excluded(fresh().annotators.get(name="w0"), False)
     assert study.items.get(key="i1").status == "adjudicated"
+
+
+def test_a_vote_from_a_page_with_an_earlier_spelling_is_taken(study):
+    voter = Voter(study)
+    item = voter.ids()[0]
+    change_design(study, config=rubric(**MENDED))
+    change_design(
+        study, config=rubric(tone={"options": ["Warm!", "cold"]}, faults=MENDED["faults"])
+    )
+    assert voter.vote(item, VOTE).status_code == 200
+    answer = voter.annotator.votes.get().answer
+    assert (answer["tone"], answer["faults"]) == ("Warm!", ["Off-topic", "Rude"])
 
 
 def test_the_shipped_test_survives_a_respelling():

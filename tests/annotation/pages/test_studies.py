@@ -7,10 +7,12 @@ from annotation.actions.items import NewItem, add_items
 from annotation.identity import annotator_by_token
 from annotation.models import Study
 from annotation.pages.forms import SettingsForm
+from tests.browsing import Page, form_on
 from tests.factories import (
     HEDGED,
     OFF_TOPIC,
     RIGHT,
+    Voter,
     confidence_item,
     give_votes,
     make_study,
@@ -125,3 +127,14 @@ def test_links_are_shown_once_and_a_replaced_one_stops_working(study, owner):
     assert not tokens(owner.get("/studies/s/annotators/"))
     [new] = tokens(owner.post(f"/studies/s/annotators/{annotator.pk}/link/"))
     assert (annotator_by_token(token), annotator_by_token(new)) == (None, annotator)
+
+
+def test_a_raise_that_reprices_past_votes_is_shown_first(db):
+    study = make_study(items=2, pay_per_vote="0.05")
+    Voter(study).vote_on_all()
+    form = form_on(signed_in_client(make_user(study=study)), "/studies/s/settings/", "Save")
+    reply = form.send(pay_per_vote="5")
+    assert "9.90" in reply.text and float(Study.objects.get().pay_per_vote) == 0.05
+    asked = Page(reply).form("Save")
+    asked.send(agreed=next(f.attributes["value"] for f in asked.fields if f.name == "agreed"))
+    assert Study.objects.get().pay_per_vote == 5
