@@ -17,15 +17,7 @@ from annotation.queue.recount import first_slots, recount
 from annotation.queue.releasing import release
 from annotation.queue.targets import TOUCHED, ask_for_votes, lock_in_order
 from annotation.tasks.registry import get_task
-
-SETTINGS = (
-    *("name", "description", "config", "phase"),
-    *("votes_per_item", "third_vote_on_split", "batch_size", "lease_minutes"),
-    *("item_limit", "check_share", "consent", "content_warning", "guidelines", "onboarding"),
-    *("completion_code", "no_consent_code", "failed_onboarding_code", "no_work_code"),
-    *("pay_per_vote", "hourly_rate", "currency"),
-)
-"""What `change_study` may change. `create_study` also takes `seed` and `simulated`."""
+from annotation.tasks.study_settings import SETTINGS
 
 
 def find_study(slug: str) -> Study:

@@ -75,7 +75,9 @@ def _without_reward(account: Account) -> Ending | None:
     """A code claims the whole reward, so none is given where that is not due or cannot come."""
     if not account.submissions or account.submissions[-1].status == Submission.APPROVED:
         return None
-    due = str(from_cents(account.due_cents)) if account.due_cents else ""
+    due = (
+        str(from_cents(account.due_cents)) if account.due_cents and not account.part_unknown else ""
+    )
     if account.submissions[-1].decided:
         return Ending("left", due=due)
     return Ending("to_return", due=due) if account.excess_cents else None

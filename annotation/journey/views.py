@@ -108,8 +108,14 @@ def take_test(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 @annotator_view("work")
 def finish(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method != "POST":
-        share, skipped = share_of(annotator), skipped_too_many(annotator)
-        return _page(request, "break", annotator, share=share, skipped=skipped)
+        return _page(
+            request,
+            "break",
+            annotator,
+            share=share_of(annotator),
+            skipped=skipped_too_many(annotator),
+            due_cents=account_of(annotator).due_cents,
+        )
     return redirect(
         "annotate" if actions.finish(annotator) else "annotate-finish", annotator.study.slug
     )

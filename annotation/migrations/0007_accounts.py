@@ -28,12 +28,10 @@ def open_accounts(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     finished = Annotator.objects.filter(
         stage="qualified", finished_at__isnull=False, study__item_limit__isnull=False
     )
+    codes = [models.F("study__completion_code"), models.F("study__no_work_code")]
     waiting = finished.filter(
-        submissions__status="AWAITING REVIEW",
-        submissions__code__in=[
-            models.F("study__completion_code"),
-            models.F("study__no_work_code"),
-        ],
+        models.Q(submissions__status="AWAITING REVIEW", submissions__code__in=codes)
+        | models.Q(submissions__status="ACTIVE")
     )
     for person in waiting.select_related("study").distinct():
         study = person.study

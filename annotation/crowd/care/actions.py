@@ -26,7 +26,7 @@ def leave_feedback(annotator: Annotator, text: str) -> None:
 def erase(annotator: Annotator, user: User | None = None) -> None:
     """Delete an annotator's votes, notes, messages and name. Their items go back to the queue.
 
-    What is needed to pay them stays: a pseudonym, their number of votes, any Prolific submission.
+    What is needed to pay them stays: a pseudonym, their count of votes and time, any submission.
     """
     lock_annotator(annotator)
     study = annotator.study

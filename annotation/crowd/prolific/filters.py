@@ -1,6 +1,7 @@
 """Who may take part: lines that a person types, as the filters that Prolific takes."""
 
 import re
+from difflib import get_close_matches
 
 from analysis.errors import InputError
 from annotation.crowd.prolific.client import Json, Prolific
@@ -16,7 +17,9 @@ def filters_from(text: str) -> list[Json]:
 def _filter(line: str, known: dict[str, Json]) -> Json:
     name, _, given = (part.strip() for part in line.partition(":"))
     if name not in known:
-        raise InputError(f"Prolific has no filter {name!r:.60}.")
+        close = ", ".join(get_close_matches(name.lower(), known))
+        hint = f" The nearest: {close}." if close else ""
+        raise InputError(f"Prolific has no filter {name!r:.60}.{hint}")
     if known[name]["type"] == "range":
         lower, dots, upper = (part.strip() for part in given.partition(".."))
         if not dots or not (lower or upper):

@@ -1,12 +1,9 @@
 """The owner's pages for Prolific."""
 
-import math
-from decimal import Decimal
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -14,23 +11,18 @@ from django.views.decorators.http import require_POST
 from analysis.errors import InputError
 from annotation.access import signed_in, study_view
 from annotation.crowd.entrances.actions import link_of
-from annotation.crowd.money import from_cents, rounded, to_cents
-from annotation.crowd.pay.account import accounts
-from annotation.crowd.pay.outlook import even_share, outlook, places_needed
-from annotation.crowd.pay.pace import typical_seconds
+from annotation.crowd.money import from_cents, to_cents
+from annotation.crowd.pay.outlook import places_needed
 from annotation.crowd.pay.repricing import repricing
-from annotation.crowd.prolific import bonuses, decisions, publishing, work
+from annotation.crowd.prolific import bonuses, decisions, publishing, standing, work
 from annotation.crowd.prolific.client import Prolific, has_token
 from annotation.crowd.prolific.filters import filters_from
 from annotation.crowd.prolific.forms import ConnectForm, GiftForm, OfferForm, PartForm, PlacesForm
 from annotation.crowd.prolific.record import record_of
-from annotation.journey.steps import USUAL_SHARE
-from annotation.models import Annotator, Bonus, Entrance, ProlificStudy, Role, Study, Submission
-from annotation.pages.helpers import errors_to, page_of, site_address
-from annotation.pages.older import Facts, check_shown
+from annotation.models import Entrance, ProlificStudy, Role, Study, Submission
+from annotation.pages.helpers import errors_to, site_address
+from annotation.pages.older import check_shown
 from annotation.queue.progress import study_progress
-
-ONBOARDING_MINUTES = 6
 
 
 @study_view(Role.OWNER)
@@ -48,7 +40,7 @@ def prolific(request: HttpRequest, study: Study) -> HttpResponse:
     }
     if record:
         work.follow_if_due(study)
-        context |= _running(request, study, record)
+        context |= standing.running(request, study, record)
     return render(request, "crowd/prolific.html", context)
 
 
@@ -61,7 +53,7 @@ def offer(request: HttpRequest, study: Study) -> HttpResponse:
         publishing.check_ready(study, site)
     except InputError as error:
         return render(request, "crowd/prolific_offer.html", {"study": study, "not_ready": error})
-    form = OfferForm(request.POST or None, initial=_suggested(study))
+    form = OfferForm(request.POST or None, initial=standing.suggested(study))
     context: dict[str, Any] = {"study": study, "form": form}
     if form.is_valid() and "change" not in request.POST:
         with errors_to(form):
@@ -106,7 +98,7 @@ def places(request: HttpRequest, study: Study) -> HttpResponse:
     """More places, as when votes were excluded: their number, their cost, the confirmation."""
     publishing.require_spender(user := signed_in(request))
     record = get_object_or_404(ProlificStudy, study=study)
-    needed = _places_lacking(study, record)
+    needed = standing.places_lacking(study, record)
     form = PlacesForm(request.POST or None, initial={"places": record.places + max(needed, 1)})
     context: dict[str, Any] = {"study": study, "record": record, "form": form, "needed": needed}
     if form.is_valid():
@@ -128,7 +120,7 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
     with errors_to(request):
         match sent.get("action", ""):
             case "discard-draft":
-                check_shown(request, _study_facts(record_of(study)))
+                check_shown(request, standing.study_facts(record_of(study)))
                 publishing.discard_draft(study, user)
             case "follow":
                 work.start_following(study, user)
@@ -142,23 +134,23 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
                 messages.success(request, "The participant is asked to return their submission.")
             case "part-paid":
                 submission, part = _submission(request, study), _cleaned(PartForm(sent))
-                check_shown(request, _part_facts(submission))
+                check_shown(request, standing.part_facts(submission))
                 decisions.note_part_paid(submission, to_cents(part["amount"]), user)
             case "plan-owed":
                 bonuses.plan_owed(study, user)
             case "plan-gift":
                 _plan_gift(request, study)
             case "discard-bonuses":
-                check_shown(request, _bonus_facts(study))
+                check_shown(request, standing.bonus_facts(study))
                 bonuses.discard_planned(study, user)
             case "declare-unpaid":
-                check_shown(request, _bonus_facts(study))
+                check_shown(request, standing.bonus_facts(study))
                 bonuses.declare_unpaid(study, user)
             case "pay":
-                check_shown(request, _bonus_facts(study))
+                check_shown(request, standing.bonus_facts(study))
                 return redirect("job", work.start_paying(study, _number(request, "cents"), user).pk)
             case action:
-                check_shown(request, _study_facts(record_of(study)))
+                check_shown(request, standing.study_facts(record_of(study)))
                 publishing.transition(study, action, user)
     return redirect("prolific", study.slug)
 
@@ -169,70 +161,6 @@ def _plan_gift(request: HttpRequest, study: Study) -> None:
         theirs = study.submissions.filter(participant=gift["participant"]).order_by("-pk")
         ids = [submission.pk for submission in theirs[:1]]
     bonuses.plan_gift(study, ids, to_cents(gift["amount"]), gift["reason"], signed_in(request))
-
-
-def _running(request: HttpRequest, study: Study, record: ProlificStudy) -> dict[str, Any]:
-    by_state = bonuses.bonuses_of(study).order_by().values("state")
-    totals = {row["state"]: row for row in by_state.annotate(n=Count("pk"), sum=Sum("cents"))}
-    people = {one.submissions[0].participant: one for one in accounts(study) if one.submissions}
-    owed = bonuses.unplanned(people.values())
-    approvable = [account.approvable for account in people.values() if account.approvable]
-    rows = [(one, account) for account in people.values() for one in account.submissions]
-    rows.sort(key=lambda row: (row[1].needs_deciding(row[0]), row[0].pk), reverse=True)
-    page = page_of(request, rows)
-    return {
-        "counts": study.submissions.values("status").annotate(n=Count("pk")).order_by("-n"),
-        "page": page,
-        "rows": [(one, account, _part_facts(one)) for one, account in page],
-        "study_facts": _study_facts(record),
-        "bonus_facts": _bonus_facts(study),
-        "to_decide": sum(account.needs_deciding(one) for one, account in rows),
-        "approvable": approvable,
-        "approvable_cents": len(approvable) * record.reward_cents,
-        "owed": len(owed),
-        "owed_cents": sum(bonus.cents for bonus in owed),
-        "bonuses": totals,
-        "unsettled": bonuses.bonuses_of(study).exclude(state=Bonus.State.PAID)[:200],
-        "votes_left": study_progress(study).votes_left,
-        "lacking": _places_lacking(study, record),
-        "gift_form": GiftForm(),
-        "following": work.follow_jobs(study).first(),
-    }
-
-
-def _study_facts(record: ProlificStudy) -> Facts:
-    return {"The study on Prolific": record.remote_id, "Its status": record.status.lower()}
-
-
-def _bonus_facts(study: Study) -> Facts:
-    unsettled = bonuses.bonuses_of(study).exclude(state=Bonus.State.PAID)
-    return {"The list of bonuses": list(unsettled.values_list("pk", "state", "payment_id"))}
-
-
-def _part_facts(submission: Submission) -> Facts:
-    return {"The part that was paid": from_cents(submission.part_cents or 0)}
-
-
-def _places_lacking(study: Study, record: ProlificStudy) -> int:
-    """The people that the study's open items take, beyond those at work or yet to come."""
-    recruits = study.annotators.filter(origin=Annotator.Origin.PROLIFIC)
-    ahead = outlook(study, study.item_limit or USUAL_SHARE, recruits)
-    kept = (Submission.AWAITING, Submission.APPROVED, Submission.PARTLY)
-    used = study.submissions.filter(status__in=kept).count()
-    return max(0, ahead.newcomers.total() - max(0, record.places - used - len(ahead.present)))
-
-
-def _suggested(study: Study) -> dict[str, Any]:
-    """Terms that would finish the study, at the pace of its votes so far."""
-    each = study.item_limit or even_share(study, USUAL_SHARE)
-    minutes = ONBOARDING_MINUTES + math.ceil(each * (typical_seconds(study) or 15) / 60)
-    return {
-        "places": places_needed(study, each),
-        "items_each": each,
-        "minutes": minutes,
-        "reward": rounded((study.hourly_rate or Decimal(12)) * minutes / 60),
-        "description": study.description or study.task_type.summary,
-    }
 
 
 def _submission(request: HttpRequest, study: Study) -> Submission:

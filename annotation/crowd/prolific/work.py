@@ -70,7 +70,7 @@ def pay(ctx: JobContext) -> Result:
         said.append(f"What is due to {', '.join(not_due)} has changed since its bonus was planned.")
     if not_due or not states:
         raise InputError(" ".join(said))
-    return _result(study, " ".join(said)) | {"left_out": unsure + discarded}
+    return _result(study, " ".join(said)) | {"left_out": discarded}
 
 
 def start_publishing(

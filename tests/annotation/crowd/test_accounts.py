@@ -120,7 +120,7 @@ def test_one_vote_earns_one_votes_pay(prolific, published, join, follow, approve
     while ids := person.ids():
         person.put(ids[0], way)
     assert published.completion_code not in person.finish().end
-    assert "The 0.20 USD that you have earned is then paid as a bonus" in person.end
+    assert "The 0.20 USD that you are due is then paid as a bonus" in person.end
     prolific.complete(person.submission, f"?cc={published.completion_code}")
     approve()
     assert published.completion_code not in person.client.get(person.home).text

@@ -117,7 +117,7 @@ FILTERS = [
 def test_the_page_gives_a_project_and_filters(prolific, study, owner, run_jobs):
     form = form_on(owner, f"{PAGE}publish/", "See the cost")
     for typed, said in {
-        "height: 3": "no filter",
+        "Handed: Left": "The nearest: handedness",
         "age: 18": "a range",
         "handedness:": "one or more",
         "handedness: Both": "no choice",
