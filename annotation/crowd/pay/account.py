@@ -73,7 +73,7 @@ class Account:
     @property
     def approvable(self) -> Submission | None:
         """The submission whose reward is due. Being excluded is no ground for not paying."""
-        if self.excess_cents or not self.reward_cents:
+        if self.excess_cents or self.part_unknown or not self.reward_cents:
             return None
         waiting = (one for one in self.submissions if one.status == Submission.AWAITING)
         return next((one for one in waiting if not one.return_requested), None)

@@ -111,6 +111,8 @@ def _objection(submission: Submission, account: Account, waiver: Waiver) -> str:
         return f"is {submission.status.lower()} on Prolific."
     if submission.return_requested and not waiver.despite_return:
         return "was asked for a return."
+    if account.part_unknown:
+        return "was paid a part of a reward. Say how much first."
     if account.excess_cents > waiver.extra_cents:
         due, reward = from_cents(account.due_cents), from_cents(account.reward_cents)
         return f"is due {due}, which is less than the reward of {reward}."

@@ -233,6 +233,14 @@ def test_a_partial_approval_is_topped_up_once_its_amount_is_known(
     assert prolific.books() == {"p1": 160}
 
 
+def test_no_reward_follows_a_partial_approval_of_unknown_size(prolific, join, follow, approve):
+    leave(join().work(4), follow, "PARTIALLY APPROVED")
+    join().work(6).finish()
+    named = approve(submissions=[Submission.objects.latest("pk").pk])
+    assert "Say how much first" in named.result["message"]
+    assert prolific.books() == {"p1": 100}
+
+
 def test_a_planned_bonus_is_promised_and_not_paid(join, follow, api, sheet):
     leave(join().work(3), follow)
     api.post(f"{API}/bonuses/owed")

@@ -11,6 +11,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from annotation.actions.annotators import set_excluded
 from annotation.actions.items import NewItem, add_items
 from annotation.crowd.care.actions import erase
 from annotation.crowd.pay.ledger import payment_rows
@@ -54,7 +55,7 @@ def test_the_cost_to_finish_is_what_finishing_costs(checks, settings, cost):
     assert (pace.spend, pace.cost_to_finish) == (Decimal(cost), 0)
 
 
-def test_the_suggested_terms_finish_a_study_with_checks(prolific, admin, run_jobs):
+def test_the_suggested_terms_finish_a_study_with_checks(prolific, admin, run_jobs, follow):
     study = with_checks(3, items=10, check_share=0.25)
     form = form_on(signed_in_client(admin), "/studies/s/crowd/prolific/publish/", "See the cost")
     Page(form.send()).form("Publish").send("Publish")
@@ -66,6 +67,10 @@ def test_the_suggested_terms_finish_a_study_with_checks(prolific, admin, run_job
         Participant(prolific, study, name).qualify().work(13).finish()
     assert pace_of(study).progress.votes_left == 0
     assert pace_of(study).spend == cost == Decimal("6.00")
+
+    set_excluded(study.annotators.get(name="c"), True)
+    follow()
+    assert "needs 1 more place " in signed_in_client(admin).get("/studies/s/crowd/prolific/").text
 
 
 def test_time_counts_once_and_outlasts_the_votes():
