@@ -42,7 +42,11 @@ def mean(
     empty: str = NO_CASES,
     within: tuple[float, float] = ANYWHERE,
 ) -> Estimate:
-    """The mean, with Student's interval on the clusters, cut to the range `within`."""
+    """The mean, with Student's interval on the clusters, cut to the range `within`.
+
+    Scores that crowd one end of a scale have a long tail, which a few clusters often miss. So
+    each limit's variance also counts one more cluster, half-way to the scale's end on its side.
+    """
     y = np.asarray(values, dtype=float)
     if not len(y):
         return Estimate.undefined(empty)
@@ -51,8 +55,10 @@ def mean(
         return Estimate.undefined(ONE_CLUSTER)
     value = float(y.mean())
     groups = int(codes.max()) + 1
-    half = student(groups - 1) * math.sqrt(variance_of_mean(y, codes))
-    low, high = with_width(value, value - half, value + half, groups, within)
+    error = math.sqrt(variance_of_mean(y, codes))
+    tails = ((end - value) / 2 / (groups + 1) if math.isfinite(end) else 0 for end in within)
+    down, up = (student(groups - 1) * math.hypot(error, tail) * (error > 1e-9) for tail in tails)
+    low, high = with_width(value, value - down, value + up, groups, within)
     return Estimate.of(value, low, high, len(y), source)
 
 

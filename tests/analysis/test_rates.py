@@ -35,6 +35,13 @@ def test_a_mean_has_the_cluster_robust_interval_of_statsmodels():
     assert [result.low, result.high] == pytest.approx(fit.conf_int()[0])
 
 
+def test_a_mean_near_the_end_of_a_scale_holds_with_few_clusters():
+    rng, clusters = np.random.default_rng(1), np.arange(80) // 8
+    draws = (1 + rng.binomial(4, rng.beta(3, 0.4, 10)[clusters]) for _ in range(300))
+    found = [mean(scores, clusters, within=(1, 5)) for scores in draws]
+    assert np.mean([one.low <= 1 + 4 * 3 / 3.4 <= one.high for one in found]) > 0.95
+
+
 def test_nothing_gives_a_reason_and_never_a_zero():
     assert rate([], empty="No answer is confident.").as_json() == {
         "value": None,
