@@ -18,6 +18,8 @@ from annotation.journey.desk import desk_context, explained, specimens
 from annotation.journey.guard import annotator_view
 from annotation.journey.steps import ending_of, share_of, skipped_too_many, step_of
 from annotation.models import Annotator, Role, Study
+from annotation.pages.helpers import errors_to
+from annotation.pages.older import Facts, check_shown
 
 
 @never_cache
@@ -42,7 +44,7 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
         case "not_open":
             return _page(request, "not_open", annotator)
         case "consent":
-            return _page(request, "consent", annotator)
+            return _page(request, "consent", annotator, answer=_answer(annotator))
         case "onboarding":
             return _page(
                 request,
@@ -80,9 +82,11 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 @annotator_view("consent", "end")
 def consent(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method == "POST":
-        actions.answer_consent(annotator, request.POST.get("agree") == "yes")
+        with errors_to(request):
+            check_shown(request, _answer(annotator))
+            actions.answer_consent(annotator, request.POST.get("agree") == "yes")
     elif annotator.stage == Annotator.Stage.DECLINED and actions.may_return(annotator):
-        return _page(request, "consent", annotator)
+        return _page(request, "consent", annotator, answer=_answer(annotator))
     return redirect("annotate", annotator.study.slug)
 
 
@@ -126,6 +130,10 @@ def finish(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 def resume(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     actions.resume(annotator)
     return redirect("annotate", annotator.study.slug)
+
+
+def _answer(annotator: Annotator) -> Facts:
+    return {"Your answer": annotator.get_stage_display()}
 
 
 def _misses(annotator: Annotator) -> list[dict[str, Any]]:

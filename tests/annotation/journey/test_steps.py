@@ -9,6 +9,7 @@ from django.utils.html import escape
 from annotation.actions.studies import change_study, set_status
 from annotation.journey.onboarding import edition
 from annotation.models import Lease, Membership
+from tests.browsing import form_on
 from tests.factories import RIGHT, Voter, make_annotator, make_study, make_user, signed_in_client
 
 pytestmark = pytest.mark.django_db
@@ -120,6 +121,16 @@ def test_whoever_declines_gets_that_code_and_its_link(study):
     assert f'href="https://crowd.test/done?cc={study.no_consent_code}"' in page
     client.post(f"{HOME}consent/", {"agree": "yes"})
     assert step(client) == "end"
+
+
+def test_an_older_consent_page_does_not_overturn_a_refusal(study):
+    _, client = arrive(study)
+    older = form_on(client, HOME, "I agree")
+    form_on(client, HOME, "No, thank you").send("No, thank you")
+    assert "out of date" in older.send("I agree").text
+    assert step(client) == "end"
+    form_on(client, f"{HOME}consent/", "I agree").send("I agree")
+    assert step(client) == "guidelines"
 
 
 def test_the_completion_code_comes_after_the_share_that_was_asked(study):
