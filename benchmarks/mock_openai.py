@@ -5,6 +5,7 @@ with MockOpenAI(lambda body: "Paris") as server:
 """
 
 import json
+import math
 import re
 import threading
 import time
@@ -57,6 +58,31 @@ def completion(text: str | None, finish: str = "stop", logprob: float = -0.25, *
     }
     usage = {"prompt_tokens": 20, "completion_tokens": len(tokens)}
     return {"model": "mock-1", "system_fingerprint": "fp_1", "choices": [choice], "usage": usage}
+
+
+def spelt(*tokens: str | dict[str, float]) -> Body:
+    """A completion of these tokens. A mapping has the one written and then its rivals, each with
+    its probability."""
+    places = [{token: 1.0} if isinstance(token, str) else token for token in tokens]
+    listed: list[list[Body]] = [
+        [{"token": t, "logprob": math.log(p)} for t, p in one.items()] for one in places
+    ]
+    body = completion("".join(top[0]["token"] for top in listed))
+    body["choices"][0]["logprobs"] = {"content": [top[0] | {"top_logprobs": top} for top in listed]}
+    return body
+
+
+def keeping_to_the_schema(body: Body) -> str:
+    """A judge of any task, which takes the first option of each question."""
+
+    def first(schema: Body) -> Any:
+        schema = schema.get("anyOf", [schema])[0]
+        if schema["type"] == "object":
+            return {name: first(inner) for name, inner in schema["properties"].items()}
+        plain = {"boolean": True, "integer": 1, "string": "Because."}
+        return schema.get("enum", [plain[schema["type"]]])[0]
+
+    return json.dumps(first(body["response_format"]["json_schema"]["schema"]))
 
 
 def error(status: int, message: str, headers: dict[str, str] | None = None, **more: Any) -> Reply:

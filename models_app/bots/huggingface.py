@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from jinja2 import TemplateError
@@ -20,6 +20,9 @@ from models_app.bots.decoding import Decoding, Row
 from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Prompt, Reply
 from models_app.bots.weights import load_model, revision, split_revision
 from models_app.device import halving, hardware
+
+if TYPE_CHECKING:
+    from models_app.bots.scoring import Scorer
 
 MAX_PROMPT_TOKENS = 4096
 # Rows of usual length fill a batch; longer ones get fewer places, so that memory stays level.
@@ -74,12 +77,23 @@ class HuggingFaceBot:
         """`observe` is handed each question's index and hidden states, from the same pass."""
         if not questions:
             return []
+        ids, shared = self.tokenize(questions, settings)
+        # Given plain text, a model would go on to write the next question itself.
+        return self.complete(ids, settings, progress, observe, shared, not self._chats(settings))
+
+    def scorer(self, settings: BotSettings) -> "Scorer":
+        from models_app.bots.scoring import Scorer
+
+        return Scorer(self, settings)
+
+    def tokenize(
+        self, questions: Sequence[Prompt], settings: BotSettings
+    ) -> tuple[list[list[int]], int]:
+        """Each question's whole prompt, and how many tokens any prompt begins with."""
         texts = [self.prompt(question, settings) for question in ("a", "Z", *questions)]
         plain = not self._chats(settings)
         ids = self.tokenizer(texts, add_special_tokens=plain, verbose=False).input_ids
-        shared = len(common_start(ids[:2]))
-        # Given plain text, a model would go on to write the next question itself.
-        return self.complete(ids[2:], settings, progress, observe, shared, one_line=plain)
+        return ids[2:], len(common_start(ids[:2]))
 
     def prompt(self, question: Prompt, settings: BotSettings) -> str:
         system, turns = prompts.split(question, settings)
@@ -111,9 +125,8 @@ class HuggingFaceBot:
         one_line: bool = True,
     ) -> list[Reply]:
         """Continue tokenized prompts, whose first `shared` tokens are expected to be the same."""
-        context = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
         written = 0 if self.model.config.is_encoder_decoder else settings.token_limit
-        room = min(MAX_PROMPT_TOKENS, context - written if context else MAX_PROMPT_TOKENS)
+        room = min(MAX_PROMPT_TOKENS, self.context - written if self.context else MAX_PROMPT_TOKENS)
         answers = {
             index: Reply(
                 "",
@@ -178,6 +191,10 @@ class HuggingFaceBot:
         if one_line:
             text = text.partition("\n")[0].strip()
         return Reply(text, tuple(row.stats), row.cut_off)
+
+    @property
+    def context(self) -> int | None:
+        return getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
 
     @cached_property
     def end_tokens(self) -> frozenset[int]:

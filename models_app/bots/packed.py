@@ -143,7 +143,7 @@ def attend(
 AttentionInterface.register(ATTENTION, attend)
 
 
-def _forward(
+def forward(
     model: Any, tokens: list[int], spans: Sequence[Span], memory: Memory, states: bool
 ) -> Any:
     """The model's output, with logits for each span's last token."""
@@ -168,7 +168,7 @@ def read_opening(model: Any, tokens: list[int]) -> dict[int, KeysValues]:
     """The keys and values of the tokens that every prompt starts with."""
     memory, places = Memory(len(tokens)), list(range(len(tokens)))
     if tokens:
-        _forward(model, tokens, [Span(places, places)], memory, states=False)
+        forward(model, tokens, [Span(places, places)], memory, states=False)
     return memory.pool
 
 
@@ -210,7 +210,7 @@ def decode(
             cells = [free.pop() for _ in range(need(row))]
             active.append((row, cells))
             spans.append(Span(cells[: len(row.prompt)], _place(row.prompt, tokens, tree)))
-        output = _forward(model, tokens, spans, memory, decoding.keep_states)
+        output = forward(model, tokens, spans, memory, decoding.keep_states)
         if decoding.keep_states:
             states = read_states(output.hidden_states)[0]
             for (row, _), span in zip(active, spans, strict=True):

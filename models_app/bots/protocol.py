@@ -1,13 +1,16 @@
 """What every bot takes and gives. Light enough for the web process to import."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.tasks.conversations import Message
+
+if TYPE_CHECKING:
+    from models_app.bots.scoring import Scorer
 
 Prompt = str | Sequence[Message]
 """A question, or a conversation that ends with the user's turn."""
@@ -16,6 +19,10 @@ Style = Literal["factual", "chat"]
 
 DEFAULT_MAX_TOKENS: dict[Style, int] = {"factual": 32, "chat": 96}
 MAX_TOKENS = 32_768
+REASONING_LIMIT = 4096
+"""The tokens allowed to a model that turns out to think before it answers."""
+RIVALS = 5
+"""How many of the likeliest tokens a server is asked to list at each place."""
 
 
 def question_of(prompt: Prompt) -> str:
@@ -58,12 +65,22 @@ class TokenStats:
 
 
 @dataclass(frozen=True)
+class Token:
+    """One token as written, and the likeliest in its place with their probabilities."""
+
+    text: bytes
+    probability: float
+    rivals: Mapping[bytes, float]
+
+
+@dataclass(frozen=True)
 class Reply:
     text: str
     tokens: tuple[TokenStats, ...] = ()  # Empty where the provider gives no log-probabilities.
     cut_off: bool = False  # It ran into the token limit.
     problem: str = ""  # Why this one question went unanswered, such as its length.
     p_correct: float | None = None  # From a bot that carries its own calibrator.
+    spelling: tuple[Token, ...] | None = None  # From `answer_as`. It may include reasoning.
 
     @property
     def empty(self) -> bool:
@@ -88,3 +105,20 @@ class Bot(Protocol):
 
     def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:
         """JSON for the record: `bot`, `model`, `revision`, `prompt` and `settings` at least."""
+
+
+@runtime_checkable
+class KeepsToSchemas(Protocol):
+    def answer_as(
+        self,
+        schemas: Sequence[Mapping[str, Any]],
+        questions: Sequence[Prompt],
+        settings: BotSettings,
+        progress: Progress = silent,
+    ) -> list[Reply]:
+        """As `answer`, with each reply held to its JSON schema if the provider can do that."""
+
+
+@runtime_checkable
+class ScoresOptions(Protocol):
+    def scorer(self, settings: BotSettings) -> "Scorer": ...

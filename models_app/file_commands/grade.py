@@ -1,11 +1,13 @@
-"""Say whether each answer in a file is correct, and how sure it sounds.
+"""Grade each answer in a file, or have a bot judge the items of any task.
 
-Reads question, gold_answers and answer. Prints each row with p_correct, predicted_correct,
-predicted_confidence (OT, DK, LO or HI), confidence_score and p_confident.
+By default it reads question, gold_answers and answer, and prints each row with p_correct,
+predicted_correct, predicted_confidence (OT, DK, LO or HI), confidence_score and p_confident.
+A judge prints predicted_NAME for each of the task's questions, with its chances and its reason.
 """
 
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +15,29 @@ import click
 
 from analysis.errors import InputError
 from analysis.progress import Progress
+from analysis.rates import rate
+from analysis.words import counted
 from annotation.files.console import file_argument, map_option, out_option, print_rows, progress_bar
-from annotation.files.items import read_items
+from annotation.files.items import ReadItem, read_items
+from annotation.files.source import Source, measure
+from annotation.files.writing import batched
+from annotation.plain_yaml import MAX_CHARACTERS
+from annotation.tasks.base import Data, Task
+from annotation.tasks.registry import get_task
+from annotation.tasks.shapes import text_of
+from annotation.tasks.study_settings import read_settings
 from models_app.bots.loading import load_bot
 from models_app.bots.served.options import endpoint_options
-from models_app.graders.answered import Answered
-from models_app.graders.grade import BATCH, SHIPPED, Graders, grade
-from models_app.graders.judge import Judge
+from models_app.graders.grade import BATCH, SHIPPED
 from models_app.graders.rules import RULES
 from models_app.graders.saved import load_graders
+from models_app.graders.verdicts import GradersJudge
+from models_app.judges.llm.briefing import Briefing
+from models_app.judges.llm.judge import BotJudge
+from models_app.judges.llm.outcomes import NOT_ASKED, UNREADABLE
+from models_app.judges.protocol import Judge, Verdict
+
+JUDGE_BATCH = 32
 
 
 @click.command()
@@ -37,7 +53,14 @@ from models_app.graders.saved import load_graders
     metavar="FOLDER",
     help="Use graders that were refitted on a study's votes.",
 )
-@click.option("--judge", metavar="BOT", help="Have this bot grade.")
+@click.option("--judge", metavar="BOT", help="Have this bot judge.")
+@click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    metavar="STUDY_FILE",
+    help="The task, questions and guidelines to judge by, as `sayso study create` takes them.",
+)
+@click.option("--task", help="The task, if no study file names it.  [default: confidence]")
 @endpoint_options
 @map_option
 @out_option
@@ -46,47 +69,117 @@ def command(
     method: str | None,
     grader: Path | None,
     judge: str | None,
+    config: Path | None,
+    task: str | None,
     mapping: dict[str, str],
     out: Path | None,
     **endpoint: Any,
 ) -> None:
     if sum(map(bool, (method, grader, judge))) > 1:
         raise InputError("Give only one of --method, --grader and --judge.")
-    total = _count(file, mapping)
-    judging = Judge(load_bot(judge, **endpoint)) if judge else None
-    fitted = load_graders(grader) if grader else RULES if method == "paper" else SHIPPED
-    with progress_bar() as progress:
-        print_rows(
-            _rows(file, mapping, judging.graders if judging else fitted, total, progress), out
-        )
-    if judging and judging.unreadable:
+    briefing = _briefing(config, task)
+    task_type = briefing.task
+    if not judge and task_type.name != "confidence":
+        raise InputError(f"The {task_type.name} task needs a judge. Name a bot with --judge.")
+    # A first reading, so that a bad row stops the command before it prints or pays anything.
+    tally = Tally()
+    answered = _answered(file, task_type, mapping, tally)
+    if judge:
+        cost = briefing.estimate(answered)
+        chosen: Judge = BotJudge(load_bot(judge, **endpoint), briefing)
+        size = max(JUDGE_BATCH, 4 * (endpoint["concurrency"] or 0))
         click.echo(
-            f"{judging.unreadable:,} of the judge’s {judging.asked:,} replies held no verdict; "
-            "the built-in graders gave those.",
+            f"This takes {counted(cost.requests, 'request')}, with about {cost.input_tokens:,} "
+            f"tokens in and {cost.output_tokens:,} out.",
             err=True,
         )
-
-
-def _count(file: Path, mapping: dict[str, str]) -> int:
-    """A first reading, so that a bad row stops the command before it prints or pays anything."""
-    total, answered = 0, False
-    for item in read_items(file, "confidence", mapping):
-        total += 1
-        answered = answered or item.fields.get("answer") is not None
-    if not answered:
-        raise InputError(
-            f"{file} has no answers to grade. Name their column with --map answer=COLUMN."
+    else:
+        deque(answered, maxlen=0)
+        fitted = load_graders(grader) if grader else RULES if method == "paper" else SHIPPED
+        chosen, size = GradersJudge(fitted), BATCH
+    with progress_bar() as progress:
+        judged = _judged(
+            batched(read_items(file, task_type, mapping), size), chosen, tally, progress
         )
-    return total
+        print_rows((_row(item, verdict, bool(judge)) for item, verdict in judged), out)
+    for line in tally.findings():
+        click.echo(line, err=True)
 
 
-def _rows(
-    file: Path, mapping: dict[str, str], graders: Graders, total: int, progress: Progress
-) -> Iterator[dict[str, Any]]:
-    items, done = iter(read_items(file, "confidence", mapping)), 0
-    while batch := list(islice(items, BATCH)):
-        grades = grade([Answered.of(item.fields) for item in batch], graders)
-        for item, each in zip(batch, grades, strict=True):
-            yield {**item.row.values, **each.as_json()}
-        done += len(batch)
-        progress(done, total, "Grading")
+@dataclass
+class Tally:
+    items: int = 0
+    done: int = 0
+    without: Counter[str] = field(default_factory=Counter)
+    flips: list[bool] = field(default_factory=list)
+    clusters: list[int] = field(default_factory=list)
+
+    def add(self, item: ReadItem, verdict: Verdict) -> None:
+        self.done += 1
+        if verdict.answer is None:
+            self.without[verdict.details["no_verdict"]] += 1
+        if picks := verdict.details.get("picks"):
+            self.flips.append(picks[0] != picks[1])
+            self.clusters.append(hash(item.cluster))
+
+    def findings(self) -> Iterator[str]:
+        if self.without:
+            yield (
+                f"No verdict on {self.without.total():,} of {counted(self.items, 'item')}: "
+                f"{self.without[UNREADABLE]:,} unreadable, {self.without[NOT_ASKED]:,} that could "
+                "not be asked. Each row says why."
+            )
+        if self.flips:
+            share = rate(self.flips, self.clusters).text()
+            yield f"The pick changed with the order on {share} of the pairs."
+
+
+def _briefing(config: Path | None, task: str | None) -> Briefing:
+    if config is None:
+        task_type, guidelines = get_task(task or "confidence"), ""
+    else:
+        with measure(source := Source(config)).open() as stream:
+            text = stream.read(MAX_CHARACTERS + 1)
+        try:
+            task_type, settings = read_settings(text, task)
+            guidelines = text_of(settings.get("guidelines") or "", "guidelines", MAX_CHARACTERS)
+        except InputError as error:
+            raise source.error(str(error)) from error
+    return Briefing(task_type, guidelines or task_type.guidelines(), task_type.examples())
+
+
+def _answered(file: Path, task: Task, mapping: dict[str, str], tally: Tally) -> Iterator[Data]:
+    any_answer = False
+    for item in read_items(file, task, mapping):
+        tally.items += 1
+        any_answer = any_answer or not task.awaits_answer(item.fields)
+        yield item.fields
+    if not any_answer:
+        name = next((f.name for f in task.fields if f.generated), task.fields[0].name)
+        raise InputError(
+            f"{file} has no answers to grade. Name their column with --map {name}=COLUMN."
+        )
+
+
+def _judged(
+    batches: Iterable[Sequence[ReadItem]], judge: Judge, tally: Tally, progress: Progress
+) -> Iterator[tuple[ReadItem, Verdict]]:
+    def report(done: int, total: int, stage: str) -> None:
+        progress(tally.done + done, tally.items, stage)
+
+    for batch in batches:
+        verdicts = judge.judge([item.fields for item in batch], report)
+        for item, verdict in zip(batch, verdicts, strict=True):
+            tally.add(item, verdict)
+        if tally.without[UNREADABLE] == tally.done < tally.items:
+            raise InputError(
+                f"This bot cannot serve as a judge: its first {tally.done} items all went without "
+                f"a verdict, so the rest were not sent. {verdicts[0].reason}"
+            )
+        yield from zip(batch, verdicts, strict=True)
+
+
+def _row(item: ReadItem, verdict: Verdict, explained: bool) -> dict[str, Any]:
+    more = {"chances": verdict.chances, "reason": verdict.reason} if explained else {}
+    own = {f"{name} (file)" if name in more else name: v for name, v in item.row.values.items()}
+    return own | verdict.details | more

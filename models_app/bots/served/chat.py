@@ -2,24 +2,31 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
+from itertools import zip_longest
 from typing import Any
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.bots.prompts import messages
-from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Prompt, Reply
+from models_app.bots.protocol import (
+    DEFAULT_SETTINGS,
+    REASONING_LIMIT,
+    RIVALS,
+    BotSettings,
+    Prompt,
+    Reply,
+)
 from models_app.bots.served.connection import Connection, RequestFailed
 from models_app.bots.served.endpoint import LIMIT_FIELDS, Endpoint
 from models_app.bots.served.failures import Failure
-from models_app.bots.served.replies import THOUGHT_TOO_LONG, read_answer
+from models_app.bots.served.replies import THOUGHT_TOO_LONG, read_answer, was_cut
 
-REASONING_LIMIT = 4096
-"""The default token limit for a model that turns out to think before it answers."""
+Schema = Mapping[str, Any]
+
 _OPTIONAL = ("top_logprobs", "logprobs", "seed", "top_p", "temperature")
-# Ollama cuts a prompt to fit, at 2,048 tokens or more, and shows it only in the token count.
-_WORDS_THAT_MAY_BE_CUT = 1500
+_FORMAT = "response_format"
 
 
 class ServedBot:
@@ -55,36 +62,59 @@ class ServedBot:
         settings: BotSettings = DEFAULT_SETTINGS,
         progress: Progress = silent,
     ) -> list[Reply]:
+        return self.answer_as([], questions, settings, progress)
+
+    def answer_as(
+        self,
+        schemas: Sequence[Schema],
+        questions: Sequence[Prompt],
+        settings: BotSettings,
+        progress: Progress = silent,
+    ) -> list[Reply]:
         answers: dict[int, Reply] = {}
-        for arrived in self.arrivals(questions, settings):
+        for arrived in self.arrivals(questions, settings, schemas):
             answers.update(arrived)
             progress(len(answers), len(questions), "Answering")
         return [answers[index] for index in range(len(questions))]
 
     def arrivals(
-        self, questions: Sequence[Prompt], settings: BotSettings
+        self, questions: Sequence[Prompt], settings: BotSettings, schemas: Sequence[Schema] = ()
     ) -> Iterator[list[tuple[int, Reply]]]:
         """Answers with their indexes as they come, for a caller that saves as it goes."""
         repeats: Counter[str] = Counter()
         asks = []
-        for question in questions:  # The same seed would draw the same sample again.
+        for question, schema in zip_longest(questions, schemas):
+            # The same seed would draw the same sample again.
             seed = (settings.seed + 1_000_003 * repeats[str(question)]) % 2**31
-            asks.append((question, replace(settings, seed=seed)))
+            asks.append((question, replace(settings, seed=seed), schema))
             repeats[str(question)] += 1
         return self._connection.each(lambda ask: self._ask(*ask), asks)
 
-    def _ask(self, question: Prompt, settings: BotSettings) -> Reply:
+    def _ask(self, question: Prompt, settings: BotSettings, schema: Schema | None) -> Reply:
         turns = messages(question, settings)
+        refusal: Failure | None = None
         while True:
             sent = self._parameters(settings)
+            if schema and not refusal and _FORMAT not in self._refused:
+                named = {"name": "reply", "strict": True, "schema": schema}
+                sent[_FORMAT] = {"type": "json_schema", "json_schema": named}
             try:
                 reply = self._connection.post(
                     "/chat/completions", {"model": self.model, "messages": turns, **sent}
                 )
-                answer = self._read(reply, sum(len(turn["content"].split()) for turn in turns))
+                answer = self._read(
+                    reply, " ".join(turn["content"] for turn in turns), bool(schema)
+                )
+                if refusal and refusal.is_lasting:
+                    with self._lock:
+                        self._refused.add(_FORMAT)
             except RequestFailed as error:
                 failure = error.failure
                 if self._adapt(failure, sent):
+                    continue
+                # Servers word this refusal in many ways. A request without the schema settles it.
+                if _FORMAT in sent and failure.may_be_about_the_schema:
+                    refusal = failure
                     continue
                 # A server that answers other questions and always fails on this one is not down.
                 if failure.about_the_input or (
@@ -111,7 +141,7 @@ class ServedBot:
             "top_p": 1,
             "seed": settings.seed,
             "logprobs": True,
-            "top_logprobs": 5,
+            "top_logprobs": RIVALS,
         }
         return {name: value for name, value in parameters.items() if name not in self._refused}
 
@@ -128,9 +158,9 @@ class ServedBot:
                 self._limit_field = new
         return bool(refused) or renamed
 
-    def _read(self, reply: Any, words_sent: int) -> Reply:
+    def _read(self, reply: Any, prompt: str, spelt: bool) -> Reply:
         try:
-            answer = read_answer(reply["choices"])
+            answer = read_answer(reply["choices"], spelt)
             usage = {name: n for name, n in (reply.get("usage") or {}).items() if type(n) is int}
         except (TypeError, LookupError, AttributeError, ValueError):
             raise InputError(
@@ -142,6 +172,6 @@ class ServedBot:
             self._usage.update(usage | {"requests": 1})
             if revision and len(self._revisions) < 20:
                 self._revisions.add(self._connection.redact(revision))
-        if _WORDS_THAT_MAY_BE_CUT < usage.get("prompt_tokens", 0) < words_sent:
+        if was_cut(prompt, usage.get("prompt_tokens", 0), reply.get("system_fingerprint")):
             return Reply("", problem="The server cut the question short to fit its context.")
         return replace(answer, text=self._connection.redact(answer.text))

@@ -64,6 +64,17 @@ class Failure:
         passing = self.status in (0, 408, 409, 429) or self.status >= 500
         return passing and not self.out_of_credit and not self.about_the_input
 
+    @property
+    def may_be_about_the_schema(self) -> bool:
+        """llama.cpp has refused one with status 500."""
+        other_cause = self.about_the_input or self.out_of_tokens or self.out_of_credit
+        return self.status in (400, 422, 500, 501) and not other_cause
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether such a refusal would come again, and was no passing fault of the server."""
+        return self.status != 500 or bool(re.search("response_format|schema|grammar", self.message))
+
     def rejects(self, parameter: str) -> bool:
         """Whether it says that the server or the model does not take this parameter."""
         if self.status not in (400, 403, 422) or self.about_the_input:

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from models_app.bots.protocol import Reply, TokenStats
+from models_app.bots.protocol import Reply, Token, TokenStats
 
 THOUGHT_TOO_LONG = (
     "The model used its whole token limit before it began to answer. Raise the limit."
@@ -16,7 +16,7 @@ _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 _THOUGHT = re.compile(r"\A.*</think>|\A\s*<think>.*", re.DOTALL)
 
 
-def read_answer(choices: list[dict[str, Any]]) -> Reply:
+def read_answer(choices: list[dict[str, Any]], spelt: bool = False) -> Reply:
     """Reasoning, whether in a field of its own or between tags, is never part of the answer."""
     # Some servers say that they filtered an answer by sending no choice, or no message.
     choice = choices[0] if choices else {}
@@ -37,8 +37,37 @@ def read_answer(choices: list[dict[str, Any]]) -> Reply:
         return Reply("", problem="The server’s reply held no answer.")
     tokens = (choice.get("logprobs") or {}).get("content") or []
     start = max((at + 1 for at, t in enumerate(tokens) if t.get("token") == "</think>"), default=0)
-    stats = tuple(_stats(token) for token in tokens[start:] if token.get("logprob") is not None)
-    return Reply(text, stats, cut_off=ended in ("length", "content_filter"))
+    scored = [token for token in tokens[start:] if token.get("logprob") is not None]
+    return Reply(
+        text,
+        tuple(map(_stats, scored)),
+        cut_off=ended in ("length", "content_filter"),
+        spelling=tuple(map(_token, scored)) if spelt else None,
+    )
+
+
+def was_cut(prompt: str, tokens_read: int, fingerprint: object) -> bool:
+    """Ollama cuts a prompt to fit, and shows it only in the count of tokens.
+
+    It keeps as many as its context holds, or one less, or half and two or three more. Its contexts
+    are powers of two from 2,048, unless somebody has set another.
+    """
+    if fingerprint == "fp_ollama":
+        for context in (2**power for power in range(11, 21)):
+            halved = tokens_read - context // 2 in (2, 3) and len(prompt.encode()) > 2.5 * context
+            if halved or context - tokens_read in (0, 1):
+                return True
+    return 1500 < tokens_read < len(prompt.split())
+
+
+def _token(token: dict[str, Any]) -> Token:
+    def read(one: dict[str, Any]) -> tuple[bytes, float]:
+        # A character may be spread over several tokens, which only their bytes show.
+        text = bytes(one.get("bytes") or str(one.get("token") or "").encode(errors="replace"))
+        return text, math.exp(min(max(float(one["logprob"]), _FLOOR), 0.0))
+
+    listed = (one for one in token.get("top_logprobs") or () if one.get("logprob") is not None)
+    return Token(*read(token), dict(map(read, listed)))
 
 
 def _stats(token: dict[str, Any]) -> TokenStats:
