@@ -72,7 +72,7 @@ def trial(task_name: str, known: Sequence[Example], name: str, **endpoint: Any) 
 
 
 def trials(rows: list[dict[str, Any]], name: str, **endpoint: Any) -> dict[str, Any]:
-    """The example study's rubric items, which are model-labelled, and LLMBar's first short pairs."""
+    """The example rubric items, which are model-labelled, and LLMBar's first short pairs."""
     pairs = [
         Example({"context": [r["context"]], "a": r["a"], "b": r["b"]}, {"choice": r["choice"]})
         for r in rows
