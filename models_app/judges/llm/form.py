@@ -141,7 +141,7 @@ class Form:
                 chances[name] = {
                     option_key(v): round(p, 6) for v, p in own.items() if v is not None
                 }
-        return chances
+        return {name: own for name, own in chances.items() if own}
 
     def allowed(self, blank: Blank, given: Mapping[str, Any]) -> tuple[Any, ...]:
         """The blank's options that fit the answers so far, as a subtopic must fit its topic."""

@@ -35,6 +35,7 @@ def test_every_task_gets_an_answer_that_a_person_could_give(tokenizer, name):
     judge = BotJudge(random_bot(tokenizer, max_position_embeddings=9000), Briefing(task, ""))
     for item, verdict in zip(items, judge.judge(items), strict=True):
         assert task.clean_answer(verdict.answer, item) == verdict.answer
+        assert all(verdict.chances.values())
         for question in (q for q in task.questions if q.required and q.kind != "choices"):
             assert sum(verdict.chances[question.name].values()) == pytest.approx(1, abs=1e-4)
 
