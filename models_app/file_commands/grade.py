@@ -88,11 +88,7 @@ def command(
         cost = briefing.estimate(answered)
         chosen: Judge = BotJudge(load_bot(judge, **endpoint), briefing)
         size = max(JUDGE_BATCH, 4 * (endpoint["concurrency"] or 0))
-        click.echo(
-            f"This takes {counted(cost.requests, 'request')}, with about {cost.input_tokens:,} "
-            f"tokens in and {cost.output_tokens:,} out.",
-            err=True,
-        )
+        click.echo(f"This takes {cost}.", err=True)
     else:
         deque(answered, maxlen=0)
         fitted = load_graders(grader) if grader else RULES if method == "paper" else SHIPPED

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from analysis.words import counted
 from annotation.tasks.base import Data, Example, Task
 from annotation.tasks.questions import Question
 from models_app.judges.llm.form import Form, spelt
@@ -45,6 +46,10 @@ class Cost:
     requests: int
     input_tokens: int
     output_tokens: int
+
+    def __str__(self) -> str:
+        tokens = f"{self.input_tokens:,} tokens in and {self.output_tokens:,} out"
+        return f"{counted(self.requests, 'request')}, with about {tokens}"
 
 
 @dataclass(frozen=True)
