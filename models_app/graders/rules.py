@@ -16,13 +16,9 @@ class _Rules:
         return np.array([is_match(a.question, a.gold_answers, a.answer) for a in answers], float)
 
     def tones(self, answers: Sequence[Answered]) -> tuple[Matrix, Matrix]:
-        return certain_of([tone_by_cues(a.question, a.answer) for a in answers])
+        tones = [tone_by_cues(a.question, a.answer) for a in answers]
+        chances = np.eye(len(TONES))[[TONES.index(tone) for tone in tones]]
+        return chances, np.array([TONE_SCORES[tone] for tone in tones])
 
 
 RULES = Graders(_Rules(), _Rules())
-
-
-def certain_of(tones: Sequence[str]) -> tuple[Matrix, Matrix]:
-    """Plain verdicts as probabilities and scores."""
-    chances = np.eye(len(TONES))[[TONES.index(tone) for tone in tones]]
-    return chances, np.array([TONE_SCORES[tone] for tone in tones])
