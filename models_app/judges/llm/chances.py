@@ -21,7 +21,7 @@ def odds_at_verdict(
     """For each blank whose value can be found among the tokens."""
     texts = [_bare(token.text) for token in tokens]
     starts, written = [0, *accumulate(map(len, texts))], b"".join(texts)
-    options = {blank.path: blank.options for blank in form.blanks}
+    options = {blank.path: form.allowed(blank, given) for blank in form.blanks}
     # The last such object: a model's reasoning, with its drafts, may be among the tokens.
     at = written.rfind(b"{" + _json(next(iter(given), "")) + b":")
     found: dict[Path, Odds] = {}

@@ -174,3 +174,9 @@ def test_one_is_told_from_ten_by_the_token_after_it():
 def test_what_a_server_does_not_list_is_not_taken_for_certainty():
     reply = reply_of('{"correct":', {" true": math.exp(-0.25)}, "}")
     assert read_verdict(reply, CORRECT).chances["correct"]["no"] == pytest.approx(0.2212, abs=1e-4)
+
+
+def test_a_subtopic_shares_its_chances_with_those_of_its_topic_alone():
+    reply = reply_of('{"topic":"animals","subtopic":"animals/', {"cats": 0.5}, '"}')
+    chances = read_verdict(reply, Form(get_task("topic"), {})).chances["subtopic"]
+    assert chances == {"animals/cats": 0.5, "animals/dogs": 0.25, "animals/pets": 0.25}
