@@ -29,5 +29,5 @@ def is_several(count: float) -> bool:
 
 def verdict_of(count: Count) -> Verdict:
     if len(count.clusters) < 2:
-        return Verdict(None, reason=ALONE, details=count.as_json())
+        return Verdict(None, reason=ALONE, details=count.as_json() | {"predicted_distinct": None})
     return Verdict({"clusters": count.clusters, "count": count.distinct}, details=count.as_json())

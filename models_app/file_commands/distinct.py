@@ -10,8 +10,10 @@ from analysis.errors import InputError
 from annotation.files.console import file_argument, map_option, out_option, print_rows, progress_bar
 from annotation.files.items import ReadItem, read_items
 from models_app.bots.served.options import endpoint_options
+from models_app.distinct.count import count_distinct
 from models_app.distinct.options import chosen_encoder, method_option, model_option
 from models_app.distinct.sets import AnswerSet, Count
+from models_app.distinct.verdicts import verdict_of
 
 
 @click.command()
@@ -35,9 +37,6 @@ def command(
         click.echo(
             "Each set has one answer. `sayso consistency` groups a log's questions.", err=True
         )
-    # SciPy takes a second to import, which --help and a faulty file need not wait for.
-    from models_app.distinct.count import count_distinct
-
     with progress_bar() as progress:
         counts = count_distinct(sets, method, chosen_encoder(model, endpoint), progress)
     rows = [row for pair in zip(items, counts, strict=True) for row in _rows(*pair)]
@@ -53,7 +52,9 @@ def _answer_set(item: ReadItem) -> AnswerSet:
 
 def _rows(item: ReadItem, count: Count) -> Iterator[tuple[int, dict[str, Any]]]:
     """The item's input rows, each with its place in the file."""
+    verdict = verdict_of(count)
+    columns = verdict.details | ({"reason": verdict.reason} if verdict.reason else {})
     if not item.gathered:
-        yield item.row.number, item.row.values | count.as_json()
+        yield item.row.number, item.row.values | columns
     for row, cluster in zip(item.gathered, count.clusters, strict=False):
-        yield row.number, row.values | count.as_json() | {"predicted_cluster": cluster}
+        yield row.number, row.values | columns | {"predicted_cluster": cluster}
