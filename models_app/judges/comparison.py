@@ -1,8 +1,8 @@
 """A judge's verdicts beside people's labels, question by question."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from statistics import fmean
@@ -19,6 +19,8 @@ from annotation.taxonomy import Taxonomy
 
 NO_LABELS = "No item has both a verdict and people’s label yet."
 NO_SUBTOPICS = "No item has both the right topic and a subtopic in the reference."
+NEVER_JUDGE = Estimate.undefined("The judge never said so.")
+NEVER_PEOPLE = Estimate.undefined("People never said so.")
 
 Pair = tuple[Any, Any]
 """People's value and the judge's. None is no opinion."""
@@ -66,24 +68,29 @@ class Comparison:
         return [row for row, (true, said) in self.pairs.items() if true != said]
 
     @cached_property
-    def agreement(self) -> Estimate:
-        return self.agreement_where(lambda true, said: True, self.axis.empty)
+    def agreed(self) -> list[bool]:
+        missed = set(self.differing)
+        return [row not in missed for row in self.pairs]
 
-    def agreement_where(self, keep: Callable[[Any, Any], bool], empty: str) -> Estimate:
-        rows, missed = [r for r, pair in self.pairs.items() if keep(*pair)], set(self.differing)
-        agreed, clusters = [r not in missed for r in rows], [self.clusters[r] for r in rows]
-        why = empty if self.pairs else self.axis.empty
-        return rate(agreed, clusters, source=self.source, empty=why)
+    @cached_property
+    def agreement(self) -> Estimate:
+        return rate(self.agreed, self.own_clusters, source=self.source, empty=self.axis.empty)
+
+    def on(self, rows: Iterable[int]) -> "Comparison":
+        return replace(self, pairs={row: self.pairs[row] for row in rows})
 
     def precision(self, value: Any) -> Estimate:
-        return self.agreement_where(lambda _, said: said == value, "The judge never said so.")
+        some = self.on(row for row, (_, said) in self.pairs.items() if said == value)
+        return some.agreement if some.pairs or not self.pairs else NEVER_JUDGE
 
     def recall(self, *values: Any) -> Estimate:
-        return self.agreement_where(lambda true, _: true in values, "People never said so.")
+        some = self.on(row for row, (true, _) in self.pairs.items() if true in values)
+        return some.agreement if some.pairs or not self.pairs else NEVER_PEOPLE
 
     def counts(self, classes: Sequence[Any]) -> list[list[int]]:
         """`counts[i][j]` items are `classes[i]` to people and `classes[j]` to the judge."""
-        seen = Counter(self.pairs.values())
+        nearest = round if self.axis.numeric else lambda value: value
+        seen = Counter((true, nearest(said)) for true, said in self.pairs.values())
         return [[seen[true, said] for said in classes] for true in classes]
 
     def class_scores(self) -> dict[str, Estimate]:

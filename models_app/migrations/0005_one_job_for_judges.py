@@ -34,7 +34,7 @@ def asked_for(job: Any, bots: Any) -> tuple[str, Any]:
         return params["model"], params["settings"]
     if job.kind == "judge":
         name = bots.filter(pk=params["bot"]).values_list("name", flat=True).first()
-        return f"{name} as judge"[:500], {"method": method, "judge": params["bot"]}
+        return f"{name} as judge"[:500], {"method": method, "judge": name}
     if job.kind.startswith("grade"):
         return TITLES[method], {key: params[key] for key in ("method", "encoder") if key in params}
     return params["model"] or ENCODERS[method], {"method": method, "endpoint": params["endpoint"]}
@@ -46,7 +46,7 @@ def fill(apps: Any, schema_editor: Any) -> None:
         model, settings = asked_for(job, apps.get_model("models_app", "Bot").objects)
         kind, task = KINDS[job.kind]
         run = {"study_id": job.params["study"], "kind": kind, "task": task, "model": model}
-        job.params = {"run": run | {"settings": settings}, "automatic": False}
+        job.params = {"run": run | {"settings": settings}, "how": "asked"}
         job.kind, job.checkpoint, job.worker_id, job.sent_at = "run-judge", None, None, None
         if job.status in ("running", "split"):
             job.status = "cancelled" if job.cancel_requested or job.in_command else "queued"

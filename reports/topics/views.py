@@ -12,8 +12,8 @@ from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to, page_of
 from annotation.taxonomy import from_text
 from models_app.judges.site.actions import jobs_of, start_judge, unfinished
+from models_app.judges.site.display import listed
 from models_app.judges.site.items import answered, waiting
-from models_app.judges.site.views import listed
 from models_app.models import Run
 from models_app.topics.site import runs
 from models_app.topics.site.actions import compare_labels

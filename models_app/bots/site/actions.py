@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
@@ -82,7 +83,8 @@ def remove_bot(bot: Bot, user: User | None = None) -> None:
     """Only a bot without answers, since an answer's record of how it was made must stay."""
     if bot.study.items.filter(bot=bot.name).exists():
         raise InputError(f"{bot} has answers in this study, so it stays.")
-    if Job.objects.in_scope(bot.study.scope).active().filter(params__bot=bot.pk).exists():
+    its_own = Q(params__bot=bot.pk) | Q(params__run__settings__judge=bot.name)
+    if Job.objects.in_scope(bot.study.scope).active().filter(its_own).exists():
         raise InputError(f"{bot} is at work. Cancel its job first.")
     bot.study.runs.filter(kind="generation", settings__name=bot.name).delete()
     log(bot.study, user, f"removed the bot {bot}")

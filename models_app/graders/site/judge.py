@@ -2,17 +2,14 @@
 
 import shutil
 import tempfile
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 
 from analysis.progress import Progress
-from annotation.models import Item, Study
+from annotation.models import Study
 from annotation.storage import save_whole
 from jobs.registry import Queue
 from models_app.bots.site.actions import check_folder
@@ -20,14 +17,15 @@ from models_app.embeddings import SMALL_ENCODER
 from models_app.graders.answered import Answered
 from models_app.graders.confidence.encoder import load_encoder
 from models_app.graders.grade import SHIPPED, shipped_revision
-from models_app.graders.refit import Labelled, check_labels, fold_of, refit
+from models_app.graders.refit import Labelled, check_labels, refit
 from models_app.graders.rules import RULES
 from models_app.graders.saved import save_graders
 from models_app.graders.verdicts import GradersJudge
 from models_app.judges.comparison import correct_in
 from models_app.judges.protocol import Judge
 from models_app.judges.site.items import MOST_LABELS, labelled
-from models_app.judges.site.kinds import Kind
+from models_app.judges.site.kinds import CrossFitted, Kind, kind_of
+from models_app.judges.site.refitted import Refitted
 from models_app.models import Run
 
 
@@ -52,13 +50,7 @@ class BuiltInGraders(Kind):
         return f"Graded {self.run.results['graded']:,} answers."
 
 
-class RefittedGraders(BuiltInGraders):
-    """Cross-fitted: each part is a fold, graded by a model that saw no label of its questions.
-
-    Unlabelled items too take their fold's model, so that the errors seen on the labelled ones
-    are those made on the rest. A figure that people's labels correct relies on this.
-    """
-
+class RefittedGraders(CrossFitted, BuiltInGraders):
     methods = {
         "refit": ("Refitted on votes", "The built-in graders, corrected by this study’s labels."),
         "encoder": ("Fine-tuned encoder", "As refitted, with an encoder trained for tone."),
@@ -66,6 +58,8 @@ class RefittedGraders(BuiltInGraders):
 
     @classmethod
     def draft(cls, study: Study, user: User | None, method: str, **options: Any) -> Run:
+        if method == "refit" and (of := options.get("of")) and not kind_of(of).free:
+            return Refitted.draft(study, user, method, of=of)
         run = super().draft(study, user, method)
         if method == "encoder":
             run.settings["encoder"] = options.get("encoder") or SMALL_ENCODER
@@ -95,19 +89,12 @@ class RefittedGraders(BuiltInGraders):
         check_labels(self.labels, self.encoder)
         if self.encoder:
             load_encoder(self.encoder)
-        self.run.settings |= {"encoder": self.encoder, "folds": 3 if self.encoder else 5}
-        self.run.settings |= {"labels": len(self.labels)}
-        self.run.settings |= {"fitted_on_votes": True, "cross_fitted": True}
-
-    def parts(self, waiting: QuerySet[Item]) -> Iterable[list[int]]:
-        folds = defaultdict(list)
-        for pk, cluster in waiting.values_list("pk", "cluster").iterator():
-            folds[self._fold(cluster)].append(pk)
-        return folds.values()
+        self.run.settings["encoder"] = self.encoder
+        self.note_fit(folds=3 if self.encoder else 5, labels=len(self.labels))
 
     def load(self, learnt: Any, part: list[int], progress: Progress) -> Judge:
-        fold = self._fold(Item.objects.get(pk=part[0]).cluster)
-        others = [row for row in self.labels if self._fold(row.cluster) != fold]
+        fold = self.fold_of_part(part)
+        others = [row for row in self.labels if self.fold(row.cluster) != fold]
         return GradersJudge(refit(others, self.encoder, progress))
 
     def conclude(self, learnt: Any, seconds: float, judged: int, progress: Progress) -> str:
@@ -120,6 +107,3 @@ class RefittedGraders(BuiltInGraders):
                 with Path(shutil.make_archive(str(folder), "zip", folder)).open("rb") as archive:
                     self.run.results["file"] = save_whole(name, archive)
         return super().conclude(learnt, seconds, judged, progress)
-
-    def _fold(self, cluster: str) -> int:
-        return fold_of(cluster, self.run.settings["folds"])

@@ -14,30 +14,40 @@ from annotation.actions.log import log
 from annotation.models import Study
 from jobs.actions import run_here, start
 from jobs.models import Job
-from models_app.judges.site.items import answered
+from models_app.judges.site.items import answered, labelled
 from models_app.judges.site.kinds import kind_of
+from models_app.judges.site.running import How
 from models_app.judges.site.work import run_judge
 from models_app.models import Run
 
 
-def start_judge(draft: Run, user: User | None = None, automatic: bool = False) -> Job:
-    """Queues it. Once it has finished it is the judge in use, unless it is `automatic`."""
+def start_judge(draft: Run, user: User | None = None, how: How = "asked") -> Job:
+    """Queues it. If it was asked for, it is the judge in use once it has finished."""
     work = replace(run_judge, queue=kind_of(draft).queue)
-    return start(work, **_request(draft, automatic), user=user, once=True)
+    return start(work, **_request(draft, how), user=user, once=True)
 
 
-def judge_here(draft: Run, progress: Progress = silent) -> Run:
-    done = run_here(run_judge, **_request(draft), progress=progress)
+def judge_here(draft: Run, progress: Progress = silent, how: How = "asked") -> Run:
+    done = run_here(run_judge, **_request(draft, how), progress=progress)
     return Run.objects.get(pk=done.result["run"])
 
 
-def _request(draft: Run, automatic: bool = False) -> dict[str, Any]:
+def _request(draft: Run, how: How = "asked") -> dict[str, Any]:
     if not answered(draft.study).exists():
         raise InputError("The study has nothing to judge yet. Import items, or have a bot answer.")
+    if how == "trial" and not labelled(draft.study).exists():
+        raise InputError("People have labelled no item yet, so there is nothing to try it on.")
     fields = ("study_id", "kind", "task", "model", "settings")
-    params = {"run": {name: getattr(draft, name) for name in fields}, "automatic": automatic}
+    params = {"run": {name: getattr(draft, name) for name in fields}, "how": how}
     kind = kind_of(draft)
     return {"params": params, "title": f"{kind.stage}: {kind.title}", "scope": draft.study.scope}
+
+
+def judge_numbered(study: Study, pk: int | None) -> Run | None:
+    run = None if pk is None else Run.objects.judges(study).filter(pk=pk).first()
+    if pk is not None and run is None:
+        raise InputError(f"The study has no judge with the number {pk}.")
+    return run
 
 
 def jobs_of(study: Study, *kinds: str) -> QuerySet[Job]:
@@ -53,7 +63,7 @@ def unfinished(jobs: QuerySet[Job]) -> list[Job]:
 
 def last_asked(study: Study, *kinds: str) -> Run | None:
     """What somebody last asked for, even if it failed, for a form to start from."""
-    if job := jobs_of(study, *kinds).filter(params__automatic=False).first():
+    if job := jobs_of(study, *kinds).exclude(params__how="automatic").first():
         return Run(**job.params["run"])
     return study.runs.filter(kind__in=kinds).order_by("pk").last()
 

@@ -1,5 +1,6 @@
 """A stored judge beside the study's labels, as plain JSON."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -7,8 +8,11 @@ from django.core.cache import cache
 from django.db.models import QuerySet
 
 from analysis.estimate import Source
-from annotation.models import Study
+from annotation.models import Study, Vote
+from annotation.tasks.base import Answer
+from annotation.tasks.compare import Compare
 from models_app.judges.comparison import Comparison, compare
+from models_app.judges.llm.bias import pair_biases
 from models_app.judges.protocol import option_key
 from models_app.judges.site.items import MOST_LABELS, predictions_of
 from models_app.models import Prediction, Run
@@ -35,10 +39,40 @@ def compared(study: Study, rows: list[dict[str, Any]]) -> dict[str, Comparison]:
     return compare(study.task_type, labels, verdicts, clusters, source_of(study))
 
 
-def beside_labels(predictions: QuerySet[Prediction], *more: str) -> list[dict[str, Any]]:
+def beside_labels(predictions: QuerySet[Prediction]) -> list[dict[str, Any]]:
     both = predictions.filter(item__label__isnull=False, answer__isnull=False)
-    columns = ("item", "item__label", "item__cluster", "answer", "chances", *more)
+    columns = ("item", "item__label", "item__cluster", "answer", "chances")
     return list(both.order_by("item__rank").values(*columns)[:MOST_LABELS])
+
+
+def among_people(study: Study, rows: list[dict[str, Any]]) -> dict[str, Comparison]:
+    """Each item's first vote beside its second. A third may have been asked only on a split."""
+    votes = study.votes.filter(standing=Vote.Standing.COUNTED, item__in=[r["item"] for r in rows])
+    cast_on: dict[int, list[Answer]] = defaultdict(list)
+    for item, answer in votes.order_by("pk").values_list("item", "answer").iterator():
+        cast_on[item].append(answer)
+    pairs = ((row, cast_on[row["item"]]) for row in rows)
+    two = [row | {"item__label": own[0], "answer": own[1]} for row, own in pairs if len(own) > 1]
+    return compared(study, two)
+
+
+def biases(run: Run) -> dict[str, Any]:
+    """Of a judge of pairs. Those of order need one that was asked both ways round."""
+
+    def compute() -> dict[str, Any]:
+        given = predictions_of(run).filter(answer__isnull=False).order_by("item__rank")
+        columns = ("item__data", "item__label", "item__cluster", "answer", "values")
+        rows = list(given.values(*columns)[:MOST_LABELS])
+        found = pair_biases(
+            [row["item__data"] for row in rows],
+            [row["values"].get("picks") or [row["answer"].get("choice")] * 2 for row in rows],
+            [(row["item__label"] or {}).get("choice") for row in rows],
+            [row["item__cluster"] for row in rows],
+        )
+        both_ways = any("picks" in row["values"] for row in rows)
+        return {n: each.as_json() for n, each in found.items() if both_ways or "longer" in n}
+
+    return cached(run, "biases", compute) if isinstance(run.study.task_type, Compare) else {}
 
 
 def against_people(run: Run) -> dict[str, Any]:
@@ -47,10 +81,10 @@ def against_people(run: Run) -> dict[str, Any]:
 
     def compute() -> dict[str, Any]:
         rows = beside_labels(predictions_of(run))
-        questions = compared(run.study, rows)
+        questions, people = compared(run.study, rows), among_people(run.study, rows)
         differing = (row for each in questions.values() for row in _surest_first(each, rows))
         return {
-            "questions": {name: _figures(each) for name, each in questions.items()},
+            "questions": {name: _figures(each, people[name]) for name, each in questions.items()},
             "differing": list(dict.fromkeys(rows[row]["item"] for row in differing)),
         }
 
@@ -66,8 +100,8 @@ def _surest_first(comparison: Comparison, rows: list[dict[str, Any]]) -> list[in
     return sorted(comparison.differing, key=chance, reverse=True)
 
 
-def _figures(comparison: Comparison) -> dict[str, Any]:
-    """Precision and recall are those of the first class."""
+def _figures(comparison: Comparison, people: Comparison) -> dict[str, Any]:
+    """Precision and recall are those of the first class. `people` is how often two agree."""
     figures, table = {"agreement": comparison.agreement}, {}
     if 0 < len(classes := list(comparison.axis.classes)) <= MOST_CLASSES:
         table = {"classes": classes, "counts": comparison.counts(classes)}
@@ -76,4 +110,6 @@ def _figures(comparison: Comparison) -> dict[str, Any]:
     elif table:
         first = classes[0]
         figures |= {"precision": comparison.precision(first), "recall": comparison.recall(first)}
+    if people.pairs:
+        figures["people"] = people.agreement
     return {name: figure.as_json() for name, figure in figures.items()} | table

@@ -16,17 +16,29 @@ from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from models_app.judges.site import actions
-from models_app.judges.site.agreement import against_people
+from models_app.judges.site.agreement import against_people, biases
+from models_app.judges.site.aligning import before_and_after
 from models_app.judges.site.items import predictions_of
-from models_app.judges.site.kinds import draft_for
+from models_app.judges.site.kinds import draft_for, kind_of
 from models_app.judges.site.views import find_judge, saved_grader
-from models_app.models import Prediction, Run
+from models_app.models import Bot, Prediction, Run
 
 tagged = extend_schema(tags=["judges"])
 
 
 class NewGradingSerializer(serializers.Serializer[Any]):
-    method = serializers.CharField(default="default", max_length=30)
+    method = serializers.CharField(
+        default=None, max_length=30, help_text="`judge` if a bot is named, else `default`."
+    )
+    judge = serializers.PrimaryKeyRelatedField(
+        queryset=Bot.objects.all(), default=None, help_text="A bot’s id, for the method `judge`."
+    )
+    instructions = serializers.CharField(default=None, allow_blank=True, help_text="For the bot.")
+    examples = serializers.IntegerField(default=None, help_text="People’s decisions to show it.")
+    of = serializers.IntegerField(default=None, help_text="The judge to align or to refit.")
+    trial = serializers.BooleanField(
+        default=False, help_text="Only the labelled items, and the judge in use stays so."
+    )
     encoder = serializers.CharField(default=None, max_length=400)
 
 
@@ -38,9 +50,17 @@ class GradingSerializer(serializers.Serializer[Run]):
     in_use = serializers.SerializerMethodField()
     graded = serializers.SerializerMethodField(help_text="Items with a verdict.")
     unreadable = serializers.IntegerField(
-        source="results.unreadable", default=0, help_text="A judge’s replies with no verdict."
+        source="results.unreadable", default=0, help_text="Items whose replies held no verdict."
     )
     against_people = serializers.SerializerMethodField()
+    biases = serializers.SerializerMethodField(help_text="Of order and length, for pairs.")
+    alignment = serializers.SerializerMethodField(help_text="Against the judge that it came from.")
+
+    def get_biases(self, run: Run) -> dict[str, Any]:
+        return biases(run)
+
+    def get_alignment(self, run: Run) -> dict[str, Any] | None:
+        return before_and_after(run)
 
     def get_in_use(self, run: Run) -> bool:
         return run == Run.objects.in_use(run.study)
@@ -51,6 +71,12 @@ class GradingSerializer(serializers.Serializer[Run]):
     def get_against_people(self, run: Run) -> dict[str, Any]:
         found = against_people(run)
         return {**found["questions"], "largest_misses": found["differing"][:10]}
+
+
+class JudgeCostSerializer(serializers.Serializer[Any]):
+    requests = serializers.IntegerField(default=0)
+    input_tokens = serializers.IntegerField(default=0)
+    output_tokens = serializers.IntegerField(default=0)
 
 
 class PredictionSerializer(serializers.Serializer[Prediction]):
@@ -77,8 +103,24 @@ class Gradings(ListModelMixin, StudyAPIView):
     @extend_schema(request=NewGradingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Run a judge on the items that lack its verdict. It is then the one in use."""
-        sent = validated(NewGradingSerializer(data=request.data))
-        return accepted(actions.start_judge(draft_for(self.study, self.user, **sent), self.user))
+        draft, trial = _asked(self, request)
+        return accepted(actions.start_judge(draft, self.user, "trial" if trial else "asked"))
+
+
+@extend_schema(tags=["judges"], request=NewGradingSerializer, responses=JudgeCostSerializer)
+class JudgeCost(StudyAPIView):
+    write_role = Role.RESEARCHER
+
+    def post(self, request: Request, slug: str) -> Response:
+        """What the same body would cost at a paid server. It starts nothing."""
+        draft, trial = _asked(self, request)
+        return Response(JudgeCostSerializer(kind_of(draft).cost(trial) or {}).data)
+
+
+def _asked(view: StudyAPIView, request: Request) -> tuple[Run, bool]:
+    sent = validated(NewGradingSerializer(data=request.data))
+    trial, of = sent.pop("trial"), actions.judge_numbered(view.study, sent.pop("of"))
+    return draft_for(view.study, view.user, of=of, **sent), trial
 
 
 @tagged

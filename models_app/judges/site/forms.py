@@ -1,4 +1,4 @@
-"""The form that starts a judge."""
+"""The forms that start a judge."""
 
 from typing import Any
 
@@ -7,13 +7,20 @@ from django import forms
 from annotation.models import Study
 from models_app.embeddings import SMALL_ENCODER
 from models_app.judges.site.actions import last_asked
+from models_app.judges.site.aligning import MOST_EXAMPLES
+from models_app.judges.site.bot import MOST_INSTRUCTIONS
+from models_app.judges.site.items import labelled
 from models_app.judges.site.kinds import methods_for
+from models_app.models import Bot, Run
 
 
 class JudgeForm(forms.Form):
     """It starts from what was last asked for."""
 
     method = forms.ChoiceField()
+    judge = forms.ModelChoiceField(
+        Bot.objects.none(), label="Bot to judge with", required=False, empty_label=None
+    )
     encoder = forms.CharField(
         label="Encoder to fine-tune",
         required=False,
@@ -22,11 +29,46 @@ class JudgeForm(forms.Form):
     )
 
     def __init__(self, study: Study, data: Any) -> None:
-        offered = methods_for(study)
-        last = last_asked(study, *{kind.run_kind for kind in offered.values()})
-        first = {"method": next(iter(offered), None)}
-        super().__init__(data, initial=first | (last.settings if last else {}))
+        super().__init__(data)
+        offered, self.bots = methods_for(study), study.bots.filter(trained_by=None)
         self.methods = {method: kind.methods[method] for method, kind in offered.items()}
         self.fields["method"] = forms.ChoiceField(choices=[(name, name) for name in offered])
+        self.fields["judge"].queryset = self.bots  # type: ignore[attr-defined]
         if "encoder" not in offered:
             del self.fields["encoder"]
+        last = last_asked(study, *{kind.run_kind for kind in offered.values()})
+        asked = last.settings if last else {}
+        self.initial = {
+            "method": asked["method"] if asked.get("method") in offered else next(iter(offered)),
+            "judge": self.bots.filter(name=asked.get("judge")).first(),
+            "encoder": asked.get("encoder"),
+        }
+
+
+class AlignForm(forms.Form):
+    instructions = forms.CharField(
+        label="Instructions for the judge alone",
+        required=False,
+        max_length=MOST_INSTRUCTIONS,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="They follow the study’s guidelines, which people get too.",
+    )
+    examples = forms.IntegerField(
+        label="People’s decisions to show it as examples",
+        min_value=0,
+        max_value=MOST_EXAMPLES,
+        help_text="Sayso picks first those that it got most surely wrong.",
+    )
+    trial = forms.BooleanField(
+        label="Try it on the labelled items only, and leave the judge in use as it is",
+        required=False,
+    )
+
+    def __init__(self, run: Run, data: Any) -> None:
+        initial = {
+            "instructions": run.settings.get("instructions"),
+            "trial": labelled(run.study).exists(),
+        }
+        super().__init__(
+            data, initial=initial | {"examples": len(run.settings.get("examples", ()))}
+        )

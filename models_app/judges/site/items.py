@@ -26,3 +26,13 @@ def waiting(run: Run) -> QuerySet[Item]:
 def predictions_of(run: Run) -> QuerySet[Prediction]:
     """Without those on items that were since set aside."""
     return run.predictions.filter(item__kind=Item.Kind.ITEM)
+
+
+def same_run(draft: Run) -> Run | None:
+    """The stored run of the judge that a draft describes, if it has one to carry on."""
+    runs = draft.study.runs.filter(kind=draft.kind, model=draft.model).order_by("-pk")
+    if draft.revision:
+        runs = runs.filter(revision=draft.revision)
+    if draft.settings.get("fitted_on_votes") or not draft.task:
+        runs = runs.filter(job=draft.job.pk if draft.job else 0)
+    return next((run for run in runs if run.settings == draft.settings), None)

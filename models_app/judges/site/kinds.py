@@ -1,5 +1,6 @@
 """What the job needs to know of each kind of judge. A subject keeps its own in `site/judge.py`."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -10,10 +11,14 @@ from django.utils.module_loading import import_string
 
 from analysis.errors import InputError
 from analysis.progress import Progress
+from analysis.words import counted
 from annotation.files.writing import batched
 from annotation.models import Item, Study
 from jobs.registry import Queue
+from models_app.graders.refit import fold_of
+from models_app.judges.llm.briefing import Cost
 from models_app.judges.protocol import Judge
+from models_app.judges.site.items import same_run, waiting
 from models_app.models import Run
 
 KINDS = (
@@ -22,6 +27,8 @@ KINDS = (
     "models_app.topics.site.judge.TopicModel",
     "models_app.distinct.site.judge.Counter",
     "models_app.distinct.site.judge.Pipeline",
+    "models_app.judges.site.bot.BotAsJudge",
+    "models_app.judges.site.refitted.Refitted",
 )
 
 
@@ -43,6 +50,15 @@ class Kind:
     """It costs nothing and needs no download, so it takes in new items without being asked."""
     page: ClassVar[str] = "grading-run"
     stage: ClassVar[str] = "Judging"
+
+    @classmethod
+    def offered(cls, study: Study) -> bool:
+        return cls.task in (None, study.task)
+
+    @classmethod
+    def made(cls, run: Run) -> bool:
+        method = run.settings.get("method")
+        return run.kind == cls.run_kind and method in cls.methods and "of" not in run.settings
 
     @classmethod
     def draft(cls, study: Study, user: User | None, method: str, **options: Any) -> Run:
@@ -71,6 +87,15 @@ class Kind:
         """The items for one worker at a time, and those between two checkpoints."""
         return 5_000, 250
 
+    def missing(self, trial: bool = False) -> QuerySet[Item]:
+        """What it would be asked. A trial takes only the items that people have labelled."""
+        items = waiting(self.run if self.run.pk else same_run(self.run) or self.run)
+        return items.filter(label__isnull=False) if trial else items
+
+    def cost(self, trial: bool = False) -> Cost | None:
+        """Of a draft. None for a judge that nobody is paid for."""
+        return None
+
     def check(self, progress: Progress) -> None:
         """Fills in the revision and the settings that follow from the study. The run is stored
         only afterwards, so an InputError leaves none behind."""
@@ -90,7 +115,31 @@ class Kind:
 
     def conclude(self, learnt: Any, seconds: float, judged: int, progress: Progress) -> str:
         """Adds to `run.results`, and says what was done. The job judged so many in so long."""
-        return f"Judged {self.run.results['graded']:,} items."
+        return f"Judged {counted(self.run.results['graded'], 'item')}."
+
+
+class CrossFitted(Kind):
+    """Learns from votes. Each part is a fold, judged by a model that saw no label of its clusters.
+
+    Unlabelled items too take their fold's model, so that the errors seen on the labelled ones
+    are those made on the rest. A figure that people's labels correct relies on this.
+    """
+
+    def note_fit(self, folds: int, labels: int) -> None:
+        self.run.settings |= {"folds": folds, "labels": labels}
+        self.run.settings |= {"fitted_on_votes": True, "cross_fitted": True}
+
+    def parts(self, waiting: QuerySet[Item]) -> Iterable[list[int]]:
+        folds = defaultdict(list)
+        for pk, cluster in waiting.values_list("pk", "cluster").iterator():
+            folds[self.fold(cluster)].append(pk)
+        return folds.values()
+
+    def fold(self, cluster: str) -> int:
+        return fold_of(cluster, self.run.settings["folds"])
+
+    def fold_of_part(self, part: list[int]) -> int:
+        return self.fold(Item.objects.get(pk=part[0]).cluster)
 
 
 def kinds() -> list[type[Kind]]:
@@ -98,18 +147,24 @@ def kinds() -> list[type[Kind]]:
 
 
 def kind_of(run: Run) -> Kind:
-    method = run.settings.get("method")
-    return next((k for k in kinds() if k.run_kind == run.kind and method in k.methods), Kind)(run)
+    return next((kind for kind in kinds() if kind.made(run)), Kind)(run)
 
 
 def methods_for(study: Study) -> dict[str, type[Kind]]:
-    """The ways to answer the study's own questions."""
-    fitting = (kind for kind in kinds() if kind.task in (None, study.task))
-    return {method: kind for kind in fitting for method in kind.methods}
+    """The ways to answer the study's own questions. Of two with one name, the first is offered."""
+    methods: dict[str, type[Kind]] = {}
+    for kind in (kind for kind in kinds() if kind.offered(study)):
+        methods |= {method: kind for method in kind.methods if method not in methods}
+    return methods
 
 
-def draft_for(study: Study, user: User | None, method: str, **options: Any) -> Run:
+def draft_for(study: Study, user: User | None, method: str | None, **options: Any) -> Run:
+    """With no method, it is the one that the options belong to."""
     offered = methods_for(study)
+    for_bot = any(options.get(name) is not None for name in ("judge", "instructions", "examples"))
+    method = method or ("judge" if for_bot else "default")
+    if method == "default" and method not in offered:
+        raise InputError(f"The {study.task} task has no built-in judge. Name a bot to judge with.")
     if method not in offered:
         raise InputError(
             f"A {study.task} study has no method “{method}”. Choose from: {', '.join(offered)}."

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterable
-from typing import Any
+from datetime import timedelta
+from typing import Any, Literal
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Min
 from django.urls import reverse
 from django.utils import timezone
 
@@ -13,34 +14,27 @@ from analysis.progress import Progress
 from annotation.files.writing import batched
 from jobs.registry import Result
 from models_app.judges.protocol import Verdict
-from models_app.judges.site.items import predictions_of, waiting
+from models_app.judges.site.items import predictions_of, same_run, waiting
 from models_app.judges.site.kinds import Kind, kind_of
 from models_app.models import Prediction, Run
 
+How = Literal["asked", "trial", "automatic"]
+"""Why a judge runs. A trial is on the labelled items alone. Nobody asks for an automatic run."""
 Tally = dict[str, Any]
 """How far a part is: the items `passed`, those of them `judged`, and the `seconds` those took."""
 
 
-def begin(draft: Run, progress: Progress, automatic: bool = False) -> Kind:
+def begin(draft: Run, progress: Progress, how: How) -> Kind:
     """Carries on the study's run of this same judge, if it has one, so that nothing is asked twice.
 
     One that learns from votes learns afresh, unless it only takes in late items.
     """
     progress(0, 0, "Loading the judge")
     kind_of(draft).check(progress)
-    run = (automatic and _peer(draft, revision=draft.revision)) or same_run(draft)
+    run = (how == "automatic" and _peer(draft, revision=draft.revision)) or same_run(draft)
     if run is None:
         draft.save()
     return kind_of(run or draft)
-
-
-def same_run(draft: Run) -> Run | None:
-    runs = draft.study.runs.filter(kind=draft.kind, model=draft.model).order_by("-pk")
-    if draft.revision:
-        runs = runs.filter(revision=draft.revision)
-    if draft.settings.get("fitted_on_votes") or not draft.task:
-        runs = runs.filter(job=draft.job.pk if draft.job else 0)
-    return next((run for run in runs if run.settings == draft.settings), None)
 
 
 def judge_part(
@@ -84,31 +78,40 @@ def store(run: Run, verdicts: Iterable[tuple[int, Verdict]]) -> None:
     )
 
 
-def finish(
-    kind: Kind, learnt: Any, tallies: list[Tally], progress: Progress, automatic: bool = False
-) -> Result:
-    """Puts the judge in use. One that nobody asked for only takes its forerunner's place."""
+def finish(kind: Kind, learnt: Any, tallies: list[Tally], progress: Progress, how: How) -> Result:
     run = kind.run
     run.results |= predictions_of(run).aggregate(graded=Count("answer"))
     seconds, judged = (sum(tally[name] for tally in tallies) for name in ("seconds", "judged"))
     message = kind.conclude(learnt, seconds, judged, progress)
-    run.finished_at, changed = timezone.now(), ["results", "finished_at"]
-    if run.task and not (automatic and run.in_use_since):
-        earlier = peer.in_use_since if (peer := _peer(run)) else run.study.created_at
-        run.in_use_since = earlier if automatic else run.finished_at
-        changed.append("in_use_since")
-    run.save(update_fields=changed)
+    run.finished_at = timezone.now()
+    run.save(update_fields=["results", "finished_at"])
+    if run.task:
+        _list(run, how)
     run.study.touch()
     url = reverse(kind.page, args=[run.study.slug, run.pk])
     return {"run": run.pk, "message": message, "url": url}
 
 
+def _list(run: Run, how: How) -> None:
+    """A judge that somebody asked for goes into use, if it gave any verdict. An automatic one
+    takes its forerunner's place. Any other stands last."""
+    stored = Run.objects.filter(pk=run.pk)
+    if how == "asked" and run.results["graded"]:
+        stored.update(in_use_since=run.finished_at)
+    elif how == "automatic" and (peer := _peer(run)):
+        stored.filter(in_use_since=None).update(in_use_since=peer.in_use_since)
+    else:
+        others = Run.objects.judges(run.study, run.task).aggregate(first=Min("in_use_since"))
+        since = (others["first"] or run.study.created_at) - timedelta(seconds=1)
+        stored.filter(in_use_since=None).update(in_use_since=since)
+
+
 def run_inline(draft: Run, progress: Progress) -> Result:
     """All the steps, for a job that has just made new answers. It displaces no judge."""
-    kind = begin(draft, progress, automatic=True)
-    learnt, parts = kind.learn(progress), list(kind.parts(waiting(kind.run)))
+    kind = begin(draft, progress, "automatic")
+    learnt, parts = kind.learn(progress), list(kind.parts(kind.missing()))
     tallies = [judge_part(kind, learnt, part, progress) for part in parts]
-    return finish(kind, learnt, tallies, progress, automatic=True)
+    return finish(kind, learnt, tallies, progress, "automatic")
 
 
 def _peer(run: Run, **alike: str) -> Run | None:

@@ -20,7 +20,7 @@ def grade_new_items(study: Study, progress: Progress = silent) -> None:
     if (run := _behind(study)) is None:
         return
     if kind_of(run).queue != "default":
-        start_judge(run, automatic=True)
+        start_judge(run, how="automatic")
         return
     with suppress(InputError):  # A refit's votes may be gone. Its page says what is not graded.
         run_inline(run, progress)
@@ -41,7 +41,7 @@ def keep_graded(study: Study, user: User) -> Job | None:
     run = _behind(study)
     if run is None or study.archived_at or not study.items.filter(status=Item.Status.OPEN).exists():
         return None
-    return last if last and last.resumable else start_judge(run, user, automatic=True)
+    return last if last and last.resumable else start_judge(run, user, how="automatic")
 
 
 def _kept_up(study: Study) -> bool:

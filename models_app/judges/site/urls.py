@@ -14,6 +14,7 @@ urlpatterns = [
     path(f"{PAGE}/<int:pk>/delete/", views.change, {"delete": True}, name="delete-judge"),
     path(f"{PAGE}/<int:pk>/download/", views.download, name="download-grader"),
     path(f"{API}/gradings", api.Gradings.as_view(), name="api-gradings"),
+    path(f"{API}/gradings/cost", api.JudgeCost.as_view(), name="api-judge-cost"),
     path(f"{API}/gradings/<int:pk>", api.Grading.as_view(), name="api-grading"),
     path(f"{API}/gradings/<int:pk>/use", api.Use.as_view(), name="api-use-judge"),
     path(f"{API}/gradings/<int:pk>/download", api.SavedGrader.as_view(), name="api-saved-grader"),
