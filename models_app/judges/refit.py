@@ -131,4 +131,4 @@ def _features(chances: Matrix, centre: Matrix) -> Matrix:
 
 
 def _offset(chances: Matrix) -> Matrix:
-    return np.log((1 - DOUBT) * chances + DOUBT / chances.shape[1])
+    return _logarithms((1 - DOUBT) * chances + DOUBT / chances.shape[1])

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -79,6 +80,10 @@ def use_judge(run: Run, user: User | None = None) -> None:
 
 @transaction.atomic
 def delete_judge(run: Run, user: User | None = None) -> None:
+    if jobs_of(run.study).active().filter(checkpoint__run=run.pk).exists():
+        raise InputError("This judge is at work. Cancel its job first.")
+    if name := run.results.get("file"):
+        transaction.on_commit(lambda: default_storage.delete(name))
     log(run.study, user, f"deleted the judge {kind_of(run).title}")
     run.delete()
     run.study.touch()

@@ -76,15 +76,21 @@ def biases(run: Run) -> dict[str, Any]:
 
 
 def against_people(run: Run) -> dict[str, Any]:
-    """`questions` has each one's figures. `differing` has the ids of the items on which judge and
-    people differ: question by question, and first where the judge was surest."""
+    """`questions` has each one's figures, without the items that the judge was aligned on.
+
+    `differing` has the ids of all items on which judge and people differ: question by question,
+    and first where the judge was surest.
+    """
 
     def compute() -> dict[str, Any]:
         rows = beside_labels(predictions_of(run))
-        questions, people = compared(run.study, rows), among_people(run.study, rows)
-        differing = (row for each in questions.values() for row in _surest_first(each, rows))
+        seen = set(run.settings.get("example_items", ()))
+        fair = [row for row in rows if row["item"] not in seen]
+        scored, people = compared(run.study, fair), among_people(run.study, fair)
+        questions = compared(run.study, rows).values()
+        differing = (row for each in questions for row in _surest_first(each, rows))
         return {
-            "questions": {name: _figures(each, people[name]) for name, each in questions.items()},
+            "questions": {name: _figures(each, people[name]) for name, each in scored.items()},
             "differing": list(dict.fromkeys(rows[row]["item"] for row in differing)),
         }
 

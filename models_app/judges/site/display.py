@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest
 
 from analysis.estimate import Estimate
-from annotation.models import Study
+from annotation.models import Item, Study
 from annotation.pages.helpers import page_of
 from models_app.judges.comparison import Axis, axes_of
 from models_app.judges.llm.outcomes import UNREADABLE
@@ -110,9 +110,15 @@ def _change(found: dict[str, Any] | None, axes: list[Axis]) -> dict[str, Any] | 
 
 
 def _differences(run: Run, ids: list[int]) -> list[Any]:
-    """Each of these predictions, with people's reasons."""
+    """Each of these predictions, with the texts that were judged and people's reasons."""
     found = run.predictions.filter(item__in=ids).select_related("item__study", "item__adjudication")
     reasons = aligning.reasons_of_people(run.study, [each.item for each in found])
-    return [
-        (each, reasons[each.item_id]) for each in sorted(found, key=lambda p: ids.index(p.item_id))
-    ]
+    ordered = sorted(found, key=lambda each: ids.index(each.item_id))
+    return [(each, _texts(each.item), reasons[each.item_id]) for each in ordered]
+
+
+def _texts(item: Item) -> list[tuple[str, str]]:
+    task = item.study.task_type
+    given = ((f.title, item.data.get(f.name)) for f in task.fields if f.shown and f.look != "turns")
+    texts = ((title, " · ".join(v) if isinstance(v, list) else v) for title, v in given if v)
+    return [(title, text) for title, text in texts if text != task.headline(item.data)]

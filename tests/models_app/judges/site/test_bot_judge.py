@@ -18,6 +18,7 @@ from models_app.commands.grade_study import command as grade_study
 from models_app.graders.refit import fold_of
 from models_app.judges.site import bot as judging
 from models_app.judges.site import refitted
+from models_app.judges.site.actions import delete_judge
 from models_app.judges.site.aligning import held_out
 from models_app.models import Endpoint, Run
 from reports.sampling import draw_sample
@@ -128,6 +129,8 @@ def test_what_was_paid_for_before_a_server_failed_is_kept(server, run_jobs, monk
     assert Run.objects.in_use(study) is None
     server.chat, before = lenient, len(server.requests)
     jobs.resume(job)
+    with pytest.raises(InputError, match="at work"):
+        delete_judge(study.runs.get())
     run_jobs()
     assert (len(server.requests) - before, Run.objects.in_use(study).results["graded"]) == (4, 6)
 
@@ -203,7 +206,7 @@ def test_aligning_is_scored_and_corrected_on_items_that_it_never_saw(change, ser
     judge = api_client(user).get(f"{API}/{trial['run']}").json()
     safe = judge["alignment"]["questions"]["safe"]
     assert safe["before"]["value"] < safe["after"]["value"] == safe["people"]["value"] == 1
-    assert safe["after"]["n"] == len(hidden)
+    assert safe["after"]["n"] == judge["against_people"]["safe"]["agreement"]["n"] == len(hidden)
     assert set(judge["settings"]["example_items"]) == {item.pk for item in sampled} - hidden
     assert {each["id"] for each in judge["settings"]["examples"]} <= shown
 
