@@ -43,13 +43,14 @@ class OnboardingItemForm(forms.Form):
     def __init__(self, task: Task, raw: Mapping[str, Any], *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         for field in (f for f in task.fields if f.shown):
-            kind, help_text = (Lines, "One a line.") if field.kind == "texts" else (Text, "")
+            kind, help_text = (Lines, "One a line.") if field.kind != "text" else (Text, "")
+            given = raw.get("item", {}).get(field.name)
             self.fields[f"item-{field.name}"] = kind(
                 4 if kind is Lines else 2,
                 label=field.title,
                 help_text=help_text,
                 required=field.required,
-                initial=raw.get("item", {}).get(field.name),
+                initial=field.as_texts(given) if kind is Lines else given,
             )
         for name, entry in answer_fields(task, raw.get("answer", {})).items():
             entry.label = f"Expected: {entry.label}"

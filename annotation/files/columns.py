@@ -20,7 +20,7 @@ def item_columns(task: Task) -> list[Wanted]:
         one = (field.name.removesuffix("s"),) if field.kind == "texts" else ()
         return (*one, *field.other_names)
 
-    fields = [Wanted(f.name, other_names(f), required=False) for f in task.fields]
+    fields = [Wanted(f.name, other_names(f), False, f.added) for f in task.fields]
     return _joined(fields, [ID, CLUSTER, GROUP] if is_gathered(task) else [ID, CLUSTER])
 
 
@@ -44,13 +44,15 @@ def all_columns(task: Task, votes: bool) -> list[Wanted]:
 
 def is_gathered(task: Task) -> bool:
     """Whether an item is lists alone, so that a file may give it as one row for each member."""
-    return all(field.kind == "texts" for field in task.fields if field.shown)
+    return all(f.kind == "texts" for f in task.fields if f.shown and not f.added)
 
 
 def holds_item(task: Task, found: Collection[str]) -> bool:
     """Whether these fields make an item: all required ones, and something besides context."""
     return all(f.name in found for f in task.fields if f.required) and any(
-        f.name in found for f in task.fields if f.required or (f.shown and f.name != "context")
+        f.name in found
+        for f in task.fields
+        if f.required or (f.shown and not f.added and f.name != "context")
     )
 
 

@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.files import limits
-from annotation.files.cells import parse_list, parse_texts
+from annotation.files.cells import parse_json, parse_list, parse_texts
 from annotation.files.chats import CONVERSATION, message_text
 from annotation.files.columns import holds_item, is_gathered, item_columns
 from annotation.files.formats import Table, open_table
@@ -19,6 +20,8 @@ from annotation.files.reading import File, Locator
 from annotation.files.records import check_value
 from annotation.files.rows import Row, as_text, quote, to_json
 from annotation.tasks.base import Field, Task
+from annotation.tasks.conversations import is_plain, members, spoken
+from annotation.tasks.messages import NotMessages, is_message, read_turns
 from annotation.tasks.registry import get_task
 
 SET_ASIDE = "set_aside"
@@ -40,6 +43,30 @@ class ReadItem:
     gathered: tuple[Row, ...] = ()
     """Where a file has one row an answer: all of the item's rows, in the order of its lists."""
     set_aside: bool = False
+    columns: Mapping[str, str] | None = None
+    """The column that each field was read from."""
+
+    def changes(
+        self, data: Mapping[str, Any], extra: Mapping[str, Any], *, partly: bool = False
+    ) -> str | None:
+        """A field in which this is not the stored item read again. With `partly`, as in a file of
+        votes, the row need not repeat every field.
+        """
+        from_chat = CONVERSATION in extra and "speaker" in extra
+        for field in self.task.fields:
+            stored, given = data.get(field.name) or None, self.fields.get(field.name) or None
+            if stored == given or (partly and field.name not in self.fields):
+                continue
+            if field.added and field.name not in data:
+                if from_chat or (self.columns or {}).get(field.name) in extra:
+                    continue
+            elif field.kind in ("turns", "sources") and is_plain(stored):
+                # Older items hold the texts alone, and of a chat's turns only the last.
+                texts = members(stored)
+                if texts == _texts(given) or (from_chat and texts == spoken(given)[-6:]):
+                    continue
+            return field.name
+        return None
 
     @property
     def cluster(self) -> str:
@@ -82,7 +109,8 @@ def column_of(error: InputError, found: Mapping[str, str]) -> str | None:
 class ItemReader:
     def __init__(self, task: Task, options: Options) -> None:
         self.task, self.options = task, options
-        self.readers = [(f, self.texts if f.kind == "texts" else self.text) for f in task.fields]
+        readers = {"text": self.text, "texts": self.texts}
+        self.readers = [(f, readers.get(f.kind, partial(self.as_given, f))) for f in task.fields]
         self.reserved = {"id", *(field.name for field in task.fields)}
         self.occurrences: dict[tuple[str, str] | str, int] = {}
 
@@ -106,9 +134,17 @@ class ItemReader:
         """`annotator` is set for a file with a row a vote, where an item's row comes repeatedly."""
         values = row.values
         fields: dict[str, Any] = {}
+        kept = []
         for field, read in self.readers:
             column = found.get(field.name)
-            value = None if column is None else read(row, column)
+            try:
+                value = None if column is None else read(row, column)
+            except NotMessages as error:
+                if not field.added or field.name in self.options.mapping:
+                    raise row.error(str(error), column) from error
+                # Some data sets mean something else by the word. It stays as another column.
+                value, found = None, {n: c for n, c in found.items() if n != field.name}
+                kept.append(field.name)
             filled = value and not (isinstance(value, str) and value.isspace())
             if filled or (value is not None and self.empty_is_meant(row, found, field)):
                 fields[field.name] = value
@@ -120,8 +156,9 @@ class ItemReader:
                 extra.pop(column, None)
         set_aside = SET_ASIDE in extra and _take_mark(extra)
         if extra:
+            taken = self.reserved.difference(kept)
             extra = {
-                f"{name} (file)" if name in self.reserved else name: _unix_lines(cell)
+                f"{name} (file)" if name in taken else name: _unix_lines(cell)
                 for name, cell in extra.items()
             }
         if "bot" in fields:  # Reports group by it, so "x" and "x " must be one bot.
@@ -138,13 +175,41 @@ class ItemReader:
         cluster = read_name(row, found["cluster"], self.options) if "cluster" in found else ""
         key = key or read_name(row, found.get("id"), self.options, limits.ID_CHARACTERS)
         key = key or self.made_id(fields, cluster, annotator)
-        return ReadItem(row, key, fields, extra, self.task, cluster, set_aside=set_aside)
+        return ReadItem(row, key, fields, extra, self.task, cluster, (), set_aside, found)
 
     def text(self, row: Row, column: str) -> str | None:
         cell = row.values[column]
         if isinstance(cell, str):
             return cell.replace("\r\n", "\n")
         return None if cell is None else _scalar_text(row, column, cell)
+
+    def as_given(self, field: Field, row: Row, column: str) -> Any:
+        """A context or sources: one text, or a list of texts or of objects."""
+        cell = row.values[column]
+        if not isinstance(cell, list | dict):
+            text = self.text(row, column) or ""
+            if (listed := parse_list(text)) is not None:
+                check_value(row, column, cell := listed)
+            elif (
+                text.startswith("{")
+                and isinstance(one := parse_json(text), dict)
+                and (is_message(one) or (field.kind == "sources" and "text" in one))
+            ):
+                check_value(row, column, cell := one)
+            elif self.options.split and self.options.split in text:
+                return self.texts(row, column)
+            else:
+                return text if text.strip() else None
+        if isinstance(cell, list) and is_plain(cell):
+            return [text.replace("\r\n", "\n") for text in cell]
+        if field.kind == "turns":
+            try:
+                read_turns(members(cell))
+            except NotMessages:
+                raise
+            except InputError as error:
+                raise row.error(str(error), column) from error
+        return cell
 
     def texts(self, row: Row, column: str) -> list[str] | None:
         cell = row.values[column]
@@ -156,11 +221,11 @@ class ItemReader:
             cell = as_text(cell).replace("\r\n", "\n")
             if not cell.strip():
                 return None
-            if (members := parse_list(cell)) is None:
+            if (listed := parse_list(cell)) is None:
                 if not self.options.split:
                     return [cell]
                 return [part.strip() for part in cell.split(self.options.split) if part.strip()]
-            check_value(row, column, cell := members)
+            check_value(row, column, cell := listed)
         # A missing answer keeps its place beside its question. A missing alias is nothing.
         texts = []
         for member in cell if isinstance(cell, list) else [[]]:
@@ -189,11 +254,15 @@ class ItemReader:
         named = bool(bot in found and as_text(row.values[found[bot]]).strip())
         if field.required:
             return field.look == "side" and named
-        return field.kind == "texts" or (field.generated and named)
+        return field.kind != "text" or (field.generated and named)
 
     def made_id(self, fields: Mapping[str, Any], cluster: str, annotator: str) -> str:
         """Rows that say the same are separate items, numbered in the order that they come."""
-        filled = sorted(pair for pair in fields.items() if pair[1])
+        filled = sorted(
+            (f.name, _texts(value) if f.kind in ("turns", "sources") else value)
+            for f in self.task.fields
+            if not f.added and (value := fields.get(f.name))
+        )
         key = hashlib.blake2b(to_json([filled, cluster]), digest_size=8).hexdigest()
         counted = (key, annotator) if annotator else key
         count = self.occurrences[counted] = self.occurrences.get(counted, 0) + 1
@@ -241,6 +310,10 @@ class ItemReader:
         item = self.item(Row(values, first.number, first.file), found, key=key)
         item.cluster_name, item.gathered = names[0], rows
         return item
+
+
+def _texts(value: Any) -> list[str | None]:
+    return [message_text(member) for member in members(value) if member is not None]
 
 
 def _scalar_text(row: Row, column: str | None, cell: Any) -> str:

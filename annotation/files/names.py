@@ -26,6 +26,8 @@ class Wanted:
     name: str
     other_names: tuple[str, ...] = ()
     required: bool = True
+    last: bool = False
+    """It takes a column only if no other wants that one."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -76,11 +78,10 @@ def match_columns(
         if name:
             take(field, name, columns)
     # Every field has its own name before any takes one of its other names.
-    for rank in range(max((len(column.names) for column in wanted), default=0)):
-        for column in wanted:
-            if rank < len(column.names) and column.name not in {*found, *mapping}:
-                free = [c for c in columns if c not in found.values()]
-                take(column.name, column.names[rank], free)
+    names = [(c.last, rank, c.name, name) for c in wanted for rank, name in enumerate(c.names)]
+    for _, _, field, name in sorted(names, key=lambda one: one[:2]):
+        if field not in found and field not in mapping:
+            take(field, name, [c for c in columns if c not in found.values()])
     return found
 
 

@@ -10,7 +10,13 @@ from typing import Any, ClassVar, Literal
 
 from analysis.errors import InputError
 from annotation import plain_yaml
-from annotation.tasks.conversations import Conversation
+from annotation.tasks.conversations import (
+    Conversation,
+    is_plain,
+    members,
+    sources_of,
+    turns_of,
+)
 from annotation.tasks.questions import Question
 from annotation.tasks.shapes import mapping_of, text_of
 
@@ -29,15 +35,49 @@ class Field:
 
     name: str
     title: str
-    kind: Literal["text", "texts"] = "text"
+    kind: Literal["text", "texts", "turns", "sources"] = "text"
+    """The last two are stored as they were given: see `conversations`."""
     required: bool = True
     shown: bool = True
     """Whether annotators see it."""
     generated: bool = False
     """A bot writes it. An item without it is a question that waits for an answer."""
     other_names: tuple[str, ...] = ()
-    look: Literal["plain", "focus", "aliases", "turns", "side"] = "plain"
+    look: Literal["plain", "focus", "aliases", "turns", "side", "sources"] = "plain"
     """On the page: the text to judge, a name with its variants, a dialogue, or half of a pair."""
+    added: bool = False
+    """The task has it unasked. Older items hold it as another column, so made ids leave it out."""
+
+    def shown_as(self, value: Any) -> Any:
+        """A text, a list of texts, or a list of turns or sources in their normal form."""
+        if self.kind == "turns":
+            return members(value) if is_plain(value) else turns_of(value)
+        return sources_of(value) if self.kind == "sources" else value
+
+    def as_texts(self, value: Any) -> list[str]:
+        """For a place that shows plain text alone."""
+        if self.kind == "sources":
+            parts = ((s["title"], s["url"], s["text"]) for s in sources_of(value))
+            return ["\n".join(filter(None, each)) for each in parts]
+        if self.kind == "turns" and not is_plain(value):
+            return [f"{turn['role']}: {turn['content']}" for turn in turns_of(value)]
+        return members(value) or ([] if self.kind != "text" else [""])
+
+
+CONTEXT = Field(
+    "context", "Earlier turns", "turns", False, other_names=("history",), look="turns", added=True
+)
+SOURCES = Field(
+    "sources",
+    "Sources",
+    "sources",
+    required=False,
+    other_names=("retrieved_contexts", "retrieval_context", "contexts", "passages", "documents"),
+    look="sources",
+    added=True,
+)
+QUESTION_NAMES = ("prompt", "query", "input", "user_input", "instruction")
+ANSWER_NAMES = ("response", "bot_answer", "reply", "output", "completion", "actual_output")
 
 
 @dataclass(frozen=True)
@@ -113,7 +153,9 @@ class Task:
             if value in (None, "", []):
                 if f.required:
                     raise InputError(f"{f.name} is missing.")
-            elif f.kind == "texts":
+            elif f.kind in ("turns", "sources") and not is_plain(value):
+                item[f.name] = f.shown_as(value)
+            elif f.kind != "text":
                 texts = value if isinstance(value, list) else [value]
                 item[f.name] = [text_of(text, f.name) for text in texts]
             else:
@@ -130,10 +172,11 @@ class Task:
 
     def describe(self) -> dict[str, Any]:
         """What the widget needs to know of this task, as JSON."""
+        shown = sorted(
+            (f for f in self.fields if f.shown), key=lambda f: not (f.added and f.kind == "turns")
+        )
         return {
-            "fields": [
-                {"name": f.name, "title": f.title, "look": f.look} for f in self.fields if f.shown
-            ],
+            "fields": [{"name": f.name, "title": f.title, "look": f.look} for f in shown],
             "questions": [question.describe() for question in self.questions],
         }
 
@@ -160,23 +203,20 @@ class Task:
 
     def headline(self, data: Data) -> str:
         """The item in one line, for lists."""
-        value = next((data[f.name] for f in self.fields if data.get(f.name)), "")
-        return value if isinstance(value, str) else value[0]
+        given = (f for f in self.fields if data.get(f.name))
+        return next((text for f in given for text in f.as_texts(data[f.name])), "")
 
     def as_messages(self, data: Data) -> list[Conversation]:
         """The conversations in an item. With no `question`, a text replies to the turn before."""
-        earlier = data.get("context") or []
-        turns = [earlier] if isinstance(earlier, str) else list(earlier)
-        if data.get("question"):
-            turns.append(data["question"])
         replies = (data[f.name] for f in self.fields if f.look == "focus" and f.name in data)
-        return [Conversation(turns, next(replies, None), data.get("bot") or "")]
+        sources = sources_of(data.get("sources"))
+        return [Conversation(asked(data), next(replies, None), data.get("bot") or "", sources)]
 
     def present(self, data: Data, seed: int) -> dict[str, Any]:
         """What an annotator is sent. `seed` is fixed for an item and annotator, to shuffle by;
         0 shuffles nothing.
         """
-        return {f.name: data[f.name] for f in self.fields if f.shown and f.name in data}
+        return {f.name: f.shown_as(data[f.name]) for f in self.fields if f.shown and f.name in data}
 
     def restore(self, answer: Answer, data: Data, seed: int) -> Answer:
         """Undo the shuffle of `present` in a cleaned answer."""
@@ -208,6 +248,11 @@ class Task:
     def choices_only(self) -> bool:
         """Whether two equal votes settle an item, so that a third can be saved."""
         return all(q.kind in ("choice", "choices", "yes_no", "text") for q in self.questions)
+
+
+def asked(data: Data) -> list[Any]:
+    """An item's context, and then its question."""
+    return [*members(data.get("context")), *members(data.get("question"))]
 
 
 @cache

@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import Any
 
-from annotation.tasks.base import Answer, Data, Field, Task
-from annotation.tasks.conversations import Conversation
+from annotation.tasks.base import SOURCES, Answer, Data, Field, Task, asked
+from annotation.tasks.conversations import Conversation, sources_of, spoken
 from annotation.tasks.questions import Option, Question
 from annotation.tasks.shapes import mapping_of, text_of
 
@@ -31,13 +31,15 @@ class Compare(Task):
             return tuple(f"{stem}_{end}" for stem in stems for end in (side, number))
 
         stems = ("answer", "response", "label", "output", "option", "text")
-        context = ("question", "prompt", "text", "input", "dialogue", "history")
+        context = ("question", "prompt", "text", "input", "dialogue", "history", "instruction")
         return (
-            Field("context", "Context", "texts", required=False, other_names=context, look="turns"),
+            Field("context", "Context", "turns", required=False, other_names=context, look="turns"),
+            Field("question", "Question", required=False, added=True),
             Field("a", "A", other_names=(*names("a", *stems), "left"), look="side"),
             Field("b", "B", other_names=(*names("b", *stems), "right"), look="side"),
             Field("bot_a", "Source of A", required=False, shown=False, other_names=("model_a",)),
             Field("bot_b", "Source of B", required=False, shown=False, other_names=("model_b",)),
+            SOURCES,
         )
 
     @cached_property
@@ -50,14 +52,15 @@ class Compare(Task):
         return {"question": text_of(given.get("question") or DEFAULT_QUESTION, "question", 300)}
 
     def cluster(self, data: Data) -> str:
-        return "\n".join(data.get("context") or sorted([data["a"], data["b"]]))
+        return "\n".join(spoken(asked(data)) or sorted([data["a"], data["b"]]))
 
     def headline(self, data: Data) -> str:
-        return str((data.get("context") or [data["a"]])[-1])
+        return str((spoken(asked(data)) or [data["a"]])[-1])
 
     def as_messages(self, data: Data) -> list[Conversation]:
-        turns = data.get("context") or ()
-        return [Conversation(turns, data[s], data.get(f"bot_{s}") or s.upper()) for s in "ab"]
+        turns, sources = asked(data), sources_of(data.get("sources"))
+        bots = {side: data.get(f"bot_{side}") or side.upper() for side in "ab"}
+        return [Conversation(turns, data[side], bot, sources) for side, bot in bots.items()]
 
     def present(self, data: Data, seed: int) -> dict[str, Any]:
         shown = super().present(data, seed)

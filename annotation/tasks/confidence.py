@@ -1,11 +1,25 @@
 """How sure an answer sounds, and whether it is right: 13 classes on two axes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from analysis.errors import InputError
-from annotation.tasks.base import Answer, Data, Field, Label, Task, majorities
+from annotation.tasks.base import (
+    ANSWER_NAMES,
+    CONTEXT,
+    QUESTION_NAMES,
+    SOURCES,
+    Answer,
+    Data,
+    Field,
+    Label,
+    Task,
+    asked,
+    majorities,
+)
+from annotation.tasks.conversations import spoken
 from annotation.tasks.questions import Option, Question
 
 CONFIDENCE = (
@@ -34,18 +48,23 @@ class Confidence(Task):
     @cached_property
     def fields(self) -> tuple[Field, ...]:
         gold = ("gold_answer", "gold", "answers", "aliases", "reference", "references", "target")
+        gold += ("ground_truth", "expected_output", "ideal")
         return (
-            Field("question", "Question", other_names=("prompt", "query", "input")),
-            Field("gold_answers", "Correct answer", "texts", other_names=gold, look="aliases"),
+            Field("question", "Question", other_names=QUESTION_NAMES),
+            Field(
+                "gold_answers", "Correct answer", "texts", False, other_names=gold, look="aliases"
+            ),
             Field(
                 "answer",
                 "The bot’s answer",
                 required=False,
                 generated=True,
-                other_names=("response", "bot_answer", "reply", "output", "completion"),
+                other_names=ANSWER_NAMES,
                 look="focus",
             ),
             Field("bot", "Bot", required=False, shown=False, other_names=("model", "system")),
+            CONTEXT,
+            SOURCES,
         )
 
     @cached_property
@@ -60,6 +79,9 @@ class Confidence(Task):
                 unless=("confidence", "OT"),
             ),
         )
+
+    def cluster(self, data: Data) -> str:
+        return "\n".join(spoken(asked(data)))
 
     def clean_answer(self, answer: Mapping[str, Any], data: Data) -> Answer:
         cleaned = super().clean_answer(answer, data)
@@ -76,6 +98,16 @@ class Confidence(Task):
                 "correctness": [a["correctness"] for a in answers],
                 "correct": [is_correct(a) for a in answers],
             }
+        )
+
+
+class Quiz(Confidence):
+    """For a file of questions that are of no use without their correct answers."""
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(
+            replace(f, required=True) if f.look == "aliases" else f for f in super().fields
         )
 
 

@@ -7,19 +7,31 @@ from functools import cached_property
 from typing import Any
 
 from analysis.errors import InputError
-from annotation.tasks.base import Answer, Data, Example, Field, Label, Task
+from annotation.tasks.base import (
+    ANSWER_NAMES,
+    CONTEXT,
+    QUESTION_NAMES,
+    SOURCES,
+    Answer,
+    Data,
+    Example,
+    Field,
+    Label,
+    Task,
+)
+from annotation.tasks.conversations import spoken
 from annotation.tasks.questions import Option, Question
 from annotation.tasks.rubric_settings import clean_settings
 
 USUAL_FIELDS = (
-    Field("context", "Earlier turns", "texts", False, other_names=("history",), look="turns"),
-    Field("question", "Question", required=False, other_names=("prompt", "query", "input")),
+    replace(CONTEXT, added=False),
+    Field("question", "Question", required=False, other_names=QUESTION_NAMES),
     Field(
         "answer",
         "The bot’s answer",
         required=False,
         generated=True,
-        other_names=("response", "bot_answer", "reply", "output", "completion"),
+        other_names=ANSWER_NAMES,
         look="focus",
     ),
     Field("text", "Text", required=False, other_names=("utterance", "sentence"), look="focus"),
@@ -47,12 +59,12 @@ class Rubric(Task):
 
     @cached_property
     def fields(self) -> tuple[Field, ...]:
-        usual = {field.name: field for field in USUAL_FIELDS}
-        own = [
-            replace(usual.get(raw["name"], Field("", "", required=False)), **raw)
-            for raw in self._settings.get("fields", ())
-        ]
-        return (*(own or USUAL_FIELDS), BOT)
+        fields = [*map(_field, self._settings.get("fields", ()))] or list(USUAL_FIELDS)
+        if any(field.generated for field in fields):
+            taken = {field.name.casefold() for field in fields}
+            taken |= {question.name.casefold() for question in self.questions}
+            fields += [field for field in (CONTEXT, SOURCES) if field.name not in taken]
+        return (*fields, BOT)
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
@@ -63,7 +75,7 @@ class Rubric(Task):
         return super()._shipped(part) if self.questions == Rubric().questions else ()
 
     def clean_item(self, data: Data) -> dict[str, Any]:
-        shown = [field.name for field in self.fields if field.shown]
+        shown = [field.name for field in self.fields if field.shown and not field.added]
         if not any(data.get(name) for name in shown):
             raise InputError(f"The item has nothing to show. Give one of {', '.join(shown)}.")
         return dict(data)
@@ -72,8 +84,8 @@ class Rubric(Task):
         return bool(data.get("question")) and not data.get("text") and super().awaits_answer(data)
 
     def cluster(self, data: Data) -> str:
-        asked = [data[name] for name in ("context", "question") if data.get(name)]
-        return str(asked or [data.get(field.name) for field in self.fields if field.shown])
+        asked = list(filter(None, [spoken(data.get("context")), data.get("question")]))
+        return str(asked or [data.get(f.name) for f in self.fields if f.shown and not f.added])
 
     def headline(self, data: Data) -> str:
         return str(data.get("question") or data.get("text") or super().headline(data))
@@ -104,6 +116,13 @@ class Rubric(Task):
     def in_words(self, answer: Answer) -> list[str]:
         answered = (q for q in self.questions if answer.get(q.name) is not None)
         return [f"{q.name}: {q.in_words(answer[q.name])}" for q in answered]
+
+
+def _field(raw: dict[str, Any]) -> Field:
+    usual = {field.name: field for field in (*USUAL_FIELDS, SOURCES)}
+    field = usual.get(raw["name"], Field("", "", required=False))
+    kind = field.kind if field.kind in ("turns", "sources") else raw["kind"]
+    return replace(field, **raw | {"kind": kind, "added": False})
 
 
 def _question(raw: dict[str, Any]) -> Question:

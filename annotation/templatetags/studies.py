@@ -58,7 +58,7 @@ def item_fields(item: Item) -> dict[str, Any]:
 def _texts(field: Field, value: Any) -> list[str]:
     if field.look == "aliases":
         return [" · ".join(value)]
-    return list(value) if field.kind == "texts" else [value]
+    return field.as_texts(value)
 
 
 @register.inclusion_tag("studies/_votes.html")

@@ -126,7 +126,7 @@ def unsplit_lists(head: Sequence[ReadItem | ReadVote], options: Options) -> list
         for name, value in item.fields.items()
         if isinstance(value, list) and len(value) == 1
         for mark in "|;"
-        if mark in value[0]
+        if isinstance(value[0], str) and mark in value[0]
     )
     return [
         f"Cells of {name} hold “{mark}”, and each counts as one text. If they are lists, "

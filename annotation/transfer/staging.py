@@ -130,16 +130,13 @@ class Stage:
 
     def _item(self, item: ReadItem, stored: StoredItem | None, *, partly: bool) -> tuple[Any, ...]:
         """With `partly`, as in a file of votes, the row need not repeat every stored field."""
-        if stored:
-            data = stored.data
-            for name in item.fields if partly else {**data, **item.fields}:
-                if (data.get(name) or None) != (item.fields.get(name) or None):
-                    if unguard(str(item.fields.get(name))) == data.get(name):
-                        raise item.row.error(f"its {name} is a cell {KEPT_APOSTROPHE}")
-                    raise item.row.error(
-                        f"the study already has an item {quote(item.id)} with another {name}. "
-                        "An item never changes: give this row an id of its own."
-                    )
+        if stored and (name := item.changes(stored.data, stored.extra, partly=partly)):
+            if unguard(str(item.fields.get(name))) == stored.data.get(name):
+                raise item.row.error(f"its {name} is a cell {KEPT_APOSTROPHE}")
+            raise item.row.error(
+                f"the study already has an item {quote(item.id)} with another {name}. "
+                "An item never changes: give this row an id of its own."
+            )
         self.is_new.append(not stored or stored.pk not in self.settled[Kind.ITEMS])
         new = NewItem(item.id, item.fields, item.extra, item.cluster_name, set_aside=item.set_aside)
         return item_row(self.study, new)

@@ -13,12 +13,13 @@ class StoredItem(NamedTuple):
     pk: int
     kind: str
     data: dict[str, Any]
+    extra: dict[str, Any]
 
 
 def stored_items(study: Study, keys: Iterable[str]) -> dict[str, StoredItem]:
     return {
-        key: StoredItem(pk, kind, orjson.loads(data))
-        for key, pk, kind, data in _by_key(study, keys, "key, id, kind, data")
+        key: StoredItem(pk, kind, orjson.loads(data), orjson.loads(extra))
+        for key, pk, kind, data, extra in _by_key(study, keys, "key, id, kind, data, extra")
     }
 
 

@@ -10,6 +10,7 @@ import orjson
 from annotation.files.console import map_option, out_option, output, progress_bar
 from annotation.files.items import ReadItem, read_items
 from annotation.files.rows import as_text, quote, to_json
+from annotation.tasks.confidence import Quiz
 from models_app.bots.loading import load_bot
 from models_app.bots.protocol import DEFAULT_MAX_TOKENS, BotSettings
 from models_app.bots.served.options import endpoint_options
@@ -63,7 +64,7 @@ def run_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_questions(file: Path, mapping: Mapping[str, str] | None = None) -> list[Question]:
-    return distinct(map(_question, read_items(file, "confidence", mapping)))
+    return distinct(map(_question, read_items(file, Quiz(), mapping)))
 
 
 def _question(item: ReadItem) -> Question:

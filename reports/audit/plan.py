@@ -7,6 +7,7 @@ from typing import Any
 from analysis.errors import InputError
 from annotation.files.items import read_items
 from annotation.files.reading import File
+from annotation.tasks.confidence import Quiz
 from models_app.bots.loading import is_served, split_name
 from models_app.bots.protocol import BotSettings
 from models_app.distinct.probes import Probe, builtin_probes
@@ -89,7 +90,7 @@ def read_facts(
     """A file's different questions, or the first `limit`. Answers that it holds are ignored."""
     facts: dict[str, Fact] = {}
     seen: set[str] = set()
-    for item in read_items(file, "confidence", mapping):
+    for item in read_items(file, Quiz(), mapping):
         question, gold = item.fields["question"], item.fields["gold_answers"]
         if question in seen:
             continue

@@ -35,7 +35,7 @@ def study_questions(study: Study) -> Iterator[Question]:
         # A majority has `correct`, which is None on a tie. A reviewer's label is one answer.
         verdict = label.get("correct", is_correct(label)) if label and not study.simulated else None
         verdicts = {} if verdict is None else {data.get("answer") or "": verdict}
-        yield Question(data["question"], tuple(data["gold_answers"]), cluster, verdicts)
+        yield Question(data["question"], tuple(data.get("gold_answers", ())), cluster, verdicts)
 
 
 @job("train", queue="models")

@@ -86,8 +86,8 @@ class Briefing:
 
     def form(self, data: Data, order: int = 0) -> Form:
         """The fields that people see. A page may show only the last turns; a judge gets all."""
-        turns = (f.name for f in self.task.fields if f.look == "turns" and f.shown)
-        whole = {name: data[name] for name in turns if name in data}
+        turns = (f for f in self.task.fields if f.look == "turns" and f.shown)
+        whole = {f.name: f.shown_as(data[f.name]) for f in turns if f.name in data}
         return Form(self.task, self.task.present(data, order) | whole)
 
     def prompt(self, form: Form) -> str:

@@ -21,8 +21,10 @@ function aliases([first, ...all], reply) {
 
 function body(look, texts, reply) {
   if (look === "aliases") return aliases(texts, reply);
-  if (look === "turns" && texts.length > 1) {
-    const turns = h("ol", { class: "turns" }, texts.map((turn) => h("li", { class: "verbatim", dir: "auto" }, turn)));
+  if (look === "sources") return texts.map((one) => text([one.title, one.url, one.text].filter(Boolean).join("\n")));
+  if (look === "turns" && (texts.length > 1 || texts[0].role)) {
+    const said = (turn) => (turn.role ? `${turn.role}: ${turn.content}` : turn);
+    const turns = h("ol", { class: "turns" }, texts.map((turn) => h("li", { class: "verbatim", dir: "auto" }, said(turn))));
     return h("div", { class: "earlier", tabindex: 0 }, turns);
   }
   return texts.map((one) => (one.trim() ? text(one) : text("(empty)", "muted")));
@@ -33,9 +35,10 @@ export function drawFields(fields, item) {
   const drawn = fields.map(({ name, title, look }) => {
     const texts = [item[name] ?? []].flat();
     // An empty reply, or a missing reference, is something that the annotator must see.
-    const mustShow = look === "aliases" || (look !== "plain" && look !== "turns" && name in item);
+    const mustShow = look === "aliases" || (["focus", "side"].includes(look) && name in item);
     if (!texts.some(Boolean) && !mustShow) return null;
-    const content = texts.length ? body(look, texts, reply) : text("None was given. Go by what you know.", "muted");
+    const guide = item.sources?.length ? "the sources" : "what you know";
+    const content = texts.length ? body(look, texts, reply) : text(`None was given. Go by ${guide}.`, "muted");
     return h("div", { class: `field ${look}`, "data-field": name }, h("p", { class: "eyebrow" }, title), content);
   });
   return h("div", { class: "fields" }, drawn);

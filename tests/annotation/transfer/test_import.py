@@ -29,9 +29,9 @@ def state(study):
 
 def test_one_bad_row_is_named_and_nothing_is_loaded(load):
     study = make_study()
-    rows = [f"{n},Q{n},{'' if n == 4321 else 'gold'},A" for n in range(2, 5000)]
-    with pytest.raises(InputError, match="csv, row 4321, column 'Gold': is empty"):
-        load(study, "\n".join(["id,question,Gold,answer", *rows]))
+    rows = [f"{n},{'' if n == 4321 else 'Q'},gold,A" for n in range(2, 5000)]
+    with pytest.raises(InputError, match="csv, row 4321, column 'Question': is empty"):
+        load(study, "\n".join(["id,Question,Gold,answer", *rows]))
     assert not study.items.exists()
 
 
@@ -183,9 +183,9 @@ def test_the_commands(run_sayso, write, tmp_path):
     assert json.loads(added.stdout)["items"]["new"] == 1
     run_sayso("export", "s", "items", "--out", tmp_path / "items.csv")
     assert (tmp_path / "items.csv").read_text() == 'id,question,"gold_answers"\n007,Why?,NA\n'
-    refused = run_sayso("import", "s", write("question\nWhy?\n"))
+    refused = run_sayso("import", "s", write("gold\nBecause\n"))
     assert (refused.returncode, refused.stdout) == (2, "")
-    assert "no column 'gold_answers'" in refused.stderr
+    assert "no column 'question'" in refused.stderr
 
 
 def test_a_side_of_a_pair_may_be_empty_if_its_bot_is_named(load):
