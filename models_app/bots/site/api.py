@@ -3,11 +3,10 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, serializers
 from rest_framework.exceptions import PermissionDenied
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -66,16 +65,15 @@ class EndpointSerializer(serializers.ModelSerializer[Endpoint]):
 
 
 @extend_schema(tags=["bots"])
-class Bots(ListModelMixin, StudyAPIView):
-    serializer_class = BotSerializer
-    queryset = Bot.objects.none()
+class BotView(StudyAPIView):
+    serializer_class: Any = BotSerializer
 
     def get_queryset(self) -> QuerySet[Bot]:
         return self.study.bots.all()
 
-    def get(self, request: Request, slug: str) -> Response:
-        """A study's bots."""
-        return self.list(request)
+
+class Bots(BotView, ListAPIView[Bot]):
+    """A study's bots."""
 
     def post(self, request: Request, slug: str) -> Response:
         """Add a bot. Only a site admin can name a folder as its model."""
@@ -83,32 +81,26 @@ class Bots(ListModelMixin, StudyAPIView):
         return Response(BotSerializer(bot).data, 201)
 
 
-@extend_schema(tags=["bots"])
-class OneBot(StudyAPIView):
-    serializer_class = BotSerializer
-
-    def get(self, request: Request, slug: str, pk: int) -> Response:
-        """A bot and how it is asked."""
-        return Response(BotSerializer(get_object_or_404(self.study.bots, pk=pk)).data)
+class OneBot(BotView, RetrieveAPIView[Bot]):
+    """A bot and how it is asked."""
 
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Remove a bot that has no answers."""
-        actions.remove_bot(get_object_or_404(self.study.bots, pk=pk), self.user)
+        actions.remove_bot(self.get_object(), self.user)
         return Response(status=204)
 
 
-@extend_schema(tags=["bots"], responses={202: JobSerializer})
-class Generate(StudyAPIView):
+class Generate(BotView):
     serializer_class = GenerationSerializer
 
+    @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Have a bot answer the questions that it has not answered yet."""
-        bot = get_object_or_404(self.study.bots, pk=pk)
-        return accepted(actions.start_generation(bot, self.user, **self.validated()))
+        return accepted(actions.start_generation(self.get_object(), self.user, **self.validated()))
 
 
-@extend_schema(tags=["bots"], request=None, responses={204: None})
-class BuiltinQuestions(StudyAPIView):
+class BuiltinQuestions(BotView):
+    @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str) -> Response:
         """Add the factual questions that ship with Sayso to a confidence study."""
         actions.add_builtin_questions(self.study, self.user)
@@ -116,19 +108,17 @@ class BuiltinQuestions(StudyAPIView):
 
 
 @extend_schema(tags=["bots"], parameters=[OpenApiParameter("kind", description="Such as grading.")])
-class Runs(ListModelMixin, StudyAPIView):
+class Runs(StudyAPIView, ListAPIView[Run]):
+    """What models have done for a study, each with its revision, prompt and settings."""
+
     serializer_class = RunSerializer
-    queryset = Run.objects.none()
 
     def get_queryset(self) -> QuerySet[Run]:
         kind = self.request.query_params.get("kind", "").replace("\0", "")
         return self.study.runs.filter(kind=kind) if kind else self.study.runs.all()
 
-    def get(self, request: Request, slug: str) -> Response:
-        """What models have done for a study, each with its revision, prompt and settings."""
-        return self.list(request)
 
-
+@extend_schema(tags=["bots"])
 class _EndpointView(generics.GenericAPIView[Endpoint]):
     serializer_class = EndpointSerializer
     queryset = Endpoint.objects.none()
@@ -143,12 +133,10 @@ class _EndpointView(generics.GenericAPIView[Endpoint]):
         return endpoints_for(signed_in(self.request))
 
 
-@extend_schema(tags=["bots"])
 class Endpoints(_EndpointView, generics.ListCreateAPIView[Endpoint]):
     """The OpenAI-compatible servers that bots can run on. Only a site admin registers one."""
 
 
-@extend_schema(tags=["bots"])
 class OneEndpoint(_EndpointView, generics.RetrieveUpdateDestroyAPIView[Endpoint]):
     """A server. Only a site admin changes or removes it."""
 

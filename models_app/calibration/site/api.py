@@ -4,11 +4,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import FileResponse
-from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -54,24 +53,17 @@ class BlindStudySerializer(serializers.Serializer[Any]):
     questions = serializers.IntegerField(min_value=1, default=actions.BLIND_QUESTIONS)
 
 
+@extend_schema(tags=["calibration"])
 class RunView(StudyAPIView):
     write_role = Role.RESEARCHER
-
-    def run(self) -> Run:
-        return get_object_or_404(training_runs(self.study), pk=self.kwargs["pk"])
-
-
-@extend_schema(tags=["calibration"])
-class Trainings(ListModelMixin, RunView):
-    serializer_class = TrainingSerializer
-    queryset = Run.objects.none()
+    serializer_class: Any = TrainingSerializer
 
     def get_queryset(self) -> QuerySet[Run]:
         return training_runs(self.study)
 
-    def get(self, request: Request, slug: str) -> Response:
-        """Finished calibration and control runs."""
-        return self.list(request)
+
+class Trainings(RunView, ListAPIView[Run]):
+    """Finished calibration and control runs."""
 
     @extend_schema(request=NewTrainingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -80,49 +72,45 @@ class Trainings(ListModelMixin, RunView):
         return accepted(actions.start_training(self.study, self.user, **sent))
 
 
-@extend_schema(tags=["calibration"])
-class OneTraining(RunView):
-    write_role = Role.OWNER
-    serializer_class = TrainingSerializer
+class OneTraining(RunView, RetrieveAPIView[Run]):
+    """A run’s settings and figures."""
 
-    def get(self, request: Request, slug: str, pk: int) -> Response:
-        """A run’s settings and figures."""
-        return Response(TrainingSerializer(self.run()).data)
+    write_role = Role.OWNER
 
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Delete a run and its weights, unless its bot has answers in the study."""
-        actions.delete_run(self.run(), self.user)
+        actions.delete_run(self.get_object(), self.user)
         return Response(status=204)
 
 
-@extend_schema(tags=["calibration"], responses={(200, "application/zip"): OpenApiTypes.BINARY})
-class SavedRun(StudyAPIView):
+@extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+class SavedRun(RunView):
     def get(self, request: Request, slug: str, pk: int) -> FileResponse:
         """The run’s folder as a zip: weights, figures and test answers."""
         return saved_run(self.study, pk)
 
 
-@extend_schema(tags=["calibration"], responses={202: JobSerializer})
+@extend_schema(responses={202: JobSerializer})
 class Ask(RunView):
     serializer_class = TrainedQuestionSerializer
 
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Ask the trained bot. The job’s result has `answer` and `p_correct`."""
-        return accepted(actions.ask(self.run(), self.user, **self.validated()))
+        return accepted(actions.ask(self.get_object(), self.user, **self.validated()))
 
 
-@extend_schema(tags=["calibration"], request=None, responses={201: BotSerializer})
+@extend_schema(request=None, responses={201: BotSerializer})
 class TrainedBot(RunView):
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Add a control run’s bot to the study again, after it was removed."""
-        return Response(BotSerializer(work.add_trained_bot(self.run(), self.user)).data, 201)
+        return Response(BotSerializer(work.add_trained_bot(self.get_object(), self.user)).data, 201)
 
 
-@extend_schema(tags=["calibration"], responses={201: BlindStudySerializer})
+@extend_schema(responses={201: BlindStudySerializer})
 class BlindStudy(RunView):
     serializer_class = BlindStudySerializer
 
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Make a study of the original’s and the controlled bot’s answers to test questions."""
-        study = actions.send_to_blind_study(self.run(), self.user, **self.validated())
+        study = actions.send_to_blind_study(self.get_object(), self.user, **self.validated())
         return Response({"slug": study.slug, "questions": study.items.count() // 2}, 201)

@@ -5,11 +5,11 @@ from typing import Any
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from annotation.taxonomy import from_data
@@ -20,10 +20,7 @@ from models_app.topics.site import runs
 from models_app.topics.site.actions import MOST_ITEMS, compare_labels
 from models_app.topics.site.judge import TopicModel
 from models_app.topics.site.references import references_of
-from models_app.topics.site.runs import find_run
 from models_app.topics.site.scores import scores_of
-
-TAGS = ["topics"]
 
 
 class TopicRequestSerializer(serializers.Serializer[Any]):
@@ -58,52 +55,48 @@ class TopicComparisonSerializer(serializers.Serializer[Any]):
     slug = serializers.SlugField(max_length=50)
 
 
-@extend_schema(tags=TAGS)
-class Runs(ListModelMixin, StudyAPIView):
-    write_role = Role.RESEARCHER
-    queryset = Run.objects.none()
-
-    def get_serializer_class(self) -> type[serializers.Serializer[Any]]:
-        return TopicRequestSerializer if self.request.method == "POST" else TopicRunSerializer
-
+@extend_schema(tags=["topics"])
+class RunView(StudyAPIView):
     def get_queryset(self) -> QuerySet[Run]:
         return Run.objects.finished(self.study, runs.KIND)
 
-    def get(self, request: Request, slug: str) -> Response:
-        """Finished runs, each with its topic counts and suggested topics."""
-        return self.list(request)
 
-    @extend_schema(responses={202: JobSerializer})
+class Runs(RunView, ListAPIView[Run]):
+    """Finished runs, each with its topic counts and suggested topics."""
+
+    write_role = Role.RESEARCHER
+    serializer_class = TopicRunSerializer
+
+    @extend_schema(request=TopicRequestSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Classify the study's items. The job's result names the run."""
-        asked = self.validated()
+        asked = validated(TopicRequestSerializer(data=request.data))
         asked["taxonomy"] = None if asked["taxonomy"] is None else from_data(asked["taxonomy"])
         return accepted(start_judge(TopicModel.draft(self.study, self.user, **asked), self.user))
 
 
-@extend_schema(tags=TAGS)
-class OneRun(StudyAPIView):
+class OneRun(RunView):
     serializer_class = TopicScoresSerializer
 
     @extend_schema(parameters=[OpenApiParameter("against", description="One of `references`.")])
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A run, scored against people's labels, an imported column or another run."""
-        found = references_of(find_run(self.study, pk), request.query_params.get("against", ""))
+        found = references_of(self.get_object(), request.query_params.get("against", ""))
         more = {"references": [one.key for one in found.others], "scores": scores_of(found)}
         return Response({**TopicRunSerializer(found.run).data, **more})
 
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Delete a run and its predictions."""
-        delete_judge(find_run(self.study, pk), self.user)
+        delete_judge(self.get_object(), self.user)
         return Response(status=204)
 
 
-@extend_schema(tags=TAGS, responses={201: TopicComparisonSerializer})
-class Comparison(StudyAPIView):
+@extend_schema(responses={201: TopicComparisonSerializer})
+class Comparison(RunView):
     write_role = Role.RESEARCHER
     serializer_class = TopicComparisonSerializer
 
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Make a `compare` study in which people judge this run's topics beside another's."""
-        made = compare_labels(find_run(self.study, pk), user=self.user, **self.validated())
+        made = compare_labels(self.get_object(), user=self.user, **self.validated())
         return Response({"slug": made.slug}, 201)

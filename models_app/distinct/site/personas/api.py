@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -42,17 +42,17 @@ class GivePersonaSerializer(serializers.Serializer[Any]):
 
 
 @tagged
-class Personas(ListModelMixin, StudyAPIView):
-    write_role = Role.RESEARCHER
-    serializer_class = PersonaSerializer
-    queryset = Persona.objects.none()
+class PersonaView(StudyAPIView):
+    serializer_class: Any = PersonaSerializer
 
     def get_queryset(self) -> QuerySet[Persona]:
         return self.study.personas.all()
 
-    def get(self, request: Request, slug: str) -> Response:
-        """The study's personas."""
-        return self.list(request)
+
+class Personas(PersonaView, ListAPIView[Persona]):
+    """The study's personas."""
+
+    write_role = Role.RESEARCHER
 
     @extend_schema(request=NewPersonaSerializer, responses={201: PersonaSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -63,40 +63,34 @@ class Personas(ListModelMixin, StudyAPIView):
         return Response(self.get_serializer(persona).data, 201)
 
 
-@tagged
-class OnePersona(StudyAPIView):
-    serializer_class = PersonaSerializer
-
+class OnePersona(PersonaView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         self.write_role = Role.RESEARCHER if request.method == "PUT" else Role.OWNER
         super().initial(request, *args, **kwargs)
 
     def put(self, request: Request, slug: str, pk: int) -> Response:
         """Replace its questions and answers."""
-        persona = get_object_or_404(self.study.personas, pk=pk)
+        persona = self.get_object()
         actions.edit_persona(persona, self.validated()["entries"], self.user)
         return Response(self.get_serializer(persona).data)
 
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Remove it. Bots that were given it keep it."""
-        actions.remove_persona(get_object_or_404(self.study.personas, pk=pk), self.user)
+        actions.remove_persona(self.get_object(), self.user)
         return Response(status=204)
 
 
-@tagged
-class PersonaFile(StudyAPIView):
+class PersonaFile(PersonaView):
     @extend_schema(responses={(200, "text/plain"): OpenApiTypes.STR})
     def get(self, request: Request, slug: str, pk: int, kind: str) -> HttpResponse:
         """As a system prompt (`txt`), or as `csv` or `jsonl`."""
-        return actions.export_persona(get_object_or_404(self.study.personas, pk=pk), kind)
+        return actions.export_persona(self.get_object(), kind)
 
 
-@tagged
-class GivePersona(StudyAPIView):
+class GivePersona(PersonaView):
     serializer_class = GivePersonaSerializer
 
     @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Have a bot answer again with the persona. The next run shows before and after."""
-        persona = get_object_or_404(self.study.personas, pk=pk)
-        return accepted(actions.give_persona(persona, self.validated()["bot"], self.user))
+        return accepted(actions.give_persona(self.get_object(), self.validated()["bot"], self.user))

@@ -3,10 +3,9 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -43,16 +42,15 @@ class AskedSerializer(serializers.Serializer[Any]):
 
 
 @tagged
-class Probes(ListModelMixin, StudyAPIView):
-    serializer_class = ProbeSerializer
-    queryset = Probe.objects.none()
+class ProbeView(StudyAPIView):
+    serializer_class: Any = ProbeSerializer
 
     def get_queryset(self) -> QuerySet[Probe]:
         return self.study.probes.all()
 
-    def get(self, request: Request, slug: str) -> Response:
-        """The study's own probes, drafts among them."""
-        return self.list(request)
+
+class Probes(ProbeView, ListAPIView[Probe]):
+    """The study's own probes, drafts among them."""
 
     def post(self, request: Request, slug: str) -> Response:
         """Approve a probe with these wordings. It replaces any with the same question."""
@@ -60,18 +58,14 @@ class Probes(ListModelMixin, StudyAPIView):
         return Response(self.get_serializer(probe).data)
 
 
-@tagged
-class OneProbe(StudyAPIView):
-    serializer_class = ProbeSerializer
-
+class OneProbe(ProbeView):
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Remove a probe. Answers to it stay."""
-        actions.remove_probe(get_object_or_404(self.study.probes, pk=pk), self.user)
+        actions.remove_probe(self.get_object(), self.user)
         return Response(status=204)
 
 
-@tagged
-class Paraphrase(StudyAPIView):
+class Paraphrase(ProbeView):
     serializer_class = ParaphraseSerializer
 
     @extend_schema(responses={202: JobSerializer})
@@ -83,8 +77,7 @@ class Paraphrase(StudyAPIView):
         return accepted(actions.start_paraphrasing(user=self.user, **sent))
 
 
-@tagged
-class Ask(StudyAPIView):
+class Ask(ProbeView):
     serializer_class = AskSerializer
 
     @extend_schema(responses={202: AskedSerializer})
