@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -40,17 +40,14 @@ class LinkSerializer(serializers.Serializer[Any]):
 
 
 @extend_schema(tags=["annotators"])
-class Annotators(ListModelMixin, StudyAPIView):
+class Annotators(StudyAPIView, ListAPIView[Annotator]):
+    """A study's annotators."""
+
     read_role = Role.OWNER
     serializer_class = AnnotatorSerializer
-    queryset = Annotator.objects.none()
 
     def get_queryset(self) -> QuerySet[Annotator]:
         return self.study.annotators.all()
-
-    def get(self, request: Request, slug: str) -> Response:
-        """A study's annotators."""
-        return self.list(request)
 
     @extend_schema(request=NewAnnotatorsSerializer, responses={201: LinkSerializer(many=True)})
     def post(self, request: Request, slug: str) -> Response:

@@ -5,9 +5,7 @@ from typing import Any
 from django.db.models import Prefetch, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
-from rest_framework.request import Request
-from rest_framework.response import Response
+from rest_framework.generics import ListAPIView
 
 from annotation.api.base import StudyAPIView, validated
 from annotation.browsing import VIEWS, find_items
@@ -47,9 +45,10 @@ class ItemFilterSerializer(serializers.Serializer[Any]):
 
 
 @extend_schema(tags=["items"], parameters=[ItemFilterSerializer])
-class Items(ListModelMixin, StudyAPIView):
+class Items(StudyAPIView, ListAPIView[Item]):
+    """A study's items, each with its label and votes."""
+
     serializer_class = ItemSerializer
-    queryset = Item.objects.none()
 
     def get_queryset(self) -> QuerySet[Item]:
         asked = validated(ItemFilterSerializer(data=self.request.query_params))
@@ -57,7 +56,3 @@ class Items(ListModelMixin, StudyAPIView):
             Prefetch("annotator", self.study.annotators.all())
         ).order_by("pk")
         return find_items(self.study, **asked).prefetch_related(Prefetch("votes", votes))
-
-    def get(self, request: Request, slug: str) -> Response:
-        """A study's items, each with its label and votes."""
-        return self.list(request)

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -46,16 +46,13 @@ def accepted(job: Job) -> Response:
 
 
 @extend_schema(tags=["jobs"])
-class Jobs(ListModelMixin, StudyAPIView):
+class Jobs(StudyAPIView, ListAPIView[Job]):
+    """A study's jobs, oldest first."""
+
     serializer_class = JobSerializer
-    queryset = Job.objects.none()
 
     def get_queryset(self) -> QuerySet[Job]:
         return Job.objects.in_scope(self.study.scope)
-
-    def get(self, request: Request, slug: str) -> Response:
-        """A study's jobs, oldest first."""
-        return self.list(request)
 
 
 @extend_schema(tags=["jobs"], responses=JobSerializer)

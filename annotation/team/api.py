@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -61,16 +61,13 @@ class Call(StudyAPIView):
     read_role = Role.OWNER
 
 
-class Members(ListModelMixin, Call):
+class Members(Call, ListAPIView[Membership]):
+    """The team."""
+
     serializer_class = MemberSerializer
-    queryset = Membership.objects.none()
 
     def get_queryset(self) -> QuerySet[Membership]:
         return self.study.memberships.select_related("user")
-
-    def get(self, request: Request, slug: str) -> Response:
-        """The team."""
-        return self.list(request)
 
 
 class Member(Call):
@@ -90,16 +87,13 @@ class Member(Call):
         return Response(status=204)
 
 
-class Invites(ListModelMixin, Call):
+class Invites(Call, ListAPIView[Invite]):
+    """Invitations that nobody has used."""
+
     serializer_class = InviteSerializer
-    queryset = Invite.objects.none()
 
     def get_queryset(self) -> QuerySet[Invite]:
         return self.study.invites.all()
-
-    def get(self, request: Request, slug: str) -> Response:
-        """Invitations that nobody has used."""
-        return self.list(request)
 
     @extend_schema(
         responses={201: inline_serializer("InviteLink", {"link": serializers.URLField()})}
@@ -119,16 +113,13 @@ class OneInvite(Call):
         return Response(status=204)
 
 
-class Log(ListModelMixin, Call):
+class Log(Call, ListAPIView[Event]):
+    """Who did what, oldest first."""
+
     serializer_class = EventSerializer
-    queryset = Event.objects.none()
 
     def get_queryset(self) -> QuerySet[Event]:
         return self.study.events.all()
-
-    def get(self, request: Request, slug: str) -> Response:
-        """Who did what, oldest first."""
-        return self.list(request)
 
 
 @extend_schema(responses=StudySerializer)

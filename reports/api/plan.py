@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -59,16 +59,13 @@ class Plan(StudyAPIView):
 
 
 @extend_schema(tags=["reports"])
-class Samples(ListModelMixin, StudyAPIView):
+class Samples(StudyAPIView, ListAPIView[Sample]):
+    """The samples drawn, oldest first. The last one stands."""
+
     serializer_class = SampleSerializer
-    queryset = Sample.objects.none()
 
     def get_queryset(self) -> QuerySet[Sample]:
         return self.study.samples.all()
-
-    def get(self, request: Request, slug: str) -> Response:
-        """The samples drawn, oldest first. The last one stands."""
-        return self.list(request)
 
     @extend_schema(responses={201: SampleSerializer})
     def post(self, request: Request, slug: str) -> Response:

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -92,17 +92,14 @@ class LiveReport(StudyAPIView):
 
 
 @extend_schema(tags=["reports"])
-class Snapshots(ListModelMixin, StudyAPIView):
+class Snapshots(StudyAPIView, ListAPIView[Report]):
+    """The study's snapshots, oldest first."""
+
     serializer_class = SnapshotSerializer
-    queryset = Report.objects.none()
     write_role = Role.RESEARCHER
 
     def get_queryset(self) -> QuerySet[Report]:
         return stored.snapshots(self.study)
-
-    def get(self, request: Request, slug: str) -> Response:
-        """The study's snapshots, oldest first."""
-        return self.list(request)
 
     @extend_schema(responses={201: SnapshotSerializer, 202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -20,17 +20,14 @@ class FeedbackSerializer(serializers.ModelSerializer[Feedback]):
 
 
 @extend_schema(tags=["crowd"])
-class Messages(ListModelMixin, StudyAPIView):
+class Messages(StudyAPIView, ListAPIView[Feedback]):
+    """What annotators wrote to the researchers."""
+
     read_role = Role.OWNER
     serializer_class = FeedbackSerializer
-    queryset = Feedback.objects.none()
 
     def get_queryset(self) -> QuerySet[Feedback]:
         return Feedback.objects.filter(annotator__study=self.study)
-
-    def get(self, request: Request, slug: str) -> Response:
-        """What annotators wrote to the researchers."""
-        return self.list(request)
 
 
 @extend_schema(tags=["annotators"], request=None, responses={204: None})

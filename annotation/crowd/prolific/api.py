@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -203,16 +203,13 @@ class Places(Call):
         return self.record()
 
 
-class Submissions(ListModelMixin, Call):
+class Submissions(Call, ListAPIView[Submission]):
+    """The submissions, as last followed."""
+
     serializer_class = SubmissionSerializer
-    queryset = Submission.objects.none()
 
     def get_queryset(self) -> QuerySet[Submission]:
         return self.study.submissions.all()
-
-    def get(self, request: Request, slug: str) -> Response:
-        """The submissions, as last followed."""
-        return self.list(request)
 
     @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -254,16 +251,13 @@ class PartPaid(Call):
         return Response(status=204)
 
 
-class Bonuses(ListModelMixin, Call):
+class Bonuses(Call, ListAPIView[Bonus]):
+    """Every bonus, with how far it has got."""
+
     serializer_class = BonusSerializer
-    queryset = Bonus.objects.none()
 
     def get_queryset(self) -> QuerySet[Bonus]:
         return bonuses.bonuses_of(self.study)
-
-    def get(self, request: Request, slug: str) -> Response:
-        """Every bonus, with how far it has got."""
-        return self.list(request)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str) -> Response:
