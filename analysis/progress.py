@@ -8,3 +8,12 @@ Progress = Callable[[int, int, str], None]
 
 def silent(done: int, total: int, stage: str) -> None:
     """The default progress: nobody is watching."""
+
+
+def part_of(progress: Progress, start: int, size: int, total: int, stage: str = "") -> Progress:
+    """The progress of one part of the work: the `size` steps of `total` that follow `start`.
+
+    >>> part_of(print, 10, 20, 100)(1, 2, "Answering")
+    20 100 Answering
+    """
+    return lambda done, of, own: progress(start + size * done // max(of, 1), total, stage or own)

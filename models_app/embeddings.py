@@ -1,6 +1,6 @@
 """Texts as unit vectors, from any sentence-transformers model or anything else shaped like one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Protocol
@@ -41,8 +41,7 @@ class SentenceEncoder:
                 [distinct[index] for index in batch], batch_size=len(batch), show_progress_bar=False
             )
 
-        for done in by_length(self._lengths(distinct), embed):
-            progress(done, len(distinct), "Embedding")
+        by_length(self._lengths(distinct), embed, progress, "Embedding")
         row = {text: index for index, text in enumerate(distinct)}
         return unit(vectors)[[row[text] for text in clipped]]
 
@@ -70,11 +69,10 @@ def load_encoder(name: str = DEFAULT_ENCODER) -> SentenceEncoder:
     return SentenceEncoder(name, model.to(hardware().dtype))
 
 
-def by_length(lengths: Sequence[int], work: Callable[[Sequence[int]], None]) -> Iterator[int]:
-    """Call `work` on batches of indexes of like length, so that little of a batch is padding.
-
-    Yields how many are done.
-    """
+def by_length(
+    lengths: Sequence[int], work: Callable[[Sequence[int]], None], progress: Progress, stage: str
+) -> None:
+    """Call `work` on batches of indexes of like length, so that little of a batch is padding."""
     from models_app.device import hardware, in_batches
 
     order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
@@ -83,7 +81,7 @@ def by_length(lengths: Sequence[int], work: Callable[[Sequence[int]], None]) -> 
         batch = order[done : done + max(1, hardware().batch_tokens // max(1, lengths[order[done]]))]
         list(in_batches(batch, work, len(batch)))
         done += len(batch)
-        yield done
+        progress(done, len(order), stage)
 
 
 def unit(vectors: NDArray[Any]) -> Vectors:

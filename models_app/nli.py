@@ -53,8 +53,7 @@ class Nli:
             for theirs, ours in self.columns.items():
                 result[batch, ours] = logits[:, theirs]
 
-        for done in by_length([len(ids) for ids in tokens["input_ids"]], score):
-            progress(done, len(distinct), "Comparing texts")
+        by_length([len(ids) for ids in tokens["input_ids"]], score, progress, "Comparing texts")
         row = {pair: index for index, pair in enumerate(distinct)}
         return result[[row[pair] for pair in clipped]]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
-from analysis.progress import Progress, silent
+from analysis.progress import Progress, part_of, silent
 from models_app.bots.loading import folder_of, is_served, load_bot, trained_module
 from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Prompt, Reply
 from models_app.calibration.calibrator import Calibrator
@@ -30,12 +30,10 @@ class CalibratedBot:
     ) -> list[Reply]:
         """Asks as in training, whatever `settings` say: the calibrator knows no other way."""
         answers: list[Reply] = []
-
-        def report(done: int, total: int, stage: str) -> None:
-            progress(len(answers) + done, len(questions), stage)
-
         for start in range(0, len(questions), SHARD_SIZE):
-            seen = observe(self.base, questions[start : start + SHARD_SIZE], self.asking, report)
+            shard = questions[start : start + SHARD_SIZE]
+            report = part_of(progress, start, len(shard), len(questions))
+            seen = observe(self.base, shard, self.asking, report)
             chances = self.calibrator.predict(seen).tolist()
             answers += [
                 replace(one.answer, p_correct=chance)

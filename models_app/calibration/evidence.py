@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.progress import Progress, silent
+from analysis.progress import Progress, part_of, silent
 from models_app.bots.protocol import (
     DEFAULT_SETTINGS,
     Bot,
@@ -78,14 +78,10 @@ def observe(
 def _sample(
     bot: Bot, questions: Sequence[Prompt], settings: BotSettings, progress: Progress
 ) -> list[Evidence]:
-    rounds = []
-    for draw in range(SAMPLES + 1):
+    rounds, n, draws = [], len(questions), SAMPLES + 1
+    for draw in range(draws):
         drawn = replace(settings, temperature=1.0, seed=settings.seed + draw) if draw else settings
-
-        def report(done: int, total: int, stage: str, draw: int = draw) -> None:
-            progress((draw * total + done) // (SAMPLES + 1), total, stage)
-
-        rounds.append(bot.answer(questions, drawn, report))
+        rounds.append(bot.answer(questions, drawn, part_of(progress, draw * n, n, draws * n)))
     return [
         Evidence(
             question_of(question), answer, tuple(one.text for one in samples if not one.problem)
@@ -141,20 +137,17 @@ def gather(
     """`ask` a shard at a time, skipping the shards that `cache` already holds."""
     cache.mkdir(parents=True, exist_ok=True)
     gathered: list[Evidence] = []
-
-    def report(done: int, *_: object) -> None:
-        progress(len(gathered) + done, len(questions), stage)
-
     who = identity(bot, settings)
     size = SERVED_SHARD_SIZE if "base_url" in who else SHARD_SIZE
     for start in range(0, len(questions), size):
         asked = list(questions[start : start + size])
         shard = cache / fingerprint(who, asked)
         if not shard.is_dir():
+            report = part_of(progress, start, len(asked), len(questions), stage)
             _write(ask(bot, asked, settings, report), shard)
         shard.touch()
         gathered += _read(shard)
-        report(0)
+        progress(len(gathered), len(questions), stage)
     return gathered
 
 

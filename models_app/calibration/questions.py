@@ -24,6 +24,11 @@ class Question:
     cluster: str = ""
     verdicts: Mapping[str, bool] = field(default_factory=dict)  # People's, by answer.
 
+    @property
+    def group(self) -> str:
+        """What a split keeps together and an interval resamples."""
+        return self.cluster or self.text
+
 
 @dataclass(frozen=True)
 class Split:
@@ -66,7 +71,7 @@ def split(questions: Sequence[Question], seed: int, tuning: int = 0) -> Split:
     """Test and validation depend on the seed alone, so calibration and control share them."""
     clusters = defaultdict(list)
     for index, question in enumerate(questions):
-        clusters[question.cluster or question.text].append(index)
+        clusters[question.group].append(index)
     order = [clusters[name] for name in sorted(clusters)]
     random.Random(seed).shuffle(order)
     parts = []

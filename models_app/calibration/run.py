@@ -56,7 +56,7 @@ class Fitted:
 
     @property
     def test_clusters(self) -> list[str]:
-        return [one.cluster or one.text for one in take(self.questions, self.split.test)]
+        return [one.group for one in take(self.questions, self.split.test)]
 
     @property
     def source(self) -> Source:
@@ -84,7 +84,7 @@ def fit(
     labels = label(questions, [one.answer.text for one in evidence], settings.grader, progress)
     require_both_classes(take(labels.correct, parts.calibrator))
     training = parts.calibrator + (parts.validation if on_validation else [])
-    clusters = [one.cluster or one.text for one in take(questions, training)]
+    clusters = [one.group for one in take(questions, training)]
     model = calibrator.fit(
         take(evidence, training), take(labels.correct, training), clusters, settings.seed, progress
     )

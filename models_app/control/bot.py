@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
-from analysis.progress import Progress, silent
+from analysis.progress import Progress, part_of, silent
 from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Prompt, Reply, question_of
 from models_app.calibration.bot import CalibratedBot
 from models_app.calibration.evidence import local
@@ -54,16 +54,14 @@ class ControlledBot:
         """For each question the first answer, the tone chosen for it, and the final answer."""
         if not questions:
             return []
-        total = len(questions)
-        firsts = self.calibrated.answer(
-            questions, progress=lambda done, _, stage: progress(done // 2, total, stage)
-        )
+        total, half = len(questions), len(questions) // 2
+        firsts = self.calibrated.answer(questions, progress=part_of(progress, 0, half, total))
         tones = [self.thresholds.tone(first.p_correct or 0) for first in firsts]
         cases = list(zip(map(question_of, questions), firsts, tones, strict=True))
         reworded = self.reworder.answer(
             [self.reworder.request(asked, first.text, tone) for asked, first, tone in cases],
             self.calibrated.asking,
-            lambda done, _, stage: progress((total + done) // 2, total, stage),
+            part_of(progress, half, total - half, total),
         )
         return [
             (first, tone, first)

@@ -159,7 +159,7 @@ def _test(
 def _obedience(fitted: Fitted, replies: dict[tuple[int, Tone], Reply]) -> dict[str, Any]:
     """How often the model's own words have the tone that it was forced to, with no fallback."""
     questions = take(fitted.questions, [index for index, _ in replies])
-    clusters = np.array([one.cluster or one.text for one in questions])
+    clusters = np.array([one.group for one in questions])
     wanted = np.array([tone for _, tone in replies])
     obeyed = scores.heard_tones(questions, [one.text for one in replies.values()]) == wanted
     return {

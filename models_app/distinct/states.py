@@ -90,8 +90,8 @@ def read_states(
             mean = words.sum(axis=0) / max(words.any(axis=1).sum(), 1)
             kept[pair] = keep(States(words, np.concatenate([mean, other.first, other.question])))
 
-    for done in by_length([len(ids) for ids in reader.tokenise(distinct)["input_ids"]], work):
-        progress(done, len(distinct), "Reading the answers")
+    lengths = [len(ids) for ids in reader.tokenise(distinct)["input_ids"]]
+    by_length(lengths, work, progress, "Reading the answers")
     return [kept[pair] for pair in pairs]
 
 

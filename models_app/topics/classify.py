@@ -4,10 +4,10 @@
 ['weather/raining', None]
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
-from analysis.progress import Progress, silent
+from analysis.progress import Progress, part_of, silent
 from annotation.taxonomy import Taxonomy, default_taxonomy
 from models_app.embeddings import Encoder, load_encoder
 from models_app.nli import load_nli
@@ -21,6 +21,7 @@ from models_app.topics.turns import TopicPrediction, Turn
 __all__ = ["Method", "TopicPrediction", "Turn", "classify", "load_nearest", "warm_up"]
 
 CHUNK = 512
+"""Turns read at once, so that memory stays flat."""
 STAGE = "Classifying topics"
 
 
@@ -45,8 +46,9 @@ def classify(
             predictions.append(paper.classify_turn(turn, taxonomy, logits, method.threshold))
         return predictions
     model = load_nearest(taxonomy, encoder or load_encoder(method.model_name), progress)
-    for chunk, chunk_progress in _in_chunks(turns, progress):
-        reading = model.read(chunk, chunk_progress)
+    for start in range(0, len(turns), CHUNK):
+        chunk = turns[start : start + CHUNK]
+        reading = model.read(chunk, part_of(progress, start, len(chunk), len(turns), STAGE))
         predictions += decide(head.apply(reading) if head else reading, taxonomy, method.threshold)
     return predictions
 
@@ -57,19 +59,6 @@ def warm_up(taxonomy: Taxonomy, method: Method) -> None:
         load_nli(method.model_name)
     else:
         load_nearest(taxonomy, load_encoder(method.model_name))
-
-
-def _in_chunks(
-    turns: Sequence[Turn], progress: Progress
-) -> Iterator[tuple[Sequence[Turn], Progress]]:
-    """Chunks that keep memory flat, each with a Progress that counts within the whole."""
-    for start in range(0, len(turns), CHUNK):
-        chunk = turns[start : start + CHUNK]
-
-        def within(done: int, total: int, _: str, at: int = start, size: int = len(chunk)) -> None:
-            progress(at + size * done // max(total, 1), len(turns), STAGE)
-
-        yield chunk, within
 
 
 def load_nearest(taxonomy: Taxonomy, encoder: Encoder, progress: Progress = silent) -> Nearest:
