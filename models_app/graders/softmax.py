@@ -9,7 +9,9 @@ from scipy.special import softmax
 Matrix = NDArray[np.float64]
 
 
-def fit_softmax(rows: Any, classes: list[int], offset: Matrix, penalty: float) -> Matrix:
+def fit_softmax(
+    rows: Any, classes: list[int], offset: Matrix, penalty: float, steps: int = 15_000
+) -> Matrix:
     """The weights W that minimise the log loss of softmax(offset + rows·W), plus penalty·|W|²/2.
 
     The penalty pulls towards the offset, so a few votes nudge a shipped grader and many
@@ -27,5 +29,6 @@ def fit_softmax(rows: Any, classes: list[int], offset: Matrix, penalty: float) -
         gradient = rows.T @ (p - truth) + penalty * weights
         return value + penalty * flat @ flat / 2, gradient.ravel()
 
-    best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B")
+    start = np.zeros(shape).ravel()
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": steps})
     return np.asarray(best.x).reshape(shape)

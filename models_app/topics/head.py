@@ -11,14 +11,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import log_softmax
-from scipy.stats import binomtest
-from sklearn.model_selection import GroupKFold
+from scipy.special import bdtrc, log_softmax
 from threadpoolctl import threadpool_limits
 
 from annotation.taxonomy import Taxonomy
 from models_app.embeddings import Vectors
+from models_app.graders.softmax import fit_softmax
 from models_app.topics.nearest import Reading
 
 FOLDS = 5
@@ -74,6 +72,8 @@ def fit_head(
     reading: Reading, labels: Sequence[str], clusters: Sequence[str], taxonomy: Taxonomy
 ) -> Fit:
     """`labels` holds the id of each turn's deepest agreed node."""
+    from sklearn.model_selection import GroupKFold  # Slow to import; predicting needs none.
+
     inputs, groups = _inputs(reading.features), np.unique(clusters, return_inverse=True)[1]
     weights, trials, held_out = {}, [], dict(reading.log_scores)
     if len(set(clusters)) < FOLDS:
@@ -108,9 +108,7 @@ def fit_head(
 
 def _wins(gained: int, lost: int) -> bool:
     """A one-sided sign test on the turns that only one of the two gets right."""
-    return gained > lost and bool(
-        binomtest(gained, gained + lost, alternative="greater").pvalue < SIGNIFICANCE
-    )
+    return gained > lost and bool(bdtrc(gained - 1, gained + lost, 0.5) < SIGNIFICANCE)
 
 
 def _inputs(features: Vectors) -> Weights:
@@ -126,15 +124,6 @@ def _predict(weights: Weights, inputs: Weights, offsets: Weights) -> Any:
 
 
 def _fit(inputs: Weights, offsets: Weights, truth: Weights) -> Weights:
-    shape = (inputs.shape[1], truth.shape[1])
-
-    def loss(flat: Weights) -> tuple[float, Weights]:
-        scores = _predict(flat.reshape(shape), inputs, offsets)
-        gradient = (inputs.T @ (np.exp(scores) - truth)).ravel() + PENALTY * flat
-        return -(scores * truth).sum() + PENALTY / 2 * flat @ flat, gradient
-
-    start = np.zeros(shape).ravel()
     # NumPy's and SciPy's thread pools fight over products this small.
     with threadpool_limits(1, "blas"):
-        result = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60})
-    return np.asarray(result.x).reshape(shape)
+        return fit_softmax(inputs, truth.argmax(axis=1).tolist(), offsets, PENALTY, steps=60)

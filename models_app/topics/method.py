@@ -1,4 +1,4 @@
-"""How to classify. Light enough for the web process to import."""
+"""How to classify."""
 
 from dataclasses import dataclass
 

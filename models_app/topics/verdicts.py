@@ -2,28 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from analysis.progress import Progress, silent
 from annotation.tasks.base import Data
 from annotation.taxonomy import Taxonomy
 from models_app.judges.protocol import Verdict
+from models_app.topics.classify import classify
+from models_app.topics.head import Head
 from models_app.topics.method import DEFAULT_METHOD, Method
 from models_app.topics.turns import Turn
-
-if TYPE_CHECKING:
-    from models_app.topics.head import Head
 
 
 @dataclass(frozen=True)
 class TopicJudge:
     taxonomy: Taxonomy
     method: Method = DEFAULT_METHOD
-    head: "Head | None" = None
+    head: Head | None = None
 
     def judge(self, items: Sequence[Data], progress: Progress = silent) -> list[Verdict]:
-        from models_app.topics.classify import classify
-
         turns = [Turn(item["text"], item.get("context") or ()) for item in items]
         found = classify(turns, self.taxonomy, self.method, head=self.head, progress=progress)
         return [verdict_of(each.as_columns(self.taxonomy), self.taxonomy) for each in found]

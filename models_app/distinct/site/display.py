@@ -3,6 +3,7 @@
 from typing import Any
 
 from analysis.figures.charts import bars
+from analysis.figures.ellipses import ellipse_map
 from analysis.figures.theme import Figure
 from models_app.distinct.site.summary import Summary
 from models_app.models import Finding, Run
@@ -35,8 +36,6 @@ def counts_chart(summary: Summary) -> Figure:
 
 
 def map_chart(run: Run, bot: str | None) -> Figure | None:
-    from analysis.figures.ellipses import ellipse_map
-
     for each in run.results["maps"]:
         if bot is None or each["bot"] == bot:
             title = f"The least consistent questions of {each['bot'] or 'the bot'}"

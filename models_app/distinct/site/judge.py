@@ -122,7 +122,7 @@ class Pipeline(Counter):
         return ()
 
     def find(self, progress: Progress) -> Iterator[Finding]:
-        from models_app.distinct.pipeline import find_inconsistencies
+        from models_app.distinct.pipeline import find_inconsistencies  # scikit-learn is slow.
 
         run, turns = self.run, list(self._exchanges())
         found = find_inconsistencies(turns, run.settings["method"], self.encoder, progress)

@@ -60,6 +60,4 @@ class CompareForm(forms.Form):
 
     def __init__(self, *args: Any, rivals: list[LabelSet], **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["rival"] = forms.ChoiceField(
-            label=self.fields["rival"].label, choices=[(one.key, one.title) for one in rivals]
-        )
+        self.fields["rival"].choices = [(one.key, one.title) for one in rivals]  # type: ignore[attr-defined]

@@ -11,12 +11,16 @@ from analysis.progress import Progress
 from annotation.models import Item, Study
 from annotation.taxonomy import OTHER, default_taxonomy
 from models_app.bots.site.actions import check_folder
+from models_app.embeddings import load_encoder
 from models_app.judges.protocol import Judge
 from models_app.judges.site.items import predictions_of
 from models_app.judges.site.kinds import Kind
 from models_app.judges.site.running import store
 from models_app.models import Run
+from models_app.topics.classify import load_nearest, warm_up
+from models_app.topics.head import FEWEST, Head, fit_head
 from models_app.topics.method import Method
+from models_app.topics.nearest import decide
 from models_app.topics.site import runs
 from models_app.topics.verdicts import TopicJudge, verdict_of
 
@@ -24,8 +28,6 @@ MOST_LABELS = 4_000
 
 
 class TopicModel(Kind):
-    """Its steps import the models, which the web process has no use for."""
-
     run_kind, task, page, stage, queue = runs.KIND, "topic", "topic-run", "Classifying", "models"
     methods = {
         "default": ("Nearest phrases", "Fast, and the more accurate."),
@@ -57,9 +59,6 @@ class TopicModel(Kind):
         return (100, 5) if self.run.settings["method"] == "paper" else (4_000, 500)
 
     def check(self, progress: Progress) -> None:
-        from models_app.topics.classify import warm_up
-        from models_app.topics.head import FEWEST
-
         settings = self.run.settings
         warm_up(runs.taxonomy_of(self.run), runs.method_of(self.run))
         if settings["learn_from_votes"] and runs.labelled_turns(self.run.study).count() >= FEWEST:
@@ -68,11 +67,6 @@ class TopicModel(Kind):
     def learn(self, progress: Progress) -> Any:
         """Fits a head on people's labels. Those items get its held-out predictions, so that
         scoring the run against the same labels stays fair."""
-        from models_app.embeddings import load_encoder
-        from models_app.topics.classify import load_nearest
-        from models_app.topics.head import fit_head
-        from models_app.topics.nearest import decide
-
         if not self.run.settings.get("fitted_on_votes"):
             return {"head": [], "trials": [], "seconds": 0.0, "turns": 0}
         study, taxonomy = self.run.study, runs.taxonomy_of(self.run)
@@ -92,9 +86,6 @@ class TopicModel(Kind):
         return {"head": fit.head.as_json(), "trials": list(map(asdict, fit.trials))} | timing
 
     def load(self, learnt: Any, part: list[int], progress: Progress) -> Judge:
-        from models_app.topics.classify import warm_up
-        from models_app.topics.head import Head
-
         taxonomy, method = runs.taxonomy_of(self.run), runs.method_of(self.run)
         warm_up(taxonomy, method)
         return TopicJudge(taxonomy, method, Head.from_json(learnt["head"]))
@@ -103,7 +94,7 @@ class TopicModel(Kind):
         return asdict(runs.turn_of(self.run.study, item.data))
 
     def conclude(self, learnt: Any, seconds: float, judged: int, progress: Progress) -> str:
-        from models_app.topics.suggest import MOST_TEXTS, suggest_topics
+        from models_app.topics.suggest import MOST_TEXTS, suggest_topics  # scikit-learn is slow.
 
         run = self.run
         progress(0, 1, "Looking for new topics")
