@@ -7,11 +7,12 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 
+from annotation.models import Study
 from models_app.bots.loading import typed_name
 from models_app.bots.protocol import MAX_TOKENS
 from models_app.bots.site.actions import MAX_SAMPLES
 from models_app.bots.site.endpoints import endpoints_for
-from models_app.models import Endpoint
+from models_app.models import Bot, Endpoint
 
 SUGGESTED = (
     "HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -101,6 +102,18 @@ class BotForm(AskingForm, AmountForm):
         model = self.bot_name()
         name = given["name"] or model.partition(":")[2].rpartition("/")[2]
         return given | {"model": model, "name": name}
+
+
+class ChooseBotForm(forms.Form):
+    """Has a choice among the study's untrained bots, under the name `choice`."""
+
+    choice = "bot"
+    bot: Any = forms.ModelChoiceField(Bot.objects.none(), empty_label=None)
+
+    def __init__(self, study: Study, data: Any = None, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.bots_offered = study.bots.filter(trained_by=None)
+        self.fields[self.choice].queryset = self.bots_offered  # type: ignore[attr-defined]
 
 
 class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -4,11 +4,10 @@ from typing import Any
 
 from django import forms
 
-from annotation.models import Study
+from models_app.bots.site.forms import ChooseBotForm
 from models_app.calibration.settings import DEFAULT_RUN, MAX_STEPS
 from models_app.calibration.site.actions import BLIND_QUESTIONS, MAX_QUESTION
 from models_app.calibration.site.stored import KINDS
-from models_app.models import Bot
 
 
 class Percentage(forms.FloatField):
@@ -24,9 +23,8 @@ class Percentage(forms.FloatField):
         return float(super().clean(value)) / 100
 
 
-class TrainingForm(forms.Form):
+class TrainingForm(ChooseBotForm):
     kind = forms.ChoiceField(choices=list(KINDS.items()), initial="calibration")
-    bot = forms.ModelChoiceField(Bot.objects.none(), empty_label=None)
     grader = forms.ChoiceField(
         label="Answers that people have not judged",
         choices=[("learned", "Use the learned grader"), ("match", "Use the match rule")],
@@ -49,11 +47,7 @@ class TrainingForm(forms.Form):
         max_value=MAX_STEPS,
         help_text="For a local controlled bot. With far fewer, it may not learn the tones.",
     )
-
-    def __init__(self, study: Study, data: Any) -> None:
-        super().__init__(data)
-        self.bots = study.bots.filter(trained_by=None)
-        self.fields["bot"].queryset = self.bots  # type: ignore[attr-defined]
+    field_order = ("kind", "bot")
 
 
 class AskForm(forms.Form):

@@ -50,7 +50,7 @@ def training(request: HttpRequest, study: Study) -> HttpResponse:
         raise Http404("Calibration is for confidence studies.")
     jobs = Job.objects.in_scope(study.scope).filter(kind=work.train.kind)
     form, latest = TrainingForm(study, request.POST or None), jobs.first()
-    chosen = form.bots.filter(name=request.GET.get("bot", "").replace("\0", "")).first()
+    chosen = form.bots_offered.filter(name=request.GET.get("bot", "").replace("\0", "")).first()
     if last := (chosen and jobs.filter(params__bot=chosen.pk).first()) or latest:
         form.initial = last.params | last.params["settings"]
     if chosen and request.GET.get("kind") in KINDS:

@@ -41,13 +41,14 @@ def consistency(request: HttpRequest, study: Study, pk: int | None = None) -> Ht
     runs = finished_runs(study)
     run = get_object_or_404(runs, pk=pk) if pk else runs.first()
     context = {
+        "study": study,
         "form": form,
         "answers": answered(study).count(),
         "jobs": unfinished(jobs_of(study, *KINDS)) + unfinished_jobs(study),
         "runs": runs.defer("results")[:RUNS_SHOWN],
         **(_results(request, run) if run else {}),
     }
-    return tab_page(request, study, "results", context)
+    return render(request, "distinct/results.html", context)
 
 
 def _results(request: HttpRequest, run: Run) -> dict[str, Any]:
@@ -79,9 +80,3 @@ def send_to_people(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
         slug = request.POST.get("slug", "").strip()
         return redirect(actions.study_from_findings(run, slug, signed_in(request)))
     return redirect("consistency-run", study.slug, pk)
-
-
-def tab_page(
-    request: HttpRequest, study: Study, name: str, context: dict[str, Any]
-) -> HttpResponse:
-    return render(request, f"distinct/{name}.html", {"study": study, **context})

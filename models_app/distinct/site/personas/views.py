@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import has_role, signed_in, study_view
@@ -12,11 +13,21 @@ from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to
 from annotation.pages.older import check_shown
 from models_app.bots.site.actions import unfinished_jobs
+from models_app.bots.site.forms import ChooseBotForm
 from models_app.distinct.site.judge import Counter
-from models_app.distinct.site.personas import actions, forms
+from models_app.distinct.site.personas import actions
 from models_app.distinct.site.summary import summarise
-from models_app.distinct.site.views import finished_runs, tab_page
+from models_app.distinct.site.views import finished_runs
 from models_app.models import Persona
+
+
+class EntryForm(forms.Form):
+    question = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
+    answer = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
+
+
+_ROWS = actions.MAX_ENTRIES + 1
+EntryForms = forms.formset_factory(EntryForm, max_num=_ROWS, absolute_max=_ROWS)
 
 
 @study_view(Role.RESEARCHER)
@@ -27,7 +38,8 @@ def persona_list(request: HttpRequest, study: Study) -> HttpResponse:
             made = actions.create_persona(run, request.POST.get("bot", ""), signed_in(request))
             return redirect("persona", study.slug, made.pk)
     bots = run.findings.order_by("bot").values_list("bot", flat=True).distinct() if run else ()
-    return tab_page(request, study, "personas", {"personas": study.personas.all(), "bots": bots})
+    context = {"study": study, "personas": study.personas.all(), "bots": bots}
+    return render(request, "distinct/personas.html", context)
 
 
 @study_view(Role.RESEARCHER)
@@ -46,9 +58,9 @@ def _edit(request: HttpRequest, shown: Persona, *, giving: bool) -> HttpResponse
     study, user = shown.study, signed_in(request)
     trial = shown.trials.select_related("before__study").order_by("pk").last()
     usual = study.bots.filter(name=trial.before.name if trial else shown.source).first()
-    give = forms.GiveForm(study, request.POST if giving else None, initial={"bot": usual})
+    give = ChooseBotForm(study, request.POST if giving else None, initial={"bot": usual})
     typed = request.POST if "form-TOTAL_FORMS" in request.POST else None
-    entries = forms.EntryForms(typed, initial=shown.entries)
+    entries = EntryForms(typed, initial=shown.entries)
     if request.POST and (not typed or entries.is_valid()) and (not giving or give.is_valid()):
         with errors_to(request):
             if typed:
@@ -60,17 +72,12 @@ def _edit(request: HttpRequest, shown: Persona, *, giving: bool) -> HttpResponse
             if giving:
                 actions.give_persona(shown, give.cleaned_data["bot"], user)
             return redirect("persona", study.slug, shown.pk)
-    context: dict[str, Any] = {
-        "persona": shown,
-        "entries": entries,
-        "facts": _facts(shown),
-        "give": give,
-    }
+    context = {"study": study, "persona": shown, "entries": entries, "facts": _facts(shown)}
     if trial and has_role(tried := trial.before.study, user, Role.RESEARCHER):
         run = finished_runs(tried).filter(kind=Counter.run_kind).first()
         changes = [c for c in summarise(run).personas if c.persona == shown.pk] if run else []
         context |= {"tried": tried, "changes": changes, "jobs": unfinished_jobs(tried)}
-    return tab_page(request, study, "persona", context)
+    return render(request, "distinct/persona.html", context | {"give": give})
 
 
 def _facts(shown: Persona) -> dict[str, Any]:

@@ -1,35 +1,22 @@
 """The forms of the probes page."""
 
-from __future__ import annotations
-
-from typing import Any
-
 from django import forms
 
-from annotation.models import Study
+from models_app.bots.site.forms import ChooseBotForm
 from models_app.models import Bot
 
 
-class BotForm(forms.Form):
-    """Has a choice of the study's bots, under the name `choice`."""
-
-    choice = "bot"
-
-    def __init__(self, study: Study, data: Any = None, **options: Any) -> None:
-        super().__init__(data, **options)
-        self.fields[self.choice].queryset = study.bots.filter(trained_by=None)  # type: ignore[attr-defined]
-
-
-class ParaphraseForm(BotForm):
+class ParaphraseForm(ChooseBotForm):
     questions = forms.CharField(
         widget=forms.Textarea({"rows": 4, "placeholder": "How long is the warranty?"}),
         help_text="One a line.",
     )
     bot = forms.ModelChoiceField(Bot.objects.none(), label="Reworded by", empty_label=None)
+    field_order = ("questions", "bot")
 
 
-class AskForm(BotForm):
-    choice = "bots"
+class AskForm(ChooseBotForm):
+    choice, bot = "bots", None
 
     bots = forms.ModelMultipleChoiceField(Bot.objects.none(), widget=forms.CheckboxSelectMultiple)
     builtin = forms.BooleanField(label="Ask the built-in probes too", required=False, initial=True)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in, study_view
@@ -15,7 +15,6 @@ from models_app.bots.site.actions import fell_short
 from models_app.bots.site.prompting import answers_in_sets
 from models_app.distinct.probes import builtin_probes
 from models_app.distinct.site.probes import actions, forms, work
-from models_app.distinct.site.views import tab_page
 from models_app.models import Probe
 
 
@@ -56,10 +55,11 @@ def probes(request: HttpRequest, study: Study) -> HttpResponse:
                 return redirect(f"{request.get_full_path()}#yours")
         cards = {question: card} | {q: other for q, other in cards.items() if q != question}
     context = {
+        "study": study,
         "ask": ask,
         "draft": draft,
         "write": write,
-        "has_bots": study.bots.filter(trained_by=None).exists(),
+        "has_bots": ask.bots_offered.exists(),
         "approved": study.probes.filter(reviewed=True).count(),
         "page": page,
         "cards": cards.values(),
@@ -67,7 +67,7 @@ def probes(request: HttpRequest, study: Study) -> HttpResponse:
         "builtin": builtin_probes(),
         "jobs": [drafting] if drafting and (drafting.active or fell_short(drafting)) else [],
     }
-    return tab_page(request, study, "probes", context)
+    return render(request, "distinct/probes.html", context)
 
 
 def _last_asked(study: Study) -> dict[str, Any]:
