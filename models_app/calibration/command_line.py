@@ -13,7 +13,8 @@ from annotation.files.rows import as_text, quote, to_json
 from annotation.tasks.confidence import Quiz
 from models_app.bots.loading import load_bot
 from models_app.bots.protocol import DEFAULT_MAX_TOKENS, BotSettings
-from models_app.bots.served.options import endpoint_options
+from models_app.bots.served.endpoint import SERVER_OPTIONS
+from models_app.bots.served.options import endpoint_options, together
 from models_app.calibration.bot import require_untrained
 from models_app.calibration.folders import check_destination
 from models_app.calibration.questions import Question, distinct
@@ -23,8 +24,7 @@ from models_app.calibration.settings import GRADERS, RunSettings
 VERDICTS = dict.fromkeys(("true", "1", "yes", "right", "extra"), True) | dict.fromkeys(
     ("false", "0", "no", "wrong", "other"), False
 )
-ENDPOINT = ("base_url", "key_variable", "concurrency", "limit_field")
-OPTIONS: tuple[Callable[[Any], Any], ...] = (
+run_options = together(
     click.option("--bot", required=True, help="hf:NAME_OR_FOLDER or openai:MODEL."),
     endpoint_options,
     click.option(
@@ -57,12 +57,6 @@ OPTIONS: tuple[Callable[[Any], Any], ...] = (
 )
 
 
-def run_options(function: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(OPTIONS):
-        function = option(function)
-    return function
-
-
 def read_questions(file: Path, mapping: Mapping[str, str] | None = None) -> list[Question]:
     return distinct(map(_question, read_items(file, Quiz(), mapping)))
 
@@ -87,7 +81,7 @@ def execute(run: Callable[..., dict[str, Any]], cache: Path, options: dict[str, 
     require_untrained(options["bot"])
     questions = read_questions(options["questions"], options["mapping"])
     with output(options["out"]) as file, progress_bar() as progress:
-        bot = load_bot(options["bot"], **{name: options[name] for name in ENDPOINT})
+        bot = load_bot(options["bot"], **{name: options[name] for name in SERVER_OPTIONS})
         result = run(bot, questions, options["save"], cache, settings, progress)
         if missed := shortfall(result):
             click.echo(missed, err=True)

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from annotation.models import Study
 from models_app.bots.protocol import BotSettings
-from models_app.bots.served.endpoint import LIMIT_FIELDS
+from models_app.bots.served.endpoint import LIMIT_FIELDS, SERVER_OPTIONS
 from models_app.models.runs import Run
 
 
@@ -53,8 +53,7 @@ class Endpoint(models.Model):
 
     def options(self) -> dict[str, Any]:
         """The keywords of `load_bot`."""
-        names = ("base_url", "key_variable", "limit_field", "concurrency")
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in SERVER_OPTIONS}
 
 
 class Bot(models.Model):

@@ -12,6 +12,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_KEY = "OPENAI_API_KEY"
 LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
 MAX_CONCURRENCY = 256
+SERVER_OPTIONS = ("base_url", "key_variable", "limit_field", "concurrency")
 
 
 @dataclass(frozen=True)

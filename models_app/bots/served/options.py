@@ -1,6 +1,7 @@
 """The options of any command that takes a served bot. They are `load_bot`'s keywords."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, TypeVar
 
 import click
@@ -9,7 +10,13 @@ from models_app.bots.served.endpoint import LIMIT_FIELDS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = (
+
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """One decorator for several options, which the help lists in this order."""
+    return lambda command: reduce(lambda wrapped, add: add(wrapped), reversed(options), command)
+
+
+endpoint_options = together(
     click.option("--base-url", metavar="URL", help="The server of an openai:MODEL bot."),
     click.option(
         "--key-variable",
@@ -22,9 +29,3 @@ _OPTIONS = (
         "--limit-field", type=click.Choice(LIMIT_FIELDS), help="What it calls the token limit."
     ),
 )
-
-
-def endpoint_options(command: F) -> F:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command

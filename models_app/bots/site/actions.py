@@ -11,9 +11,10 @@ from django.db.models import Q
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from annotation.access import has_role
 from annotation.actions.items import NewItem, add_items
 from annotation.actions.log import log
-from annotation.models import Study
+from annotation.models import Role, Study
 from jobs.actions import run_here, start
 from jobs.models import Job
 from jobs.registry import Work
@@ -152,6 +153,13 @@ def add_builtin_questions(study: Study, user: User | None = None) -> None:
 def check_endpoint(endpoint: Endpoint | None, user: User | None) -> None:
     if endpoint and not endpoint.offered and user and not user.is_superuser:
         raise InputError("That server is not offered to studies. Ask a site admin.")
+
+
+def check_payer(study: Study, endpoint: Endpoint | None, user: User | None) -> None:
+    """For work that a researcher may start, so long as it costs nothing."""
+    if endpoint and user and not has_role(study, user, Role.OWNER):
+        raise InputError("A server can cost money, so an owner of the study must start this.")
+    check_endpoint(endpoint, user)
 
 
 def check_folder(model: str, user: User | None) -> None:

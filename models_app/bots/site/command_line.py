@@ -9,18 +9,17 @@ from django.db import transaction
 from analysis.errors import InputError
 from annotation.models import Study
 from models_app.bots.loading import is_served
+from models_app.bots.served.endpoint import SERVER_OPTIONS
 from models_app.bots.site.actions import add_bot, remove_bot
 from models_app.bots.site.endpoints import endpoint_from_command
 from models_app.models import Bot, Endpoint
-
-_SERVER_OPTIONS = ("base_url", "key_variable", "limit_field", "concurrency")
 
 
 @contextmanager
 def bot_from_command(study: Study, named: str, **options: Any) -> Iterator[Bot]:
     """One of the study's bots, or a new one, which is taken back if it fails without answering."""
     given = {name: value for name, value in options.items() if value is not None}
-    server = {name: given.pop(name) for name in _SERVER_OPTIONS if name in given}
+    server = {name: given.pop(name) for name in SERVER_OPTIONS if name in given}
     known = None if given or "base_url" in server else study.bots.filter(name=named).first()
     bots, servers = set(study.bots.all()), list(Endpoint.objects.all())
     with transaction.atomic():

@@ -42,9 +42,8 @@ def remove_endpoint(endpoint: Endpoint, user: User | None = None) -> None:
     log(None, user, f"removed the server {endpoint.base_url}")
 
 
-def endpoint_from_command(**options: Any) -> Endpoint:
+def endpoint_from_command(**given: Any) -> Endpoint:
     """The registered server with that address, or a new one that only site admins may choose."""
-    given = {name: value for name, value in options.items() if value is not None}
     named = served.Endpoint.from_command(**given)
     endpoint = Endpoint.objects.filter(base_url=named.base_url).first() or Endpoint(
         key_variable=named.key_variable, offered=False

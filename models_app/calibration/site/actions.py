@@ -8,20 +8,19 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from analysis.errors import InputError
-from annotation.access import has_role
 from annotation.actions.items import NewItem, add_items
 from annotation.actions.log import log
 from annotation.actions.studies import create_study
-from annotation.models import Item, Role, Study
+from annotation.models import Item, Study
 from jobs.actions import start
 from jobs.models import Job
-from models_app.bots.site.actions import check_endpoint, remove_bot, start_for
+from models_app.bots.site.actions import check_payer, remove_bot, start_for
 from models_app.bots.site.prompting import is_quiz
 from models_app.calibration.run import shortfall
 from models_app.calibration.settings import MIN_QUESTIONS, RunSettings
 from models_app.calibration.site import work
 from models_app.calibration.site.stored import KINDS, endpoint_of, tested_rows
-from models_app.models import Bot, Endpoint, Run
+from models_app.models import Bot, Run
 
 MAX_QUESTION = 2000  # Characters.
 BLIND_QUESTIONS = 200
@@ -44,7 +43,7 @@ def start_training(study: Study, user: User | None, kind: str, bot: Bot, **setti
     if bot.study_id != study.pk or bot.trained_by_id:
         raise InputError("Choose one of this study’s bots that is not itself the result of a run.")
     RunSettings(**settings)
-    _check_cost(study, user, bot.endpoint)
+    check_payer(study, bot.endpoint, user)
     if (count := study.items.exclude(kind=Item.Kind.CHECK).count()) < MIN_QUESTIONS:
         raise InputError(
             f"Too few labels: a run needs {MIN_QUESTIONS} questions with gold answers, and the "
@@ -59,7 +58,7 @@ def ask(run: Run, user: User | None, question: str) -> Job:
     """The model lives on a worker, so even one answer is a job."""
     if not 0 < len(question.strip()) <= MAX_QUESTION:
         raise InputError(f"Ask a question of up to {MAX_QUESTION:,} characters.")
-    _check_cost(run.study, user, endpoint := endpoint_of(run))
+    check_payer(run.study, endpoint := endpoint_of(run), user)
     params = {"run": run.pk, "question": question.strip()}
     title, scope, served = f"A question for run {run.pk}", run.study.scope, endpoint is not None
     return start(work.ask, params, title=title, scope=scope, user=user, once=True, served=served)
@@ -111,9 +110,3 @@ def delete_run(run: Run, user: User | None) -> None:
     log(run.study, user, f"deleted run {run.pk}")
     run.delete()
     transaction.on_commit(lambda: default_storage.delete(run.results["file"]))
-
-
-def _check_cost(study: Study, user: User | None, endpoint: Endpoint | None) -> None:
-    if endpoint and user and not has_role(study, user, Role.OWNER):
-        raise InputError("A served bot can cost money, so an owner of the study must do this.")
-    check_endpoint(endpoint, user)

@@ -9,13 +9,12 @@ from django.db.models import QuerySet
 
 from analysis.errors import InputError
 from analysis.progress import Progress
-from annotation.access import has_role
 from annotation.files.rows import as_text
 from annotation.files.writing import batched
-from annotation.models import Item, Role, Study
+from annotation.models import Item, Study
 from models_app.bots.loading import typed_name
 from models_app.bots.served import endpoint as served
-from models_app.bots.site.actions import check_place
+from models_app.bots.site.actions import check_payer, check_place
 from models_app.distinct.count import ENCODERS
 from models_app.distinct.encoders import named_encoder
 from models_app.distinct.findings import Exchange, severity
@@ -48,8 +47,7 @@ class Counter(Kind):
         model, endpoint = options.get("model", "").strip(), options.get("endpoint")
         if endpoint and not model:
             raise InputError("Name the server’s embedding model.")
-        if endpoint and user and not has_role(study, user, Role.OWNER):
-            raise InputError("A server can cost money, so an owner of the study starts this.")
+        check_payer(study, endpoint, user)
         if model:
             check_place(model := typed_name(model, served=bool(endpoint)), endpoint, user)
         model = model.removeprefix("hf:") or ENCODERS[method]
