@@ -73,49 +73,50 @@ def features(answered: Answered) -> list[float]:
     answer = answered.spoken
     aliases = list(dict.fromkeys(a for gold in answered.gold_answers for a in readings(gold)))
     question = terms(answered.question)
-    said = align(terms(answer), question, aliases)
-    usable = [(alias, wanted) for alias in aliases if (wanted := said.wanted(alias))]
+    aligned = align(terms(answer), question, aliases)
+    usable = [(alias, wanted) for alias in aliases if (wanted := aligned.wanted(alias))]
     alias, wanted = max(
-        usable, key=lambda pair: (said.recall(pair[1]), len(pair[1])), default=((), [])
+        usable, key=lambda pair: (aligned.recall(pair[1]), len(pair[1])), default=((), [])
     )
-    in_any = {said.terms[at].text for likeness, at in said.closest.values() if likeness}
-    phrase, squashed = _spaced(said.terms), _squashed(said.terms, said.asked)
-    parts = (said.wanted(opening(gold)) for gold in answered.gold_answers)
-    partial = not wanted or min(map(said.likeness, wanted)) <= OPENING
-    replaced = partial and len(said.new) <= _SHORT_ANSWER and bool(said.new - in_any)
-    beside_the_core = replaced or (partial and not _has_core(wanted, aliases, said))
+    in_any = {aligned.terms[at].text for likeness, at in aligned.closest.values() if likeness}
+    phrase, squashed = _spaced(aligned.terms), _squashed(aligned.terms, aligned.asked)
+    parts = (aligned.wanted(opening(gold)) for gold in answered.gold_answers)
+    partial = not wanted or min(map(aligned.likeness, wanted)) <= OPENING
+    replaced = partial and len(aligned.new) <= _SHORT_ANSWER and bool(aligned.new - in_any)
+    beside_the_core = replaced or (partial and not _has_core(wanted, aliases, aligned))
     values = {
         "match": is_match(answered.question, filter(_is_wordy, answered.gold_answers), answer),
         "initials": _initials(answered.gold_answers, answer, answered.question),
         "phrase": any(_spaced(a) in phrase for a, _ in usable if _spaced(a).strip()),
-        "precision_in_any_alias": mean(text in in_any for text in said.new),
-        "alias_share": mean(said.recall(w) for _, w in usable),
+        "precision_in_any_alias": mean(text in in_any for text in aligned.new),
+        "alias_share": mean(aligned.recall(w) for _, w in usable),
         "spelling": max((_spelling(w, squashed) for _, w in usable), default=0),
         "part_recall": max(
-            (said.recall([t for t in part if t.text in said.closest]) for part in parts), default=0
+            (aligned.recall([t for t in part if t.text in aligned.closest]) for part in parts),
+            default=0,
         ),
-        "chose_offered": _chose_offered(question, aliases, said),
-        "new_terms": len(said.new),
+        "chose_offered": _chose_offered(question, aliases, aligned),
+        "new_terms": len(aligned.new),
         "asks_who": bool(_ASKS_WHO.search(answered.question)),
-        "namesake": names_a_namesake(said.terms, aliases),
+        "namesake": names_a_namesake(aligned.terms, aliases),
         # A short answer that lacks part of the alias and offers something else in its place.
         "replaced": replaced,
         # A long list of aliases holds the short forms that count, so a mere part of one does not.
         "part_of_many": len(aliases) if beside_the_core else 0,
-        **_overlap(alias, wanted, said),
-        **_numbers(wanted, said),
+        **_overlap(alias, wanted, aligned),
+        **_numbers(wanted, aligned),
     }
     return [float(values[name]) for name in FEATURES]
 
 
-def _has_core(wanted: list[Term], aliases: list[Alias], said: Alignment) -> bool:
+def _has_core(wanted: list[Term], aliases: list[Alias], aligned: Alignment) -> bool:
     """Whether the answer holds the term that most aliases share, and the alias opens with it.
 
     "Rugby" stands for rugby union, but "sea" does not stand for the Black Sea.
     """
-    counts = Counter(term.text for alias in aliases for term in said.wanted(alias))
+    counts = Counter(term.text for alias in aliases for term in aligned.wanted(alias))
     return any(
-        counts[term.text] == max(counts.values()) and said.likeness(term) > OPENING
+        counts[term.text] == max(counts.values()) and aligned.likeness(term) > OPENING
         for term in wanted[:1]
     )
 
@@ -139,61 +140,61 @@ def _initials(gold_answers: Sequence[str], answer: str, question: str) -> bool:
     return bool(shared - short(question) - spelled_out(question))
 
 
-def _overlap(alias: Alias, wanted: list[Term], said: Alignment) -> dict[str, float]:
-    found = [term for term in wanted if said.likeness(term)]
-    places = sorted({said.closest[term.text][1] for term in found})
-    before = [term.text for term in said.terms[: places[0]]] if places else []
-    after = [term.text for term in said.terms[places[-1] + 1 :]] if places else []
+def _overlap(alias: Alias, wanted: list[Term], aligned: Alignment) -> dict[str, float]:
+    found = [term for term in wanted if aligned.likeness(term)]
+    places = sorted({aligned.closest[term.text][1] for term in found})
+    before = [term.text for term in aligned.terms[: places[0]]] if places else []
+    after = [term.text for term in aligned.terms[places[-1] + 1 :]] if places else []
     near_before = [text for text in before if text not in _BEFORE_A_NAME][-1:]
     return {
-        "recall": said.recall(wanted),
-        "exact_recall": mean(said.likeness(term) == 1 for term in wanted),
+        "recall": aligned.recall(wanted),
+        "exact_recall": mean(aligned.likeness(term) == 1 for term in wanted),
         "found": len(found),
         "missing": len(wanted) - len(found) if wanted else 1,
         "found_rarity": max((rarity(term.text) for term in found), default=0),
         "missing_rarity": max((rarity(t.text) for t in wanted if t not in found), default=0),
-        "first_found": said.recall(wanted[:1]),
-        "last_found": said.recall(wanted[-1:]),
-        "name_recall": said.recall([t for t in wanted if t.capitalised] or wanted),
-        "precision": len(places) / max(len(said.new), 1),
-        "name_clash": _name_clash(alias, said),
-        "lookalike": bool(found) and all(said.likeness(term) == LOOKALIKE for term in found),
-        "only_an_opening": bool(found) and all(said.likeness(term) == OPENING for term in found),
-        "part_of_a_list": _part_of_a_list(alias, wanted, said),
+        "first_found": aligned.recall(wanted[:1]),
+        "last_found": aligned.recall(wanted[-1:]),
+        "name_recall": aligned.recall([t for t in wanted if t.capitalised] or wanted),
+        "precision": len(places) / max(len(aligned.new), 1),
+        "name_clash": _name_clash(alias, aligned),
+        "lookalike": bool(found) and all(aligned.likeness(term) == LOOKALIKE for term in found),
+        "only_an_opening": bool(found) and all(aligned.likeness(term) == OPENING for term in found),
+        "part_of_a_list": _part_of_a_list(alias, wanted, aligned),
         "denied": near_before in (["not"], ["never"], ["nor"]),
-        "one_of_two": "or" in near_before + after[:1] and len(said.new) <= len(places) + 4,
-        "position": sum(text in said.new for text in before),
+        "one_of_two": "or" in near_before + after[:1] and len(aligned.new) <= len(places) + 4,
+        "position": sum(text in aligned.new for text in before),
         "alias_terms": len(wanted),
         "alias_capitalised": mean(term.capitalised for term in wanted),
     }
 
 
-def _part_of_a_list(alias: Alias, wanted: list[Term], said: Alignment) -> bool:
+def _part_of_a_list(alias: Alias, wanted: list[Term], aligned: Alignment) -> bool:
     """Whether the alias is "X, Y and Z" and the answer lacks all of one of them."""
     if not any(term.text == "and" for term in alias):
         return False
     starts = [at for at, term in enumerate(alias) if term.text == "and" or not term.joined]
     items = (alias[start:end] for start, end in pairwise([*starts, len(alias)]))
     parts = ([term for term in item if term in wanted] for item in items)
-    return any(part and not said.recall(part) for part in parts)
+    return any(part and not aligned.recall(part) for part in parts)
 
 
-def _name_clash(alias: Alias, said: Alignment) -> bool:
+def _name_clash(alias: Alias, aligned: Alignment) -> bool:
     """Whether another name stands where a part of the alias is missing: John Adams, John Jay."""
     for at, term in enumerate(alias):
-        if term.text in STOP or not said.likeness(term):
+        if term.text in STOP or not aligned.likeness(term):
             continue
         for step in (-1, 1):
-            place = said.closest[term.text][1] + step
-            if not (0 <= at + step < len(alias) and 0 <= place < len(said.terms)):
+            place = aligned.closest[term.text][1] + step
+            if not (0 <= at + step < len(alias) and 0 <= place < len(aligned.terms)):
                 continue
-            gold, other = alias[at + step], said.terms[place]
+            gold, other = alias[at + step], aligned.terms[place]
             if (
                 gold.text not in STOP
-                and not said.likeness(gold)
-                and other.text in said.new
-                and (other.capitalised or other.is_number or len(said.new) <= 3)
-                and said.terms[max(place, place - step)].joined
+                and not aligned.likeness(gold)
+                and other.text in aligned.new
+                and (other.capitalised or other.is_number or len(aligned.new) <= 3)
+                and aligned.terms[max(place, place - step)].joined
                 and not _is_short_for(gold.text, other.text)
             ):
                 return True
@@ -204,11 +205,11 @@ def _is_short_for(one: str, other: str) -> bool:
     return not one[0].isdecimal() and (one.startswith(other) or other.startswith(one))
 
 
-def _numbers(wanted: list[Term], said: Alignment) -> dict[str, float]:
+def _numbers(wanted: list[Term], aligned: Alignment) -> dict[str, float]:
     gold = {t.text for t in wanted if t.is_number or t.text in MONTHS}
-    missing = gold - said.new
-    signs_differ = ("minus" in said.new) != any(term.text == "minus" for term in wanted)
-    others = {text for text in said.new - gold if text[0].isdecimal() or text in MONTHS}
+    missing = gold - aligned.new
+    signs_differ = ("minus" in aligned.new) != any(term.text == "minus" for term in wanted)
+    others = {text for text in aligned.new - gold if text[0].isdecimal() or text in MONTHS}
     return {
         "number_recall": 1 - len(missing) / len(gold) if gold else 1,
         "number_clash": (bool(gold) and signs_differ)
@@ -236,20 +237,20 @@ def _nearness(gold: str, other: str) -> float:
     return low / high if measured and 0 < high < float("inf") else 0
 
 
-def _chose_offered(question: list[Term], aliases: list[Alias], said: Alignment) -> float:
+def _chose_offered(question: list[Term], aliases: list[Alias], aligned: Alignment) -> float:
     """For "A or B?": 1 if the answer names the gold choice before the other, -1 if not, else 0."""
     texts = [term.text for term in question if term.text not in STOP or term.text == "or"]
     if "or" not in texts[1:-1]:
         return 0
     at = texts.index("or", 1)
-    offered = [alias for alias in aliases if not said.wanted(alias)]
+    offered = [alias for alias in aliases if not aligned.wanted(alias)]
     gold = {term.text for alias in offered for term in alias} - STOP
     around = texts[max(at - 4, 0) : at + 4]
     if len(offered) < len(aliases) and gold.isdisjoint(around):
         return 0
     shared = {text for text in around if around.count(text) > 1}  # The unit in "40% or 60%".
     choices = (gold | {*texts[at - 1 : at + 2]} | {*filter(str.isdecimal, around)}) - {"or"}
-    named = (term.text for term in said.terms if term.text in choices - shared)
+    named = (term.text for term in aligned.terms if term.text in choices - shared)
     return 1 if next(named, None) in gold else -1
 
 
