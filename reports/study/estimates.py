@@ -104,8 +104,11 @@ class Estimator:
         return either_way(found, len(part.waiting), measure, supposing)
 
     def _corrected(self, measure: Measure, rows: Ints, part: Reach) -> Estimate:
-        """A judge that was shown an item's label might have said anything of it otherwise."""
-        shown = part.judged[self.randomness.shown[part.judged]]
+        """On the clusters whose labels the judge was not tuned on, which stand for them all."""
+        rows, judged, waiting = (
+            some[~self.randomness.shown[some]] for some in (rows, part.judged, part.waiting)
+        )
+        part, chances = Reach(judged, waiting), measure.chances
         low, high = measure.ends
 
         def guessed(values: Floats) -> Floats:
@@ -114,9 +117,7 @@ class Estimator:
             guess = 0.5 if missed.all() else values[rows][~missed].mean()
             return np.where(missed, guess, values[rows]).clip(0, 1)
 
-        def corrected(people: Reading, sample: Ints, guess: float) -> Estimate:
-            chances = measure.chances.supposing(shown, guess)
-            assert chances.among is not None
+        def corrected(people: Reading, sample: Ints) -> Estimate:
             # A tie leaves the denominator, and the correction allows for which items tend to tie.
             among = np.full(len(self.data.ids), np.nan)
             among[sample], among[people.known(sample)] = 0, 1
@@ -124,7 +125,7 @@ class Estimator:
                 guessed((chances.values - low) / (high - low)),
                 (people.values[rows] - low) / (high - low),
                 self.data.clusters[rows],
-                predicted_among=guessed(chances.among),
+                predicted_among=None if chances.among is None else guessed(chances.among),
                 among=among[rows],
                 source="simulated" if self.data.study.simulated else "corrected",
             )
@@ -135,11 +136,10 @@ class Estimator:
             )
             return Estimate.of(value, least, most, found.n, found.source)
 
-        def supposing(end: float, other: float) -> Estimate:
-            return corrected(measure.people.supposing(part.waiting, end), part.rows, other)
+        def supposing(end: float, _: float) -> Estimate:
+            return corrected(measure.people.supposing(waiting, end), part.rows)
 
-        found = corrected(measure.people, part.judged, np.nan)
-        return either_way(found, len(part.waiting) + len(shown), measure, supposing)
+        return either_way(corrected(measure.people, judged), len(waiting), measure, supposing)
 
 
 def bounds(measure: Measure, rows: Ints, data: StudyData) -> dict[str, Any] | None:

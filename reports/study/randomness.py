@@ -83,7 +83,7 @@ def _start(data: StudyData, line: Ints, judged: Bools) -> tuple[float, Ints]:
 class Randomness:
     """`run` is the judge to correct. `obstacle` says why there can be no correction.
 
-    `shown` marks the clusters with a label that the judge was given as an example.
+    `shown` marks the clusters whose labels served to tune the judge. Chance alone chose them.
     """
 
     sample: Sample | None

@@ -98,17 +98,18 @@ def test_a_judge_that_was_shown_labels_gets_no_credit_for_repeating_them():
     study, rng = study_of("rubric", 600), random.Random(0)
     sample = list(draw_sample(study, 150).items.all())
     vote_on(study, sample, lambda item, _: BAD if number(item) % 10 < 5 else GOOD)
-    missed = [item.pk for item in sample if number(item) % 10 in (0, 1)]
+    seen = [item.pk for item in sample if number(item) % 3 == 0]
 
     def verdict(item):
-        """It misses two bad answers in five, but for those that it was given as examples."""
-        seen = number(item) % 10 in (2, 3, 4) or item.pk in missed
-        return Verdict(BAD if seen else GOOD, {"rude": {"yes": seen * 0.9 + rng.random() / 10}})
+        """It misses four bad answers in five, but for those that it was tuned on."""
+        rude = number(item) % 10 < (5 if item.pk in seen else 1)
+        return Verdict(BAD if rude else GOOD, {"rude": {"yes": rude * 0.9 + rng.random() / 10}})
 
     def corrected(**settings):
         add_run(study, verdict, **settings)
         return stored.fresh(study).figures["bots"]["all"]["corrected"]["rude=yes"]
 
-    assert corrected()["high"] < 0.5
-    honest = corrected(example_items=missed)
+    honest = corrected(example_items=seen)
+    assert honest["n"] == 150 - len(seen)
     assert honest["low"] < 0.5 < honest["high"]
+    assert corrected()["value"] < honest["value"] - 0.05
