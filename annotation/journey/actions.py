@@ -9,6 +9,7 @@ from django.utils import timezone
 from analysis.errors import InputError
 from annotation.actions.annotators import Invitation, readmit
 from annotation.crowd.entrances.actions import return_address
+from annotation.crowd.prolific.submissions import check_place
 from annotation.journey import onboarding
 from annotation.journey.steps import share_of, skipped_too_many
 from annotation.models import Annotator, Study
@@ -67,22 +68,25 @@ def take_test(annotator: Annotator, answers: Any, attempt: int, edition: str) ->
 
 
 def finish(annotator: Annotator) -> bool:
-    """Return what the annotator holds, and say whether they have earned their code."""
+    """Return what the annotator holds, and say whether their visit has ended."""
     if annotator.stage != Stage.QUALIFIED:
         raise InputError("Consent and the onboarding test come first.")
-    earned = bool(annotator.finished_at) or _did_what_was_asked(annotator)
+    check_place(annotator)
+    did_share = annotator.votes_cast >= share_of(annotator) or annotator.reward_promised
+    if did_share or _ran_out_of_work(annotator):
+        # Being excluded takes no pay away, and adds none for the items that it spares them.
+        in_full = did_share or not annotator.excluded
+        Annotator.objects.filter(pk=annotator.pk, finished_at=None).update(
+            finished_at=timezone.now(),
+            reward_promised=in_full and annotator.origin == Annotator.Origin.PROLIFIC,
+        )
     release(annotator)
-    if earned and annotator.finished_at is None:
-        annotator.finished_at = timezone.now()
-        annotator.reward_promised = annotator.origin == Annotator.Origin.PROLIFIC
-        annotator.save(update_fields=["finished_at", "reward_promised"])
-    return earned
+    annotator.refresh_from_db(fields=["finished_at", "reward_promised"])
+    return annotator.finished_at is not None
 
 
-def _did_what_was_asked(annotator: Annotator) -> bool:
-    """Their share, or all that the study had for them. A pause is not the end of its work."""
-    if annotator.votes_cast >= share_of(annotator) or annotator.reward_promised:
-        return True
+def _ran_out_of_work(annotator: Annotator) -> bool:
+    """Whether they did all that the study had for them. A pause is not the end of its work."""
     if skipped_too_many(annotator):
         return False
     batch = next_batch(annotator)

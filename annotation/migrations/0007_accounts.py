@@ -38,7 +38,7 @@ def open_accounts(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
         skips = person.leases.filter(state__in=("skipped", "broken")).count()
         theirs = Vote.objects.filter(annotator=person).values("item")
         more = study.items.filter(open_slots__gt=0).exclude(pk__in=theirs)
-        ran_out = person.excluded or study.status == "closed" or not more.exists()
+        ran_out = study.status == "closed" or not more.exists()
         if person.votes_cast >= study.item_limit or (ran_out and 9 * skips <= person.votes_cast):
             Annotator.objects.filter(pk=person.pk).update(reward_promised=True)
     if schema_editor.connection.vendor == "postgresql":

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from analysis.errors import InputError
 from annotation.crowd.pay.account import PAID, PLANNED, SENDING, Account, accounts
 from annotation.crowd.prolific.client import Json, Prolific
 from annotation.crowd.prolific.record import note_facts, record_of
@@ -34,14 +37,30 @@ def follow(study: Study, prolific: Prolific) -> None:
         unique_fields=["study", "remote_id"],
         update_fields=COPIED,
     )
-    gone = study.annotators.filter(origin=Annotator.Origin.PROLIFIC, finished_at=None)
-    for annotator in gone.exclude(submissions__status__in=PRESENT).filter(
-        submissions__isnull=False
-    ):
-        study.annotators.filter(pk=annotator.pk).update(finished_at=timezone.now())
-        release(annotator)
+    _let_go(study.annotators.all())
     record.followed_at = timezone.now()
     record.save(update_fields=["followed_at"])
+
+
+def check_place(annotator: Annotator) -> None:
+    """End the visit of someone whose place has ended since Prolific was last followed.
+
+    It waits for no turn, as it pays nothing. Where Prolific cannot say, they keep their place.
+    """
+    present = annotator.submissions.filter(status__in=PRESENT)
+    with suppress(InputError):
+        for submission in list(present):
+            status = Prolific(patient=False).submission(submission.remote_id).get("status")
+            if status and status not in PRESENT:
+                present.filter(pk=submission.pk).update(status=status)
+    _let_go(Annotator.objects.filter(pk=annotator.pk))
+
+
+def _let_go(people: QuerySet[Annotator]) -> None:
+    visitors = people.filter(finished_at=None, submissions__isnull=False)
+    for annotator in visitors.exclude(submissions__status__in=PRESENT):
+        people.filter(pk=annotator.pk).update(finished_at=timezone.now())
+        release(annotator)
 
 
 def fresh_accounts(

@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
+from annotation.actions.annotators import set_excluded
 from annotation.actions.studies import change_study, set_status
 from annotation.crowd.pay.account import is_settled
 from annotation.crowd.prolific.client import RefusedError
@@ -159,6 +160,40 @@ def test_whoever_timed_out_is_told_so_and_gets_no_code(published, join, follow):
     end = person.client.get(person.home).text
     assert "has ended" in end and "The 0.60 USD that you are due" in end
     assert published.completion_code not in end and "Thank you" not in end
+
+
+@pytest.mark.parametrize("status", ["TIMED-OUT", "RETURNED"])
+def test_a_place_that_ended_unnoticed_earns_no_reward_when_the_work_runs_out(
+    prolific, published, join, pay_owed, status
+):
+    person = join().work(1)
+    prolific.decide(person.submission, status)
+    set_status(published, "closed")
+    end = person.client.post(f"{person.home}finish/", follow=True).text
+    assert "The 0.20 USD that you are due" in end and published.completion_code not in end
+    pay_owed()
+    assert prolific.books() == {"p1": 20}
+
+
+def test_the_code_does_not_wait_for_prolific_to_answer(prolific, published, join):
+    person = join().work(10)
+    prolific.faults = [("GET /api/v1/submissions/", "503")] * 3
+    assert published.completion_code in person.finish().end
+    assert not prolific.faults
+
+
+@pytest.mark.parametrize(("votes", "cents"), [(1, 20), (10, 200)])
+def test_being_excluded_neither_adds_to_pay_nor_takes_from_it(
+    prolific, published, join, follow, approve, pay_owed, votes, cents
+):
+    person = join().work(votes)
+    set_excluded(published.annotators.get(), True)
+    assert (published.completion_code in person.finish().end) == (votes == 10)
+    approve()
+    if person.submission["status"] != "APPROVED":
+        leave(person, follow)
+    pay_owed()
+    assert prolific.books() == {"p1": cents}
 
 
 def test_skip_then_undo_does_not_pass_the_limit(published, join, sheet):
