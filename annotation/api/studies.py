@@ -15,6 +15,7 @@ from analysis.errors import InputError
 from annotation.access import may_create_studies, signed_in, studies_of
 from annotation.actions.studies import SETTINGS, change_study, create_study, set_status
 from annotation.api.base import StudyAPIView, validated
+from annotation.crowd.pay.repricing import repricing
 from annotation.models import Study
 from annotation.queue.progress import StudyProgress, stuck_items, study_progress
 
@@ -33,6 +34,17 @@ class StudySerializer(serializers.ModelSerializer[Study]):
         if unknown := set(self.initial_data) - set(self.fields):
             raise InputError(f"{min(unknown)!r} is not a setting of a study.")
         return attrs
+
+
+class RepriceSerializer(serializers.Serializer[Any]):
+    reprice = serializers.BooleanField(
+        default=False, write_only=True, help_text="Agree that past votes get a higher pay too."
+    )
+
+
+class StudyChangeSerializer(StudySerializer, RepriceSerializer):
+    class Meta(StudySerializer.Meta):
+        fields = (*StudySerializer.Meta.fields, "reprice")
 
 
 class StatusSerializer(serializers.Serializer[Any]):
@@ -67,12 +79,16 @@ class OneStudy(StudyAPIView):
         """A study's settings."""
         return Response(StudySerializer(self.study).data)
 
+    @extend_schema(request=StudyChangeSerializer)
     def patch(self, request: Request, slug: str) -> Response:
         """Change settings. `slug` and `task` are fixed; `config` has calls of its own."""
-        sent = validated(StudySerializer(self.study, data=request.data, partial=True))
+        sent = validated(StudyChangeSerializer(self.study, data=request.data, partial=True))
+        reprice = sent.pop("reprice", False)
         new = {k: v for k, v in sent.items() if v != getattr(self.study, k)}
         if "config" in new:
             raise InputError("Change config by the calls on a study’s design: they protect votes.")
+        if "pay_per_vote" in new:
+            repricing(self.study, new["pay_per_vote"]).require(reprice)
         change_study(self.study, self.user, **new)
         return self.get(request, slug)
 

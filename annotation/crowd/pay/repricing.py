@@ -6,6 +6,7 @@ from decimal import Decimal
 from django.db.models import BigIntegerField, F
 from django.db.models.functions import Cast, Greatest
 
+from analysis.errors import InputError
 from analysis.words import counted
 from annotation.crowd.money import from_cents, to_cents
 from annotation.crowd.pay.account import accounts
@@ -30,6 +31,10 @@ class Repricing:
             f"{counted(self.people, 'person', 'people')}, which adds {from_cents(self.cents):,} "
             f"{self.currency} to what they have earned. That cannot be taken back."
         )
+
+    def require(self, agreed: bool) -> None:
+        if self and not agreed:
+            raise InputError(f'{self} Confirm it first: in the API, with "reprice": true.')
 
 
 def repricing(study: Study, pay_per_vote: Decimal) -> Repricing:

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import StudyAPIView
 from annotation.api.jobs import JobSerializer, accepted
+from annotation.api.studies import RepriceSerializer
 from annotation.crowd.pay.repricing import repricing
 from annotation.crowd.prolific import bonuses, decisions, publishing, work
 from annotation.crowd.prolific.client import Prolific
@@ -42,7 +43,7 @@ class OfferSerializer(serializers.Serializer[Any]):
     filters = FilterSerializer(many=True, required=False, help_text="As Prolific's API takes them.")
 
 
-class ConfirmedOfferSerializer(OfferSerializer):
+class ConfirmedOfferSerializer(OfferSerializer, RepriceSerializer):
     cost_cents = serializers.IntegerField(help_text="As the call for the cost gave it.")
 
 
@@ -52,13 +53,10 @@ class ProlificStudySerializer(serializers.ModelSerializer[ProlificStudy]):
         fields = ("remote_id", "status", "places", "reward_cents", "followed_at")
 
 
-class ConnectSerializer(serializers.Serializer[Any]):
+class ConnectSerializer(RepriceSerializer):
     remote_id = serializers.CharField()
     items_each = serializers.IntegerField(
         min_value=1, max_value=100_000, default=None, help_text="What the reward is for."
-    )
-    reprice = serializers.BooleanField(
-        default=False, help_text="Agree that the reward raises the pay for past votes."
     )
 
 
@@ -177,9 +175,9 @@ class Publish(Call):
     def post(self, request: Request, slug: str) -> Response:
         """Create and publish the study on Prolific, which locks the funds."""
         sent = self.validated()
-        cents, site = sent.pop("cost_cents"), site_address(request)
-        offer = publishing.Offer(**sent)
-        return accepted(work.start_publishing(self.study, offer, cents, site, self.user))
+        cents, reprice = sent.pop("cost_cents"), sent.pop("reprice")
+        offer, site = publishing.Offer(**sent), site_address(request)
+        return accepted(work.start_publishing(self.study, offer, cents, reprice, site, self.user))
 
 
 @extend_schema(responses=ProlificStudySerializer)

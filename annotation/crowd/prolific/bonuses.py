@@ -120,6 +120,12 @@ def confirm(study: Study, prolific: Prolific) -> None:
         fresh_accounts(study, prolific, people)
 
 
+def find_others(study: Study, prolific: Prolific) -> None:
+    """Look for bonuses from Prolific's own site to those who seem owed one: a request for each."""
+    owed = [one.submissions[0].participant for one in accounts(study) if one.bonus_due_cents]
+    fresh_accounts(study, prolific, owed)
+
+
 def declare_unpaid(study: Study, user: User | None) -> int:
     """A person's word that old unconfirmed bonuses never arrived, so that they can be sent."""
     old = bonuses_of(study).filter(state=SENDING, sent_at__lt=timezone.now() - PATIENCE)

@@ -153,8 +153,7 @@ def connect(
     if ProlificStudy.objects.filter(study=study, remote_id=remote_id).exists():
         return
     found = connection(study, remote_id, items_each)
-    if found.repricing and not reprice:
-        raise InputError(f"{found.repricing} Confirm that, or ask for more items from each.")
+    found.repricing.require(reprice)
     with transaction.atomic():
         defaults = facts_of(found.remote) | {"terms": {"items_each": found.items_each}}
         record, made = ProlificStudy.objects.get_or_create(study=study, defaults=defaults)

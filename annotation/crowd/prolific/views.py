@@ -60,9 +60,8 @@ def offer(request: HttpRequest, study: Study) -> HttpResponse:
             filters = filters_from(form.cleaned_data["filters"])
             terms = publishing.offer_from(form.cleaned_data, filters)
             if "cost_cents" in request.POST:
-                job = work.start_publishing(
-                    study, terms, _number(request, "cost_cents"), site, user
-                )
+                cents, reprice = _number(request, "cost_cents"), "reprice" in request.POST
+                job = work.start_publishing(study, terms, cents, reprice, site, user)
                 return redirect("job", job.pk)
             cents = Prolific(patient=False).cost(terms.reward_cents, terms.places)
             context |= {

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from annotation.crowd.money import from_cents
+from annotation.crowd.pay.repricing import repricing
 from annotation.crowd.prolific import bonuses, decisions, publishing, submissions
 from annotation.crowd.prolific.client import has_token
 from annotation.crowd.prolific.record import record_of, turn
@@ -41,6 +42,8 @@ def follow(ctx: JobContext) -> Result:
     with turn(study) as prolific:
         submissions.follow(study, prolific)
         bonuses.confirm(study, prolific)
+        if ctx.params.get("asked"):
+            bonuses.find_others(study, prolific)
     follow_jobs(study).filter(pk__lt=ctx.job.pk, finished_at__isnull=False).delete()
     return _result(study, "The submissions are up to date.")
 
@@ -74,9 +77,10 @@ def pay(ctx: JobContext) -> Result:
 
 
 def start_publishing(
-    study: Study, offer: publishing.Offer, cost_cents: int, site: str, user: User
+    study: Study, offer: publishing.Offer, cost_cents: int, reprice: bool, site: str, user: User
 ) -> Job:
     publishing.check_ready(study, site)
+    repricing(study, offer.pay_per_vote).require(reprice)
     params = {"offer": asdict(offer), "cost_cents": cost_cents, "site": site}
     return _start(publish, "Publish on Prolific", study, user, **params)
 
@@ -100,7 +104,8 @@ def start_paying(study: Study, agreed_cents: int, user: User) -> Job:
 def start_following(study: Study, user: User | None = None) -> Job:
     record_of(study)
     title, scope = "Follow Prolific", f"prolific:{study.pk}"
-    return start(follow, {"study": study.pk}, title=title, scope=scope, user=user, once=True)
+    params = {"study": study.pk, "asked": user is not None}
+    return start(follow, params, title=title, scope=scope, user=user, once=True)
 
 
 def follow_if_due(study: Study) -> None:

@@ -14,7 +14,7 @@ OFFER = {"places": 3, "items_each": 10, "minutes": 10, "reward_cents": 200, "des
 
 
 def publish(api, run_jobs, **terms):
-    offer = OFFER | terms
+    offer = OFFER | {"reprice": True} | terms
     cost = api.post("/api/v1/studies/s/prolific/cost", offer).json()
     assert api.post("/api/v1/studies/s/prolific/publish", offer | cost).status_code == 202
     return run_jobs()[-1]

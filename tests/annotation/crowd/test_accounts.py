@@ -299,6 +299,17 @@ def test_a_bonus_paid_on_prolifics_site_is_not_paid_again(prolific, join, follow
     assert sheet("paid", "to_pay") == [("1.00", "0.00")]
 
 
+def test_refresh_takes_a_bonus_from_prolifics_site_off_the_sheet(
+    join, follow, owner, run_jobs, sheet
+):
+    person = join().work(5)
+    leave(person, follow)
+    person.submission["bonus_payments"].append(100)
+    form_on(owner, PAGE, "Refresh").send("Refresh")
+    run_jobs()
+    assert sheet("paid", "to_pay") == [("1.00", "0.00")]
+
+
 def test_a_raise_after_approval_is_paid_as_a_bonus(prolific, published, join, approve, pay_owed):
     join().work(10).finish()
     approve()

@@ -108,6 +108,25 @@ def test_connecting_reprices_only_once_that_was_shown(prolific, study, api, owne
     assert terms_of(study) == (10, 0.2)
 
 
+def test_the_api_raises_the_pay_for_past_votes_only_once_that_is_agreed(study, api):
+    Voter(study).vote_on_all()
+    url = "/api/v1/studies/s"
+    assert "adds 99.00 USD" in api.patch(url, {"pay_per_vote": "5"}).json()["detail"]
+    assert "adds 3.00 USD" in api.post(f"{API}/publish", OFFER | {"cost_cents": 800}).text
+    assert api.patch(url, {"pay_per_vote": "0.04"}).status_code == 200
+    assert study.annotators.get().kept == Decimal("0.20")
+    assert api.patch(url, {"pay_per_vote": "0.06", "reprice": True}).status_code == 200
+    assert terms_of(study) == (None, 0.06)
+    assert study.annotators.get().earned == Decimal("1.20")
+
+
+def test_a_page_that_showed_no_repricing_does_not_publish_one(study, owner, run_jobs):
+    shown = form_on(owner, f"{PAGE}publish/", "See the cost").send(items_each=10, reward="2.00")
+    Voter(study).vote_on_all()
+    assert "adds 3.00 USD" in Page(shown).form("Publish").send("Publish").text
+    assert not run_jobs()
+
+
 FILTERS = [
     {"filter_id": "handedness", "selected_values": ["0", "1"]},
     {"filter_id": "age", "selected_range": {"lower": 18}},
