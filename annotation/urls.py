@@ -4,7 +4,8 @@ from django.urls import include, path
 
 PARTS = (
     *("api", "journey", "pages", "design", "transfer", "team"),
-    *("crowd.entrances", "crowd.prolific", "crowd.quality", "crowd.pay", "crowd.care"),
+    *("crowd.entrances", "crowd.prolific", "crowd.quality", "crowd.pay"),
+    *("crowd.feedback", "crowd.withdrawal"),
 )
 
 urlpatterns = [path("", include(f"annotation.{part}.urls")) for part in PARTS]

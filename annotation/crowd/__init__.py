@@ -1,1 +1,1 @@
-"""Running a paid crowd: ways in, Prolific, quality, pay, and care for annotators."""
+"""Running a paid crowd: ways in, Prolific, quality, pay, feedback and withdrawal."""

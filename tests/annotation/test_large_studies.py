@@ -7,8 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from annotation.actions.annotators import set_excluded
 from annotation.actions.studies import change_study
 from annotation.actions.votes import NewVote, add_votes
-from annotation.crowd.care.actions import erase
 from annotation.crowd.quality import work
+from annotation.crowd.withdrawal.actions import erase
 from annotation.team.work import start_deleting
 from reports.sampling import draw_sample
 from tests.factories import RIGHT, WRONG, make_study, make_user, signed_in_client

@@ -13,11 +13,11 @@ from django.utils import timezone
 
 from annotation.actions.annotators import set_excluded
 from annotation.actions.items import NewItem, add_items
-from annotation.crowd.care.actions import erase
 from annotation.crowd.pay.ledger import payment_rows
 from annotation.crowd.pay.pace import pace_of
 from annotation.crowd.prolific.decisions import approvable
 from annotation.crowd.quality.checks import remove_check
+from annotation.crowd.withdrawal.actions import erase
 from annotation.models import Annotator
 from tests.annotation.crowd.people import Participant
 from tests.browsing import Page, form_on

@@ -1,25 +1,14 @@
-"""Feedback, and withdrawal with erasure."""
+"""Erasing an annotator."""
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from analysis.errors import InputError
 from annotation.actions.log import log
-from annotation.models import Annotator, Feedback, Vote
+from annotation.models import Annotator, Vote
 from annotation.names import name_digest
 from annotation.queue.recount import recount
 from annotation.queue.releasing import lock_annotator
-
-MAX_MESSAGES = 50
-
-
-def leave_feedback(annotator: Annotator, text: str) -> None:
-    if annotator.stage == Annotator.Stage.WITHDRAWN:
-        raise InputError("You have withdrawn, so nothing more is stored about you.")
-    if annotator.feedback.count() >= MAX_MESSAGES:
-        raise InputError(f"You have sent {MAX_MESSAGES} messages, which is the limit.")
-    Feedback.objects.get_or_create(annotator=annotator, text=text)
 
 
 @transaction.atomic

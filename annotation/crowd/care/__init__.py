@@ -1,1 +1,0 @@
-"""What annotators can do besides vote: write to the researchers, and withdraw."""

@@ -1,0 +1,1 @@
+"""What annotators write to the researchers."""

@@ -1,0 +1,1 @@
+"""An annotator's withdrawal, and the erasure of what is stored about them."""
