@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotation.crowd.money import from_cents, rounded
 from annotation.crowd.pay.account import Account, accounts
-from annotation.crowd.pay.outlook import cents_to_finish
+from annotation.crowd.pay.forecast import cents_to_finish
 from annotation.models import Annotator, Study
 from annotation.queue.progress import StudyProgress, study_progress
 

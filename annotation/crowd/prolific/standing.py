@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from annotation.crowd.money import from_cents, rounded
 from annotation.crowd.pay.account import accounts
-from annotation.crowd.pay.outlook import even_share, outlook, places_needed
+from annotation.crowd.pay.forecast import even_share, forecast, places_needed
 from annotation.crowd.pay.pace import typical_seconds
 from annotation.crowd.prolific import bonuses, work
 from annotation.crowd.prolific.forms import GiftForm
@@ -68,7 +68,7 @@ def part_facts(submission: Submission) -> Facts:
 def places_lacking(study: Study, record: ProlificStudy) -> int:
     """The people that the study's open items take, beyond those at work or yet to come."""
     recruits = study.annotators.filter(origin=Annotator.Origin.PROLIFIC)
-    ahead = outlook(study, study.item_limit or USUAL_SHARE, recruits)
+    ahead = forecast(study, study.item_limit or USUAL_SHARE, recruits)
     kept = (Submission.AWAITING, Submission.APPROVED, Submission.PARTLY)
     used = study.submissions.filter(status__in=kept).count()
     return max(0, ahead.newcomers.total() - max(0, record.places - used - len(ahead.present)))

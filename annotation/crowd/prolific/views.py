@@ -12,7 +12,7 @@ from analysis.errors import InputError
 from annotation.access import signed_in, study_view
 from annotation.crowd.entrances.actions import link_of
 from annotation.crowd.money import from_cents, to_cents
-from annotation.crowd.pay.outlook import places_needed
+from annotation.crowd.pay.forecast import places_needed
 from annotation.crowd.pay.repricing import repricing
 from annotation.crowd.prolific import bonuses, decisions, publishing, standing, work
 from annotation.crowd.prolific.client import Prolific, has_token

@@ -15,14 +15,14 @@ from annotation.queue.recount import first_slots
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Forecast:
     present: dict[Annotator, int]
     """The votes yet to come from each person who is at work."""
     newcomers: Counter[int]
     """How many more people it takes, by their number of votes."""
 
 
-def outlook(study: Study, limit: int | None, people: QuerySet[Annotator]) -> Outlook:
+def forecast(study: Study, limit: int | None, people: QuerySet[Annotator]) -> Forecast:
     """Those of `people` who are at work go on to the `limit`, and others do the rest.
 
     Started items go out first, so people work through the same ones in teams.
@@ -52,17 +52,17 @@ def outlook(study: Study, limit: int | None, people: QuerySet[Annotator]) -> Out
         newcomers[items + checks] += full * times
         if rest:
             newcomers[sum(_share(study, rest, limit, pool))] += times
-    return Outlook(present, newcomers)
+    return Forecast(present, newcomers)
 
 
 def places_needed(study: Study, items_each: int) -> int:
     """For a crowd that is to finish the study by itself."""
-    return outlook(study, items_each, study.annotators.none()).newcomers.total()
+    return forecast(study, items_each, study.annotators.none()).newcomers.total()
 
 
 def cents_to_finish(study: Study) -> int:
     """On Prolific a place costs the whole reward, even for whoever gets the last few items."""
-    ahead, pay = outlook(study, study.item_limit, study.annotators.all()), study.pay_per_vote
+    ahead, pay = forecast(study, study.item_limit, study.annotators.all()), study.pay_per_vote
     shown = ProlificStudy.objects.exclude(status__in=ProlificStudy.NOT_YET_SHOWN)
     record = shown.filter(study=study).first()
     reward = record.reward_cents if record else 0
