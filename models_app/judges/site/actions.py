@@ -14,7 +14,7 @@ from analysis.progress import Progress, silent
 from annotation.actions.log import log
 from annotation.models import Study
 from jobs.actions import run_here, start
-from jobs.models import Job
+from jobs.models import Job, JobQuerySet
 from models_app.judges.site.items import answered, labelled
 from models_app.judges.site.kinds import kind_of
 from models_app.judges.site.running import How
@@ -51,7 +51,7 @@ def judge_numbered(study: Study, pk: int | None) -> Run | None:
     return run
 
 
-def jobs_of(study: Study, *kinds: str) -> QuerySet[Job]:
+def jobs_of(study: Study, *kinds: str) -> JobQuerySet:
     """Those that run a judge, or one of these kinds of run. Newest first."""
     jobs = Job.objects.in_scope(study.scope).filter(kind=run_judge.kind)
     return jobs.filter(params__run__kind__in=kinds) if kinds else jobs

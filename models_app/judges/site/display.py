@@ -119,6 +119,6 @@ def _differences(run: Run, ids: list[int]) -> list[Any]:
 
 def _texts(item: Item) -> list[tuple[str, str]]:
     task = item.study.task_type
-    given = ((f.title, item.data.get(f.name)) for f in task.fields if f.shown and f.look != "turns")
-    texts = ((title, " · ".join(v) if isinstance(v, list) else v) for title, v in given if v)
+    given = (f for f in task.fields if f.shown and f.look != "turns" and item.data.get(f.name))
+    texts = ((f.title, " · ".join(f.as_texts(item.data[f.name]))) for f in given)
     return [(title, text) for title, text in texts if text != task.headline(item.data)]

@@ -47,9 +47,9 @@ def judges(request: HttpRequest, study: Study, pk: int | None = None) -> HttpRes
 
 def _start(request: HttpRequest, study: Study, form: Form, of: Run | None) -> HttpResponse:
     """A paid judge starts only from a page that showed what it now costs."""
-    user, options = signed_in(request), form.cleaned_data | {"of": of}
+    user, options = signed_in(request), dict(form.cleaned_data)
     trial = options.pop("trial", False)
-    draft = draft_for(study, user, options.pop("method", "judge"), **options)
+    draft = draft_for(study, user, options.pop("method", "judge"), of=of, **options)
     kind = kind_of(draft)
     cost = kind.cost(trial)
     if cost and cost.requests and request.POST.get("agreed") != str(astuple(cost)):

@@ -53,7 +53,10 @@ def bot_of(study, server):
 
 def rubric(size):
     tools = ("knife", "spoon")
-    rows = [{"question": f"How, {n}?", "answer": f"With a {tools[n % 2]}."} for n in range(size)]
+    given = {"sources": [{"text": "Tools.", "title": "A manual"}]}
+    rows = [
+        {"question": f"How, {n}?", "answer": f"With a {tools[n % 2]}."} | given for n in range(size)
+    ]
     return make_study(
         task="rubric", items=rows, config={"questions": QUESTIONS}, votes_per_item=2, seed=1
     )
