@@ -133,20 +133,21 @@ def unfinished_jobs(study: Study) -> list[Job]:
     return [job for job in latest_jobs(study).values() if job.active or fell_short(job)]
 
 
+def builtin_items() -> list[NewItem]:
+    return [
+        NewItem(
+            q.id,
+            {"question": q.question, "gold_answers": list(q.gold_answers)},
+            {"subject": q.subject, "difficulty": q.difficulty},
+        )
+        for q in builtin_questions()
+    ]
+
+
 def add_builtin_questions(study: Study, user: User | None = None) -> None:
     if not is_quiz(study):
         raise InputError("The built-in questions are for the confidence task.")
-    add_items(
-        study,
-        (
-            NewItem(
-                q.id,
-                {"question": q.question, "gold_answers": list(q.gold_answers)},
-                {"subject": q.subject, "difficulty": q.difficulty},
-            )
-            for q in builtin_questions()
-        ),
-    )
+    add_items(study, builtin_items())
     log(study, user, "added the built-in questions")
 
 

@@ -15,7 +15,6 @@ from jobs.context import JobContext, Stop
 from models_app.bots import protocol
 from models_app.bots.protocol import BotSettings, Prompt, Reply
 from models_app.bots.site.asks import Ask, open_asks, retire_smaller_sets
-from models_app.bots.site.loading import load
 from models_app.bots.site.prompting import answers_in_sets
 from models_app.models import Bot
 
@@ -46,9 +45,11 @@ class Answering:
     ctx: JobContext
     bot: Bot
     run_id: int
+    model: protocol.Bot
+    problems: dict[str, str] = field(default_factory=dict)
+    """Why each question went unanswered in this attempt, by its id."""
 
     def __post_init__(self) -> None:
-        self._model = load(self.bot)
         self._in_sets = answers_in_sets(self.bot.study)
         # A new attempt asks again what went unanswered.
         self._tally = Tally(**(self.ctx.checkpoint or {}) | {"unanswered": 0, "problem": ""})
@@ -88,7 +89,7 @@ class Answering:
         if not places:
             return
         prompts, done = [ask.slots[at][1] for ask, at in places], 0
-        for arrived in _arrivals(self._model, prompts, self.bot.settings(sample), progress):
+        for arrived in _arrivals(self.model, prompts, self.bot.settings(sample), progress):
             for index, reply in arrived:
                 ask, at = places[index]
                 ask.replies[at] = reply
@@ -101,6 +102,7 @@ class Answering:
 
     def _take(self, ask: Ask) -> None:
         tally = self._tally
+        self.problems |= {ask.source.key: r.problem for r in ask.replies.values() if r.problem}
         tally.unanswered += bool(ask.problem)
         tally.problem = tally.problem or ask.problem
         if item := ask.item(self.bot, self.run_id):
@@ -112,7 +114,7 @@ class Answering:
 
     def _save(self) -> None:
         tally, ready, self._ready = self._tally, self._ready, []
-        tally.record = self._model.describe(self.bot.settings())
+        tally.record = self.model.describe(self.bot.settings())
         tally.usage = dict(self._earlier_usage + Counter(tally.record.pop("usage", {})))
         if ready:
             with transaction.atomic():

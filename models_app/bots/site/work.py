@@ -40,14 +40,14 @@ def generate(ctx: JobContext) -> Result:
         parts = _parts(ctx, bot, ids)
         ctx.progress(0, 0, "Answering")
     sizes = [len(part["ids"]) * part["samples"] for part in parts]
-    return _finish(ctx, bot, ctx.split(generate_chunk, parts, sizes))
+    return finish_run(ctx, bot, ctx.split(generate_chunk, parts, sizes))
 
 
 @job("generate-chunk", queue="models")
 def generate_chunk(ctx: JobContext) -> Result:
-    return Answering(ctx, bot_of(ctx), ctx.params["run"]).run(
-        ctx.params["ids"], ctx.params["samples"]
-    )
+    bot = bot_of(ctx)
+    answering = Answering(ctx, bot, ctx.params["run"], load(bot))
+    return answering.run(ctx.params["ids"], ctx.params["samples"])
 
 
 def bot_of(ctx: JobContext) -> Bot:
@@ -57,21 +57,25 @@ def bot_of(ctx: JobContext) -> Bot:
     return bot
 
 
-def _parts(ctx: JobContext, bot: Bot, ids: list[int]) -> list[dict[str, Any]]:
-    ctx.progress(0, 0, "Loading the model")
-    record = load(bot).describe(bot.settings())
-    samples = ctx.params["samples"]
-    run, _ = Run.objects.update_or_create(
+def begin_run(ctx: JobContext, bot: Bot, record: dict[str, Any], samples: int) -> Run:
+    """`record` is what the loaded model says of itself."""
+    run, _ = bot.study.runs.update_or_create(
         job=ctx.job,
         kind="generation",
         defaults={
-            "study": bot.study,
             "user": ctx.job.user,
             "model": bot.model,
             "revision": (record.get("revision") or "")[:100],
             "settings": record | {"name": bot.name, "samples": samples},
         },
     )
+    return run
+
+
+def _parts(ctx: JobContext, bot: Bot, ids: list[int]) -> list[dict[str, Any]]:
+    ctx.progress(0, 0, "Loading the model")
+    samples = ctx.params["samples"]
+    run = begin_run(ctx, bot, load(bot).describe(bot.settings()), samples)
     at_once = bot.endpoint.concurrency if bot.endpoint else 1
     smallest = ROUNDS * at_once if bot.endpoint else SMALLEST_CHUNK
     wanted = min(max(len(ids) // CHUNKS, smallest), LARGEST_CHUNK)
@@ -80,7 +84,7 @@ def _parts(ctx: JobContext, bot: Bot, ids: list[int]) -> list[dict[str, Any]]:
     return [shared | {"ids": ids[start : start + size]} for start in range(0, len(ids), size)]
 
 
-def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
+def finish_run(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
     summed = ("answers", "empty", "cut_off", "unanswered", "sets_of_one", "set_aside")
     results = {name: sum(tally.get(name, 0) for tally in tallies) for name in summed}
     results["usage"] = dict(sum((Counter(tally["usage"]) for tally in tallies), Counter()))
@@ -90,7 +94,7 @@ def _finish(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
 
     # Only now is it known what a server took, and whether all workers ran one revision.
     revisions = sorted({tally["record"].get("revision") or "" for tally in tallies} - {""})
-    run = Run.objects.get(job=ctx.job, kind="generation")
+    run = bot.study.runs.get(job=ctx.job, kind="generation")
     run.settings |= max(tallies, key=lambda tally: tally["answers"])["record"]
     run.settings |= {"revisions": revisions}
     run.settings.pop("usage", None)
