@@ -47,9 +47,10 @@ def has_role(study: Study, user: Visitor, least: Role) -> bool:
 
 
 def studies_of(user: User, least: Role = Role.RESEARCHER) -> QuerySet[Study]:
+    listed = Study.objects.filter(Study.LISTED)
     if user.is_superuser:
-        return Study.objects.all()
-    return Study.objects.filter(memberships__user=user, memberships__role__in=_at_least(least))
+        return listed
+    return listed.filter(memberships__user=user, memberships__role__in=_at_least(least))
 
 
 def may_create_studies(user: User) -> bool:

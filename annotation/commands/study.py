@@ -62,7 +62,7 @@ def list_(out: Path | None) -> None:
         (
             {"slug": study.slug, "name": study.name, "task": study.task, "status": study.status}
             | asdict(study_progress(study))
-            for study in Study.objects.order_by("pk")
+            for study in Study.objects.filter(Study.LISTED).order_by("pk")
         ),
         out,
     )

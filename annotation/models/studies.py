@@ -125,9 +125,13 @@ class Study(models.Model):
     """Changes with every save, so that a process knows when its cached copy is old."""
     data_version = models.PositiveBigIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    listed = models.BooleanField(default=True, editable=False)
+    """False for a study that a program made for its own use. Lists omit it until it is opened."""
     archived_at = models.DateTimeField(null=True, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
     """From then on the study is gone for everyone, and a job erases its rows."""
+
+    LISTED = Q(listed=True) | ~Q(status="draft")
 
     objects = Undeleted()
     with_deleted = models.Manager["Study"]()
