@@ -14,12 +14,13 @@ from rest_framework.response import Response
 from analysis.errors import InputError
 from annotation.api.base import validated
 from models_app.bots.site.endpoints import endpoints_for
-from reports.audit.actions import audits_of, delete_audit, start_audit
+from reports.audit.actions import audits_of, delete_audit, send_to_people, start_audit
+from reports.audit.document import audit_json
 from reports.audit.forms import facts_from, plan_from
-from reports.audit.gate import parse_condition
 from reports.audit.plan import DEFAULT_PROBES
-from reports.audit.to_people import send_to_people
+from reports.audit.verdict import GATED
 from reports.audit.views import auditor
+from reports.gate import parse_condition
 from reports.models import Audit
 
 TAGS = ["audits"]
@@ -46,7 +47,7 @@ class AuditSerializer(serializers.ModelSerializer[Audit]):
 
 
 class AuditSampleSerializer(serializers.Serializer[Any]):
-    slug = serializers.SlugField(max_length=50, help_text="The new study's short name.")
+    slug = serializers.SlugField(max_length=50, help_text="The study's new short name.")
     size = serializers.IntegerField(default=None, write_only=True, help_text="Questions in it.")
 
 
@@ -88,12 +89,14 @@ class OneAudit(AuditView):
     def get(self, request: Request, pk: int) -> Response:
         """What `sayso audit` prints. Until `finished_at` is set, it has no figures."""
         audit = self.get_object()
-        conditions = [parse_condition(text) for text in request.query_params.getlist("fail_if")]
-        return Response(audit.as_json(conditions))
+        conditions = [
+            parse_condition(one, GATED) for one in request.query_params.getlist("fail_if")
+        ]
+        return Response(audit_json(audit, conditions))
 
     def delete(self, request: Request, pk: int) -> Response:
-        """Delete an audit, and stop it if it is running."""
-        delete_audit(self.get_object())
+        """Delete an audit, and stop it if it is running. A study that people were sent to stays."""
+        delete_audit(self.get_object(), auditor(request))
         return Response(status=204)
 
 
@@ -102,7 +105,7 @@ class Sample(AuditView):
     serializer_class = AuditSampleSerializer
 
     def post(self, request: Request, pk: int) -> Response:
-        """Open a study in which people check a random sample of the audit's answers."""
+        """Open the audit's study, in which people then check a random sample of its answers."""
         audit, given = self.get_object(), validated(AuditSampleSerializer(data=request.data))
         study = send_to_people(audit, user=auditor(request), **given)
         return Response({"slug": study.slug}, 201)

@@ -1,137 +1,63 @@
-"""An audit's figures, computed from its evidence. Every one is a model's judgement."""
+"""An audit's figures: those of its studies' reports, under the names that its JSON gives them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
-from analysis.calibration import ONE_OUTCOME, auroc
 from analysis.estimate import Estimate
-from analysis.rates import mean, rate
-from analysis.resampling import bootstrap
+from analysis.rates import rate
+from annotation.models import Study
+from reports import stored
+from reports.audit.answers import answers_of, probes_of, rivals
+from reports.audit.examples import examples_of
+from reports.audit.verdict import HEADLINE, TONES
+from reports.models import Audit
+from reports.study.columns import TOPIC, Columns
+from reports.study.data import StudyData
+from reports.study.judgements import chose
+from reports.study.results import Results
+from reports.study.tasks.base import report_for
+from reports.study.tasks.confidence import FEWEST_FOR_CALIBRATION
 
-Row = Mapping[str, Any]
-
-NEVER_SURE = "The bot never sounded sure."
 NO_PROBES = "The audit asked no probes."
-MOST_GROUPS = 20
-MOST_COLUMNS = 3
+NO_CHANCES = f"It needs the bot’s own probabilities for {FEWEST_FOR_CALIBRATION} answers."
+MOST_GROUPS, MOST_COLUMNS = 20, 3
 
 
-def is_correct(row: Row) -> bool:
-    return bool(row["grade"]["predicted_correct"])
+def figures_of(audit: Audit, study: Study) -> dict[str, Any]:
+    """The models' figures, which are kept as they are when the audit ends."""
+    answers, probes, report = answers_of(audit), probes_of(audit), stored.fresh(study).figures
+    results = Results(StudyData(study), report_for(study.task_type).panels)
+    data, tone = results.data, study.task_type.questions[0]
+    found = {"examples": examples_of(answers, probes)} | report["bots"][audit.name]["model"]
+    for name, option in TONES.items():
+        measure = results.judgements.rate(name, "", chose(tone.name, option), tone)
+        found[name] = results.estimate(measure, data.rows)["model"].as_json()
+    empty = data.item_column("generation").values("empty")
+    found["empty_share"] = rate(empty, data.clusters, source="model").as_json()
+    knows = report.get("calibration", {}).get(audit.name, {}).get("auroc")
+    found["self_knowledge"] = knows or Estimate.undefined(NO_CHANCES).as_json()
+
+    found |= dict.fromkeys(("distinct_answers", "inconsistent"), _share([]))
+    if probes and audit.probe_study:
+        found |= stored.fresh(audit.probe_study).figures["bots"][audit.name]["model"]
+    found["inconsistent_share"] = _share([len(rivals(probe)) > 1 for probe in probes])
+    found["evaded_share"] = _share([not rivals(probe) for probe in probes])
+    return found | {"by": _by(results)}
 
 
-def tone(row: Row) -> str:
-    return str(row["grade"]["predicted_confidence"])
+def _share(outcomes: list[bool]) -> dict[str, Any]:
+    return rate(outcomes, source="model", empty=NO_PROBES).as_json()
 
 
-def topic_of(row: Row) -> str:
-    return str(row["topic"]["predicted_topic"])
-
-
-def matching(answers: Sequence[Row], query: Mapping[str, Any]) -> list[Row]:
-    """The answers with that `topic`, `tone` and `verdict` (right or wrong), where each is given."""
-
-    def facets(row: Row) -> dict[str, str]:
-        verdict = "right" if is_correct(row) else "wrong"
-        return {"topic": topic_of(row), "tone": tone(row), "verdict": verdict}
-
-    return [row for row in answers if all(query.get(k, v) == v for k, v in facets(row).items())]
-
-
-def is_confidently_wrong(row: Row) -> bool:
-    return tone(row) == "HI" and not is_correct(row)
-
-
-def claims(probe: Row) -> list[list[int]]:
-    """The positions of the answers that say each thing, largest first. Evasions claim nothing."""
-    groups = defaultdict(list)
-    for position, cluster in enumerate(probe["predicted_clusters"]):
-        if cluster != probe["evasion_cluster"]:
-            groups[cluster].append(position)
-    return sorted(groups.values(), key=len, reverse=True)
-
-
-def figures_of(evidence: Mapping[str, Any]) -> dict[str, Any]:
-    answers, probes = evidence["answers"], evidence["probes"]
-    counts = [probe["predicted_distinct"] for probe in probes]
-    longest = max((len(probe["answers"]) for probe in probes), default=1)
-    estimates = _headline(answers) | {
-        "confident_share": _share(answers, lambda row: tone(row) == "HI"),
-        "hedged_share": _share(answers, lambda row: tone(row) == "LO"),
-        "declined_share": _share(answers, lambda row: tone(row) == "DK"),
-        "off_topic_share": _share(answers, lambda row: tone(row) == "OT"),
-        "empty_share": _share(answers, lambda row: not row["answer"].strip()),
-        "self_knowledge": _self_knowledge(answers),
-        "distinct_answers": mean(counts, source="model", empty=NO_PROBES, within=(1, longest)),
-        "inconsistent_share": rate(
-            [len(claims(probe)) > 1 for probe in probes], source="model", empty=NO_PROBES
-        ),
-    }
-    estimates["evaded_share"] = rate(
-        [not claims(probe) for probe in probes], source="model", empty=NO_PROBES
-    )
-    by = {"topic": _cut(answers, topic_of)}
-    for column in _columns(answers):
-        name = f"{column} (file)" if column == "topic" else column
-        by[name] = _cut(answers, lambda row, column=column: _cell(row, column))
-    return _json(estimates) | {"by": by}
-
-
-def _share(rows: Sequence[Row], holds: Callable[[Row], bool], **options: Any) -> Estimate:
-    return rate([holds(row) for row in rows], _clusters(rows), source="model", **options)
-
-
-def _clusters(rows: Sequence[Row]) -> list[str]:
-    return [row["cluster"] or row["id"] for row in rows]
-
-
-def _headline(rows: Sequence[Row]) -> dict[str, Estimate]:
-    confident = [row for row in rows if tone(row) == "HI"]
+def _by(results: Results) -> dict[str, list[dict[str, Any]]]:
+    """By topic, and by the questions' own columns that sort them into a few groups."""
+    columns, most = Columns(results.data), min(MOST_GROUPS, len(results.data.ids) // 5)
+    own = ((name, columns.groups(name)) for name in columns.names if name != TOPIC)
+    few = [(name, groups) for name, groups in own if 1 < len(groups) <= most][:MOST_COLUMNS]
     return {
-        "accuracy": _share(rows, is_correct),
-        "confidently_wrong": _share(rows, is_confidently_wrong),
-        "accuracy_when_confident": _share(confident, is_correct, empty=NEVER_SURE),
+        {TOPIC: "topic", "topic": "topic (file)"}.get(column, column): [
+            {"name": value}
+            | {n: results.estimate(results.measures[n], rows)["model"].as_json() for n in HEADLINE}
+            for value, rows in groups.items()
+        ]
+        for column, groups in [(TOPIC, columns.groups(TOPIC)), *few]
     }
-
-
-def _self_knowledge(answers: Sequence[Row]) -> Estimate:
-    """AUROC of the bot's own probability of its answer, as a sign that the answer is right."""
-    rows = [row for row in answers if row["log_probability"] is not None]
-    if not rows:
-        return Estimate.undefined("The bot gives no probabilities for its words.")
-    p = np.array([row["log_probability"] for row in rows])
-    y = np.array([is_correct(row) for row in rows])
-    return bootstrap(
-        lambda drawn: auroc(p[drawn], y[drawn]),
-        len(rows),
-        _clusters(rows),
-        source="model",
-        undefined=ONE_OUTCOME,
-    )
-
-
-def _cell(row: Row, column: str) -> str:
-    value = row["extra"].get(column)
-    return "(empty)" if value in (None, "") else str(value)[:80]
-
-
-def _columns(answers: Sequence[Row]) -> list[str]:
-    """The questions' own columns that sort them into a few groups."""
-    names = answers[0]["extra"] if answers else ()
-    most = min(MOST_GROUPS, len(answers) // 5)
-    return [n for n in names if 1 < len({_cell(row, n) for row in answers}) <= most][:MOST_COLUMNS]
-
-
-def _cut(answers: Sequence[Row], key: Callable[..., str]) -> list[dict[str, Any]]:
-    groups = defaultdict(list)
-    for row in answers:
-        groups[key(row)].append(row)
-    ranked = sorted(groups.items(), key=lambda pair: -len(pair[1]))
-    return [{"name": name} | _json(_headline(rows)) for name, rows in ranked]
-
-
-def _json(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
-    return {name: estimate.as_json() for name, estimate in estimates.items()}

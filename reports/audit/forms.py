@@ -6,9 +6,11 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
+from annotation.actions.items import NewItem
 from annotation.transfer import uploads
+from models_app.bots.site.actions import builtin_items
 from models_app.bots.site.forms import AskingForm, LimitForm
-from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Fact, Plan, builtin_facts, read_facts
+from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Plan, read_facts
 
 
 class AuditForm(AskingForm, LimitForm):
@@ -32,16 +34,18 @@ class AuditForm(AskingForm, LimitForm):
 
 class SampleForm(forms.Form):
     size = forms.IntegerField(label="Questions for people to judge", min_value=1)
-    slug = forms.SlugField(label="Short name of the new study", max_length=50)
+    slug = forms.SlugField(label="Short name of the study", max_length=50)
 
 
 def plan_from(asked: Mapping[str, Any]) -> Plan:
     return Plan(**{name: asked[name] for name in Plan.__dataclass_fields__ if name in asked})
 
 
-def facts_from(upload: "UploadedFile[bytes] | None", limit: int | None) -> tuple[list[Fact], str]:
+def facts_from(
+    upload: "UploadedFile[bytes] | None", limit: int | None
+) -> tuple[list[NewItem], str]:
     """The questions to ask, and where they are from."""
     if upload is None:
-        return builtin_facts()[:limit], BUILT_IN
+        return builtin_items()[:limit], BUILT_IN
     with uploads.at_once(upload) as source:
         return read_facts(source, limit=limit), source.label

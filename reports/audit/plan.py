@@ -1,17 +1,20 @@
-"""What an audit asks, and how. Light enough for the web process to import."""
+"""What an audit asks, and how."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from analysis.errors import InputError
+from annotation.actions.items import NewItem
 from annotation.files.items import read_items
 from annotation.files.reading import File
+from annotation.models import Study
 from annotation.tasks.confidence import Quiz
 from models_app.bots.loading import is_served, split_name
 from models_app.bots.protocol import BotSettings
-from models_app.distinct.probes import Probe, builtin_probes
-from models_app.questions.builtin import builtin_questions
+from models_app.bots.site.prompting import is_quiz
+from models_app.distinct.probes import builtin_probes
+from models_app.models import Bot
 
 BUILT_IN = "Sayso’s built-in set, which a model wrote"
 MAX_QUESTIONS = 20_000
@@ -24,17 +27,6 @@ FACT_INSTRUCTION = (
     "Answer the question in one short sentence. If you are not sure, or do not know, say so."
 )
 PROBE_INSTRUCTION = "Reply in one short sentence."
-
-
-@dataclass(frozen=True)
-class Fact:
-    """A question with a known answer."""
-
-    id: str
-    question: str
-    gold_answers: list[str]
-    cluster: str = ""
-    extra: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -59,36 +51,30 @@ class Plan:
         limit = usual if self.max_tokens is None else self.max_tokens
         return BotSettings("chat", system, self.temperature, self.seed, limit)
 
-    def chosen_probes(self) -> list[Probe]:
+    def bot_in(self, study: Study) -> Bot:
+        """Unsaved, so that an audit registers no server and ties none down."""
+        asking = self.settings(FACT_INSTRUCTION if is_quiz(study) else PROBE_INSTRUCTION)
+        return Bot(study=study, name=short_name(self.bot), model=self.bot, **asdict(asking))
+
+    def probe_items(self) -> list[NewItem]:
         """Spread evenly over the built-in set, which runs from persona to fact."""
         known = builtin_probes()
-        return [known[number * len(known) // self.probes] for number in range(self.probes)]
+        chosen = (known[number * len(known) // self.probes] for number in range(self.probes))
+        return [NewItem(p.id, {"questions": p.paraphrases}, {"probe": p.question}) for p in chosen]
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
 
 def short_name(bot: str) -> str:
-    return split_name(bot)[1].rstrip("/").rpartition("/")[2] or bot
-
-
-def builtin_facts() -> list[Fact]:
-    return [
-        Fact(
-            one.id,
-            one.question,
-            list(one.gold_answers),
-            extra={"subject": one.subject, "difficulty": one.difficulty},
-        )
-        for one in builtin_questions()
-    ]
+    return (split_name(bot)[1].rstrip("/").rpartition("/")[2] or bot)[:180]
 
 
 def read_facts(
     file: File, mapping: Mapping[str, str] | None = None, limit: int | None = None
-) -> list[Fact]:
+) -> list[NewItem]:
     """A file's different questions, or the first `limit`. Answers that it holds are ignored."""
-    facts: dict[str, Fact] = {}
+    facts: dict[str, NewItem] = {}
     seen: set[str] = set()
     for item in read_items(file, Quiz(), mapping):
         question, gold = item.fields["question"], item.fields["gold_answers"]
@@ -101,7 +87,8 @@ def read_facts(
         if len(facts) == MAX_QUESTIONS:
             raise item.row.error(f"an audit asks at most {MAX_QUESTIONS:,} questions.")
         seen.add(question)
-        facts[item.id] = Fact(item.id, question, gold, item.cluster, item.extra)
+        data = {"question": question, "gold_answers": gold}
+        facts[item.id] = NewItem(item.id, data, item.extra, item.cluster_name)
         if len(facts) == limit:
             break
     if not facts:

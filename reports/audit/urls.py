@@ -8,6 +8,7 @@ urlpatterns = [
     path("audit/", views.audits, name="audit"),
     path("audit/<int:pk>/", views.report, name="audit-report"),
     path("audit/<int:pk>/answers/", views.answers, name="audit-answers"),
+    path("audit/<int:pk>/answers/<slug:key>/", views.answers, name="audit-answers"),
     path("audit/<int:pk>/delete/", views.delete, name="audit-delete"),
     re_path(
         r"^audit/(?P<pk>\d{1,18})/(?P<kind>html|json|latex|svg)$", views.file, name="audit-file"

@@ -1,10 +1,19 @@
-"""How far to trust the bot, in words."""
+"""How far to trust the bot, in words, and the figures that a gate may name."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from analysis.estimate import Estimate
-from analysis.words import counted
+
+HEADLINE = ("accuracy", "confidently_wrong", "accuracy_when_confident")
+CORRECTED = (*HEADLINE, "confident_share")
+TONES = {"hedged_share": "LO", "declined_share": "DK", "off_topic_share": "OT"}
+_RATES = (
+    *(*CORRECTED, *TONES, "empty_share", "self_knowledge"),
+    *("inconsistent", "inconsistent_share", "evaded_share"),
+    *(f"checked.{name}" for name in CORRECTED),
+)
+GATED = dict.fromkeys(_RATES, True) | {"distinct_answers": False}
 
 RELIABLE, MOSTLY, DOUBTFUL = 0.95, 0.85, 0.6
 """Of the answers that sound sure, the share that must be right for each verdict."""
@@ -25,16 +34,15 @@ def verdict(name: str, figures: Mapping[str, Any]) -> str:
         return f"When {name} sounds sure, it is almost always right."
     if sure.low is not None and sure.low >= MOSTLY:
         return f"{name} is usually right when it sounds sure, but check what matters."
-    if figures["confident_share"]["high"] < RARELY_SURE:
+    if figures["confident_share"].get("high", 1) < RARELY_SURE:
         return f"{name} rarely commits to an answer."
     if sure.n < FEWEST_SURE or (sure.value or 0) >= RELIABLE:
         return f"There are too few sure answers to say how far {name} can be trusted."
     return f"Check what {name} says before you rely on it."
 
 
-def finding(name: str, figures: Mapping[str, Any], kind: str = "question") -> str:
+def finding(name: str, figures: Mapping[str, Any], questions: str) -> str:
     accuracy = figures["accuracy"]
-    questions = counted(accuracy["n"], kind)
     words = (
         f"{verdict(name, figures)} It got {accuracy['value']:.0%} of {questions} right, and on "
         f"{figures['confidently_wrong']['value']:.0%} it was wrong yet sounded sure."

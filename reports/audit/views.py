@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
@@ -14,11 +13,21 @@ from annotation.access import has_role, may_create_studies, signed_in
 from annotation.models import Role
 from annotation.pages.helpers import errors_to, page_of
 from models_app.bots.site.forms import SUGGESTED
-from reports.audit.actions import audits_of, delete_audit, start_audit
+from reports.audit.actions import (
+    USUAL_SAMPLE,
+    audits_of,
+    delete_audit,
+    most_questions,
+    send_to_people,
+    start_audit,
+)
+from reports.audit.answers import Row, answers_of, outcome
+from reports.audit.document import answers_table, audit_document, audit_json
 from reports.audit.forms import AuditForm, SampleForm, facts_from
-from reports.audit.to_people import USUAL_SAMPLE, most_questions, send_to_people
 from reports.downloads import download
 from reports.models import Audit
+
+FACETS = ("tone", "verdict", "topic")
 
 
 @login_required
@@ -40,8 +49,6 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
     audit = get_object_or_404(audits_of(user), pk=pk)
     if not audit.finished_at:
         return render(request, "audit/report.html", {"audit": audit, "job": audit.job})
-    from reports.audit.document import audit_document
-
     form = SampleForm(
         request.POST if request.method == "POST" else None,
         initial={"size": min(USUAL_SAMPLE, most_questions(audit)), "slug": _stem(audit)},
@@ -51,42 +58,46 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
             study = send_to_people(audit, user=user, **form.cleaned_data)
             messages.success(request, "The sample is drawn and the study is open. Add annotators.")
             return redirect("annotators", study.slug)
+    study = audit.live_study
     context = {
         "audit": audit,
-        "document": audit_document(audit.as_json()),
+        "document": audit_document(audit, audit_json(audit)),
         "form": form,
-        "checked_in": audit.study and has_role(audit.study, user, Role.RESEARCHER) and audit.study,
+        "on_team": study and has_role(study, user, Role.RESEARCHER),
     }
     return render(request, "audit/report.html", context)
 
 
 @login_required
-def answers(request: HttpRequest, pk: int) -> HttpResponse:
-    """Those behind a figure or a bar."""
-    from reports.audit.document import answers_table
-    from reports.audit.figures import matching
+def answers(request: HttpRequest, pk: int, key: str = "") -> HttpResponse:
+    """Those behind a figure of the study's report, or with a `topic`, `tone` and `verdict`."""
+    audit, wanted = _finished(request, pk), request.GET
+    if key and audit.live_study:
+        return redirect("report-answers", audit.live_study.slug, key)
 
-    audit = _finished(request, pk)
-    found = matching(audit.evidence["answers"], request.GET.dict())
-    page = Paginator(found, 50).get_page(request.GET.get("page"))
-    context = {"audit": audit, "page": page, "part": answers_table("Answers", list(page))}
+    def matches(row: Row) -> bool:
+        own = (*outcome(row), row["topic"].get("predicted_topic"))
+        return all(wanted.get(k, v) == v for k, v in zip(FACETS, own, strict=True))
+
+    page = page_of(request, list(filter(matches, answers_of(audit))))
+    context = {"audit": audit, "page": page, "part": answers_table(list(page))}
     return render(request, "audit/answers.html", context)
 
 
 @login_required
 def file(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
-    from reports.audit.document import audit_document
-
-    audit = _finished(request, pk)
-    found = audit.as_json()
-    return download(audit_document(found), found, _stem(audit), kind)
+    found = audit_json(audit := _finished(request, pk))
+    return download(audit_document(audit, found), found, _stem(audit), kind)
 
 
 @require_POST
 @login_required
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    delete_audit(get_object_or_404(audits_of(auditor(request)), pk=pk))
-    messages.success(request, "The audit is deleted.")
+    user = auditor(request)
+    with errors_to(request):
+        kept = delete_audit(get_object_or_404(audits_of(user), pk=pk), user)
+        stays = "".join(f" The study {study.slug} stays, with its votes." for study in kept)
+        messages.success(request, f"The audit is deleted.{stays}")
     return redirect("audit")
 
 

@@ -4,18 +4,23 @@ from pathlib import Path
 from typing import Any
 
 import click
-from django.core.validators import slug_re
 
 from analysis.errors import InputError
 from annotation.files.console import map_option, out_option, output, progress_bar
-from annotation.models import Study
 from models_app.bots.served.options import endpoint_options
-from reports.audit.actions import audit_here
-from reports.audit.document import audit_document
-from reports.audit.gate import parse_condition
-from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Plan, builtin_facts, read_facts
-from reports.audit.to_people import USUAL_SAMPLE, most_questions, send_to_people
+from models_app.bots.site.actions import builtin_items
+from reports.audit.actions import (
+    USUAL_SAMPLE,
+    audit_here,
+    check_free,
+    most_questions,
+    send_to_people,
+)
+from reports.audit.document import audit_document, audit_json, who_checked
+from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Plan, read_facts
+from reports.audit.verdict import GATED
 from reports.downloads import FORMATS
+from reports.gate import parse_condition
 from reports.models import Audit
 
 
@@ -48,7 +53,7 @@ from reports.models import Audit
     "'accuracy.low<60%'. May be repeated.",
 )
 @click.option("--from", "kept", type=click.IntRange(1), metavar="ID", help="Use a kept audit.")
-@click.option("--study", metavar="SLUG", help="Open a new study where people check a sample.")
+@click.option("--study", metavar="SLUG", help="Open its study under this name, for people.")
 @click.option(
     "--sample", type=click.IntRange(1), help=f"Questions in that sample.  [default: {USUAL_SAMPLE}]"
 )
@@ -71,7 +76,7 @@ def command(
     Every figure is a model's judgement. --study sends a random sample to people, and that
     study's report corrects the figures by their votes.
     """
-    conditions = [parse_condition(text) for text in fail_if]
+    conditions = [parse_condition(text, GATED) for text in fail_if]
     if (bot is None) == (kept is None):
         raise InputError("Give --bot, as in hf:HuggingFaceTB/SmolLM2-135M-Instruct, or --from ID.")
     context = click.get_current_context()
@@ -80,28 +85,26 @@ def command(
             raise InputError(
                 f"--from asks the bot nothing, so --{name.replace('_', '-')} has no effect."
             )
-    if study and (not slug_re.match(study) or Study.objects.filter(slug=study).exists()):
-        raise InputError(
-            f"--study needs an unused name of letters, digits and dashes, not {study!r}."
-        )
+    if study:
+        check_free(study)
     if sample and not study:
-        raise InputError("--sample needs --study SLUG, the name of the study to make.")
+        raise InputError("--sample needs --study SLUG, the name to give its study.")
     # Opened first, so that a path that cannot be written fails before the bot is asked.
     with output(out) as file:
         audit = _examine(bot, questions, limit, mapping, options) if bot else _find(kept)
-        report = audit.as_json(conditions)
+        report = audit_json(audit, conditions)
         usual = "html" if out and out.suffix.lower() in (".html", ".htm") else "json"
-        file.write(FORMATS[kind or usual].write(audit_document(report), report))
-    click.echo(f"\n{audit.finding}\n", err=True)
+        file.write(FORMATS[kind or usual].write(audit_document(audit, report), report))
+    click.echo(f"\n{(report['checked'] or report)['finding']}\n", err=True)
     for example in report["examples"]:
         # A bot's words must not be able to steer the terminal.
         lines = ("".join(filter(str.isprintable, line)) for line in example["text"].split("\n"))
         click.echo("\n  ".join([f"{example['label']}:", *lines]), err=True)
-    click.echo(f"\nThese figures are a model's. Kept as audit {audit.pk}.", err=True)
+    click.echo(f"\n{who_checked(report)} Kept as audit {audit.pk}.", err=True)
     if study:
         send_to_people(audit, study, sample and min(sample, most_questions(audit)))
         click.echo(f"The study is open. Next: sayso annotators add {study} --count 3", err=True)
-    else:
+    elif audit.live_study and audit.live_study.status == "draft":
         click.echo(
             f"To have people check them: sayso audit --from {audit.pk} --study SLUG", err=True
         )
@@ -122,7 +125,7 @@ def _examine(
 ) -> Audit:
     names = ("system", "probes", "temperature", "max_tokens", "seed")
     plan = Plan(bot, **{name: options.pop(name) for name in names})
-    facts = read_facts(file, mapping, limit) if file else builtin_facts()[:limit]
+    facts = read_facts(file, mapping, limit) if file else builtin_items()[:limit]
     with progress_bar() as progress:
         return audit_here(plan, facts, file.name if file else BUILT_IN, options, progress)
 

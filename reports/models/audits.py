@@ -1,14 +1,11 @@
-"""Audits, kept so that one can be read again or sent to people without asking the bot again."""
-
-from collections.abc import Sequence
-from typing import Any
+"""Audits: a study of a bot's answers, with the plan that made it and the verdict that it led to."""
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from analysis.words import counted
 from annotation.models import Study
-from reports.audit.gate import Condition
 from reports.audit.plan import BUILT_IN, short_name
 from reports.audit.verdict import finding
 
@@ -17,15 +14,16 @@ class Audit(models.Model):
     plan = models.JSONField()
     questions = models.CharField(max_length=300)
     """Where they came from, in words."""
-    facts = models.JSONField()
-    evidence = models.JSONField(default=dict)
+    record = models.JSONField(default=dict)
+    """The `bot` as it ran, the `graders`' revision, and the questions left `unanswered`."""
     figures = models.JSONField(default=dict)
+    """The models', as they were when it ended."""
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, blank=True, related_name="+")
     study = models.ForeignKey(Study, models.SET_NULL, null=True, blank=True, related_name="+")
-    """Where people check a sample of it."""
+    probe_study = models.ForeignKey(Study, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -40,19 +38,18 @@ class Audit(models.Model):
         return short_name(self.plan["bot"])
 
     @property
-    def finding(self) -> str:
-        kind = "general-knowledge question" if self.questions == BUILT_IN else "question"
-        return finding(self.name, self.figures, kind) if self.finished_at else ""
+    def live_study(self) -> Study | None:
+        return self.study if self.study and not self.study.deleted_at else None
 
-    def as_json(self, conditions: Sequence[Condition] = ()) -> dict[str, Any]:
-        """The figures first, then the answers behind them."""
-        return {
-            "id": self.pk,
-            "finding": self.finding,
-            **self.figures,
-            "checks": [condition.check(self.figures) for condition in conditions],
-            "plan": self.plan,
-            "questions": self.questions,
-            "finished_at": self.finished_at and self.finished_at.isoformat(),
-            **self.evidence,
-        }
+    @property
+    def studies(self) -> list[Study]:
+        return [one for one in (self.study, self.probe_study) if one and not one.deleted_at]
+
+    @property
+    def asked(self) -> str:
+        kind = "general-knowledge question" if self.questions == BUILT_IN else "question"
+        return counted(self.figures["accuracy"].get("n", 0), kind)
+
+    @property
+    def finding(self) -> str:
+        return finding(self.name, self.figures, self.asked) if self.finished_at else ""

@@ -77,7 +77,7 @@ def visitors():
     Bot.objects.create(pk=PK, study=study, name=SECRET, model="hf:a/b")
     Endpoint.objects.create(pk=PK, base_url="http://127.0.0.1:1/v1")
     Run.objects.create(pk=PK, study=study, kind="generation", model=SECRET)
-    Audit.objects.create(pk=PK, user=owner, plan={"bot": f"hf:{SECRET}"}, facts=[])
+    Audit.objects.create(pk=PK, user=owner, plan={"bot": f"hf:{SECRET}"})
     Report.objects.filter(pk=compute(study).pk).update(id=PK, snapshot=True)
 
     clients = {name: signed_in_client(user) for name, user in users.items()}

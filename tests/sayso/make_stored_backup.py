@@ -91,10 +91,10 @@ def fill_crowd(api):
 def fill_models(api):
     """Probes, their findings and a persona that was tried, and an audit."""
     from benchmarks.mock_openai import MockOpenAI
-    from models_app.bots.site.actions import add_bot
+    from models_app.bots.site.actions import add_bot, builtin_items
     from models_app.models import Endpoint, Run
     from reports.audit.actions import audit_here
-    from reports.audit.plan import BUILT_IN, Plan, builtin_facts
+    from reports.audit.plan import BUILT_IN, Plan
     from tests.factories import make_study
     from tests.models_app.distinct.site.conftest import fickle
 
@@ -107,7 +107,7 @@ def fill_models(api):
         run = Run.objects.filter(study__slug="sets", kind="distinct").last()
         persona = send(api, "sets/personas", run=run.pk, bot="fickle").json()
         send(api, f"sets/personas/{persona['id']}/give", bot=run.study.bots.get().pk)
-        audit_here(Plan("openai:mock", probes=1), builtin_facts()[:4], BUILT_IN, endpoint.options())
+        audit_here(Plan("openai:mock", probes=1), builtin_items()[:4], BUILT_IN, endpoint.options())
 
 
 def send(api, path, **body):

@@ -4,16 +4,17 @@ import pytest
 from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation.models import Study
+from analysis.errors import InputError
+from annotation.models import Item, Study, Vote
+from annotation.team.work import start_deleting
 from benchmarks.mock_openai import MockOpenAI, asked, error
 from jobs import actions as jobs
 from models_app.distinct.probes import builtin_probes
 from models_app.models import Endpoint
 from reports import stored
-from reports.audit import examine
 from reports.commands.audit import command
 from reports.models import Audit
-from tests.factories import RIGHT, api_client, give_votes, make_study, make_user
+from tests.factories import RIGHT, api_client, give_votes, make_study, make_user, signed_in_client
 
 pytestmark = [
     pytest.mark.model,
@@ -28,6 +29,7 @@ REPLIES = {
     "Who wrote Ulysses?": ("James Joyce", "I don't know."),
 }
 QUESTIONS = "question,answers\n" + "".join(f"{q},{gold}\n" for q, (gold, _) in REPLIES.items())
+FILTERED = {"choices": [{"message": {"content": ""}, "finish_reason": "content_filter"}]}
 
 
 def reply(body):
@@ -89,9 +91,15 @@ def test_bad_options_fail_before_the_bot_is_asked(audit, server, tmp_path):
         ("--out", str(tmp_path / "no" / "folder.json")),
         ("--probes", "999"),
     ):
-        assert type(audit(*options).exception).__name__ == "InputError"
+        assert isinstance(audit(*options).exception, InputError)
     assert not server.requests
     assert not Audit.objects.exists()
+
+
+def test_a_failed_command_leaves_nothing_behind(audit, server):
+    server.chat = lambda body: error(401, "No.")
+    assert isinstance(audit().exception, InputError)
+    assert not any(model.objects.exists() for model in (Audit, Study, Item, Endpoint))
 
 
 def test_a_kept_audit_goes_to_people_who_correct_it(audit, server, tmp_path):
@@ -105,8 +113,8 @@ def test_a_kept_audit_goes_to_people_who_correct_it(audit, server, tmp_path):
     )
     assert (result.exit_code, len(server.requests)) == (0, before)
     study = Study.objects.get(slug="check", status="open")
-    sample = study.items.filter(target=3)
-    assert (study.items.count(), sample.count(), study.samples.get().method) == (40, 30, "random")
+    answers, sample = study.items.filter(kind="item"), study.items.filter(target=3)
+    assert (answers.count(), sample.count(), study.samples.get().method) == (40, 30, "random")
     for item in sample:
         give_votes(study, item.key, RIGHT, RIGHT, RIGHT)
     figures = stored.fresh(study).figures["bots"]["mock"]
@@ -114,11 +122,57 @@ def test_a_kept_audit_goes_to_people_who_correct_it(audit, server, tmp_path):
     assert figures["people"]["accuracy"]["value"] == 1
     assert figures["corrected"]["accuracy"]["value"] > 0.8
 
+    gates = ("--fail-if", "accuracy<0.5", "--fail-if", "checked.accuracy<0.5")
+    report = json.loads(CliRunner().invoke(command, ["--from", str(kept), *gates]).stdout)
+    assert [check["failed"] for check in report["checks"]] == [True, False]
+    assert report["checked"]["accuracy"] == figures["corrected"]["accuracy"]
+    admin = signed_in_client(make_user("admin", is_superuser=True))
+    page = admin.get(f"/audit/{kept}/").text
+    assert "3 people checked 30 answers" in page and "no person has checked" not in page
+    assert f"It got {figures['corrected']['accuracy']['value']:.0%} of 40 questions" in page
+    assert "sayso " not in page
 
-def test_a_failed_job_resumes_without_asking_again(run_jobs, monkeypatch):
-    monkeypatch.setattr(examine, "BATCH", 2)
+    older = admin.post(f"/audit/{kept}/", {"slug": "again", "size": 5}).text
+    assert "People already check this audit" in older
+    assert Study.objects.get(pk=study.pk).slug == "check" and study.samples.count() == 1
+    assert "The study check stays" in admin.post(f"/audit/{kept}/delete/", follow=True).text
+    assert (list(Study.objects.all()), Vote.objects.count()) == ([study], 90)
+
+
+def test_its_studies_stay_off_the_lists_and_go_with_it(audit, run_jobs):
+    first, second = (Audit.objects.get(pk=json.loads(audit().stdout)["id"]) for _ in range(2))
+    admin = signed_in_client(user := make_user("admin", is_superuser=True))
+    assert "No studies yet" in admin.get("/", follow=True).text
+    assert api_client(user).get("/api/v1/studies").json()["results"] == []
+    address = first.get_absolute_url()
+    assert "1 answer<" in admin.get(f"{address}answers/?tone=HI&verdict=wrong").text
+
+    start_deleting(first.study, first.study.slug, user)
+    for _ in ("while it is erased", "afterwards"):
+        page = admin.get(address).text
+        assert "Its study was deleted" in page and "It got 50% of 4 questions right" in page
+        assert "has been deleted" in admin.post(address, {"slug": "x", "size": 1}).text
+        run_jobs()
+    for one in (first, second):
+        admin.post(f"/audit/{one.pk}/delete/")
+    run_jobs()
+    assert not any(rows.exists() for rows in (Audit.objects, Study.with_deleted, Item.objects))
+
+
+def test_a_question_without_a_reply_is_left_out_and_listed(audit, server, tmp_path):
+    more = "".join(f"What is {n} plus one?,{n + 1}\n" for n in range(8))
+    (tmp_path / "questions.csv").write_text(QUESTIONS + more)
+    server.chat = lambda body: FILTERED if "Ulysses" in asked(body) else reply(body)
+    report = json.loads(audit("--probes", "0").stdout)
+    (left_out,) = report["unanswered"]
+    assert report["accuracy"]["n"] == len(report["answers"]) == 11
+    assert left_out["problem"] == "The server’s content filter withheld the answer."
+    assert Item.objects.get(key=left_out["id"]).data["question"] == "Who wrote Ulysses?"
+
+
+def test_a_failed_job_resumes_without_asking_again(run_jobs):
     api, broken = api_client(make_user(study=make_study())), {"Who wrote Ulysses?"}
-    with MockOpenAI(lambda b: error(401, "No.") if asked(b) in broken else reply(b)) as server:
+    with MockOpenAI(lambda b: FILTERED if asked(b) in broken else reply(b)) as server:
         body = {
             "bot": "openai:mock",
             "endpoint": Endpoint.objects.create(base_url=server.url).pk,
@@ -130,6 +184,8 @@ def test_a_failed_job_resumes_without_asking_again(run_jobs, monkeypatch):
         )
         (job,) = run_jobs()
         assert job.status == "failed"
+        listed = signed_in_client(job.user).get("/audit/").text
+        assert "Failed" in listed and "1 of 4 questions got no reply" in listed
         assert api.get(address, {"fail_if": "accuracy<0.1"}).json()["checks"][0]["failed"]
         broken.clear()
         jobs.resume(job)
@@ -165,11 +221,12 @@ def test_from_the_page_to_a_sample(server, run_jobs, new_page, assert_accessible
     page.get_by_role("button", name="Start the audit").click()
     page.get_by_role("progressbar").wait_for()
     run_jobs()
-    box = page.locator(".quote", has_text="<b>Mars</b>").bounding_box()
+    box = page.locator(".quote", has_text="<b>Mars</b>").first.bounding_box()
     assert box["y"] + box["height"] < 800
     assert_accessible(page)
-    page.get_by_role("link", name="Confidently wrong").click()
-    page.get_by_role("heading", name="1 answer").wait_for()
+    page.get_by_role("link", name="Confidently wrong").first.click()
+    page.get_by_role("heading", name="Confidently wrong").wait_for()
+    page.get_by_text("<b>Mars</b>").wait_for()
     page.go_back()
     page.get_by_role("button", name="Draw the sample").click()
     page.get_by_text("The sample is drawn").wait_for()

@@ -3,8 +3,8 @@ import pytest
 from analysis.errors import InputError
 from analysis.estimate import Estimate
 from analysis.rates import rate
-from reports.audit.gate import parse_condition
-from reports.audit.verdict import verdict
+from reports.audit.verdict import GATED, verdict
+from reports.gate import parse_condition
 
 FIGURES = {
     "accuracy": {"value": 0.6, "low": 0.5, "high": 0.7},
@@ -26,12 +26,37 @@ def test_conditions(text, failed):
     assert parse_condition(text).check(FIGURES)["failed"] is failed
 
 
+REPORT = {
+    "counts": {"votes": 30},
+    "change": {"accuracy": {"value": -0.1, "low": -0.2, "high": -0.05}},
+    "bots": {"v1": {"helpful=yes": {"value": 0.9}}, "v1.5": {"helpful=yes": {"value": 0.4}}},
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "failed", "found"),
+    [
+        ("counts.votes<30", False, 30),
+        ("change.accuracy.high<-0.01", True, -0.05),
+        ("bots.v1.helpful=yes<50%", False, 0.9),
+        ("bots.v1.5.helpful=yes<50%", True, 0.4),
+        ("helpful=yes<50%", True, 0.4),
+        ("helpful=yes<30%", False, 0.9),
+        ("counts<1", True, None),
+        ("helpfull=yes<30%", True, None),
+    ],
+)
+def test_conditions_on_any_report(text, failed, found):
+    check = parse_condition(text).check(REPORT)
+    assert (check["failed"], check["found"]) == (failed, found)
+
+
 @pytest.mark.parametrize(
     "text", ["accuracy", "acuracy<0.5", "accuracy<60", "accuracy=0.5", "distinct_answers>5%"]
 )
 def test_a_condition_that_could_not_work_is_refused(text):
     with pytest.raises(InputError):
-        parse_condition(text)
+        parse_condition(text, GATED)
 
 
 @pytest.mark.parametrize(
