@@ -20,7 +20,9 @@ MOST_ANSWERS = 1_000
 def audit_json(audit: Audit, conditions: Sequence[Condition] = ()) -> dict[str, Any]:
     """The figures first, then the answers behind them."""
     figures = audit.figures | {"checked": _checked(audit)}
-    missing = "No person has checked it." if audit.finished_at else "The audit has not finished."
+    missing = (
+        "People have judged no answer yet." if audit.finished_at else "The audit has not finished."
+    )
     return {
         "id": audit.pk,
         "finding": audit.finding,
@@ -43,7 +45,7 @@ def _checked(audit: Audit) -> dict[str, Any] | None:
     if not own or any(own[name].get("source", "model") == "model" for name in CORRECTED[:2]):
         return None
     figures, counts = {name: own[name] for name in CORRECTED}, report["counts"]
-    words = finding(audit.name, audit.figures | figures, audit.asked)
+    words = finding(audit.name, audit.figures | figures, "its questions")
     return {
         "finding": words,
         "annotators": counts["annotators"],
@@ -51,24 +53,27 @@ def _checked(audit: Audit) -> dict[str, Any] | None:
     } | figures
 
 
-def who_checked(report: Row) -> str:
-    if not (checked := report["checked"]):
-        return "These figures are a model’s: no person has checked them."
-    people = counted(checked["annotators"], "person", "people")
-    return f"{people} checked {counted(checked['answers'], 'answer')}, which these figures rest on."
+def who_checked(audit: Audit, report: Row) -> str:
+    if checked := report["checked"]:
+        people = counted(checked["annotators"], "person", "people")
+        answers = counted(checked["answers"], "answer")
+        return f"{people} checked {answers}. The verdict rests on that."
+    if audit.live_study is None:
+        return "These figures are a model’s. Its study was deleted, with the answers."
+    if audit.live_study.votes.exists():
+        return "People are checking it. Until answers have all their votes, a model’s figures lead."
+    return "These figures are a model’s: no person has checked them."
 
 
 def audit_document(audit: Audit, report: Row) -> Document:
     """`report` is its JSON."""
-    parts = [
-        *_cautions(report),
-        blocks.quotes((one["label"], one["text"], one["note"]) for one in report["examples"]),
-        blocks.text(who_checked(report)),
-    ]
-    if audit.live_study:
-        parts += stored.fresh(audit.live_study).document["blocks"]
-    else:
-        parts.append(blocks.notice("Its study was deleted with the answers. The verdict stays."))
+    parts = list(_cautions(report))
+    if not report["checked"]:  # People may have overruled them, and the study quotes theirs.
+        parts.append(blocks.quotes((e["label"], e["text"], e["note"]) for e in report["examples"]))
+    parts.append(blocks.text(who_checked(audit, report)))
+    own = stored.fresh(audit.live_study).document["blocks"] if audit.live_study else []
+    # A section that only says why it is empty, as the one on other bots does, is left out.
+    parts += (one for one in own[:-1] if not all(b.get("muted") for b in one.get("blocks", [{}])))
     shares = [(name.replace("_", " ").capitalize(), name) for name in (*TONES, "empty_share")]
     tones = [blocks.stat(label, Estimate.from_json(report[name])) for label, name in shares]
     parts.append(blocks.section("How else does it sound?", [blocks.stats(tones)], folded=True))
@@ -77,6 +82,7 @@ def audit_document(audit: Audit, report: Row) -> Document:
     plan = [(name.replace("_", " ").capitalize(), value) for name, value in audit.plan.items()]
     plan += [("Revision", report["bot"].get("revision")), ("Questions", audit.questions)]
     facts = blocks.facts((name, str(value)) for name, value in plan if value not in (None, ""))
+    parts += own[-1:]  # The methods
     parts.append(blocks.section("How it was asked", [facts], folded=True))
     if answers := report["answers"]:
         title = f"The first {MOST_ANSWERS:,} answers" if answers[MOST_ANSWERS:] else "Every answer"

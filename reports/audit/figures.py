@@ -27,7 +27,8 @@ def figures_of(audit: Audit, study: Study) -> dict[str, Any]:
     answers, probes, report = answers_of(audit), probes_of(audit), stored.fresh(study).figures
     results = Results(StudyData(study), report_for(study.task_type).panels)
     data, tone = results.data, study.task_type.questions[0]
-    found = {"examples": examples_of(answers, probes)} | report["bots"][audit.name]["model"]
+    found: dict[str, Any] = {"examples": examples_of(answers, probes)}
+    found |= report["bots"][audit.name]["model"]
     for name, option in TONES.items():
         measure = results.judgements.rate(name, "", chose(tone.name, option), tone)
         found[name] = results.estimate(measure, data.rows)["model"].as_json()

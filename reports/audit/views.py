@@ -58,12 +58,11 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
             study = send_to_people(audit, user=user, **form.cleaned_data)
             messages.success(request, "The sample is drawn and the study is open. Add annotators.")
             return redirect("annotators", study.slug)
-    study = audit.live_study
     context = {
         "audit": audit,
         "document": audit_document(audit, audit_json(audit)),
         "form": form,
-        "on_team": study and has_role(study, user, Role.RESEARCHER),
+        "on_team": audit.live_study and has_role(audit.live_study, user, Role.RESEARCHER),
     }
     return render(request, "audit/report.html", context)
 

@@ -100,7 +100,7 @@ def command(
         # A bot's words must not be able to steer the terminal.
         lines = ("".join(filter(str.isprintable, line)) for line in example["text"].split("\n"))
         click.echo("\n  ".join([f"{example['label']}:", *lines]), err=True)
-    click.echo(f"\n{who_checked(report)} Kept as audit {audit.pk}.", err=True)
+    click.echo(f"\n{who_checked(audit, report)} Kept as audit {audit.pk}.", err=True)
     if study:
         send_to_people(audit, study, sample and min(sample, most_questions(audit)))
         click.echo(f"The study is open. Next: sayso annotators add {study} --count 3", err=True)

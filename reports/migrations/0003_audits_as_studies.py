@@ -172,7 +172,7 @@ class Mover:
                 at for at, one in enumerate(probe.paraphrases) if one not in texts["questions"]
             ]
             if len(texts["answers"]) > 1:
-                made = {"log_probability": None, "empty": False, "cut_off": False}
+                made: Any = {"log_probability": None, "empty": False, "cut_off": False}
                 made |= {"missing": missing} if missing else {}
                 sets[probe.id] = {name: texts[name] for name in ("questions", "answers")}, made
         audit.probe_study = study = self.study("distinct", f"Audit of {self.bot}: probes")

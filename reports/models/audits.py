@@ -46,10 +46,8 @@ class Audit(models.Model):
         return [one for one in (self.study, self.probe_study) if one and not one.deleted_at]
 
     @property
-    def asked(self) -> str:
-        kind = "general-knowledge question" if self.questions == BUILT_IN else "question"
-        return counted(self.figures["accuracy"].get("n", 0), kind)
-
-    @property
     def finding(self) -> str:
-        return finding(self.name, self.figures, self.asked) if self.finished_at else ""
+        if not self.finished_at:
+            return ""
+        kind = "general-knowledge question" if self.questions == BUILT_IN else "question"
+        return finding(self.name, self.figures, counted(self.figures["accuracy"]["n"], kind))

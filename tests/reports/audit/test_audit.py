@@ -115,6 +115,10 @@ def test_a_kept_audit_goes_to_people_who_correct_it(audit, server, tmp_path):
     study = Study.objects.get(slug="check", status="open")
     answers, sample = study.items.filter(kind="item"), study.items.filter(target=3)
     assert (answers.count(), sample.count(), study.samples.get().method) == (40, 30, "random")
+    admin = signed_in_client(make_user("admin", is_superuser=True))
+    give_votes(study, sample[0].key, RIGHT)
+    assert "People are checking it" in admin.get(f"/audit/{kept}/").text
+    Vote.objects.all().delete()
     for item in sample:
         give_votes(study, item.key, RIGHT, RIGHT, RIGHT)
     figures = stored.fresh(study).figures["bots"]["mock"]
@@ -126,11 +130,10 @@ def test_a_kept_audit_goes_to_people_who_correct_it(audit, server, tmp_path):
     report = json.loads(CliRunner().invoke(command, ["--from", str(kept), *gates]).stdout)
     assert [check["failed"] for check in report["checks"]] == [True, False]
     assert report["checked"]["accuracy"] == figures["corrected"]["accuracy"]
-    admin = signed_in_client(make_user("admin", is_superuser=True))
     page = admin.get(f"/audit/{kept}/").text
     assert "3 people checked 30 answers" in page and "no person has checked" not in page
-    assert f"It got {figures['corrected']['accuracy']['value']:.0%} of 40 questions" in page
-    assert "sayso " not in page
+    assert f"It got {figures['corrected']['accuracy']['value']:.0%} of its questions" in page
+    assert "sayso " not in page and "Bots compared" not in page and "Agreement among" in page
 
     older = admin.post(f"/audit/{kept}/", {"slug": "again", "size": 5}).text
     assert "People already check this audit" in older
