@@ -138,7 +138,7 @@ class Connection:
         if status == 401:
             return (
                 f"{url} wants a key. Put it in an environment variable such as VLLM_API_KEY, and "
-                "name that variable with the server (--key-variable). "
+                "name that variable along with the server’s address. "
                 "OPENAI_API_KEY is sent to OpenAI alone."
             )
         if failure.out_of_credit:
