@@ -102,7 +102,8 @@ class Answering:
 
     def _take(self, ask: Ask) -> None:
         tally = self._tally
-        self.problems |= {ask.source.key: r.problem for r in ask.replies.values() if r.problem}
+        if problems := [reply.problem for reply in ask.replies.values() if reply.problem]:
+            self.problems[ask.source.key] = problems[0]
         tally.unanswered += bool(ask.problem)
         tally.problem = tally.problem or ask.problem
         if item := ask.item(self.bot, self.run_id):
