@@ -74,7 +74,8 @@ def _keep_decisions_standing(study: Study, respelling: Respelling) -> None:
 
     Those of a stale one are looked for among all its item's votes, as they may count again.
     """
-    votes, counted = defaultdict(list), defaultdict(list)
+    votes: dict[int, list[Answer]] = defaultdict(list)
+    counted: dict[int, list[Answer]] = defaultdict(list)
     for vote in study.votes.filter(item__reviewed=True).order_by("pk").iterator():
         votes[vote.item_id].append(vote.answer)
         counted[vote.item_id] += [vote.answer] if vote.counted else []

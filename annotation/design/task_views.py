@@ -52,7 +52,7 @@ def topic(request: HttpRequest, study: Study) -> HttpResponse:
     if node is None and request.method != "POST":
         raise Http404("There is no such topic.")
     facts = {"This topic": node}
-    form = TopicForm(request.POST or None, initial=node and vars(node))
+    form = TopicForm(request.POST or None, initial=vars(node) if node else None)
     if node:  # Otherwise saving says that it is gone, and what was typed stays on the page.
         editing(request, form)
     with errors_to(form):

@@ -15,7 +15,7 @@ from jobs.registry import job
 
 BATCH = 1000
 COPIED = ("key", "data", "extra", "cluster", "generation", "check_answer")
-"""In the order of `NewItem`."""
+ASIDE = Item.Kind.SET_ASIDE
 
 
 def clone_study(study: Study, slug: str, name: str = "", user: User | None = None) -> Study:
@@ -41,8 +41,8 @@ def copy_items(ctx: JobContext) -> dict[str, Any]:
             ctx.progress(start, len(ids), "Copying items")
             items = Item.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
             copies = (
-                NewItem(*values, set_aside=kind == Item.Kind.SET_ASIDE)
-                for kind, *values in items.values_list("kind", *COPIED)
+                NewItem(**{name: row[name] for name in COPIED}, set_aside=row["kind"] == ASIDE)
+                for row in items.values("kind", *COPIED)
             )
             add_items(clone, copies)
     _source(ctx)  # Its items may have been erased while they were read.

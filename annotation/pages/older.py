@@ -123,10 +123,10 @@ def _clash(field: forms.BoundField) -> str:
     newer, typed = _in_words(field), str(field.data or "")
     if "\n" not in newer + typed:
         return f"It is now “{newer}”." if newer else "It is now empty."
-    lines = difflib.unified_diff(newer.splitlines(), typed.splitlines(), n=1, lineterm="")
-    changes = "\n".join("…" if line.startswith("@@") else line for line in list(lines)[3:])
-    words = "Lines marked - are only in the newer version, and lines marked + only in yours."
-    return format_html("{}<pre>{}</pre>", words, changes)
+    lines = list(difflib.unified_diff(newer.splitlines(), typed.splitlines(), n=1))[3:]
+    sides = {"-": "newer │ ", "+": "yours │ ", " ": "      │ "}
+    changes = (sides[line[0]] + line[1:] if line[0] in sides else "…" for line in lines)
+    return format_html("These lines differ:<pre>{}</pre>", "\n".join(changes))
 
 
 def _shows_stored_value(field: forms.Field) -> bool:

@@ -100,4 +100,4 @@ def settings(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _repricing_is_agreed(request: HttpRequest, study: Study, form: SettingsForm) -> bool:
     raised = "pay_per_vote" in form.changed_data and repricing(study, form.instance.pay_per_vote)
-    return not raised or agreed(request, form, str(raised), "Pay past votes at the new rate too")
+    return not raised or agreed(request, form, str(raised), "I accept that cost")

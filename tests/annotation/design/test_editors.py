@@ -42,7 +42,7 @@ def test_guidelines_get_a_version_and_nobody_overwrites_another_unawares():
     assert fresh().guidelines_version == 1
     theirs.send(guidelines="One\r\nTwo")
     reply = mine.send(guidelines="One\r\nMine")
-    assert "-Two\n+Mine" in reply.text
+    assert "newer │ Two\nyours │ Mine" in reply.text
     assert (fresh().guidelines, fresh().guidelines_version) == ("One\nTwo\n", 2)
     Page(reply).form("Save").send()
     assert (fresh().guidelines, fresh().guidelines_version) == ("One\nMine\n", 3)

@@ -91,7 +91,8 @@ def test_the_taxonomy_as_text_deletes_no_newer_topic_unawares(db):
     form.send()
     reply = form.send(yaml=form.values()["yaml"][0].replace("name: food", "name: meals"))
     assert (
-        "-  name: travel" in reply.text and "meals" in Page(reply).form("Save").values()["yaml"][0]
+        "newer │   name: travel" in reply.text
+        and "meals" in Page(reply).form("Save").values()["yaml"][0]
     )
     assert [t.name for t in Study.objects.get().task_type.taxonomy.topics[:2]] == ["food", "travel"]
 
