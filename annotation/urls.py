@@ -4,7 +4,7 @@ from django.urls import include, path
 
 PARTS = (
     *("api", "journey", "pages", "design", "transfer", "team"),
-    *("crowd.entrances", "crowd.prolific", "crowd.quality", "crowd.pay"),
+    *("crowd.shared_links", "crowd.prolific", "crowd.quality", "crowd.pay"),
     *("crowd.feedback", "crowd.withdrawal"),
 )
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from annotation.actions.annotators import Invitation, readmit
-from annotation.crowd.entrances.actions import return_address
 from annotation.crowd.prolific.submissions import check_place
+from annotation.crowd.shared_links.actions import return_address
 from annotation.journey import onboarding
 from annotation.journey.steps import share_of, skipped_too_many
 from annotation.models import Annotator, Study

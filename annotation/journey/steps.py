@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
-from annotation.crowd.entrances.actions import return_address
 from annotation.crowd.money import from_cents
 from annotation.crowd.pay.account import Account, account_of
+from annotation.crowd.shared_links.actions import return_address
 from annotation.models import Annotator, Lease, Study, Submission
 
 Stage = Annotator.Stage

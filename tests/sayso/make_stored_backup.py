@@ -67,8 +67,8 @@ def fill_crowd(api):
     """A participant from Prolific who was approved and got a bonus, and an open link."""
     from django.conf import settings
 
-    from annotation.crowd.entrances.actions import set_entrance
     from annotation.crowd.feedback.actions import leave_feedback
+    from annotation.crowd.shared_links.actions import set_entrance
     from jobs.runner import run_queued
     from tests.annotation.crowd.people import Participant, publish
     from tests.annotation.crowd.prolific_mock import TOKEN, MockProlific

@@ -4,11 +4,11 @@ from django.db import transaction
 
 from analysis.errors import InputError
 from annotation.actions.annotators import Invitation, readmit
-from annotation.crowd.entrances.actions import TurnedAwayError, admit, check_door
 from annotation.crowd.prolific.client import Prolific, RefusedError, has_token
 from annotation.crowd.prolific.publishing import REMOTE_ID
 from annotation.crowd.prolific.record import note_facts
 from annotation.crowd.prolific.work import follow_if_due
+from annotation.crowd.shared_links.actions import TurnedAwayError, admit, check_door
 from annotation.models import Annotator, Entrance, ProlificStudy, Submission
 
 _NOT_YOURS = "Prolific does not know this visit. Open the study again from Prolific."

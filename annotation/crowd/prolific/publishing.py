@@ -13,12 +13,12 @@ from django.db import transaction
 
 from analysis.errors import InputError
 from annotation.actions.log import log
-from annotation.crowd.entrances.actions import link_of, set_entrance
 from annotation.crowd.money import from_cents, to_cents
 from annotation.crowd.pay.forecast import even_share
 from annotation.crowd.pay.repricing import Repricing, repricing
 from annotation.crowd.prolific.client import Json, Prolific
 from annotation.crowd.prolific.record import facts_of, hourly_for, note_facts, pay_for, record_of
+from annotation.crowd.shared_links.actions import link_of, set_entrance
 from annotation.journey.steps import USUAL_SHARE
 from annotation.models import Entrance, ProlificStudy, Study
 

@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from annotation.actions.studies import change_study
-from annotation.crowd.entrances.actions import set_entrance
 from annotation.crowd.money import from_cents, rounded
 from annotation.crowd.prolific.client import Json, Prolific, RefusedError
+from annotation.crowd.shared_links.actions import set_entrance
 from annotation.models import Entrance, ProlificStudy, Study
 from annotation.models.studies import new_secret
 

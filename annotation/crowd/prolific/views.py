@@ -10,7 +10,6 @@ from django.views.decorators.http import require_POST
 
 from analysis.errors import InputError
 from annotation.access import signed_in, study_view
-from annotation.crowd.entrances.actions import link_of
 from annotation.crowd.money import from_cents, to_cents
 from annotation.crowd.pay.forecast import places_needed
 from annotation.crowd.pay.repricing import repricing
@@ -19,6 +18,7 @@ from annotation.crowd.prolific.client import Prolific, has_token
 from annotation.crowd.prolific.filters import filters_from
 from annotation.crowd.prolific.forms import ConnectForm, GiftForm, OfferForm, PartForm, PlacesForm
 from annotation.crowd.prolific.record import record_of
+from annotation.crowd.shared_links.actions import link_of
 from annotation.models import Entrance, ProlificStudy, Role, Study, Submission
 from annotation.pages.helpers import errors_to, site_address
 from annotation.pages.older import check_shown

@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from annotation.actions.studies import set_status
-from annotation.crowd.entrances.actions import return_address
+from annotation.crowd.shared_links.actions import return_address
 from annotation.crowd.withdrawal.actions import erase
 from tests.browsing import form_on
 from tests.factories import Voter, api_client, make_study, make_user, signed_in_client

@@ -11,7 +11,7 @@ from django.test import Client
 
 from analysis.errors import InputError
 from annotation.actions.annotators import add_annotators, renew_link
-from annotation.crowd.entrances.actions import link_of, set_entrance
+from annotation.crowd.shared_links.actions import link_of, set_entrance
 from annotation.crowd.withdrawal.actions import erase
 from tests.browsing import form_on
 from tests.factories import api_client, make_annotator, make_study, make_user, signed_in_client

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation.crowd.entrances.actions import link_of, set_entrance
+from annotation.crowd.shared_links.actions import link_of, set_entrance
 from annotation.journey.onboarding import onboarding_items
 from tests.annotating import (
     PHONE,

@@ -9,7 +9,7 @@ from django.test import Client
 
 from analysis.errors import InputError
 from annotation.actions.studies import find_study
-from annotation.crowd.entrances.actions import link_of, set_entrance
+from annotation.crowd.shared_links.actions import link_of, set_entrance
 from annotation.models import Item, Study
 from annotation.team import members, work
 from jobs.actions import resume, start, stop_all

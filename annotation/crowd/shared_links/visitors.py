@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation.crowd.entrances.actions import TurnedAwayError, admit, check_door, lock
+from annotation.crowd.shared_links.actions import TurnedAwayError, admit, check_door, lock
 from annotation.models import Entrance
 from annotation.names import fold
 from annotation.tokens import digest

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from annotation.crowd.entrances import api, views
+from annotation.crowd.shared_links import api, views
 
 PAGE = "studies/<slug:slug>/crowd"
 API = "api/v1/studies/<slug:slug>"

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import StudyAPIView
-from annotation.crowd.entrances.actions import link_of, set_entrance
+from annotation.crowd.shared_links.actions import link_of, set_entrance
 from annotation.models import Entrance, Role
 from annotation.pages.helpers import site_address
 

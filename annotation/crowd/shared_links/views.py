@@ -8,14 +8,14 @@ from django.views.decorators.cache import never_cache
 
 from annotation.access import signed_in, study_view
 from annotation.actions.annotators import Invitation, link_holders
-from annotation.crowd.entrances.actions import (
+from annotation.crowd.prolific.arrival import arrive
+from annotation.crowd.shared_links.actions import (
     TurnedAwayError,
     check_door,
     link_of,
     set_entrance,
 )
-from annotation.crowd.entrances.visitors import Visitor, take_place, worker_id
-from annotation.crowd.prolific.arrival import arrive
+from annotation.crowd.shared_links.visitors import Visitor, take_place, worker_id
 from annotation.identity import annotator_of, enter, keep_secret, token_of
 from annotation.journey.guard import annotator_view
 from annotation.models import Annotator, Entrance, Role, Study
