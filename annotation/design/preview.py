@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from analysis.errors import InputError
 from annotation.access import study_view
 from annotation.journey import onboarding
-from annotation.journey.desk import desk_context, explained, specimens
+from annotation.journey.frame import explained, frame_context, specimens
 from annotation.journey.steps import Ending
 from annotation.models import Item, Role, Study
 
@@ -33,7 +33,7 @@ def preview(request: HttpRequest, study: Study, step: str = "consent") -> HttpRe
         case "consent", True:
             return page("guidelines", examples=specimens(task, task.examples()))
         case "test", False:
-            return page("test", **desk_context(study, items=test, graded=True))
+            return page("test", **frame_context(study, items=test, graded=True))
         case "test", True:
             try:
                 misses = onboarding.grade(study, orjson.loads(request.POST.get("answers", "")))
@@ -44,7 +44,7 @@ def preview(request: HttpRequest, study: Study, step: str = "consent") -> HttpRe
                 return page("retry", misses=[explained(task, miss) for miss in misses])
             return redirect("preview", study.slug, "work")
         case "work", False:
-            return page("test", **desk_context(study, items=_items(study)))
+            return page("test", **frame_context(study, items=_items(study)))
         case "work", True:
             return page("end", ending=Ending("completed", "COMPLETION-CODE"))
     raise Http404

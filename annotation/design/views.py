@@ -10,7 +10,7 @@ from analysis.errors import InputError
 from annotation.access import signed_in, study_view
 from annotation.design.actions import change_design
 from annotation.design.forms import GuidelinesForm, OnboardingItemForm
-from annotation.journey.desk import specimens
+from annotation.journey.frame import specimens
 from annotation.journey.onboarding import onboarding_items
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to

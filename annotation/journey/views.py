@@ -14,7 +14,7 @@ from annotation.access import signed_in, study_view
 from annotation.crowd.pay.account import account_of
 from annotation.identity import annotator_by_token, enter
 from annotation.journey import actions, onboarding
-from annotation.journey.desk import desk_context, explained, specimens
+from annotation.journey.frame import explained, frame_context, specimens
 from annotation.journey.guard import annotator_view
 from annotation.journey.steps import ending_of, share_of, skipped_too_many, step_of
 from annotation.models import Annotator, Role, Study
@@ -57,7 +57,7 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
                 misses=_misses(annotator),
             )
         case "work":
-            desk = desk_context(
+            frame = frame_context(
                 study,
                 api=f"/api/v1/studies/{study.slug}/",
                 annotator=annotator.pk,
@@ -66,7 +66,7 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
                 passed=not annotator.votes_cast
                 and any(attempt["answers"] for attempt in annotator.onboarding_attempts),
             )
-            return _page(request, "work", annotator, **desk)
+            return _page(request, "work", annotator, **frame)
         case "end":
             return _page(
                 request,
@@ -96,8 +96,8 @@ def take_test(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method != "POST":
         attempt, edition = len(annotator.onboarding_attempts) + 1, onboarding.edition(study)
         owner = f"{annotator.pseudonym}:{edition}:{attempt}"
-        desk = desk_context(study, items=onboarding.shown_items(study), owner=owner, graded=True)
-        return _page(request, "test", annotator, attempt=attempt, edition=edition, **desk)
+        frame = frame_context(study, items=onboarding.shown_items(study), owner=owner, graded=True)
+        return _page(request, "test", annotator, attempt=attempt, edition=edition, **frame)
     try:
         answers = orjson.loads(request.POST.get("answers", ""))
         attempt = int(request.POST.get("attempt", ""))

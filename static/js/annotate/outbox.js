@@ -7,7 +7,7 @@ import { backoff } from "./api.js";
 import { device } from "./storage.js";
 
 /**
- * `on` has `change()`, `saved(data, letter)` and `refused(detail)`, and for what other tabs do,
+ * `on` has `change()`, `saved(data, entry)` and `refused(detail)`, and for what other tabs do,
  * `answeredElsewhere(itemId)` and `sentElsewhere()`.
  */
 export function openOutbox(owner, call, on) {
@@ -19,7 +19,7 @@ export function openOutbox(owner, call, on) {
 
   const read = (id) => unstored.get(id) ?? device.get(prefix + id);
 
-  function letters() {
+  function pending() {
     const ids = new Set([...device.keys(prefix).map((key) => key.slice(prefix.length)), ...unstored.keys()]);
     return [...ids].map(read).filter(Boolean).sort((a, b) => a.body.revision - b.body.revision);
   }
@@ -31,17 +31,17 @@ export function openOutbox(owner, call, on) {
     // One answer that the server cannot take must not hold up the rest.
     const failed = new Set();
     let blocked = null;
-    for (let letter; !blocked && (letter = letters().find(({ id }) => !failed.has(id))); ) {
-      const { data, trouble, detail } = await call("PUT", `items/${letter.id}/${letter.kind}`, letter.body);
-      if (trouble === "failed") failed.add(letter.id);
+    for (let entry; !blocked && (entry = pending().find(({ id }) => !failed.has(id))); ) {
+      const { data, trouble, detail } = await call("PUT", `items/${entry.id}/${entry.kind}`, entry.body);
+      if (trouble === "failed") failed.add(entry.id);
       else if (trouble && trouble !== "refused") blocked = trouble;
       if (blocked || trouble === "failed") continue;
       // A correction may have replaced it while it was under way.
-      if (read(letter.id)?.body.revision === letter.body.revision) {
-        unstored.delete(letter.id);
-        device.remove(prefix + letter.id);
+      if (read(entry.id)?.body.revision === entry.body.revision) {
+        unstored.delete(entry.id);
+        device.remove(prefix + entry.id);
       }
-      if (data) on.saved(data, letter);
+      if (data) on.saved(data, entry);
       else on.refused(detail);
     }
     outbox.trouble = blocked ?? (failed.size ? "failed" : null);
@@ -53,13 +53,13 @@ export function openOutbox(owner, call, on) {
 
   const outbox = {
     trouble: null,
-    letters,
+    pending,
     flush,
     /** Whether closing the tab would lose an answer. */
     fragile: () => unstored.size > 0,
-    put(letter) {
-      if (device.set(prefix + letter.id, letter)) unstored.delete(letter.id);
-      else unstored.set(letter.id, letter);
+    put(entry) {
+      if (device.set(prefix + entry.id, entry)) unstored.delete(entry.id);
+      else unstored.set(entry.id, entry);
       flush();
     },
   };

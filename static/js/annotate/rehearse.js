@@ -1,6 +1,6 @@
 // Goes through a fixed list of items and posts the answers once: the onboarding test, and previews.
 
-import { openDesk, page } from "./desk.js";
+import { openFrame, page } from "./frame.js";
 import { byId } from "./dom.js";
 import { tab } from "./storage.js";
 
@@ -9,7 +9,7 @@ const PLACE = `sayso:rehearsal:${page.owner}`;
 const answers = (page.owner && tab.get(PLACE)) || [];
 let at = answers.length;
 
-const desk = openDesk({ submit: advance, skip: () => advance(null), flag: () => advance(null), back: () => show(at - 1) });
+const frame = openFrame({ submit: advance, skip: () => advance(null), flag: () => advance(null), back: () => show(at - 1) });
 
 function advance(answer) {
   answers[at] = answer;
@@ -30,12 +30,12 @@ function show(index) {
   byId("share").value = answers.length;
   if (at < items.length) {
     const caption = `${page.graded ? "Test item" : "Item"} ${at + 1} of ${items.length}`;
-    desk.show({ ...items[at], id: at }, { answer: answers[at], caption, back, skip: true, flag: true });
+    frame.show({ ...items[at], id: at }, { answer: answers[at], caption, back, skip: true, flag: true });
   } else if (page.graded) {
     const text = "You can still go back and change an answer.";
-    desk.rest({ title: "That was the last item of the test", text, button: "Check my answers", onclick: send, back });
+    frame.rest({ title: "That was the last item of the test", text, button: "Check my answers", onclick: send, back });
   } else {
-    desk.rest({ title: "That was the last item of the preview", button: "See the last page", onclick: send, back });
+    frame.rest({ title: "That was the last item of the preview", button: "See the last page", onclick: send, back });
   }
 }
 

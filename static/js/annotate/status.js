@@ -1,6 +1,6 @@
 // What the annotation page says about saving and progress.
 
-import { page } from "./desk.js";
+import { page } from "./frame.js";
 import { byId, h } from "./dom.js";
 
 const CAUSES = {

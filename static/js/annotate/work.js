@@ -1,7 +1,7 @@
 // The annotation page: keeps items ahead of the annotator, and hands answers to the outbox.
 
 import { backoff, caller } from "./api.js";
-import { openDesk, page } from "./desk.js";
+import { openFrame, page } from "./frame.js";
 import { byId } from "./dom.js";
 import { openOutbox } from "./outbox.js";
 import { showNotice, showProgress, showSaving, votesShown } from "./status.js";
@@ -44,7 +44,7 @@ let toldAt = 0;
 const fetching = { busy: false, calls: [], trouble: null, failures: 0, timer: 0, renewedAt: 0, behind: false, answered: new Set() };
 
 const call = caller(page);
-const desk = openDesk({
+const frame = openFrame({
   submit: (answer, seconds) => settle("vote", { answer, seconds }),
   skip: () => (revisiting?.kind === "vote" ? revisit(null) : settle("skip", {})),
   flag: (text) => settle("flag", { reason: text }),
@@ -52,7 +52,7 @@ const desk = openDesk({
 });
 const outbox = openOutbox(page.owner, call, {
   change() {
-    if (leaving && !outbox.letters().length) return byId("finish-form").submit();
+    if (leaving && !outbox.pending().length) return byId("finish-form").submit();
     leaving &&= !outbox.trouble;
     render();
   },
@@ -107,7 +107,7 @@ function tell(text) {
 }
 
 function keepDraft() {
-  if (!revisiting && todo.length) draft = { id: todo[0].id, answer: desk.draft() };
+  if (!revisiting && todo.length) draft = { id: todo[0].id, answer: frame.draft() };
 }
 
 function revisit(entry) {
@@ -127,7 +127,7 @@ async function refill(now = false) {
   if (leaving || !(now || (!waiting && (stale || todo.length <= LOW_WATER)))) return;
   fetching.busy = true;
   clearTimeout(fetching.timer);
-  const unsent = outbox.letters().map((letter) => letter.id);
+  const unsent = outbox.pending().map((entry) => entry.id);
   // After a gap the items in hand may be answered or given to others, so the server lists them anew.
   const kept = stale ? [] : todo;
   fetching.answered = new Set(unsent);
@@ -146,7 +146,7 @@ async function refill(now = false) {
     todo.push(...data.items.filter((item) => !known.has(item.id)));
     reason = data.reason ?? "loading";
     showProgress(data.progress);
-    if (!todo.length && reason === "loading") wait = outbox.letters().length ? 1000 : 50;
+    if (!todo.length && reason === "loading") wait = outbox.pending().length ? 1000 : 50;
     else if (reason === "all_held" || reason === "paused") wait = (data.retry_after ?? PAUSED_SECONDS) * 1000;
   }
   if (wait) fetching.timer = setTimeout(refill, wait, true);
@@ -171,7 +171,7 @@ function catchUp() {
 }
 
 function render() {
-  const unsent = outbox.letters().length;
+  const unsent = outbox.pending().length;
   showSaving({ unsent, refused, trouble: (unsent && outbox.trouble) || fetching.trouble, fragile: outbox.fragile() });
 
   const next = revisiting ?? todo[0] ?? RESTS[unsent ? "saving" : reason];
@@ -184,12 +184,12 @@ function render() {
     const caption = revisiting.elsewhere
       ? "Your answer from another device or tab stands. Submit to replace it with this one."
       : `You ${did} this ${done.length - done.indexOf(revisiting) > 1 ? "earlier" : "last"}. Submit to change that.`;
-    desk.show(revisiting.item, { answer: revisiting.answer, caption, back, skip: true, flag: revisiting.kind !== "vote" });
+    frame.show(revisiting.item, { answer: revisiting.answer, caption, back, skip: true, flag: revisiting.kind !== "vote" });
   } else if (todo.length) {
     const caption = page.passed && !done.length ? "You passed the test. From here on, the items are real." : "";
-    desk.show(next, { answer: draft?.id === next.id ? draft.answer : null, caption, back, skip: true, flag: true });
+    frame.show(next, { answer: draft?.id === next.id ? draft.answer : null, caption, back, skip: true, flag: true });
   } else {
-    desk.rest({ ...next, back, button: next.button, onclick: finish });
+    frame.rest({ ...next, back, button: next.button, onclick: finish });
   }
 }
 
@@ -208,7 +208,7 @@ addEventListener("pagehide", () => {
   tab.set(PLACE, { done, draft });
 });
 addEventListener("beforeunload", (event) => {
-  if (outbox.fragile() || (outbox.trouble && outbox.letters().length)) event.preventDefault();
+  if (outbox.fragile() || (outbox.trouble && outbox.pending().length)) event.preventDefault();
 });
 
 render();

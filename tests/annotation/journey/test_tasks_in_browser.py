@@ -46,7 +46,7 @@ def test_from_link_to_code(new_page, assert_accessible, task, touch):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     if not touch:
         last = page.locator("#sheet :is(.choice, .bin)").last.bounding_box()
-        assert last["y"] + last["height"] <= page.locator(".desk-bar").bounding_box()["y"]
+        assert last["y"] + last["height"] <= page.locator(".frame-bar").bounding_box()["y"]
     annotating.answer(page, study, answer, touch)
     annotating.activate(page.get_by_role("button", name="Get your completion code"), touch)
 

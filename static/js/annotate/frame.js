@@ -37,7 +37,7 @@ function isCommand(event) {
 }
 
 /** `on` has `submit(answer, seconds)`, `back()` and, where they apply, `skip()` and `flag(reason)`. */
-export function openDesk(on) {
+export function openFrame(on) {
   const [sheet, hint, shortcuts] = ["sheet", "hint", "shortcuts"].map(byId);
   const isRepeat = dropDoublePresses(isCommand);
   let widget = null;

@@ -20,7 +20,7 @@ class Specimen:
     explanation: str
 
 
-def desk_context(study: Study, **page: Any) -> dict[str, Any]:
+def frame_context(study: Study, **page: Any) -> dict[str, Any]:
     """`page` goes to the script as JSON."""
     task = study.task_type
     page |= {"task": task.describe(), "widget": static(f"js/tasks/{task.widget}.js")}
