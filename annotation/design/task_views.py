@@ -26,7 +26,8 @@ SHOWN_PROPOSALS = 50
 def task_settings(request: HttpRequest, study: Study) -> HttpResponse:
     if not study.config:
         raise Http404("This task has no settings.")
-    return {"topic": _taxonomy, "rubric": _rubric}.get(study.task, _texts)(request, study)
+    pages = {"taxonomy": _taxonomy, "questions": _rubric, "texts": _texts}
+    return pages[study.task_type.editor](request, study)
 
 
 @editor
@@ -36,8 +37,9 @@ def task_yaml(request: HttpRequest, study: Study) -> HttpResponse:
     if form.is_valid():
         with errors_to(form):
             config = plain_yaml.load(form.cleaned_data["yaml"]) or {}
-            if study.task == "topic" and not (isinstance(config, dict) and "taxonomy" in config):
-                config = {"taxonomy": config}
+            bare = study.task_type.bare_setting
+            if bare and not (isinstance(config, dict) and bare in config):
+                config = {bare: config}
             if _change(request, study, form, config):
                 return _saved(request, study)
     return _form_page(request, study, form, "Edit as text")
@@ -45,7 +47,7 @@ def task_yaml(request: HttpRequest, study: Study) -> HttpResponse:
 
 @editor
 def topic(request: HttpRequest, study: Study) -> HttpResponse:
-    if study.task != "topic":
+    if study.task_type.editor != "taxonomy":
         raise Http404("Only a topic study has topics to edit.")
     tree, node_id = topics.taxonomy_of(study), request.GET.get("id", "")
     node = tree.get(node_id)
@@ -70,7 +72,7 @@ def topic(request: HttpRequest, study: Study) -> HttpResponse:
 @editor
 def question(request: HttpRequest, study: Study) -> HttpResponse:
     """Edits the question that `?name=` names, or else adds one."""
-    if study.task != "rubric":
+    if study.task_type.editor != "questions":
         raise Http404("Only a rubric has questions to edit.")
     questions, name = study.config["questions"], request.GET.get("name")
     at = next((n for n, raw in enumerate(questions) if raw["name"] == name), len(questions))

@@ -108,6 +108,10 @@ class Task:
     summary: ClassVar[str]
     widget: ClassVar[str] = "standard"
     """The module under static/js/tasks/ that draws an item and takes the answer."""
+    editor: ClassVar[Literal["texts", "taxonomy", "questions"]] = "texts"
+    """The page that edits its settings."""
+    bare_setting: ClassVar[str] = ""
+    """The setting whose value a file may hold alone, without its name."""
 
     config: Mapping[str, Any] = field(default_factory=dict)
 

@@ -43,6 +43,7 @@ class Rubric(Task):
     name = "rubric"
     title = "Your own rubric"
     summary = "Ask your own questions: choices, scales, yes or no, and free text."
+    editor = "questions"
 
     @cached_property
     def _settings(self) -> dict[str, Any]:

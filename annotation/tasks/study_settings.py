@@ -5,7 +5,7 @@ from typing import Any
 from analysis.errors import InputError
 from annotation import plain_yaml
 from annotation.tasks.base import Task
-from annotation.tasks.registry import get_task
+from annotation.tasks.registry import get_task, task_types
 
 SETTINGS = (
     *("name", "description", "config", "phase"),
@@ -21,8 +21,9 @@ def read_settings(text: str, task: str | None = None) -> tuple[Task, dict[str, A
     """The task with its own settings, which need no `config:`, and the file's others, unchecked."""
     given = plain_yaml.load(text)
     known = (*SETTINGS, "seed", "slug", "task")
-    if task == "topic" and given and not any(k in given for k in (*known, "taxonomy")):
-        given = {"taxonomy": given}
+    bare = task_types().get(task or "", Task).bare_setting
+    if bare and given and not any(k in given for k in (*known, bare)):
+        given = {bare: given}
     if not isinstance(given, dict):
         raise InputError("This is not a study. It should have lines such as “task: confidence”.")
 

@@ -20,6 +20,8 @@ class Topic(Task):
     title = "Topics"
     summary = "What is each turn of a conversation about?"
     widget = "topic"
+    editor = "taxonomy"
+    bare_setting = "taxonomy"
 
     @cached_property
     def taxonomy(self) -> Taxonomy:

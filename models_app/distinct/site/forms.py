@@ -42,5 +42,5 @@ class RunForm(forms.Form):
         self.fields["endpoint"].queryset = endpoints_for(user)  # type: ignore[attr-defined]
         if not endpoints_for(user).exists():
             del self.fields["endpoint"]
-        if study.task != "distinct":
+        if study.task != Counter.task:
             del self.fields["regroup"]
