@@ -41,7 +41,8 @@ _TABLE = (
         topics topic-run topic-items topic-file
         api-clone api-adjudication api-gradings api-trainings api-ask-trained api-blind-study
         consistency consistency-run personas persona export-persona api-consistency api-personas
-        api-persona api-snapshots api-topics api-topic-comparison api-trained-bot""",
+        api-persona api-snapshots api-topics api-topic-comparison api-trained-bot
+        api-judge-cost""",
     ),
     (
         RESEARCHER,
