@@ -40,7 +40,9 @@ def start_deleting(study: Study, typed_name: str, user: User) -> Job:
     if typed_name.strip() not in (study.name.strip(), study.slug):
         raise InputError(f"Type the study’s name, {study.name}, to delete it.")
     if not is_settled(study):
-        raise InputError("Stop the study on Prolific and settle everyone’s pay first.")
+        raise InputError(
+            "Stop the study on Prolific and settle everyone’s pay first, or discard its draft."
+        )
     if Job.objects.in_scope(study.scope).active().exists():
         raise InputError("A job of this study is running. Cancel it, or wait for it.")
     set_archived(study, True, user)

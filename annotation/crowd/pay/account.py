@@ -183,7 +183,9 @@ def is_settled(study: Study) -> bool:
     record = ProlificStudy.objects.filter(study=study).first()
     if record is None:
         return True
-    return record.status not in ProlificStudy.RECRUITING and not any(
+    # What is a draft here is live there, if the answer to publishing it was lost.
+    may_recruit = (*ProlificStudy.NOT_YET_SHOWN, *ProlificStudy.RECRUITING)
+    return record.status not in may_recruit and not any(
         account.due_cents
         or account.promised_cents
         or not all(one.decided for one in account.submissions)
