@@ -25,9 +25,7 @@ def open_accounts(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
         person.first_item_at = person.first_at - timedelta(seconds=person.first_took or 0)
     Annotator.objects.bulk_update(people, ["milliseconds_worked", "first_item_at"], batch_size=200)
 
-    finished = Annotator.objects.filter(
-        stage="qualified", finished_at__isnull=False, study__item_limit__isnull=False
-    )
+    finished = Annotator.objects.filter(stage="qualified", finished_at__isnull=False)
     codes = [models.F("study__completion_code"), models.F("study__no_work_code")]
     waiting = finished.filter(
         models.Q(submissions__status="AWAITING REVIEW", submissions__code__in=codes)
@@ -39,7 +37,8 @@ def open_accounts(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
         theirs = Vote.objects.filter(annotator=person).values("item")
         more = study.items.filter(open_slots__gt=0).exclude(pk__in=theirs)
         ran_out = study.status == "closed" or not more.exists()
-        if person.votes_cast >= study.item_limit or (ran_out and 9 * skips <= person.votes_cast):
+        share = study.item_limit or 50
+        if person.votes_cast >= share or (ran_out and 9 * skips <= person.votes_cast):
             Annotator.objects.filter(pk=person.pk).update(reward_promised=True)
     if schema_editor.connection.vendor == "postgresql":
         # A restore migrates in one transaction, and a table with checks pending cannot be altered.

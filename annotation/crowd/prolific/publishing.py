@@ -16,7 +16,7 @@ from annotation.actions.log import log
 from annotation.crowd.money import from_cents, to_cents
 from annotation.crowd.pay.forecast import even_share
 from annotation.crowd.pay.repricing import Repricing, repricing
-from annotation.crowd.prolific.client import Json, Prolific
+from annotation.crowd.prolific.client import Json, Prolific, RefusedError
 from annotation.crowd.prolific.record import facts_of, hourly_for, note_facts, pay_for, record_of
 from annotation.crowd.shared_links.actions import link_of, set_entrance
 from annotation.journey.steps import USUAL_SHARE
@@ -166,7 +166,11 @@ def connect(
 def discard_draft(study: Study, user: User | None) -> None:
     """Forget a draft that could not be published, as for lack of funds."""
     record = record_of(study)
-    note_facts(record, Prolific(patient=False).study(record.remote_id))
+    try:
+        note_facts(record, Prolific(patient=False).study(record.remote_id))
+    except RefusedError as error:
+        if error.status != 404:  # A draft can be deleted on Prolific's own site.
+            raise
     if record.status != "UNPUBLISHED":
         raise InputError(f"It is {record.status.lower()} on Prolific, so it cannot be discarded.")
     record.delete()

@@ -3,8 +3,11 @@
 import random
 from datetime import timedelta
 from decimal import Decimal
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.utils import timezone
 
 from annotation.actions.annotators import set_excluded
@@ -194,6 +197,23 @@ def test_being_excluded_neither_adds_to_pay_nor_takes_from_it(
         leave(person, follow)
     pay_owed()
     assert prolific.books() == {"p1": cents}
+
+
+def test_an_upgrade_promises_the_reward_where_a_connected_study_had_no_limit(
+    prolific, published, join, follow, approve
+):
+    """Release 0.1 gave these three the code, and the study no terms."""
+    for name in ("whole", "one", "excluded"):
+        prolific.complete(join(name).submission, f"?cc={published.completion_code}")
+    follow()
+    change_study(published, item_limit=None, pay_per_vote=0)
+    published.annotators.update(votes_cast=1)
+    published.annotators.filter(name="whole").update(votes_cast=50)
+    published.annotators.filter(name="excluded").update(excluded=True)
+    migration = import_module("annotation.migrations.0007_accounts")
+    migration.open_accounts(apps, connection.schema_editor())
+    approve()
+    assert prolific.books() == {"whole": 200}
 
 
 def test_skip_then_undo_does_not_pass_the_limit(published, join, sheet):

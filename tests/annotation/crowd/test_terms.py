@@ -76,6 +76,16 @@ def test_a_publication_that_was_never_confirmed_is_found_by_following(
     assert terms_of(study) == (12, 0.2)
 
 
+def test_a_draft_that_was_deleted_on_prolifics_site_can_be_discarded(
+    prolific, study, api, run_jobs
+):
+    prolific.funds = 0
+    publish(api, run_jobs)
+    prolific.studies.clear()
+    prolific.faults = [("GET", "400")]
+    assert [api.delete(API).status_code for _ in "ab"] == [400, 204]
+
+
 def test_a_scheduled_study_can_be_called_off(prolific, study, api, owner):
     api.put(API, {"remote_id": prolific.make_study(status="SCHEDULED"), "items_each": 10})
     assert not is_settled(study)
