@@ -7,6 +7,7 @@ If that call's outcome is not known, the bonus stays `sending` until Prolific li
 import time
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
+from itertools import chain, count
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -39,12 +40,8 @@ def unplanned(everyone: Iterable[Account]) -> list[Bonus]:
     found = []
     for account in everyone:
         if (cents := account.bonus_due_cents - account.bonus_cents(PLANNED, for_votes=True)) > 0:
-            last, reason = (
-                account.submissions[-1],
-                f"Earnings up to {from_cents(account.earned_cents)}",
-            )
-            if before := sum(one.reason.startswith(reason) for one in last.bonuses.all()):
-                reason += f", part {before + 1}"
+            last = account.submissions[-1]
+            reason = _unused(f"Earnings up to {from_cents(account.earned_cents)}", last)
             found.append(Bonus(submission=last, reason=reason, cents=cents, for_votes=True))
     return found
 
@@ -138,6 +135,13 @@ def declare_unpaid(study: Study, user: User | None) -> int:
         study, user, f"declared {counted(freed, 'unconfirmed bonus', 'unconfirmed bonuses')} unpaid"
     )
     return freed
+
+
+def _unused(reason: str, submission: Submission) -> str:
+    """A submission has one bonus for a reason, so further ones are numbered."""
+    taken = {one.reason for one in submission.bonuses.all()}
+    parts = (f"{reason}, part {part}" for part in count(2))
+    return next(one for one in chain([reason], parts) if one not in taken)
 
 
 def _lock_plans(study: Study) -> None:

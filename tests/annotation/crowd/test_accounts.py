@@ -288,6 +288,20 @@ def test_a_partial_approval_is_topped_up_once_its_amount_is_known(
     assert prolific.books() == {"p1": 160}
 
 
+def test_a_bonus_that_was_discarded_can_be_planned_again_beside_a_later_one(
+    prolific, join, follow, pay_owed, api
+):
+    leave(join().work(8), follow, "PARTIALLY APPROVED")
+    for cents in (120, 100):
+        api.put(f"{API}/submissions/{Submission.objects.get().pk}/part", {"cents": cents})
+        api.post(f"{API}/bonuses/owed")
+    prolific.faults = [("/pay/", None), ("/pay/", "400")]
+    pay_owed()
+    api.delete(f"{API}/bonuses")
+    pay_owed()
+    assert prolific.books() == {"p1": 160}
+
+
 def test_no_reward_follows_a_partial_approval_of_unknown_size(prolific, join, follow, approve):
     leave(join().work(4), follow, "PARTIALLY APPROVED")
     join().work(6).finish()
