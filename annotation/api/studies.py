@@ -13,11 +13,12 @@ from rest_framework.response import Response
 
 from analysis.errors import InputError
 from annotation.access import may_create_studies, signed_in, studies_of
-from annotation.actions.studies import SETTINGS, change_study, create_study, set_status
+from annotation.actions.studies import change_study, create_study, set_status
 from annotation.api.base import StudyAPIView, validated
 from annotation.crowd.pay.repricing import repricing
 from annotation.models import Study
 from annotation.queue.progress import StudyProgress, stuck_items, study_progress
+from annotation.tasks.study_settings import SETTINGS
 
 _READ_ONLY = ("status", "simulated", "guidelines_version", "created_at", "archived_at")
 
