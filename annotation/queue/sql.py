@@ -86,8 +86,8 @@ def analyze() -> None:
 
 
 def marks(values: Sequence[Any]) -> str:
-    """The placeholders of an IN list."""
-    return ", ".join(["%s"] * len(values))
+    """The placeholders of an IN list. PostgreSQL takes no empty one, and NULL matches no row."""
+    return ", ".join(["%s"] * len(values)) or "NULL"
 
 
 def among(column: str, ids: Sequence[int]) -> str:

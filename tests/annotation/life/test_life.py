@@ -13,7 +13,7 @@ from annotation.crowd.pay.account import Account
 from annotation.crowd.prolific import bonuses
 from annotation.queue import voting
 from annotation.transfer.journal import Journal
-from tests.annotation.life.machine import Life
+from tests.annotation.life.machine import ITEMS, Life
 
 pytestmark = pytest.mark.django_db
 LIVES = int(os.environ.get("SAYSO_LIVES", 0))
@@ -122,3 +122,10 @@ def test_a_study_that_may_be_published_unknown_to_sayso_is_not_deleted(life):
     life.delete(settled=False)
     assert life.site.call("get", "/prolific").json()["status"] == "UNPUBLISHED"
     life.delete(settled=True)
+
+
+def test_an_import_is_taken_back_though_a_step_of_it_added_nothing(life):
+    life.import_file(new_rows=0, votes=True, fate="die")
+    life.resume_import(which=0, fate="cancel")
+    assert {row["status"] for row in life.site.rows("/jobs")} <= {"cancelled", "done"}
+    assert (len(life.site.export("items")), life.site.export("votes")) == (ITEMS, [])
