@@ -1,10 +1,14 @@
 """Every task gets a model's, people's and a corrected figure, by one path."""
 
+import json
 import random
 
 import pytest
 
+from benchmarks.mock_openai import MockOpenAI, asked
+from models_app.bots.site.actions import add_bot
 from models_app.judges.protocol import Verdict
+from models_app.models import Endpoint
 from reports import stored
 from reports.sampling import draw_sample
 from reports.study.data import StudyData
@@ -12,6 +16,7 @@ from reports.study.results import Results
 from reports.study.tasks.base import report_for
 from tests.annotation.tasks.test_sixth_task import sixth_task  # noqa: F401
 from tests.factories import make_study
+from tests.models_app.judges.site.judging import grade_here
 from tests.reports.studies import add_run, vote_on
 
 pytestmark = pytest.mark.django_db
@@ -27,7 +32,6 @@ BAD = {"rude": True, "stars": 1, "tone": "cold", "faults": ["long"]}
 CASES = {
     "rubric": ("text", BAD, GOOD, {"rude=yes": 0.3, "stars:mean": 2.4, "faults=long": 0.3}),
     "compare": ("a", {"choice": "A"}, {"choice": "B"}, {"win_rate=A": 0.3, "choice=B": 0.7}),
-    "faithfulness": ("source", {"verdict": "adds"}, {"verdict": "faithful"}, {"verdict=adds": 0.3}),
 }
 
 
@@ -36,12 +40,11 @@ def number(item):
 
 
 def study_of(task, items):
-    rows = [{CASES[task][0]: str(n), "b": "y", "summary": "z"} for n in range(items)]
+    rows = [{CASES[task][0]: str(n), "b": "y"} for n in range(items)]
     config = {"questions": QUESTIONS} if task == "rubric" else {}
     return make_study(task=task, items=rows, config=config)
 
 
-@pytest.mark.usefixtures("sixth_task")
 @pytest.mark.parametrize("task", CASES)
 def test_a_sample_corrects_a_judge_that_is_too_harsh(task):
     _, bad, good, truths = CASES[task]
@@ -61,6 +64,28 @@ def test_a_sample_corrects_a_judge_that_is_too_harsh(task):
         assert not model["low"] < truth < model["high"]
         assert corrected["low"] < truth < corrected["high"]
         assert corrected["high"] - corrected["low"] < people["high"] - people["low"]
+
+
+@pytest.mark.usefixtures("sixth_task")
+def test_a_sixth_task_gets_a_bot_as_judge_and_a_corrected_figure():
+    def harsh(body):
+        return json.dumps(
+            {"verdict": "adds" if "hard" in asked(body) else "faithful", "reason": "."}
+        )
+
+    summaries = ["It rained hard."] * 4 + ["It rained."] * 6
+    rows = [{"source": f"It rained on day {n}.", "summary": summaries[n % 10]} for n in range(60)]
+    study = make_study(task="faithfulness", items=rows)
+    with MockOpenAI(harsh) as server:
+        bot = add_bot(study, "openai:m", endpoint=Endpoint.objects.create(base_url=server.url))
+        grade_here(study, "judge", judge=bot)
+    sample = draw_sample(study, 30).items.all()
+    vote_on(study, sample, lambda i, _: {"verdict": "adds" if number(i) % 10 < 3 else "faithful"})
+    figures = stored.fresh(study).figures["bots"]["all"]
+    assert figures["model"]["verdict=adds"]["value"] == 0.4
+    adds = figures["verdict=adds"]
+    assert (adds["source"], adds["n"]) == ("corrected", 30)
+    assert adds["low"] < 0.3 < adds["high"]
 
 
 def test_a_correction_takes_what_the_judge_expects():
