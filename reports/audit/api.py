@@ -6,8 +6,7 @@ from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.generics import GenericAPIView
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import GenericAPIView, ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -59,12 +58,10 @@ class AuditView(GenericAPIView[Audit]):
 
 
 @extend_schema(tags=TAGS)
-class Audits(ListModelMixin, AuditView):
-    serializer_class = AuditSerializer
+class Audits(AuditView, ListAPIView[Audit]):
+    """Your audits, with their figures."""
 
-    def get(self, request: Request) -> Response:
-        """Your audits, with their figures."""
-        return self.list(request)
+    serializer_class = AuditSerializer
 
     @extend_schema(request=AuditRequestSerializer, responses={202: AuditSerializer})
     def post(self, request: Request) -> Response:

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 
 from analysis.errors import InputError
-from analysis.progress import Progress
+from analysis.progress import Progress, part_of
 from annotation.actions.items import NewItem, add_items
 from jobs.context import JobContext, Stop
 from models_app.bots import protocol
@@ -60,6 +60,7 @@ class Answering:
     def run(self, ids: Sequence[int], samples: int) -> dict[str, Any]:
         size = max(BATCH, 16 * self.bot.endpoint.concurrency) if self.bot.endpoint else BATCH
         asks: list[Ask] = []
+        total = len(ids) * samples
         try:
             for start in range(0, len(ids), size):
                 batch = self.bot.study.items.filter(pk__in=ids[start : start + size]).order_by("pk")
@@ -69,7 +70,8 @@ class Answering:
                         self._take(ask)
                 for sample in range(1, samples + 1):
                     done = start * samples + (sample - 1) * len(batch)
-                    self._answer(asks, sample, self._progress(done, len(batch), len(ids) * samples))
+                    report = part_of(self.ctx.progress, done, len(batch), total, "Answering")
+                    self._answer(asks, sample, report)
         except (InputError, Stop, KeyboardInterrupt):
             # What was paid for is kept, and the next attempt completes these sets.
             begun = (ask for ask in asks if 0 < len(ask.replies) < len(ask.open))
@@ -78,11 +80,6 @@ class Answering:
             raise
         self._save()
         return asdict(self._tally)
-
-    def _progress(self, before: int, size: int, total: int) -> Progress:
-        return lambda done, of, _: self.ctx.progress(
-            before + size * done // max(of, 1), total, "Answering"
-        )
 
     def _answer(self, asks: list[Ask], sample: int, progress: Progress) -> None:
         places = [(ask, at) for ask in asks for at in ask.open if ask.slots[at][0] == sample]
