@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.mixins import ListModelMixin
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -88,17 +88,14 @@ class PredictionSerializer(serializers.Serializer[Prediction]):
 
 
 @tagged
-class Gradings(ListModelMixin, StudyAPIView):
+class Gradings(StudyAPIView, ListAPIView[Run]):
+    """Finished judges, each beside people’s labels."""
+
     write_role = Role.RESEARCHER
     serializer_class = GradingSerializer
-    queryset = Run.objects.none()
 
     def get_queryset(self) -> QuerySet[Run]:
         return Run.objects.judges(self.study)
-
-    def get(self, request: Request, slug: str) -> Response:
-        """Finished judges, each beside people’s labels."""
-        return self.list(request)
 
     @extend_schema(request=NewGradingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -154,14 +151,11 @@ class SavedGrader(StudyAPIView):
 
 
 @tagged
-class Predictions(ListModelMixin, StudyAPIView):
+class Predictions(StudyAPIView, ListAPIView[Prediction]):
+    """A judge’s verdict on each item."""
+
     serializer_class = PredictionSerializer
-    queryset = Prediction.objects.none()
 
     def get_queryset(self) -> QuerySet[Prediction]:
         run = get_object_or_404(self.study.runs, pk=self.kwargs["pk"])
         return predictions_of(run).select_related("item")
-
-    def get(self, request: Request, slug: str, pk: int) -> Response:
-        """A judge’s verdict on each item."""
-        return self.list(request)

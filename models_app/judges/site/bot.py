@@ -9,12 +9,11 @@ from django.contrib.auth.models import User
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from annotation.access import has_role
-from annotation.models import Role, Study
+from annotation.models import Study
 from annotation.tasks.base import Data, Example
 from annotation.tasks.shapes import text_of
 from jobs.registry import Queue
-from models_app.bots.site.actions import check_endpoint
+from models_app.bots.site.actions import check_payer
 from models_app.bots.site.loading import load
 from models_app.judges.llm.briefing import Briefing, Cost
 from models_app.judges.llm.judge import BotJudge
@@ -157,6 +156,4 @@ def _check_bot(study: Study, bot: Bot | None, user: User | None) -> None:
         raise InputError("Choose one of this study’s bots as the judge.")
     if bot.trained_by_id:
         raise InputError(f"{bot} was trained to answer quiz questions, and cannot judge.")
-    if bot.endpoint and user and not has_role(study, user, Role.OWNER):
-        raise InputError("A served judge can cost money, so an owner of the study starts it.")
-    check_endpoint(bot.endpoint, user)
+    check_payer(study, bot.endpoint, user)

@@ -10,7 +10,7 @@ from django.db.models import Count, Min
 from django.urls import reverse
 from django.utils import timezone
 
-from analysis.progress import Progress
+from analysis.progress import Progress, part_of
 from annotation.files.writing import batched
 from jobs.registry import Result
 from models_app.judges.protocol import Verdict
@@ -48,23 +48,20 @@ def judge_part(
     """`save` is called in the transaction of each batch, with the `tally` to resume from."""
     tally = dict(tally or {"passed": 0, "judged": 0, "seconds": 0.0})
 
-    def within(done: int, total: int, size: int = 0) -> None:
-        progress(tally["passed"] + size * done // max(total, 1), len(part), kind.stage)
+    def next_steps(size: int) -> Progress:
+        return part_of(progress, tally["passed"], size, len(part), kind.stage)
 
-    judge = kind.load(learnt, part, lambda done, total, _: within(done, total))
+    judge = kind.load(learnt, part, next_steps(0))
     for ids in batched(part[tally["passed"] :], kind.sizes[1]):
         items, size = list(waiting(kind.run).filter(pk__in=ids)), len(ids)
         began = time.perf_counter()
-        verdicts = judge.judge(
-            [kind.read(item) for item in items],
-            lambda done, total, _, size=size: within(done, total, size),  # type: ignore[misc]
-        )
+        verdicts = judge.judge([kind.read(item) for item in items], next_steps(size))
         tally["seconds"] += time.perf_counter() - began
         tally.update(passed=tally["passed"] + size, judged=tally["judged"] + len(items))
         with transaction.atomic():
             store(kind.run, zip((item.pk for item in items), verdicts, strict=True))
             save(tally)
-        within(0, 0)
+        progress(tally["passed"], len(part), kind.stage)
     return tally
 
 
