@@ -13,8 +13,8 @@ from models_app.distinct.count import count_distinct
 from models_app.distinct.sets import AnswerSet
 from models_app.distinct.site.actions import count_new_sets
 from models_app.graders.grade import shipped_revision
+from models_app.judges.site.automatic import grade_new_items
 from models_app.judges.site.running import run_inline
-from models_app.judges.site.upkeep import grade_new_items
 from models_app.topics.site.judge import TopicModel
 from reports.audit.figures import figures_of
 from reports.audit.plan import Plan

@@ -11,7 +11,7 @@ from analysis.errors import InputError
 from annotation.access import signed_in, study_view
 from annotation.models import Role, Study
 from annotation.pages.helpers import errors_to
-from models_app.judges.site.upkeep import keep_graded
+from models_app.judges.site.automatic import keep_graded
 from reports import selections, stored
 from reports.downloads import FORMATS, download
 from reports.models import Report

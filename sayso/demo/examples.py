@@ -14,7 +14,7 @@ from annotation.actions.votes import NewVote, add_votes
 from annotation.models import Study
 from annotation.tasks.base import Answer, Data, Example, Task
 from annotation.tasks.registry import get_task, task_types
-from models_app.judges.site.upkeep import grade_new_items
+from models_app.judges.site.automatic import grade_new_items
 from reports.sampling import draw_sample
 from reports.stored import compute
 from sayso.demo.made_up import made_up_answers

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from annotation.actions.items import NewItem, add_items
 from jobs.models import Job
-from models_app.judges.site.upkeep import grade_new_items
+from models_app.judges.site.automatic import grade_new_items
 from reports import stored
 from reports.commands import report as report_command
 from reports.commands import sample as sample_command

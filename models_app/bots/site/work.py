@@ -16,7 +16,7 @@ from models_app.bots.site.answering import Answering
 from models_app.bots.site.asks import open_asks
 from models_app.bots.site.loading import load
 from models_app.bots.site.prompting import answers_in_sets, sources
-from models_app.judges.site.upkeep import grade_new_items
+from models_app.judges.site.automatic import grade_new_items
 from models_app.models import Bot, Run
 
 # Enough chunks for many workers to end together, each large enough to keep a model's batch full.

@@ -2,7 +2,7 @@ import pytest
 
 from annotation.actions.items import NewItem, add_items
 from models_app.bots.site.actions import add_bot
-from models_app.judges.site.upkeep import grade_new_items
+from models_app.judges.site.automatic import grade_new_items
 from tests.factories import make_study, make_user, signed_in_client
 
 

@@ -15,7 +15,7 @@ from models_app.graders import verdicts
 from models_app.graders.refit import fold_of
 from models_app.graders.site import judge as graders
 from models_app.judges.site.agreement import against_people
-from models_app.judges.site.upkeep import grade_new_items
+from models_app.judges.site.automatic import grade_new_items
 from models_app.models import Endpoint, Run
 from tests.browsing import form_on
 from tests.factories import (
@@ -153,7 +153,7 @@ def test_after_a_refit_a_new_bots_answers_are_graded_by_it(study):
     assert refitted.predictions.count() == study.items.filter(kind="item").count()
 
 
-def test_upkeep_never_displaces_a_judge_that_somebody_chose(study, run_jobs):
+def test_automatic_grading_never_displaces_a_judge_that_somebody_chose(study, run_jobs):
     client = signed_in_client(make_user(study=study))
     client.get("/studies/s/report/")
     chosen = grade_here(study, "paper")
