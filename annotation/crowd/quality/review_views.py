@@ -74,10 +74,11 @@ def _facts(item: Item) -> Facts:
         label = "; ".join(item.study.task_type.in_words(decision.label))
         words = f"{decision.reviewer or 'A reviewer'}: {label}"
         words += f" ({' '.join(decision.note.split())})" if decision.note else ""
+    asked = "sent to people" if item.target else "not sent to people"
     return {
         "The decision": words,
         "The list of votes": [review.basis_of(item)],
-        "The item": "set aside" if item.kind == Item.Kind.SET_ASIDE else "in the study",
+        "The item": "set aside" if item.kind == Item.Kind.SET_ASIDE else asked,
     }
 
 
