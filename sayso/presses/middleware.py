@@ -4,8 +4,8 @@ Django masks the CSRF token afresh for each page that it draws. So the token, th
 fields together name one press of one button, and a double click or a reload repeats that name.
 """
 
+import base64
 import hashlib
-import secrets
 import time
 import zlib
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from datetime import timedelta
 from typing import Any
 
 import orjson
+from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.messages.storage.cookie import CookieStorage
@@ -34,7 +35,6 @@ ABANDONED = timedelta(minutes=2)  # With no reply by then, its process has died.
 DOUBLE_CLICK = timedelta(seconds=10)
 PATIENCE = 20  # Seconds that a request waits for the one before it.
 REPEATED = "That form had been sent already, so nothing was done again."
-SALT_BYTES = 16
 
 
 def once(get_response: View) -> View:
@@ -134,13 +134,11 @@ def _pack(request: HttpRequest, response: HttpResponse, key: bytes) -> bytes:
         "cookies": [cookie.OutputString() for cookie in response.cookies.values()],
         "sender": {name: request.COOKIES.get(name) for name in _identifying_cookies()},
     }
-    salt = secrets.token_bytes(SALT_BYTES)
-    return salt + _cipher(key + salt, zlib.compress(orjson.dumps(about) + b"\n" + response.content))
+    return _cipher(key).encrypt(zlib.compress(orjson.dumps(about) + b"\n" + response.content))
 
 
 def _replay(request: HttpRequest, first: Press, key: bytes) -> HttpResponse:
-    stored = bytes(first.reply or b"")
-    plain = zlib.decompress(_cipher(key + stored[:SALT_BYTES], stored[SALT_BYTES:]))
+    plain = zlib.decompress(_cipher(key).decrypt(bytes(first.reply or b"")))
     head, _, content = plain.partition(b"\n")
     about = orjson.loads(head)
     status, headers = about["status"], about["headers"]
@@ -168,7 +166,6 @@ def _identifying_cookies() -> tuple[str, str]:
     return settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME
 
 
-def _cipher(key: bytes, data: bytes) -> bytes:
-    """Encrypts or decrypts. A reply may hold links and tokens, which are never stored readably."""
-    stream = hashlib.shake_256(key).digest(len(data))
-    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+def _cipher(key: bytes) -> Fernet:
+    """A reply may hold links and tokens, which are never stored readably."""
+    return Fernet(base64.urlsafe_b64encode(key))
