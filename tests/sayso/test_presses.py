@@ -10,6 +10,7 @@ from datetime import timedelta
 from io import BytesIO
 
 import pytest
+from cryptography.fernet import InvalidToken
 from django.db import OperationalError, connection
 from django.db.models import F
 from django.test import Client
@@ -76,8 +77,8 @@ def test_a_reload_shows_the_same_links_though_none_is_stored_readably(study, own
     assert len(first) == 3 == study.annotators.count() and second == first
     stored = bytes(Press.objects.get().reply)
     assert not any(link.encode() in stored for link in first)
-    with pytest.raises(presses.zlib.error):
-        presses.zlib.decompress(stored[presses.SALT_BYTES :])
+    with pytest.raises(InvalidToken):
+        presses._cipher(bytes.fromhex(Press.objects.get().digest)).decrypt(stored)
 
 
 def test_other_values_or_a_new_page_make_a_new_press(study, owner):
