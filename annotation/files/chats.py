@@ -1,116 +1,165 @@
-"""Turns chat logs (OpenAI, ShareGPT, ParlAI, plain lists of turns) into one row a turn or pair."""
+"""Turns a chat log, in any dialect of messages, into a row for each turn or each reply."""
 
 import hashlib
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Any
 
+from analysis.errors import InputError
+from annotation.files import limits
 from annotation.files.cells import parse_list
+from annotation.files.exchanges import CONTEXT_TURNS, exchanges, system_messages
 from annotation.files.names import fold
+from annotation.files.remarks import Remarks
 from annotation.files.rows import Row, as_text, quote, to_json
+from annotation.tasks.messages import ATTACHMENT, Turn, is_message, read_turns
 
 CONVERSATION = "conversation_id"
 COLUMNS = {"turns": ("text", "context"), "pairs": ("question", "answer", "context")}
-CONTEXT_TURNS = 6
-"""Three exchanges. Keeping them all would make a long chat's items grow with its square."""
-
-COPIED_CHARACTERS = 5_000
+EARLIER_TURNS = 6
+"""Three exchanges, for a row that is one turn."""
 
 _CHAT_COLUMNS = ("messages", "conversations", "conversation", "dialog", "dialogue", "turns")
-_NOT_SPOKEN = {"system", "developer", "context", "tool", "function", "function_call", "observation"}
-_PEOPLE = {"user", "human", "human_evaluator", "prompter", "customer"}
-_BOTS = {"assistant", "gpt", "chatgpt", "bot", "model", "bard", "bing"}
-
-
-class Turn(NamedTuple):
-    speaker: str
-    text: str
+_CHAT_IDS = ("conversationid", "sessionid", "chatid", "threadid", "dialogueid")
+_SPOKEN = ("user", "assistant", "")
 
 
 def chat_column(row: Row) -> str | None:
-    for column, cell in row.values.items():
-        if fold(column) in _CHAT_COLUMNS and _as_list(cell) is not None:
+    """A list under one of the usual names, or else any conversation that the bot ends."""
+    lists = {name: found for name, c in row.values.items() if (found := _as_list(c)) is not None}
+    for column in lists:
+        if fold(column) in _CHAT_COLUMNS:
             return column
+    for column, entries in lists.items():
+        if entries and is_message(entries[0]) and fold(column) not in ("context", "history"):
+            roles = [turn.role for turn in _turns(row, column)]
+            if "user" in roles and roles[-1] != "user":
+                return column
     return None
 
 
-def message_text(message: Any) -> str | None:
-    """What a message says, or None if it is no message."""
-    if not isinstance(message, dict):
-        return None if isinstance(message, list) else as_text(message)
-    for key in ("content", "value", "text", "utterance", "message"):
-        if key in message:
-            said = message[key]
-            if isinstance(said, list):  # OpenAI's parts, of which some are pictures.
-                return "\n".join(filter(None, map(message_text, said)))
-            return message_text(said)
-    return "" if "tool_calls" in message or "function_call" in message else None
+def has_roles(row: Row, column: str) -> bool:
+    return any(turn.role for turn in _turns(row, column))
 
 
-def chat_rows(rows: Iterable[Row], column: str, shape: str) -> Iterator[Row]:
+def gathered_messages(rows: Iterable[Row]) -> Iterator[Row]:
+    """Where each row is one message: a row for each conversation."""
+
+    def chat_of(row: Row) -> str:
+        return next((as_text(c) for name, c in row.values.items() if fold(name) in _CHAT_IDS), "")
+
+    seen = set()
+    for chat, group in groupby(rows, chat_of):
+        first, *rest = group
+        if chat in seen:
+            raise first.error(f"conversation {quote(chat)} began earlier. Sort the rows by it.")
+        seen.add(chat)
+        messages = [row.values for row in (first, *rest)]
+        yield Row({"id": chat, "messages": messages}, first.number, first.file)
+
+
+def chat_rows(rows: Iterable[Row], column: str, shape: str, remarks: Remarks) -> Iterator[Row]:
     occurrences: Counter[str] = Counter()
     for row in rows:
-        turns = list(_turns(row, column))
-        # What else a log holds is copied to each of its rows, so it has to be small. Here
-        # "system" is a prompt, and must not be taken for the bot's name.
-        rest = {
-            "system_prompt" if fold(name) == "system" else name: cell
-            for name, cell in row.values.items()
-            if name != column
-            and fold(name) != "context"
-            and len(as_text(cell)) <= COPIED_CHARACTERS
-        }
+        turns = _turns(row, column)
+        spoken = [turn for turn in turns if turn.role in _SPOKEN]
+        remarks.count("Left out {} that came with messages.", "attachment", _attachments(turns))
+        rest = _other_columns(row, column, len(spoken), remarks)
         named = [name for name in rest if fold(name) in ("id", fold(CONVERSATION))]
         if not (chat := next(filter(None, [as_text(rest.pop(name)) for name in named]), "")):
-            chat = hashlib.blake2b(to_json(list(map(tuple, turns))), digest_size=6).hexdigest()
+            said = [(turn.speaker, turn.content) for turn in spoken if turn.content != ATTACHMENT]
+            chat = hashlib.blake2b(to_json(said), digest_size=6).hexdigest()
             occurrences[chat] += 1
             chat += f".{occurrences[chat]}" if occurrences[chat] > 1 else ""
-        for number, cells in enumerate((_pairs if shape == "pairs" else _each_turn)(turns), 1):
+        if not any(turn.role == "system" for turn in turns):
+            turns = read_turns(system_messages(row.values)) + turns
+        made = _pairs(turns, remarks) if shape == "pairs" else _each_turn(spoken)
+        for number, cells in enumerate(made, 1):
+            # Sources that the log gives for the whole chat come before what its tools said.
+            cells.pop("sources", None) if rest.get("sources") else None
             values = rest | {"id": f"{chat}-{number}", **cells, CONVERSATION: chat}
-            yield Row(values, row.number, row.file)
+            yield row.laid_out(values)
+
+
+def _attachments(turns: list[Turn]) -> int:
+    return sum(turn.attachments for turn in turns)
+
+
+def _other_columns(row: Row, column: str, copies: int, remarks: Remarks) -> dict[str, Any]:
+    """Here "system" is a prompt, and must not be taken for the bot's name."""
+    renamed = {"system": "system_prompt", "context": "context (file)"}
+    rest = {}
+    for name, cell in row.values.items():
+        if name == column:
+            continue
+        if (size := len(as_text(cell))) > 5_000 and size * copies > limits.ROW_CHARACTERS:
+            remarks.too_long(name)
+        else:
+            rest[renamed.get(fold(name), name)] = cell
+    return rest
 
 
 def _as_list(cell: Any) -> list[Any] | None:
     return parse_list(cell) if isinstance(cell, str) else cell if isinstance(cell, list) else None
 
 
-def _turns(row: Row, column: str) -> Iterator[Turn]:
+def _turns(row: Row, column: str) -> list[Turn]:
     entries = _as_list(row.values.get(column))
     if entries is None:
         raise row.error("is not a list of turns.", column)
-    # ParlAI groups turns in pairs.
-    messages = [m for entry in entries for m in (entry if isinstance(entry, list) else [entry])]
-    for index, message in enumerate(messages):
-        if (text := message_text(message)) is None:
-            raise row.error(f"turn {index + 1} has no text: {quote(as_text(message))}.", column)
-        keys = ("role", "from", "speaker", "author", "id") if isinstance(message, dict) else ()
-        speaker = next((as_text(message[k]) for k in keys if message.get(k)), "AB"[index % 2])
-        if text.strip() and speaker.lower() not in _NOT_SPOKEN:
-            yield Turn(speaker, text)
+    try:
+        turns = read_turns(entries)
+    except InputError as error:
+        raise row.error(str(error), column) from error
+    named = (turn._replace(speaker=turn.speaker or "AB"[n % 2]) for n, turn in enumerate(turns))
+    return [turn for turn in named if turn.content.strip() or turn.role == "tool"]
 
 
 def _each_turn(turns: list[Turn]) -> Iterator[dict[str, Any]]:
-    context: deque[str] = deque(maxlen=CONTEXT_TURNS)
+    context: deque[str] = deque(maxlen=EARLIER_TURNS)
     for turn in turns:
-        yield {"text": turn.text, "context": list(context), "speaker": turn.speaker}
-        context.append(turn.text)
+        yield {"text": turn.content, "context": list(context), "speaker": turn.speaker}
+        context.append(turn.content)
 
 
-def _pairs(turns: list[Turn]) -> Iterator[dict[str, Any]]:
-    """Each reply of the bot, with what was said to it. Of two unknown speakers, the first asks."""
-    speakers = list(dict.fromkeys(turn.speaker for turn in turns))
-    asking = {s for s in speakers if s.lower() in _PEOPLE} or {
-        *[s for s in speakers if s.lower() not in _BOTS][:1]
-    }
-    start = 0
-    for index, turn in enumerate(turns):
-        if turn.speaker in asking:
-            continue
-        if asked := turns[start:index]:
-            yield {
-                "question": "\n".join(t.text for t in asked),
-                "answer": turn.text,
-                "context": [t.text for t in turns[max(0, start - CONTEXT_TURNS) : start]],
-                "speaker": turn.speaker,
-            }
-        start = index + 1
+def _pairs(turns: list[Turn], remarks: Remarks) -> Iterator[dict[str, Any]]:
+    """Each reply of the bot, with what was said to it. A chat with none is a question."""
+    turns = _with_roles(turns, remarks)
+    answered = any(turn.role == "assistant" for turn in turns)
+    one = None
+    for one in exchanges(turns):
+        if one.shortened:
+            remarks.count(
+                f"The context of {{}} lacks the oldest turns of a long chat: it holds "
+                f"{CONTEXT_TURNS} at most.",
+                "item",
+            )
+        if one.answer:
+            speaker = next(turn.speaker for turn in one.replies if turn.role == "assistant")
+            cells = {"question": one.question, "answer": one.answer, "context": one.context}
+            yield cells | one.about_the_answer() | {"speaker": speaker}
+        elif answered or one.replies:
+            remarks.count("Made no item of {} that the bot did not answer in words.", "user turn")
+        else:
+            yield {"question": one.question, "answer": None, "context": one.context}
+    if one is None:
+        remarks.count("Left out {} in which the user says nothing.", "chat")
+
+
+def _with_roles(turns: list[Turn], remarks: Remarks) -> list[Turn]:
+    """For logs that name speakers, or nobody. Of two such speakers, the first asks."""
+    speakers = list(dict.fromkeys(turn.speaker for turn in turns if not turn.role))
+    if not speakers:
+        return turns
+    if not any(turn.role in ("user", "assistant") for turn in turns):
+        remarks.count(
+            "Warning: in {}, nothing says who is the user and who the bot. "
+            "The first speaker was taken for the user.",
+            "chat",
+        )
+    asking = None if any(turn.role == "user" for turn in turns) else speakers[0]
+    return [
+        turn._replace(role=turn.role or ("user" if turn.speaker == asking else "assistant"))
+        for turn in turns
+    ]

@@ -26,7 +26,8 @@ map_option = click.option(
     multiple=True,
     metavar="FIELD=COLUMN",
     callback=lambda context, option, pairs: parse_mapping(pairs),
-    help="Read a field from this column. May be repeated.",
+    help="Read a field from this column, or JMESPath into the row. QUESTION:WORD=ANSWER says what "
+    "a word in a vote means. May be repeated.",
 )
 
 

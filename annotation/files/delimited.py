@@ -64,7 +64,7 @@ def plain_columns(
 
 
 def _layout(text: Text, head: str, expected: Collection[str]) -> Layout | None:
-    text.check_rows(text.lines - 1, "lines")
+    text.source.check_rows(text.lines - 1, "lines")
     hint = _EXCEL_HINT.match(head)
     separators = hint[1] if hint else SEPARATORS
     heads = {separator: _head(head, separator, bool(hint)) for separator in separators}

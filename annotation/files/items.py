@@ -1,7 +1,7 @@
 """Reads a file's rows as a task's items. The task's fields alone say what an item is."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,19 +9,21 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.files import limits
-from annotation.files.cells import parse_json, parse_list, parse_texts
-from annotation.files.chats import CONVERSATION, message_text
+from annotation.files.cells import parse_cell, parse_list, parse_texts
+from annotation.files.chats import CONVERSATION, EARLIER_TURNS
 from annotation.files.columns import holds_item, is_gathered, item_columns
 from annotation.files.formats import Table, open_table
 from annotation.files.masking import mask, mask_name
-from annotation.files.names import no_column
+from annotation.files.names import fold, no_column
 from annotation.files.options import Options
 from annotation.files.reading import File, Locator
 from annotation.files.records import check_value
-from annotation.files.rows import Row, as_text, quote, to_json
+from annotation.files.remarks import Remarks
+from annotation.files.rows import Row, as_text, check_length, is_too_long, quote, to_json
+from annotation.files.unfolding import unfold
 from annotation.tasks.base import Field, Task
 from annotation.tasks.conversations import is_plain, members, spoken
-from annotation.tasks.messages import NotMessages, is_message, read_turns
+from annotation.tasks.messages import NotMessages, is_message, read_turns, text_in
 from annotation.tasks.registry import get_task
 
 SET_ASIDE = "set_aside"
@@ -63,7 +65,9 @@ class ReadItem:
             elif field.kind in ("turns", "sources") and is_plain(stored):
                 # Older items hold the texts alone, and of a chat's turns only the last.
                 texts = members(stored)
-                if texts == _texts(given) or (from_chat and texts == spoken(given)[-6:]):
+                if texts == _texts(given) or (
+                    from_chat and texts == spoken(given)[-EARLIER_TURNS:]
+                ):
                     continue
             return field.name
         return None
@@ -112,11 +116,13 @@ class ItemReader:
         readers = {"text": self.text, "texts": self.texts}
         self.readers = [(f, readers.get(f.kind, partial(self.as_given, f))) for f in task.fields]
         self.reserved = {"id", *(field.name for field in task.fields)}
+        self.remarks = Remarks()
         self.occurrences: dict[tuple[str, str] | str, int] = {}
 
     def read(self, table: Table) -> Iterator[ReadItem]:
         groups: dict[bytes, list[tuple[Row, dict[str, str]]]] = {}
         locate = Locator(item_columns(self.task), self.options.mapping)
+        self.remarks = table.remarks
         for row in table.rows:
             found = locate(row)
             if "group" in found and (key := self.group_key(row, found)):
@@ -132,6 +138,8 @@ class ItemReader:
         self, row: Row, found: Mapping[str, str], *, key: str = "", annotator: str = ""
     ) -> ReadItem:
         """`annotator` is set for a file with a row a vote, where an item's row comes repeatedly."""
+        if unfolded := unfold(row, found):
+            row, found = self.with_unfolded(row, found, unfolded)
         values = row.values
         fields: dict[str, Any] = {}
         kept = []
@@ -147,6 +155,7 @@ class ItemReader:
                 kept.append(field.name)
             filled = value and not (isinstance(value, str) and value.isspace())
             if filled or (value is not None and self.empty_is_meant(row, found, field)):
+                check_length(row, column, value)
                 fields[field.name] = value
             elif field.required:
                 fields[field.name] = self.lacking(row, found, field)
@@ -155,6 +164,9 @@ class ItemReader:
             if name in self.reserved:
                 extra.pop(column, None)
         set_aside = SET_ASIDE in extra and _take_mark(extra)
+        for name in [name for name, cell in extra.items() if is_too_long(cell)]:
+            del extra[name]
+            self.remarks.too_long(name)
         if extra:
             taken = self.reserved.difference(kept)
             extra = {
@@ -172,10 +184,56 @@ class ItemReader:
                 name = next(f.name for f in self.task.fields if f.name != "context")
                 raise no_column(f"{row.file}, row {row.number}", list(values), name) from error
             raise row.error(str(error), column_of(error, found)) from error
+        self.remark_on(row, found, fields, extra)
         cluster = read_name(row, found["cluster"], self.options) if "cluster" in found else ""
         key = key or read_name(row, found.get("id"), self.options, limits.ID_CHARACTERS)
         key = key or self.made_id(fields, cluster, annotator)
         return ReadItem(row, key, fields, extra, self.task, cluster, (), set_aside, found)
+
+    def with_unfolded(
+        self, row: Row, found: Mapping[str, str], unfolded: Mapping[str, Any]
+    ) -> tuple[Row, Mapping[str, str]]:
+        """Sources that the row gives itself come before what the bot's tools said."""
+        values, found = dict(row.values), dict(found)
+        for name, value in unfolded.items():
+            if name == "sources" and values.get(found.get(name, "")):
+                continue
+            if name in self.reserved and self.options.mapping.get(name) != "":
+                values[found.setdefault(name, name)] = value
+            else:
+                values.setdefault(name, value)
+        return row.laid_out(values), found
+
+    def remark_on(
+        self, row: Row, found: Mapping[str, str], fields: Mapping[str, Any], extra: Iterable[str]
+    ) -> None:
+        self.remarks.item(filter(fields.get, fields), extra)
+        if "answer" not in fields:
+            return
+        if "question" in self.reserved and "question" not in fields:
+            self.remarks.count(
+                "Warning: no question was found for {}, so the answers would be judged alone.",
+                "item",
+            )
+        if "gold_answers" not in self.reserved or "bot" in found:
+            return
+        # In a quiz, a column "answer" is as likely to be the correct one as a bot's.
+        mapping, gold = self.options.mapping, found.get("gold_answers")
+        if fold(found["answer"]) != "answer" or "answer" in mapping or CONVERSATION in row.values:
+            return
+        if gold and fold(gold) == "aliases" and "gold_answers" not in mapping:
+            raise row.error(
+                f"beside {quote(gold)}, this could be the correct answer or a bot’s. "
+                "For a bot’s, map the field answer to this column. For the correct one, give "
+                "answer no column, and map gold_answers to the path [answer, aliases][].",
+                found["answer"],
+            )
+        if not gold and not fields.get("sources"):
+            self.remarks.count(
+                "Warning: there are no gold answers or sources to judge {} against. "
+                "The column “answer” was taken for a bot’s, and not for the correct one.",
+                "answer",
+            )
 
     def text(self, row: Row, column: str) -> str | None:
         cell = row.values[column]
@@ -192,7 +250,7 @@ class ItemReader:
                 check_value(row, column, cell := listed)
             elif (
                 text.startswith("{")
-                and isinstance(one := parse_json(text), dict)
+                and isinstance(one := parse_cell(text), dict)
                 and (is_message(one) or (field.kind == "sources" and "text" in one))
             ):
                 check_value(row, column, cell := one)
@@ -231,7 +289,7 @@ class ItemReader:
         for member in cell if isinstance(cell, list) else [[]]:
             if member is None and not is_gathered(self.task):
                 continue
-            if (text := member if isinstance(member, str) else message_text(member)) is None:
+            if (text := member if isinstance(member, str) else _text_of(member)) is None:
                 raise row.error(f"must be a list of texts, not {quote(as_text(cell))}.", column)
             texts.append(text.replace("\r\n", "\n"))
         return texts
@@ -312,8 +370,14 @@ class ItemReader:
         return item
 
 
+def _text_of(member: Any) -> str | None:
+    if isinstance(member, dict):
+        return text_in(member) or ("" if is_message(member) else None)
+    return None if isinstance(member, list) else as_text(member)
+
+
 def _texts(value: Any) -> list[str | None]:
-    return [message_text(member) for member in members(value) if member is not None]
+    return [_text_of(member) for member in members(value) if member is not None]
 
 
 def _scalar_text(row: Row, column: str | None, cell: Any) -> str:

@@ -40,7 +40,7 @@ def task_rows(rows: Iterable[Row], *, keep_blank: bool) -> Iterator[Row]:
             raise row.error(cause, "annotations") from error
         if votes:
             values["annotations"] = votes
-        yield Row(values, row.number, row.file)
+        yield row.laid_out(values)
 
 
 def _vote(annotation: dict[str, Any]) -> dict[str, Any]:

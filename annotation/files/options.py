@@ -10,7 +10,8 @@ from analysis.errors import InputError
 @dataclass(frozen=True)
 class Options:
     mapping: Mapping[str, str] = field(default_factory=dict)
-    """The column to read each field from. An empty name leaves the field without one."""
+    """The column to read each field from. A name that no column has may be a JMESPath, and an empty
+    one leaves the field without a column. An entry for "QUESTION:WORD" moves to `words`."""
     mask: bool = False
     """Mask e-mail addresses and phone numbers."""
     split: str = ""
@@ -21,6 +22,20 @@ class Options:
     """Who cast the votes, for a file that does not say."""
     repeats: Literal["refuse", "first", "last"] = "refuse"
     """Which to keep of one annotator's differing votes on one item."""
+
+    words: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """For a question and a word of the file in lower case, the answer that it stands for."""
+
+    def __post_init__(self) -> None:
+        mapping, words = {}, dict(self.words)
+        for name, value in self.mapping.items():
+            question, colon, word = name.partition(":")
+            if colon:
+                words[question.strip(), word.strip().casefold()] = value
+            else:
+                mapping[name] = value
+        object.__setattr__(self, "mapping", mapping)
+        object.__setattr__(self, "words", words)
 
     @classmethod
     def among(cls, choices: Mapping[str, Any]) -> Self:

@@ -12,7 +12,7 @@ START = re.compile(r"\s*(?:\w+:[^\t\r\n]*\t)*text:[^\t\r\n]*\t(?:\w+:[^\t\r\n]*\
 
 def read_parlai(text: Text) -> Iterator[Row]:
     """A row for each episode, with its turns as `messages`."""
-    text.check_rows(text.lines, "lines")
+    text.source.check_rows(text.lines, "lines")
     file = text.source.label
     episode = None
     with text.open() as stream:

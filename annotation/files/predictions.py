@@ -5,23 +5,26 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis.errors import InputError
+from analysis.progress import Progress, silent
 from annotation.files import limits
 from annotation.files.cells import parse_json
-from annotation.files.columns import may_be_none
-from annotation.files.items import column_of, read_name
+from annotation.files.columns import holds_item, item_columns, may_be_none
+from annotation.files.formats import Table, open_table
+from annotation.files.items import ItemReader, column_of, read_name
 from annotation.files.masking import mask
 from annotation.files.names import USUAL_NAMES, Wanted, list_names, usual
 from annotation.files.options import Options
 from annotation.files.reading import Locator
-from annotation.files.rows import Row, as_text, quote
+from annotation.files.rows import Row, as_text, check_length, quote
 from annotation.files.scores import Scores, number_in, takes_scores
+from annotation.files.source import Source
 from annotation.files.votes import VoteReader
 from annotation.tasks.base import Answer, Data, Task
 from annotation.tasks.questions import Question
 
 Chances = dict[str, dict[str, float]]
 
-_GRADED_AS = {"correctness": ("p_correct", "correct"), "confidence": ("p_confident",)}
+_GRADED_AS = {"correctness": ("p_correct", "correct", "score"), "confidence": ("p_confident",)}
 _FAILED = {"nan", "n/a", "na", "null", "none"}
 """What tools write where they have no score."""
 
@@ -41,6 +44,26 @@ def prediction_columns(task: Task) -> list[Wanted]:
     for column in (usual("item"), reason, Wanted("chances", required=False)):
         columns.setdefault(column.name, column)
     return list(columns.values())
+
+
+def prediction_table(
+    source: Source, task: Task, options: Options, progress: Progress = silent
+) -> Table:
+    """In any format. A row that holds an item and no id gets the id that importing it made."""
+    wanted = prediction_columns(task)
+    table = open_table(source, task, options, progress=progress, wanted=wanted)
+    items = ItemReader(task, replace(options, mapping={}))
+    fields, named = Locator(item_columns(task), None), Locator([usual("item", False)], None)
+
+    def with_id(row: Row) -> Row:
+        column = named(row).get("item", "")
+        if "item" in options.mapping or as_text(row.values.get(column)).strip():
+            return row
+        if holds_item(task, found := fields(row)):
+            return row.laid_out(row.values | {"item": items.item(row, found).id})
+        return row
+
+    return replace(table, rows=map(with_id, table.rows))
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +104,9 @@ class PredictionReader:
     def __init__(self, task: Task, options: Options) -> None:
         self.task, self.options = task, options
         self.locate = Locator(prediction_columns(task), options.mapping)
-        self.value = VoteReader(task, replace(options, mapping={})).value
-        self.names = {q.name for q in task.questions}
+        votes = VoteReader(task, replace(options, mapping={}))
+        self.value, self.meaning = votes.value, votes.meaning
+        self.names = {q.name: q for q in task.questions}
         self.scores = {q.name: Scores(q) for q in task.questions if takes_scores(q)}
         self.answered: dict[str, str] = {}
         """The column of each question that the file has one for."""
@@ -95,7 +119,7 @@ class PredictionReader:
                 if name in self.names:
                     self.answered[name] = column
                 if name in self.scores:
-                    self.scores[name].see(row.values[column])
+                    self.scores[name].see(self.meaning(self.names[name], row.values[column]))
         if not self.answered:
             name = self.task.questions[0].name
             raise InputError(
@@ -115,6 +139,7 @@ class PredictionReader:
                 raise row.error("is empty.", found["item"])
             about = {n: row.values[c] for n, c in found.items() if n not in self.names}
             reason = as_text(about.get("reason")).strip().replace("\r\n", "\n")
+            check_length(row, found.get("reason"), reason)
             reason = mask(reason) if self.options.mask else reason
             read = ReadPrediction(row, found, item, {}, {}, {}, reason)
             try:
@@ -135,7 +160,7 @@ class PredictionReader:
 
     def _take(self, read: ReadPrediction, question: Question, cell: Any) -> None:
         name = question.name
-        if name in self.scores and (number := number_in(cell)) is not None:
+        if name in self.scores and (number := number_in(self.meaning(question, cell))) is not None:
             read.scored[name], chances = self.scores[name].read(number)
             read.chances.update({name: chances} if chances else {})
         elif not _has_failed(question, cell) and (value := self.value(question, cell)) not in (

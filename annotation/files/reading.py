@@ -1,13 +1,14 @@
-"""The one way into a file: CSV, TSV, JSON, JSON Lines or a workbook, a row at a time."""
+"""The one way into a file: CSV, TSV, JSON, JSON Lines, Parquet or a workbook, a row at a time."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from analysis.progress import Progress, silent
-from annotation.files import parlai, records
+from annotation.files import inspect_logs, parlai, parquet, records
 from annotation.files.delimited import plain_columns, read_delimited
 from annotation.files.names import Wanted, all_names, match_columns, require_columns, usual
-from annotation.files.rows import Row, as_text
+from annotation.files.paths import is_path, with_paths
+from annotation.files.rows import Row, as_text, check_length
 from annotation.files.source import Source, measure
 from annotation.files.workbook import SIGNATURES, read_workbook
 
@@ -32,7 +33,12 @@ def read_rows(
     """
     source = as_source(file)
     total = 0
-    if source.signature().startswith(SIGNATURES):
+    signature = source.signature()
+    if signature.startswith(parquet.SIGNATURE):
+        rows = parquet.read_parquet(source)
+    elif signature.startswith(b"PK") and inspect_logs.is_log(source):
+        rows = inspect_logs.read_log(source)
+    elif signature.startswith(SIGNATURES):
         rows = read_workbook(source, expected)
     else:
         text = measure(source)
@@ -100,11 +106,12 @@ def read_columns(
     wanted = [usual(name, name not in may_be_empty) for name in names]
     seen: dict[str, str] = {}
     locate = Locator(wanted, mapping)
-    for row in read_rows(file, all_names(wanted, mapping)):
+    for row in with_paths(read_rows(file, all_names(wanted, mapping)), mapping):
         found = locate(row)
         seen |= found
         cells = {name: as_text(row.values.get(found.get(name, ""))).strip() for name in names}
         for name, cell in cells.items():
+            check_length(row, found.get(name), cell)
             if not cell and name not in may_be_empty:
                 raise row.error("is empty.", found[name])
         yield row, cells
@@ -125,9 +132,10 @@ def read_column_lists(
     wanted, needed = [usual(name) for name in names], set(names).difference(may_be_empty)
     found = match_columns(first.file, list(first.values), wanted, mapping)
     # An empty row shows itself by an empty cell in a column that needs one.
-    if needed and len(found) == len(names) and not source.signature().startswith(SIGNATURES):
+    is_text = not source.signature().startswith((*SIGNATURES, parquet.SIGNATURE))
+    if needed and len(found) == len(names) and is_text:
         text = measure(source)
-        if not _is_json(source, head := text.head()):
+        if not _is_json(source, head := text.head()) and not any(map(is_path, found.values())):
             plain = plain_columns(text, head, all_names(wanted, mapping), found.values())
             if plain and all(all(plain[found[name]]) for name in needed):
                 return {name: plain[found[name]] for name in names}

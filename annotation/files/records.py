@@ -6,18 +6,30 @@ The standard decoder is used because it alone can keep a number as it was writte
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import IO, Any
 
 from annotation.files import limits
 from annotation.files.rows import Row, Written, error_at, quote
 from annotation.files.source import Source, Text, bounded_lines
 from annotation.files.tables import check_text
+from annotation.tasks.messages import is_message
 
 _LIST_KEYS = {"data", "items", "rows", "records", "results", "examples", "tasks", "votes"}
+# Where other tools keep their records. OTLP nests its spans in two levels of groups.
+_TOOL_LISTS = {"testCases", "conversationalTestCases", "test_results", "traces"}
+_TOOL_WRAPPERS = {"results", "testRunData"}
+_SPAN_GROUPS = {"resourceSpans", "resource_spans", "batches", "scopeSpans", "scope_spans"}
+_OTLP = re.compile(r'\{\s*"(?:resourceSpans|resource_spans|batches)"\s*:\s*\[')
+_TOOL_DOCUMENT = re.compile(
+    r'\{\s*"(?:evalId"|testRunData"|version":\s*\d,\s*"status":\s*"\w+",\s*"eval")'
+)
+_Record = tuple[Any, str, dict[str, Any] | None]
+"""A value, its text, and what stood around its list."""
 # Comment lines, and the fence around JSON copied from a chat, are passed over as space is.
 _SPACE = re.compile(r"(?:[ \t\r\n]++|(?://|#|```)[^\r\n]*+)*+")
 START = re.compile(_SPACE.pattern + r"""(\{\s*["}']|\[\s*[{\["\]])""")
+_NOT_TEXT = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _TOO_DEEP = f"nested deeper than the limit of {limits.NESTING} levels."
 
 
@@ -58,20 +70,34 @@ DECODER = json.JSONDecoder(
 
 
 def read_json(text: Text, head: str) -> Iterator[Row]:
-    first, _, rest = _SPACE.sub("", head, count=1).strip().partition("\n")
-    one_a_line = first.startswith("{") and (
-        rest.lstrip().startswith("{") or (text.source.suffix != ".json" and first.strip() != "{")
+    head = _SPACE.sub("", head, count=1).strip()
+    first, _, rest = head.partition("\n")
+    is_otlp = bool(_OTLP.match(head))
+    # These have hundreds of objects to a record, and may be one line of any length.
+    is_deep = is_otlp or _TOOL_DOCUMENT.match(head)
+    one_a_line = (
+        not is_deep
+        and first.startswith("{")
+        and (
+            rest.lstrip().startswith("{")
+            or (text.source.suffix != ".json" and first.strip() != "{")
+        )
     )
     if one_a_line:
-        text.check_rows(text.lines, "lines")
-    else:
-        text.check_rows(text.braces, "objects")
+        text.source.check_rows(text.lines, "lines")
+    elif not is_deep:
+        text.source.check_rows(text.braces, "objects")
     with text.open() as stream:
         if one_a_line:
             yield from _lines(stream, text.source)
-        else:
-            for number, (value, written) in enumerate(_Document(stream, text.source).records(), 1):
-                yield _row(text.source.label, number, value, written)
+            return
+        # Spans have no numbers to keep as written, and are checked once they are items.
+        document = _Document(stream, text.source, json.JSONDecoder() if is_otlp else DECODER)
+        for number, (value, written, outer) in enumerate(document.records(), 1):
+            text.source.check_rows(number, "records")
+            row = checked_row(text.source.label, number, value, "" if is_otlp else written)
+            row.outer = outer
+            yield row
 
 
 def _lines(stream: IO[str], source: Source) -> Iterator[Row]:
@@ -92,16 +118,18 @@ def _lines(stream: IO[str], source: Source) -> Iterator[Row]:
             raise error_at(file, number, f"{error}.") from error
         except RecursionError as error:
             raise error_at(file, number, _TOO_DEEP) from error
-        yield _row(file, number, value, line)
+        yield checked_row(file, number, value, line)
 
 
 def _cause(error: json.JSONDecodeError) -> str:
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
 
 
-def _row(file: str, number: int, value: object, written: str) -> Row:
+def checked_row(file: str, number: int, value: object, written: str) -> Row:
     if isinstance(value, str):
         value = {"text": value}
+    elif isinstance(value, list) and value and is_message(value[0]):
+        value = {"messages": value}
     if not isinstance(value, dict):
         raise error_at(
             file, number, f'expected an object such as {{"id": 1}}, not {quote(written)}.'
@@ -111,9 +139,8 @@ def _row(file: str, number: int, value: object, written: str) -> Row:
         raise row.error(f"over the limit of {limits.COLUMNS:,} columns.")
     # Most records are too short and plain to break a limit, and need no walk.
     if (
-        len(written) > limits.CELL_CHARACTERS
-        or written.count("{") + written.count("[") > limits.NESTING
-        or "\\u" in written
+        written.count("{") + written.count("[") > limits.NESTING
+        or ("\\u" in written and _NOT_TEXT.search(written))
         or "\0" in written
     ):
         for column, cell in value.items():
@@ -123,7 +150,7 @@ def _row(file: str, number: int, value: object, written: str) -> Row:
 
 
 def check_value(row: Row, column: str, value: object, depth: int = 1) -> None:
-    """Refuses what is past a limit, or is not text that a database can hold."""
+    """Refuses what is nested too deeply, or is not text that a database can hold."""
     if isinstance(value, str):
         check_text(row, column, value)
         try:
@@ -141,37 +168,53 @@ def check_value(row: Row, column: str, value: object, depth: int = 1) -> None:
 class _Document:
     """Walks a JSON document through a window, so that only one record is in memory."""
 
-    def __init__(self, stream: IO[str], source: Source) -> None:
-        self.stream, self.source = stream, source
+    def __init__(self, stream: IO[str], source: Source, decoder: json.JSONDecoder) -> None:
+        self.stream, self.source, self.decoder = stream, source, decoder
         self.window, self.at, self.lines_before = "", 0, 0
 
-    def records(self) -> Iterator[tuple[Any, str]]:
+    def records(self) -> Iterator[_Record]:
         while opening := self.peek():
             if opening == "[":
-                yield from (self.value() for _ in self.members("]"))
-            elif opening == "{":
-                yield from self.wrapped()
-            else:
+                yield from ((*self.value(), None) for _ in self.members("]"))
+            elif opening != "{":
                 raise self.error("expected a list or an object", self.at)
+            elif whole := (yield from self.wrapped({})):
+                yield (*whole, None)
 
-    def wrapped(self) -> Iterator[tuple[Any, str]]:
-        """The records under a key such as "data", or else the object itself."""
-        record, written, unwrapped = {}, "", False
+    def wrapped(
+        self, outer: dict[str, Any], depth: int = 1
+    ) -> Generator[_Record, None, tuple[dict[str, Any], str] | None]:
+        """Yields the records under a key such as "data". With none, returns the object itself."""
+        record: dict[str, Any] = {}
+        written, unwrapped = "", False
+        if self.peek() != "{" or depth >= limits.NESTING:
+            raise self.error("expected an object" if depth < limits.NESTING else _TOO_DEEP, self.at)
         for _ in self.members("}"):
             if self.peek() != '"':
                 raise self.error("expected a key in double quotes", self.at)
             key, key_text = self.value()
             self.take(":")
-            if key.lower() in _LIST_KEYS and self.peek() == "[" and not unwrapped:
+            opening, around = self.peek(), outer | record
+            is_list = key in _TOOL_LISTS or (key == "samples" and "eval" in record)
+            is_list |= key == "spans" and depth > 1
+            if opening == "[" and (is_list or (key.lower() in _LIST_KEYS and not unwrapped)):
                 unwrapped = True
-                yield from (self.value() for _ in self.members("]"))
-                continue
-            record[key], value_text = self.value()
-            written += key_text + value_text
+                yield from ((*self.value(), around) for _ in self.members("]"))
+            elif opening == "[" and key in _SPAN_GROUPS:
+                unwrapped = True
+                for _ in self.members("]"):
+                    yield from self.wrapped(around, depth + 1)
+            elif inner := (
+                (yield from self.wrapped(around, depth + 1))
+                if opening == "{" and key in _TOOL_WRAPPERS
+                else self.value()
+            ):
+                record[key], written = inner[0], written + key_text + inner[1]
+            else:
+                unwrapped = True
             if len(record) > limits.COLUMNS or len(written) > limits.ROW_CHARACTERS:
                 raise self.error("this object is too large for one row; give a list", self.at)
-        if not unwrapped:
-            yield record, "{" + written
+        return None if unwrapped else (record, "{" + written)
 
     def members(self, closing: str) -> Iterator[None]:
         self.at += 1
@@ -197,7 +240,7 @@ class _Document:
         self.peek()
         while True:
             try:
-                value, end = DECODER.raw_decode(self.window, self.at)
+                value, end = self.decoder.raw_decode(self.window, self.at)
             except json.JSONDecodeError as error:
                 cut_off = error.msg.startswith("Unterminated") or len(self.window) - error.pos < 16
                 if cut_off and self.slide():

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from analysis.errors import InputError
+from annotation.files import limits
 
 
 @dataclass(slots=True)
@@ -19,6 +20,13 @@ class Row:
     values: dict[str, Any]
     number: int
     file: str
+    outer: Any = None
+    """What the document said before its list of records began, such as a log's header."""
+    origin: dict[str, Any] | None = None
+    """The record as the file has it, where a format has laid it out anew."""
+
+    def laid_out(self, values: dict[str, Any]) -> "Row":
+        return Row(values, self.number, self.file, origin=self.origin or self.values)
 
     def error(self, cause: str, column: str | None = None) -> InputError:
         """The error to raise for this row: it names the file, row, column and cause."""
@@ -50,6 +58,20 @@ def as_text(value: object) -> str:
     if value is None:
         return ""
     return value.text if isinstance(value, Written) else to_json(value).decode()
+
+
+def is_too_long(value: object) -> bool:
+    if isinstance(value, str):
+        return len(value) > limits.CELL_CHARACTERS
+    if isinstance(value, dict):
+        return any(map(is_too_long, value.values()))
+    return isinstance(value, list) and any(map(is_too_long, value))
+
+
+def check_length(row: Row, column: str | None, value: object) -> None:
+    """For a cell that is used. One that is not may be of any length."""
+    if is_too_long(value):
+        raise row.error(f"over the limit of {limits.CELL_CHARACTERS:,} characters.", column)
 
 
 def to_json(value: object, option: int = 0) -> bytes:

@@ -40,6 +40,13 @@ class Source:
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.label}: {cause}")
 
+    def check_rows(self, count: int, unit: str) -> None:
+        if count > limits.ROWS:
+            raise self.error(
+                f"{count:,} {unit} are over the limit of {limits.ROWS:,} rows. "
+                "Split the file into smaller ones."
+            )
+
     def signature(self) -> bytes:
         """The first bytes, once the file is known to be there and within the size limit."""
         try:
@@ -93,13 +100,6 @@ class Text:
     def head(self) -> str:
         with self.open() as stream:
             return stream.read(1 << 18)
-
-    def check_rows(self, count: int, unit: str) -> None:
-        if count > limits.ROWS:
-            raise self.source.error(
-                f"{count:,} {unit} are over the limit of {limits.ROWS:,} rows. "
-                "Split the file into smaller ones."
-            )
 
 
 def measure(source: Source) -> Text:

@@ -72,15 +72,13 @@ def table_rows(file: str, grid: Iterable[list[str]], header_index: int) -> Itera
             if not values[name].strip():
                 del values[name]
         row = Row(values, number, file)
-        if len(joined) > limits.CELL_CHARACTERS or "\0" in joined:
+        if "\0" in joined:
             for column, cell in values.items():
                 check_text(row, column, cell)
         yield row
 
 
 def check_text(row: Row, column: str, text: str) -> None:
-    if len(text) > limits.CELL_CHARACTERS:
-        raise row.error(f"over the limit of {limits.CELL_CHARACTERS:,} characters.", column)
     if "\0" in text:
         raise row.error("holds a NUL character, which is not text. Remove it.", column)
 

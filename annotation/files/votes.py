@@ -21,16 +21,24 @@ from annotation.files.columns import (
 from annotation.files.formats import Table
 from annotation.files.items import ItemReader, ReadItem, column_of, read_name
 from annotation.files.masking import mask
-from annotation.files.names import no_column
+from annotation.files.names import fold, no_column
 from annotation.files.options import Options
 from annotation.files.reading import Locator
 from annotation.files.records import check_value
 from annotation.files.rows import Row, as_text, quote
+from annotation.files.scores import number_in
 from annotation.tasks.base import Answer, Data, Task
 from annotation.tasks.questions import Question
 
 _LISTS = ("annotations", "votes")
-_SECONDS = re.compile(r"[0-9]{1,9}(?:\.[0-9]+)?")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:(,)[0-9]{3})+\.[0-9]+|[0-9]{1,3}(?:(\.)[0-9]{3})+,[0-9]+")
+_SIDES = {
+    **dict.fromkeys(("modela", "model1", "responsea", "output1", "left", "1"), "A"),
+    **dict.fromkeys(("modelb", "model2", "responseb", "output2", "right", "2"), "B"),
+    **dict.fromkeys(("tie", "draw", "equal", "same", "bothgood"), "both"),
+    **dict.fromkeys(("tiebothbad", "bothbad"), "neither"),
+}
+"""Other tools' words for which of two is better, folded."""
 _EXPORTED = {"counted", "phase", "seconds"}
 """Together, these columns show a vote to come from Sayso's own export."""
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -55,7 +63,13 @@ class ReadVote:
         try:
             return task.clean_answer(self.answer, data)
         except InputError as error:
-            raise self.row.error(str(error), column_of(error, self.columns)) from error
+            cause = str(error)
+            for q in task.questions:
+                if cause.startswith(f"{q.name} must be") and isinstance(
+                    self.answer.get(q.name), str
+                ):
+                    cause += f" Say what the word means with --map {q.name}:WORD=ANSWER."
+            raise self.row.error(cause, column_of(error, self.columns)) from error
 
 
 def listed_votes(row: Row) -> list[Row] | None:
@@ -81,12 +95,19 @@ class VoteReader:
         mapping = {name: c for name, c in options.mapping.items() if name in self.own}
         self.in_list = Locator([c for c in own if c.name != "item"], mapping, insist=False)
         self.may_be_none, self.takes_blank = may_be_none(task), takes_blank_vote(task)
+        self.has_sides = any(field.look == "side" for field in task.fields)
+        names = [question.name for question in task.questions]
+        for name, word in options.words:
+            if name not in names:
+                known = ", ".join(names)
+                raise InputError(f"Cannot map {quote(word)} for {name}: the questions are {known}.")
 
     def read(self, table: Table) -> Iterator[ReadItem | ReadVote]:
         """Yields the votes, each after its item if the file holds that too."""
         found: Mapping[str, str] = {}
         carries_item = answered = False
         first, unlabelled = None, 0
+        self.items.remarks = table.remarks
         for row in table.rows:
             if (located := self.in_row(row)) is not found:
                 found, carries_item = located, holds_item(self.task, located)
@@ -107,6 +128,9 @@ class VoteReader:
                 raise self.no_column(row, "item")
             elif not key:
                 raise row.error("is empty.", found["item"])
+            elif first is None:
+                unused = (c for c in row.values if c not in found.values() and c not in _LISTS)
+                table.remarks.unread.update(dict.fromkeys(unused))
             for cells, columns in votes:
                 vote = self.vote(
                     cells, columns, key, annotator or self.annotator(cells, columns, table)
@@ -159,10 +183,30 @@ class VoteReader:
         for mark in self.marks:
             if mark in found and (text := as_text(row.values[found[mark]]).strip().lower()):
                 _set_mark(vote, mark, text)
+                if mark == "seconds" and vote.seconds is None:
+                    self.items.remarks.count(
+                        "Left out the seconds of {}: they are no number, or as unclear as 1,250.",
+                        "vote",
+                    )
         return vote
+
+    def meaning(self, question: Question, cell: Any) -> Any:
+        """What the user said that a word of the file stands for."""
+        if not self.options.words:
+            return cell
+        if isinstance(cell, list):
+            return [self.meaning(question, member) for member in cell]
+        word, words = as_text(cell).strip().casefold(), self.options.words
+        return words.get(
+            (question.name, word), words.get((question.name, word.removesuffix(".0")), cell)
+        )
 
     def value(self, question: Question, cell: Any) -> Any:
         """A cell in the shape that the question takes: a list, or one value."""
+        cell = self.meaning(question, cell)
+        if self.has_sides and not isinstance(cell, list | dict):
+            word = as_text(cell).strip().removesuffix(".0")
+            cell = _SIDES.get(fold(word) if word[:1].isalpha() else word, cell)
         if isinstance(cell, str) and question.kind == "choice":
             return cell.strip() or None
         if isinstance(cell, list):
@@ -207,7 +251,10 @@ def _set_mark(vote: ReadVote, mark: str, text: str) -> None:
     if mark == "phase":
         vote.phase = text if text in ("pilot", "main") else ""
     elif mark == "seconds":
-        vote.seconds = float(text) if _SECONDS.fullmatch(text) else None
+        if grouped := _THOUSANDS.fullmatch(text):
+            text = text.replace(grouped[1] or grouped[2], "").replace(",", ".")
+        seconds = number_in(text) if text[0].isdigit() else None
+        vote.seconds = seconds if seconds is not None and seconds < 1e9 else None
     elif text in _FLAGS:
         setattr(vote, mark, _FLAGS[text])
     else:

@@ -144,6 +144,9 @@ def _turns(message: Any) -> list[Turn]:
     for call in calls if isinstance(calls, list) else [calls]:
         if isinstance(call, Mapping) and (turn := _call(call, speaker)).call not in known:
             turns.append(turn)
+    # A call waits for its result, so it ends the message, wherever a library has listed it.
+    if not any(turn.role == "tool" for turn in turns):
+        turns.sort(key=lambda turn: turn.role == "tool_call")
     return _joined(turns)
 
 

@@ -61,7 +61,7 @@ class Rubric(Task):
     @cached_property
     def fields(self) -> tuple[Field, ...]:
         fields = [*map(_field, self._settings.get("fields", ()))] or list(USUAL_FIELDS)
-        if any(field.generated for field in fields):
+        if any(field.generated or field.name in ANSWER_NAMES for field in fields):
             taken = {field.name.casefold() for field in fields}
             taken |= {question.name.casefold() for question in self.questions}
             fields += [field for field in (CONTEXT, SOURCES) if field.name not in taken]
@@ -122,6 +122,11 @@ class Rubric(Task):
 def _field(raw: dict[str, Any]) -> Field:
     usual = {field.name: field for field in (*USUAL_FIELDS, SOURCES)}
     field = usual.get(raw["name"], Field("", "", required=False))
+    # A chat log gives a question and an answer, whatever the rubric calls them.
+    if raw["name"] in QUESTION_NAMES:
+        field = replace(field, other_names=("question",))
+    elif raw["name"] in ANSWER_NAMES:
+        field = replace(field, other_names=("answer",), look="focus")
     kind = field.kind if field.kind in ("turns", "sources") else raw["kind"]
     return replace(field, **raw | {"kind": kind, "added": False})
 

@@ -69,6 +69,9 @@ def import_file(
     table = open_table(source, study.task_type, options, votes=votes, progress=progress)
     with closing(Stage(study, source.label, options)) as stage:
         imported = check(stage, table, votes=votes)
+        if dry_run:
+            usage = table.remarks.usage(study.task_type)
+            imported = replace(imported, notes=(*imported.notes, *usage))
         if dry_run or not (imported.items.new or imported.votes.new):
             return imported
         load(stage, journal or Journal(study), progress)
@@ -86,7 +89,7 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
     """Stages a table's rows, and says what loading them would do."""
     study, first = stage.study, next(table.rows, None)
     if first is None:
-        raise InputError(f"{stage.file}: the {table.format} give no items.")
+        raise table.no_items(stage.file)
     table = replace(table, rows=chain([first], table.rows))
     rows = read(study, table, stage.options, votes=votes)
     head = list(islice(rows, 200))
@@ -112,9 +115,8 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
                 "Import them into a study with no votes."
             )
         notes.append("The votes are simulated, so the study is marked as simulated.")
-    return Imported(
-        table.format, stage.items, stage.votes, stage.new_questions(), (*notes, *table.notes)
-    )
+    notes += [*table.notes, *table.remarks.losses()]
+    return Imported(table.format, stage.items, stage.votes, stage.new_questions(), tuple(notes))
 
 
 def unsplit_lists(head: Sequence[ReadItem | ReadVote], options: Options) -> list[str]:

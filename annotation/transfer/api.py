@@ -53,6 +53,7 @@ class ImportPreviewSerializer(serializers.Serializer[Any]):
     mapping = serializers.DictField(help_text="The column found for each field.")
     rows = serializers.ListField(child=serializers.DictField())
     message = serializers.CharField()
+    usage = serializers.ListField(child=serializers.CharField(), help_text="What was not used.")
     error = serializers.CharField(help_text="Why the import would be refused, or empty.")
 
 

@@ -7,6 +7,7 @@ from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.files import label_studio, xlsx
 from annotation.files.columns import is_gathered
+from annotation.files.parquet import write_parquet
 from annotation.files.rows import quote
 from annotation.files.writing import write_csv, write_json, write_jsonl, write_xlsx
 from annotation.models import Study
@@ -29,6 +30,7 @@ FORMATS = {
     "xlsx": Format(
         "Excel", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
     ),
+    "parquet": Format("Parquet", "parquet", "application/vnd.apache.parquet"),
     "label-studio": Format("Label Studio", "json", "application/json"),
 }
 
@@ -81,6 +83,8 @@ def export(
         columns = seen or ["item"]
     else:
         columns = tables.label_columns(study)
+    if form == "parquet":
+        return write_parquet(rows, columns)
     if form == "csv":
         return write_csv(rows, columns, lists)
     if count >= xlsx.MAX_ROWS or len(columns) > xlsx.MAX_COLUMNS:
@@ -124,7 +128,7 @@ def _label_studio_tasks(
     if table == "labels":
         raise InputError("Label Studio has no place for combined labels. Export the votes instead.")
     if table == "predictions":
-        raise InputError("Export predictions as JSON Lines, CSV or XLSX.")
+        raise InputError("Export predictions as JSON Lines, CSV, XLSX or Parquet.")
     if table == "items":
         return ({"data": row} for row in tables.item_rows(study))
     items = tables.items_with_votes(study, details=details, real_names=real_names)

@@ -4,7 +4,9 @@ from typing import Any
 
 from django import forms
 
+from analysis.errors import InputError
 from annotation.files.columns import MARKS, all_columns
+from annotation.files.options import parse_mapping
 from annotation.files.predictions import prediction_columns
 from annotation.tasks.base import Task
 from annotation.transfer.preview import Preview
@@ -35,6 +37,14 @@ class ChoicesForm(forms.Form):
 
     holds = forms.ChoiceField(label="Import as", choices=HOLDS, required=False)
     mask = forms.BooleanField(label="Mask e-mail addresses and phone numbers", required=False)
+    paths = forms.CharField(
+        label="Paths and words",
+        help_text="One a line. A JMESPath reads a field from deep in a row: "
+        "answer=output.choices[0].text. For votes, say what a word means: choice:model_a=A.",
+        max_length=10_000,
+        required=False,
+        widget=forms.Textarea({"rows": 2, "spellcheck": "false", "class": "mono"}),
+    )
     chat = forms.ChoiceField(
         label="A chat log becomes",
         choices=[
@@ -75,7 +85,9 @@ class ChoicesForm(forms.Form):
         self.kind = data.get("holds") if data.get("holds") in _NOT_FOR else "items"
         for name in _NOT_FOR[self.kind]:
             del self.fields[name]
-        self.option_names = [name for name in self.fields if name not in ("holds", "mask", "name")]
+        self.option_names = [
+            name for name in self.fields if name not in ("holds", "mask", "name", "paths")
+        ]
         if self.kind == "predictions":
             columns = prediction_columns(task)
             self.fields["repeats"].label = "If an item comes twice"
@@ -96,6 +108,12 @@ class ChoicesForm(forms.Form):
                 widget=forms.Select,
             )
 
+    def clean_paths(self) -> dict[str, str]:
+        try:
+            return parse_mapping(filter(str.strip, self.cleaned_data["paths"].splitlines()))
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
     def choices(self) -> dict[str, Any]:
         """What `preview` and `start_import` take."""
         self.is_valid()
@@ -103,7 +121,7 @@ class ChoicesForm(forms.Form):
         mapping = {name: column[1:] for name in self.mapped if (column := given.get(f"map-{name}"))}
         options = {n: given[n] for n in (*self.option_names, "mask", "name") if given.get(n)}
         holds = {name: self.kind == name for name in ("votes", "predictions")}
-        return {**holds, "mapping": mapping, **options}
+        return {**holds, "mapping": mapping | given.get("paths", {}), **options}
 
     def offer(self, seen: Preview) -> None:
         """Fills each field's menu with the file's columns."""

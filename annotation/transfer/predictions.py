@@ -16,11 +16,9 @@ from analysis.progress import Progress, silent
 from analysis.words import counted
 from annotation.actions.log import log
 from annotation.files import limits
-from annotation.files.names import all_names
 from annotation.files.options import Options
-from annotation.files.predictions import PredictionReader, ReadPrediction, prediction_columns
-from annotation.files.reading import read_rows
-from annotation.files.rows import Row, quote, to_json
+from annotation.files.predictions import PredictionReader, ReadPrediction, prediction_table
+from annotation.files.rows import quote, to_json
 from annotation.files.source import Source
 from annotation.files.writing import batched
 from annotation.models import Item, Study
@@ -61,33 +59,23 @@ def import_predictions(
         raise InputError(
             f"A judge’s name is one line of up to {limits.NAME_CHARACTERS} characters."
         )
-    reader, guesses = PredictionReader(study.task_type, options), list[str]()
-    notes = reader.survey(prediction_rows(study, source, options, progress, guesses))
+    reader = PredictionReader(study.task_type, options)
+    table = prediction_table(source, study.task_type, options, progress)
+    notes = reader.survey(table.rows)
     with closing(sqlite3.connect("")) as scratch:
-        read = reader.read(prediction_rows(study, source, options, progress))
+        read = reader.read(prediction_table(source, study.task_type, options, progress).rows)
         tally = _stage(scratch, study, read, options)
         notes += _notes(scratch, study, source, tally)
         digest, store = _digest(scratch), prediction_store()
         if store.has(study, name, digest):
             tally.new, tally.already_there = 0, tally.new
             return ImportedPredictions(name, tally, (f"The judge “{name}” already has these.",))
-        imported = ImportedPredictions(name, tally, (*notes, *guesses))
+        imported = ImportedPredictions(name, tally, (*notes, *table.notes))
         if not dry_run:
             batches = _batches(scratch, lambda done: progress(done, tally.new, "Saving"))
             store.add(study, name, digest, batches, user)
             log(study, user, f"imported {source.label}: {imported.sentence('added')}")
     return imported
-
-
-def prediction_rows(
-    study: Study,
-    source: Source,
-    options: Options,
-    progress: Progress = silent,
-    notes: list[str] | None = None,
-) -> Iterator[Row]:
-    names = all_names(prediction_columns(study.task_type), options.mapping)
-    return read_rows(source, names, progress, notes)
 
 
 def checked(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
@@ -10,16 +11,16 @@ from analysis.errors import InputError
 from annotation.files.columns import all_columns
 from annotation.files.formats import open_table
 from annotation.files.items import ReadItem
-from annotation.files.names import Wanted, match_columns
+from annotation.files.names import Wanted, list_names, match_columns
 from annotation.files.options import Options
-from annotation.files.predictions import PredictionReader, prediction_columns
+from annotation.files.predictions import PredictionReader, prediction_columns, prediction_table
 from annotation.files.rows import Row, as_text
 from annotation.files.source import Source
 from annotation.files.votes import ReadVote, listed_votes
 from annotation.models import Study
 from annotation.transfer import uploads
 from annotation.transfer.actions import check, read, unsplit_lists
-from annotation.transfer.predictions import checked, import_predictions, prediction_rows
+from annotation.transfer.predictions import checked, import_predictions
 from annotation.transfer.staging import Stage
 
 CHECKED_ROWS = 2_000
@@ -37,6 +38,8 @@ class Preview:
     rows: list[dict[str, Any]] = field(default_factory=list)
     """The first items or votes, as they would be stored."""
     message: str = ""
+    usage: list[str] = field(default_factory=list)
+    """What was not used, or left empty."""
     error: str = ""
 
 
@@ -62,9 +65,14 @@ def _items_or_votes(
     head, whole = _head(table.rows)
     _describe(seen, head, all_columns(study.task_type, votes), options, votes)
     # Reading adds notes, which must not come twice.
-    trial = replace(table, rows=iter(head), notes=list(table.notes))
+    trial = replace(
+        table, rows=iter(head), notes=list(table.notes), remarks=deepcopy(table.remarks)
+    )
     read_back = list(read(study, trial, options, votes=votes))
-    message = " ".join([READS_WELL, *unsplit_lists(read_back, options), *trial.notes])
+    message = " ".join(
+        [READS_WELL, *unsplit_lists(read_back, options), *trial.notes, *trial.remarks.losses()]
+    )
+    seen.usage = trial.remarks.usage(study.task_type)
     if whole:  # The rows of one item may lie anywhere, so only a whole file can be checked.
         with closing(Stage(study, source.label, options)) as stage:
             imported = check(stage, replace(table, rows=iter(head)), votes=votes)
@@ -75,11 +83,14 @@ def _items_or_votes(
 
 
 def _predictions(seen: Preview, study: Study, source: Source, options: Options, name: str) -> str:
-    seen.format = "table"
-    head, whole = _head(prediction_rows(study, source, options))
+    table = prediction_table(source, study.task_type, options)
+    seen.format = table.format
+    head, whole = _head(table.rows)
     _describe(seen, head, prediction_columns(study.task_type), options, votes=False)
     reader = PredictionReader(study.task_type, options)
     message = " ".join([READS_WELL, *reader.survey(head)])
+    if unused := [column for column in seen.columns if column not in seen.mapping.values()]:
+        seen.usage = [f"Not used: {list_names(unused)}."]
     read_back = list(checked(study, reader.read(head)))
     if whole:
         imported = import_predictions(study, source, options, name=name, dry_run=True)

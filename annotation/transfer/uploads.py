@@ -79,6 +79,7 @@ def without_flags(message: str) -> str:
     message = re.sub(
         r"Name (the one that holds \w+) with --map \S+", r"Pick \1 under Columns.", message
     )
+    message = re.sub(r"with --map (\w+:WORD=ANSWER)", r"under Paths and words: \1", message)
     return re.sub(r" with --[a-z]+[^.]*\.", " in the import’s options.", message)
 
 

@@ -20,6 +20,7 @@ from annotation.files.rows import as_text
 from annotation.files.writing import write_csv
 from annotation.models import Item, Role, Study
 from annotation.pages.helpers import errors_to
+from annotation.tasks.messages import text_in
 from annotation.transfer import uploads
 from annotation.transfer.exports import FORMATS, export
 from annotation.transfer.forms import ChoicesForm, UploadForm
@@ -76,7 +77,6 @@ def preview_page(request: HttpRequest, study: Study, upload: str) -> HttpRespons
         "form": form,
         "preview": seen,
         "columns": list(seen.columns.items()),
-        "kept": [column for column in seen.columns if column not in seen.mapping.values()],
         "header": header,
         "rows": [[_shown(row.get(name)) for name in header] for row in seen.rows],
     }
@@ -85,7 +85,9 @@ def preview_page(request: HttpRequest, study: Study, upload: str) -> HttpRespons
 
 def _shown(value: object) -> str:
     if isinstance(value, list):
-        return " · ".join(map(as_text, value)) or "(none)"
+        return " · ".join(map(_shown, value)) or "(none)"
+    if isinstance(value, dict) and (text := text_in(value)):
+        return f"{value['role']}: {text}" if "role" in value else text
     return as_text(value)
 
 

@@ -8,6 +8,7 @@ import xlsxwriter
 
 from analysis.errors import InputError
 from annotation.files import limits
+from annotation.files.items import read_items
 from annotation.files.reading import read_rows
 
 
@@ -36,8 +37,8 @@ def test_columns(write):
 
 @pytest.mark.parametrize("form", ["id,text\n1,%s\n", '{"text": "%s"}\n', '[{"text": "%s"}]'])
 def test_cell_and_row_length(write, form):
-    message = refusal(write(form % ("x" * (limits.CELL_CHARACTERS + 1))))
-    assert "column 'text': over the limit of 1,000,000 characters" in message
+    with pytest.raises(InputError, match="column 'text': over the limit of 1,000,000 characters"):
+        next(read_items(write(form % ("x" * (limits.CELL_CHARACTERS + 1))), "topic"))
     assert "10,000,000 characters" in refusal(write(form % ("x" * 2 * limits.ROW_CHARACTERS)))
 
 

@@ -1,0 +1,92 @@
+"""The one reader of the formats that `tool_formats` describes."""
+
+import pickle
+import re
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, suppress
+from typing import Any
+
+from annotation.files.names import fold
+from annotation.files.remarks import Remarks
+from annotation.files.rows import Row, as_text, quote
+from annotation.files.tool_formats import TOOL_FORMATS, Join, ToolFormat
+from annotation.files.tool_paths import follow
+
+_MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError)
+
+
+def tool_format(row: Row) -> ToolFormat | None:
+    for form in TOOL_FORMATS:
+        with suppress(*_MISSHAPEN):
+            if follow(f"!!({form.when})", _record(row)):
+                return form
+    return None
+
+
+def result_rows(
+    rows: Iterable[Row], form: ToolFormat, taken: Collection[str], remarks: Remarks
+) -> Iterator[Row]:
+    """`taken` has the folded names that would make a column one of the item's fields."""
+    named = set(re.findall(r"(?<![\w.'])\w+", " ".join([*form.columns.values(), *form.spread])))
+    firsts = {}
+    for row in _joined(rows, form.join, remarks) if form.join else rows:
+        record = _record(row)
+        try:
+            if form.same and firsts.setdefault(0, same := follow(form.same, record)) != same:
+                remarks.count(f"Left out {{}} whose {form.same} is {quote(same)}.", "repeated row")
+                continue
+            values = {name: follow(path, record) for name, path in form.columns.items()}
+            others = [follow(path, record) for path in form.spread]
+            for path, sentence in form.warning.items():
+                remarks.count(sentence, "row", follow(f"!!({path})", record))
+        except _MISSHAPEN as error:
+            raise row.error(f"is not laid out as {form.name} ({error!s:.100}).") from error
+        if "answer" in values and not (values["answer"] or values["question"]):
+            remarks.count("Left out {} with neither a question nor an answer.", "row")
+            continue
+        own = {name: cell for name, cell in row.values.items() if name not in named}
+        for name, cell in own.items():
+            if form.flat or not isinstance(cell, list | dict):
+                values.setdefault(name, cell)
+            elif cell:
+                remarks.unread[name] = None
+        for name, cell in (p for more in others if isinstance(more, dict) for p in more.items()):
+            if cell is None or not any(
+                cell is value for value in values.values() if isinstance(value, str | list)
+            ):
+                values[f"{name} (file)" if name in values or fold(name) in taken else name] = cell
+        yield row.laid_out(values)
+
+
+def _record(row: Row) -> dict[str, Any]:
+    return {**row.values, "_outer": row.outer}
+
+
+def _joined(rows: Iterable[Row], join: Join, remarks: Remarks) -> Iterator[Row]:
+    """Either kind may come first, so both wait in a scratch database."""
+    with closing(sqlite3.connect("")) as db:
+        db.execute("CREATE TABLE rows (key, asks, row)")
+        db.executemany(
+            "INSERT INTO rows VALUES (?, ?, ?)",
+            (
+                (as_text(r.values.get(join.key)), join.is_request in r.values, pickle.dumps(r))
+                for r in rows
+            ),
+        )
+        db.execute("CREATE INDEX by_key ON rows (key, asks)")
+        for asks, own, other in db.execute(
+            """SELECT asks, row, (SELECT row FROM rows WHERE key = one.key AND asks = NOT one.asks)
+               FROM rows one ORDER BY rowid"""
+        ):
+            row = pickle.loads(own)
+            if asks and not other:
+                yield Row({"request": row.values}, row.number, row.file, origin=row.values)
+            elif other and not asks:
+                row.values["request"] = pickle.loads(other).values
+                yield row
+            elif not asks:
+                if join.needed:
+                    raise row.error(join.lacking)
+                remarks.count(join.lacking, "row")
+                yield row
