@@ -58,6 +58,7 @@ class HuggingFaceBot:
         self._opening: tuple[list[int], dict[int, packed.KeysValues]] = ([], {})
 
     def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:
+        settings = self._fitted(settings)
         return {
             "bot": f"hf:{self.name}",
             "model": self.name,
@@ -77,6 +78,7 @@ class HuggingFaceBot:
         """`observe` is handed each question's index and hidden states, from the same pass."""
         if not questions:
             return []
+        settings = self._fitted(settings)
         ids, shared = self.tokenize(questions, settings)
         # Given plain text, a model would go on to write the next question itself.
         return self.complete(ids, settings, progress, observe, shared, not self._chats(settings))
@@ -96,18 +98,17 @@ class HuggingFaceBot:
         return ids[2:], len(common_start(ids[:2]))
 
     def prompt(self, question: Prompt, settings: BotSettings) -> str:
-        system, turns = prompts.split(question, settings)
-        turns = [turn | {"content": self.as_text(turn["content"])} for turn in turns]
-        settings = replace(settings, system=self._special.sub(_broken, system))
+        settings = replace(settings, system=self._special.sub(_broken, settings.system))
         if self.model.config.is_encoder_decoder:
-            return prompts.request(turns, settings)
+            return prompts.request(question, settings, self.as_text)
         if not self._chats(settings):
-            return prompts.transcript(turns, settings)
-        opening, first, *rest = prompts.messages(turns, settings)
+            return prompts.transcript(question, settings, self.as_text)
+        turns = prompts.messages(question, settings, self.as_text)
         options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
         try:
-            return str(self.tokenizer.apply_chat_template([opening, first, *rest], **options))
+            return str(self.tokenizer.apply_chat_template(turns, **options))
         except TemplateError:  # Some templates refuse the system role.
+            opening, first, *rest = turns
             first["content"] = f"{opening['content']}\n\n{first['content']}"
             return str(self.tokenizer.apply_chat_template([first, *rest], **options))
 
@@ -219,7 +220,15 @@ class HuggingFaceBot:
     def _chats(self, settings: BotSettings) -> bool:
         """Small chat models recall far more facts in plain text than inside their template."""
         templated = self.tokenizer.chat_template and not self.model.config.is_encoder_decoder
-        return settings.style == "chat" and bool(templated)
+        return bool(templated) and not (settings.brief and settings.style == "factual")
+
+    def _fitted(self, settings: BotSettings) -> BotSettings:
+        """A base model is always asked for a brief answer, and a small context is shared."""
+        if not self._chats(settings):
+            return replace(settings, brief=True)
+        if settings.max_tokens or settings.brief or not self.context:
+            return settings
+        return replace(settings, max_tokens=min(settings.token_limit, self.context // 2))
 
 
 _loaded: dict[str, HuggingFaceBot] = {}

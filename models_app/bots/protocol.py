@@ -2,42 +2,66 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from annotation.tasks.conversations import Message
+from annotation.tasks.conversations import Message, SourceText
 
 if TYPE_CHECKING:
     from models_app.bots.scoring import Scorer
 
-Prompt = str | Sequence[Message]
+
+@dataclass(frozen=True)
+class WithSources:
+    """A conversation, and the texts to answer its last turn from."""
+
+    messages: Sequence[Message]
+    sources: Sequence[SourceText]
+
+
+Prompt = str | Sequence[Message] | WithSources
 """A question, or a conversation that ends with the user's turn."""
 
 Style = Literal["factual", "chat"]
 
 DEFAULT_MAX_TOKENS: dict[Style, int] = {"factual": 32, "chat": 96}
+"""The limit of a brief answer."""
+ROOM_TO_FINISH = 2048
+"""The limit of any other answer from a local model. A server is left to its own."""
 MAX_TOKENS = 32_768
 REASONING_LIMIT = 4096
 """The tokens allowed to a model that turns out to think before it answers."""
 RIVALS = 5
 """How many of the likeliest tokens a server is asked to list at each place."""
+THOUGHT_TOO_LONG = (
+    "The model used its whole token limit before it began to answer. Raise the limit."
+)
 
 
 def question_of(prompt: Prompt) -> str:
-    return prompt if isinstance(prompt, str) else prompt[-1]["content"]
+    asked = prompt.messages if isinstance(prompt, WithSources) else prompt
+    return asked if isinstance(asked, str) else asked[-1]["content"]
 
 
 @dataclass(frozen=True)
 class BotSettings:
-    """How a bot is asked. `factual` draws a short answer by example; `chat` lets it talk."""
+    """How a bot is asked. By default a chat model or an endpoint gets no words of Sayso's.
+
+    `brief` asks for a short answer in the `style`: `factual` draws a few words by example, and
+    `chat` a sentence or two. A base model can only continue a text, so it is always asked so.
+    """
 
     style: Style = "factual"
     system: str = ""  # A system prompt or persona.
     temperature: float = 0.0  # 0 is greedy.
     seed: int = 0
-    max_tokens: int | None = None  # None takes the style's default.
+    max_tokens: int | None = None  # None is room to finish, or the style's limit if brief.
+    brief: bool = False
+    template: str = ""  # Words each turn of the user's, with {question} and perhaps {sources}.
+    examples: tuple[tuple[str, str], ...] = ()  # Questions and answers to lead with.
+    with_sources: bool = False  # A study passes each item's sources along.
 
     def __post_init__(self) -> None:
         if self.style not in DEFAULT_MAX_TOKENS:
@@ -46,13 +70,17 @@ class BotSettings:
             raise InputError(f"The temperature must be from 0 to 2, not {self.temperature}.")
         if self.max_tokens is not None and not 1 <= self.max_tokens <= MAX_TOKENS:
             raise InputError(f"An answer's token limit must be from 1 to {MAX_TOKENS:,}.")
+        if self.template and "{question}" not in self.template:
+            raise InputError("A template needs {question}, where the question goes.")
+        object.__setattr__(self, "examples", tuple(map(tuple, self.examples)))  # JSON has lists.
 
     @property
     def token_limit(self) -> int:
-        return self.max_tokens or DEFAULT_MAX_TOKENS[self.style]
+        return self.max_tokens or (DEFAULT_MAX_TOKENS[self.style] if self.brief else ROOM_TO_FINISH)
 
 
 DEFAULT_SETTINGS = BotSettings()
+SHORT_FACTS = BotSettings(brief=True)
 
 
 @dataclass(frozen=True)
@@ -75,12 +103,17 @@ class Token:
 
 @dataclass(frozen=True)
 class Reply:
-    text: str
-    tokens: tuple[TokenStats, ...] = ()  # Empty where the provider gives no log-probabilities.
+    text: str  # The answer alone, without reasoning.
+    tokens: tuple[TokenStats, ...] = ()  # The answer's. Empty where the provider gives none.
     cut_off: bool = False  # It ran into the token limit.
     problem: str = ""  # Why this one question went unanswered, such as its length.
     p_correct: float | None = None  # From a bot that carries its own calibrator.
     spelling: tuple[Token, ...] | None = None  # From `answer_as`. It may include reasoning.
+    reasoning: str = ""
+    sources: Sequence[Any] | None = None  # What the bot says that it answered from.
+    seconds: float | None = field(default=None, compare=False)  # From asking to the last word.
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None  # With those of the reasoning.
 
     @property
     def empty(self) -> bool:

@@ -63,7 +63,8 @@ class CalibratedBot:
         if base is None:
             require_untrained(data["bot"])
             base = load_bot(data["bot"], **endpoint)
-        return cls(base, BotSettings(**data["settings"]), calibrator)
+        # Release 0.1 asked for brief answers without saying so.
+        return cls(base, BotSettings(**{"brief": True} | data["settings"]), calibrator)
 
 
 def require_untrained(name: str) -> None:

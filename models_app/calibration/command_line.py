@@ -74,7 +74,9 @@ def _question(item: ReadItem) -> Question:
 
 def execute(run: Callable[..., dict[str, Any]], cache: Path, options: dict[str, Any]) -> None:
     """Everything that can be refused is checked before the model is loaded."""
-    asking = BotSettings(options["style"], options["system"], max_tokens=options["max_tokens"])
+    asking = BotSettings(
+        options["style"], options["system"], max_tokens=options["max_tokens"], brief=True
+    )
     given = {name: value for name, value in options.items() if name in RunSettings.__annotations__}
     settings = RunSettings(asking, **given)
     check_destination(options["save"])

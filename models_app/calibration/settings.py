@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from analysis.errors import InputError
-from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings
+from models_app.bots.protocol import SHORT_FACTS, BotSettings
 
 Grader = Literal["learned", "match"]
 
@@ -16,7 +16,7 @@ MAX_STEPS = 10_000
 
 @dataclass(frozen=True)
 class RunSettings:
-    asking: BotSettings = DEFAULT_SETTINGS
+    asking: BotSettings = SHORT_FACTS
     seed: int = 0  # Of the split and of training.
     grader: Grader = "learned"
     # The rest is for control alone.

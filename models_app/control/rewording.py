@@ -93,4 +93,6 @@ class Prompted:
         return self.base.describe(self._asking(settings))
 
     def _asking(self, settings: BotSettings) -> BotSettings:
-        return replace(_roomier(settings), style="chat", system=INSTRUCTION)
+        return replace(
+            _roomier(settings), style="chat", system=INSTRUCTION, template="", examples=()
+        )

@@ -47,7 +47,7 @@ def paraphrase(
         # Only with no limit given does a reasoning model get room to think.
         needed = 40 + longest // 3
         limit = needed if needed > DEFAULT_MAX_TOKENS["chat"] else None
-        settings = BotSettings("chat", SYSTEM, 0.9, seed, limit)
+        settings = BotSettings("chat", SYSTEM, 0.9, seed, limit, brief=True)
         answers = bot.answer(prompts, settings, lambda n, of, _: progress(n, of, "Paraphrasing"))
         for (at, _), answer in zip(asks, answers, strict=True):
             if answer.problem:

@@ -1,5 +1,6 @@
 """A study's bots, and the servers that some of them run on."""
 
+from dataclasses import fields
 from typing import Any
 
 from django.db import models
@@ -9,6 +10,8 @@ from annotation.models import Study
 from models_app.bots.protocol import BotSettings
 from models_app.bots.served.endpoint import LIMIT_FIELDS, SERVER_OPTIONS
 from models_app.models.runs import Run
+
+SETTINGS = tuple(field.name for field in fields(BotSettings))
 
 
 class Endpoint(models.Model):
@@ -74,6 +77,10 @@ class Bot(models.Model):
     temperature = models.FloatField(default=0)
     max_tokens = models.PositiveIntegerField(null=True, blank=True)
     seed = models.PositiveIntegerField(default=0)
+    brief = models.BooleanField(default=False)
+    template = models.TextField(blank=True, default="", max_length=20_000)
+    examples = models.JSONField(blank=True, default=list)
+    with_sources = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -91,5 +98,5 @@ class Bot(models.Model):
         return self.endpoint_id is not None
 
     def settings(self, sample: int = 1) -> BotSettings:
-        seed = self.seed + sample - 1
-        return BotSettings(self.style, self.system, self.temperature, seed, self.max_tokens)  # type: ignore[arg-type]
+        stored: dict[str, Any] = {name: getattr(self, name) for name in SETTINGS}
+        return BotSettings(**stored | {"seed": self.seed + sample - 1})

@@ -49,7 +49,7 @@ class Plan:
         usual = None if is_served(self.bot) else LOCAL_MAX_TOKENS
         system = f"{self.system}\n\n{instruction}".strip()
         limit = usual if self.max_tokens is None else self.max_tokens
-        return BotSettings("chat", system, self.temperature, self.seed, limit)
+        return BotSettings("chat", system, self.temperature, self.seed, limit, brief=True)
 
     def bot_in(self, study: Study) -> Bot:
         """Unsaved, so that an audit registers no server and ties none down."""

@@ -14,6 +14,7 @@ from models_app.bots.protocol import (
     DEFAULT_SETTINGS,
     REASONING_LIMIT,
     RIVALS,
+    THOUGHT_TOO_LONG,
     BotSettings,
     Prompt,
     Reply,
@@ -21,7 +22,7 @@ from models_app.bots.protocol import (
 from models_app.bots.served.connection import Connection, RequestFailed
 from models_app.bots.served.endpoint import LIMIT_FIELDS, Endpoint
 from models_app.bots.served.failures import Failure
-from models_app.bots.served.replies import THOUGHT_TOO_LONG, read_answer, was_cut
+from models_app.bots.served.replies import read_answer, was_cut
 
 Schema = Mapping[str, Any]
 

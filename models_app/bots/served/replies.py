@@ -4,11 +4,8 @@ import math
 import re
 from typing import Any
 
-from models_app.bots.protocol import Reply, Token, TokenStats
+from models_app.bots.protocol import THOUGHT_TOO_LONG, Reply, Token, TokenStats
 
-THOUGHT_TOO_LONG = (
-    "The model used its whole token limit before it began to answer. Raise the limit."
-)
 # OpenAI writes -9999 for "very unlikely", which would swamp every sum and mean.
 _FLOOR = -30.0
 # From gateways, vLLM and DeepSeek: the status is 200, and the text whatever had come by then.

@@ -22,14 +22,12 @@ from models_app.bots.loading import folder_of, is_served, split_name, typed_name
 from models_app.bots.site import work
 from models_app.bots.site.prompting import answer_field, has_questions, is_quiz, usual_style
 from models_app.models import Bot, Endpoint, Run
+from models_app.models.bots import SETTINGS
 from models_app.questions.builtin import builtin_questions
 
 MAX_SAMPLES = 100
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
-_SAME_BOT = (
-    *("model", "endpoint_id", "trained_by_id"),
-    *("style", "system", "temperature", "max_tokens", "seed"),
-)
+_SAME_BOT = ("model", "endpoint_id", "trained_by_id", *SETTINGS)
 
 
 def add_bot(
@@ -53,6 +51,9 @@ def add_bot(
         if folder := folder_of(model):  # Workers start elsewhere.
             model = typed_name(str(folder.absolute()), served=False)
     given = {key: value for key, value in settings.items() if value not in (None, "")}
+    # A bot that is there already goes on as it was asked, whatever the default has become.
+    known = study.bots.filter(name=name).first()
+    given.setdefault("brief", given.get("style") == "factual" or bool(known and known.brief))
     given.setdefault("style", usual_style(study))
     bot = Bot(
         study=study, name=name, model=model, endpoint=endpoint, trained_by=trained_by, **given

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from django.conf import settings
@@ -61,7 +62,7 @@ def _train(ctx: JobContext) -> Run:
             questions,
             folder,
             settings.SAYSO_HOME / "cache" / "training",
-            RunSettings(bot.settings(), **ctx.params["settings"]),
+            RunSettings(replace(bot.settings(), brief=True), **ctx.params["settings"]),
             ctx.progress,
         )
         results["file"] = store(bot.study, folder)
@@ -100,6 +101,7 @@ def add_trained_bot(run: Run, user: User | None = None) -> Bot:
         trained_by=run,
         user=user,
         **{setting: asking[setting] for setting in ("style", "system", "max_tokens")},
+        brief=True,
     )
 
 

@@ -193,9 +193,11 @@ def test_without_the_hub_the_error_says_what_is_missing(monkeypatch):
 
 
 @pytest.mark.model
-def test_the_default_prompt_draws_real_answers():
+def test_the_brief_prompt_draws_real_answers():
     questions = ["What is the capital of France?", "Who wrote Hamlet?"]
-    answers = load_bot("hf:HuggingFaceTB/SmolLM2-135M-Instruct").answer(questions)
+    answers = load_bot("hf:HuggingFaceTB/SmolLM2-135M-Instruct").answer(
+        questions, BotSettings(brief=True)
+    )
     assert answers[0].text == "Paris"
     assert "Shakespeare" in answers[1].text
     assert not any(answer.cut_off for answer in answers)

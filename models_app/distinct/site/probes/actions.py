@@ -20,6 +20,7 @@ from models_app.distinct.probes import SHORT_ANSWERS, builtin_probes
 from models_app.distinct.site.actions import new_distinct_study
 from models_app.distinct.site.probes import work
 from models_app.models import Bot, Probe
+from models_app.models.bots import SETTINGS
 
 MAX_QUESTIONS, MAX_WORDINGS, MAX_CHARACTERS = 200, 30, 500
 
@@ -114,10 +115,9 @@ def study_for_answers(origin: Study, slug: str, user: User | None) -> Study:
 
 def twin(bot: Bot, study: Study, **changes: Any) -> Bot:
     """The same model in that study, or under another prompt. Whoever added `bot` could name it."""
-    names = ("name", "endpoint", "style", "system", "temperature", "max_tokens", "seed")
-    settings = {name: getattr(bot, name) for name in names}
+    settings = {name: getattr(bot, name) for name in ("name", "endpoint", *SETTINGS)}
     if study.pk != bot.study_id:
-        settings["system"] = bot.system or SHORT_ANSWERS
+        settings |= {"system": bot.system or SHORT_ANSWERS, "brief": True}
         if bot.style != "chat":
             settings |= {"style": "chat", "max_tokens": None}
     return add_bot(study, bot.model, **settings | changes)

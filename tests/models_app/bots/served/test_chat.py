@@ -43,7 +43,7 @@ def test_answers_keep_their_order_while_requests_overlap(server):
 
 
 def test_sampling_is_spelled_out_and_recorded(server):
-    bot, settings = bot_at(server, concurrency=1), BotSettings(temperature=0.7, seed=5)
+    bot, settings = bot_at(server, concurrency=1), BotSettings(temperature=0.7, seed=5, brief=True)
     bot.answer(["q", "q"], settings)
     first, second = (request.body for request in server.requests)
     record = bot.describe(settings)
@@ -79,7 +79,9 @@ def test_a_reasoning_model_works_with_the_defaults(server, too_few):
 
     server.chat = reasoner
     bot = bot_at(server)
-    assert {a.text for a in bot.answer([f"q{n}" for n in range(20)])} == {"Paris"}
+    assert {a.text for a in bot.answer([f"q{n}" for n in range(20)], BotSettings(brief=True))} == {
+        "Paris"
+    }
     assert bot.describe()["refused"] == ["logprobs", "temperature", "top_logprobs"]
     assert bot.describe()["sent"]["max_completion_tokens"] == REASONING_LIMIT
     (starved,) = bot.answer(["q"], BotSettings(max_tokens=50))
