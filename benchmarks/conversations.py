@@ -16,7 +16,6 @@ import click
 
 from annotation.files.rows import as_text
 from annotation.files.writing import write_jsonl
-from annotation.transfer.exports import FORMATS
 from benchmarks.file_runs import Home, throwaway_home
 from benchmarks.transfer import WORDS
 
@@ -112,8 +111,8 @@ def _round_trips(home: Home, file: Path) -> Iterator[dict[str, Any]]:
 
     given = [json.loads(line) for line in file.read_bytes().splitlines()]
     through("given", file)
-    for name, form in FORMATS.items():
-        out = home.folder / f"again.{form.suffix}"
+    for name in ("jsonl", "csv", "xlsx", "parquet", "label-studio"):
+        out = home.folder / f"again.{name.replace('label-studio', 'json')}"
         home.run("export", "given", "items", "--format", name, "--out", out)
         back = through(name, out)
         same = texts(back) == texts(given) if name in ("csv", "xlsx") else back == given

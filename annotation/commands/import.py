@@ -63,8 +63,8 @@ def command(
 ) -> None:
     """Add a file's items, its votes or a model's verdicts to a study: all of them or none.
 
-    FILE is CSV, TSV, XLSX, JSON or JSON Lines, a chat log, or an export of Label Studio, doccano
-    or MTurk. What the study already has is not added again.
+    FILE is CSV, TSV, XLSX, Parquet, JSON or JSON Lines: a table, a chat log, traces, or another
+    tool's results. What the study already has is not added again.
     """
     if votes and predictions:
         raise InputError("A file is read with --votes or with --predictions, not with both.")

@@ -77,7 +77,8 @@ def chat_rows(rows: Iterable[Row], column: str, shape: str, remarks: Remarks) ->
         made = _pairs(turns, remarks) if shape == "pairs" else _each_turn(spoken)
         for number, cells in enumerate(made, 1):
             # Sources that the log gives for the whole chat come before what its tools said.
-            cells.pop("sources", None) if rest.get("sources") else None
+            if rest.get("sources"):
+                cells.pop("sources", None)
             values = rest | {"id": f"{chat}-{number}", **cells, CONVERSATION: chat}
             yield row.laid_out(values)
 

@@ -74,9 +74,8 @@ class _Recogniser:
             first, table = self.first_of(laid_out)
         column = chats.chat_column(first)
         if column and (self.options.chat or self.is_chat(first, column)):
-            shape = self.options.chat or max(
-                chats.COLUMNS, key=lambda s: self.fit(chats.COLUMNS[s])
-            )
+            fitting = max(chats.COLUMNS, key=lambda shape: self.fit(chats.COLUMNS[shape]))
+            shape = self.options.chat or fitting
             name = "chat log" if table.format == "table" else table.format
             rows = chats.chat_rows(table.rows, column, shape, table.remarks)
             return replace(table, rows=rows, format=f"{name}, as {shape}")

@@ -45,7 +45,7 @@ def read_log(source: Source) -> Iterator[Row]:
             except Exception as error:  # Each way of compressing fails with an error of its own.
                 raise source.error(f"{name} in the log is damaged: {error!s:.200}.") from error
 
-        header = next((read(name)[0] for name in _HEADERS if name in sizes), {})
+        header: Any = next((read(name)[0] for name in _HEADERS if name in sizes), {})
         samples = (name for name in sizes if name.startswith("samples/") and name.endswith(".json"))
         for number, name in enumerate(samples, 1):
             row = checked_row(source.label, number, *read(name))

@@ -1,6 +1,6 @@
 """Other tools' results, each described by how it is recognised and a JMESPath for each column.
 
-`tool_results` reads them all, and has the functions that the paths use beyond JMESPath's own.
+`tool_results` reads them all. `tool_paths` has the functions that are not JMESPath's own.
 `_outer` is what a document says before its records.
 """
 

@@ -36,7 +36,7 @@ def grade(score: Any) -> float | None:
 def by_name(scores: Any) -> dict[str, float | None]:
     if isinstance(scores, list):
         scores = {as_text(one["name"]): one for one in scores}
-    graded = {}
+    graded: dict[str, float | None] = {}
     for name, score in (scores or {}).items():
         several = score.get("value") if isinstance(score, dict) else None
         parts = several if isinstance(several, dict) else {name: score}

@@ -29,11 +29,12 @@ def result_rows(
 ) -> Iterator[Row]:
     """`taken` has the folded names that would make a column one of the item's fields."""
     named = set(re.findall(r"(?<![\w.'])\w+", " ".join([*form.columns.values(), *form.spread])))
-    firsts = {}
+    wanted = None
     for row in _joined(rows, form.join, remarks) if form.join else rows:
         record = _record(row)
         try:
-            if form.same and firsts.setdefault(0, same := follow(form.same, record)) != same:
+            same = form.same and follow(form.same, record)
+            if (wanted := wanted or same) != same:
                 remarks.count(f"Left out {{}} whose {form.same} is {quote(same)}.", "repeated row")
                 continue
             values = {name: follow(path, record) for name, path in form.columns.items()}
@@ -51,11 +52,14 @@ def result_rows(
                 values.setdefault(name, cell)
             elif cell:
                 remarks.unread[name] = None
-        for name, cell in (p for more in others if isinstance(more, dict) for p in more.items()):
-            if cell is None or not any(
-                cell is value for value in values.values() if isinstance(value, str | list)
-            ):
-                values[f"{name} (file)" if name in values or fold(name) in taken else name] = cell
+        texts = [value for value in values.values() if isinstance(value, str | list)]
+        for more in (one for one in others if isinstance(one, dict)):
+            for name, cell in more.items():
+                if name in values or fold(name) in taken:
+                    # Such as a variable `question`, unless it has become the question already.
+                    values |= {} if cell in texts else {f"{name} (file)": cell}
+                else:
+                    values[name] = cell
         yield row.laid_out(values)
 
 

@@ -47,8 +47,10 @@ class Confidence(Task):
 
     @cached_property
     def fields(self) -> tuple[Field, ...]:
-        gold = ("gold_answer", "gold", "answers", "aliases", "reference", "references", "target")
-        gold += ("ground_truth", "expected_output", "ideal")
+        gold = (
+            *("gold_answer", "gold", "answers", "aliases", "reference", "references", "target"),
+            *("ground_truth", "expected_output", "ideal"),
+        )
         return (
             Field("question", "Question", other_names=QUESTION_NAMES),
             Field(

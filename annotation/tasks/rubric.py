@@ -128,7 +128,7 @@ def _field(raw: dict[str, Any]) -> Field:
     elif raw["name"] in ANSWER_NAMES:
         field = replace(field, other_names=("answer",), look="focus")
     kind = field.kind if field.kind in ("turns", "sources") else raw["kind"]
-    return replace(field, **raw | {"kind": kind, "added": False})
+    return replace(field, name=raw["name"], title=raw["title"], kind=kind, added=False)
 
 
 def _question(raw: dict[str, Any]) -> Question:
