@@ -74,7 +74,7 @@ class StudyData:
         )
         self.ids = np.array(ids, dtype=np.intp)
         self.rows = np.arange(len(ids))
-        self.clusters = encode(clusters)[0]
+        self.clusters, self.cluster_names = encode(clusters)
         self.bots, self.bot_names = encode(bots)
         self.statuses = np.array(statuses, dtype=object)
         self.judged: Bools = self.statuses != Item.Status.OPEN.value

@@ -12,7 +12,15 @@ from analysis.estimate import Estimate, Source
 from analysis.rates import mean, rate
 from reports.study.data import StudyData
 from reports.study.measures import Measure, Reading
-from reports.study.randomness import PART_IMPORTED, PICKED, Randomness, Reach, reach
+from reports.study.randomness import (
+    PART_IMPORTED,
+    PART_SEEN,
+    PICKED,
+    Randomness,
+    Reach,
+    favours,
+    reach,
+)
 
 SOURCES = ("people", "model", "corrected")
 NO_VOTES = "None of these items has all of its votes yet."
@@ -104,16 +112,15 @@ class Estimator:
         return either_way(found, len(part.waiting), measure, supposing)
 
     def _corrected(self, measure: Measure, rows: Ints, part: Reach) -> Estimate:
-        """On the clusters whose labels the judge was not tuned on, which stand for them all."""
-        rows, judged, waiting = (
-            some[~self.randomness.shown[some]] for some in (rows, part.judged, part.waiting)
-        )
-        part, chances = Reach(judged, waiting), measure.chances
+        """Every label counts, but not what the judge says of the clusters that it was tuned on."""
+        judged, waiting, chances = part.judged, part.waiting, measure.chances
         low, high = measure.ends
+        if favours(~np.isnan(chances.values), rows, judged):
+            return Estimate.undefined(PART_SEEN)
 
         def guessed(values: Floats) -> Floats:
-            # Any fixed guess is valid for an item that the judge missed.
-            missed = np.isnan(values[rows])
+            # Any fixed guess is valid, so long as being in the sample did not decide who gets it.
+            missed = np.isnan(values[rows]) | self.randomness.shown[rows]
             guess = 0.5 if missed.all() else values[rows][~missed].mean()
             return np.where(missed, guess, values[rows]).clip(0, 1)
 

@@ -14,6 +14,7 @@ import numpy as np
 from analysis.arrays import Bools, Ints
 from analysis.estimate import Z
 from annotation.models import Sample
+from models_app.judges.site.aligning import held_out
 from models_app.models.runs import Run
 from reports.study.data import StudyData
 
@@ -32,6 +33,10 @@ PART_IMPORTED = (
 FITTED = (
     "The model learnt from these same votes without cross-fitting, so they would understate "
     "its mistakes."
+)
+PART_SEEN = (
+    "The judge has seen the sampled items but not enough of the others, so it adds nothing to "
+    "people’s votes. Have it judge the rest."
 )
 
 
@@ -83,7 +88,8 @@ def _start(data: StudyData, line: Ints, judged: Bools) -> tuple[float, Ints]:
 class Randomness:
     """`run` is the judge to correct. `obstacle` says why there can be no correction.
 
-    `shown` marks the clusters whose labels served to tune the judge. Chance alone chose them.
+    `shown` marks the clusters whose labels may have served to tune the judge. That is all those
+    which a hash set apart for it: which of them had a label may be no matter of chance.
     """
 
     sample: Sample | None
@@ -102,5 +108,18 @@ def randomness_of(data: StudyData, in_use: Run | None) -> Randomness:
         obstacle = PICKED if sample else NO_SAMPLE
     elif settings.get("fitted_on_votes") and not settings.get("cross_fitted"):
         obstacle = FITTED
-    examples = data.clusters[np.isin(data.ids, settings.get("example_items", ()))]
-    return Randomness(sample, run, obstacle, np.isin(data.clusters, examples))
+    aligned = bool(settings.get("example_items"))
+    shown = np.array([aligned and not held_out(name) for name in data.cluster_names], dtype=bool)
+    return Randomness(sample, run, obstacle, shown[data.clusters])
+
+
+def favours(seen: Bools, rows: Ints, judged: Ints) -> bool:
+    """Whether a judge has `seen` more of the `judged` rows than chance explains, as in a trial.
+
+    Its success on those would pass for knowledge of the rest, and the interval be too narrow.
+    """
+    if not len(judged):
+        return False
+    share = seen[rows].mean()
+    chance = Z * np.sqrt(share * (1 - share) / len(judged))
+    return bool(seen[judged].mean() - share > SLACK + chance)

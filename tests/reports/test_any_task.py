@@ -8,6 +8,7 @@ import pytest
 from benchmarks.mock_openai import MockOpenAI, asked
 from models_app.bots.site.actions import add_bot
 from models_app.judges.protocol import Verdict
+from models_app.judges.site.aligning import held_out
 from models_app.models import Endpoint
 from reports import stored
 from reports.sampling import draw_sample
@@ -123,7 +124,7 @@ def test_a_judge_that_was_shown_labels_gets_no_credit_for_repeating_them():
     study, rng = study_of("rubric", 600), random.Random(0)
     sample = list(draw_sample(study, 150).items.all())
     vote_on(study, sample, lambda item, _: BAD if number(item) % 10 < 5 else GOOD)
-    seen = [item.pk for item in sample if number(item) % 3 == 0]
+    seen = [item.pk for item in sample if not held_out(item.cluster)]
 
     def verdict(item):
         """It misses four bad answers in five, but for those that it was tuned on."""
@@ -135,6 +136,31 @@ def test_a_judge_that_was_shown_labels_gets_no_credit_for_repeating_them():
         return stored.fresh(study).figures["bots"]["all"]["corrected"]["rude=yes"]
 
     honest = corrected(example_items=seen)
-    assert honest["n"] == 150 - len(seen)
+    assert honest["n"] == 150
     assert honest["low"] < 0.5 < honest["high"]
     assert corrected()["value"] < honest["value"] - 0.05
+
+
+def rude_if_even(item, _=None):
+    return GOOD if number(item) % 2 else BAD
+
+
+def test_aligning_on_failures_that_somebody_picked_does_not_move_the_figure():
+    study = study_of("rubric", 1200)
+    failures = [item for item in study.items.all() if number(item) % 4 == 0]
+    vote_on(study, failures, rude_if_even)
+    seen = [item.pk for item in failures if not held_out(item.cluster)]
+    add_run(study, lambda item: Verdict(rude_if_even(item)), example_items=seen)
+    vote_on(study, draw_sample(study, 200).items.filter(label__isnull=True), rude_if_even)
+    found = stored.fresh(study).figures["bots"]["all"]["corrected"]["rude=yes"]
+    assert found["low"] < 0.5 < found["high"]
+
+
+def test_a_judge_that_saw_only_the_sample_cannot_narrow_its_interval():
+    study = study_of("rubric", 200)
+    vote_on(study, draw_sample(study, 100).items.all(), rude_if_even)
+    trial = add_run(study, lambda item: Verdict(rude_if_even(item)))
+    trial.predictions.filter(item__sample=None).delete()
+    figures = stored.fresh(study).figures["bots"]["all"]
+    assert "Have it judge the rest" in str(figures["corrected"]["rude=yes"])
+    assert figures["rude=yes"] == figures["people"]["rude=yes"]
