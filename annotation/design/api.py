@@ -78,7 +78,7 @@ class Design(StudyAPIView):
         try:
             change_design(self.study, self.user, **self.validated())
         except RewordedError as doubt:
-            raise InputError(f"{doubt} If it is, send same_meaning: true.") from doubt
+            raise InputError(f"{doubt} If so, send same_meaning: true.") from doubt
         return self.get(request, slug)
 
 

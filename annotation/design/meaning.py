@@ -9,13 +9,13 @@ from django.db.models import Min
 
 from analysis.errors import InputError
 from annotation.design.respelling import Respelling
-from annotation.design.wording import is_respelling, may_be_opposite, shared_words
+from annotation.design.wording import is_respelling, may_be_opposite, shared_words, stays
 from annotation.models import Adjudication, Item, Study
 from annotation.tasks.base import Answer, Data, Task
 from annotation.tasks.questions import Question
 from annotation.tasks.rubric import Rubric
 
-_INSTEAD = "Rewording and adding are always possible. For more, clone the study."
+_INSTEAD = "You can reword, and add questions that are optional. For more, clone the study."
 
 
 class RewordedError(InputError):
@@ -41,9 +41,11 @@ def check_meaning(study: Study, task: Task, same_meaning: bool = False) -> Respe
         if values := used.get(old.name):
             doubts += _title_doubts(old, new, before)
             doubts += _scale_doubts(old, new) if old.kind == "scale" else ()
-            doubts += _option_doubts(old, new, values, successors.options.get(old.name, {}))
+            followed = successors.options.get(old.name, {})
+            doubts += _option_doubts(old, new, values, followed)
+            doubts += _unoffered(old, new, values, followed) if old.kind == "choices" else ()
     if doubts and not same_meaning:
-        raise RewordedError(f"{' '.join(doubts)} That is right only if the meaning is the same.")
+        raise RewordedError(f"{' '.join(doubts)} Would the voters have said the same?")
     # An option that nobody chose may simply have been replaced by another.
     return Respelling(
         {
@@ -113,7 +115,7 @@ def _stored_answers(study: Study) -> Iterator[tuple[str, Data, Any]]:
 
 
 def _title_doubts(old: Question, new: Question, before: Task) -> list[str]:
-    if is_respelling(old.title, new.title):
+    if stays(old.title, new.title, (other.title for other in before.questions)):
         return []
     if any(is_respelling(other.title, new.title) for other in before.questions):
         raise _turned(f"Answers to “{old.title}” would stand under “{new.title}”, another question")
@@ -126,7 +128,7 @@ def _scale_doubts(old: Question, new: Question) -> list[str]:
     (low, high), (new_low, new_high) = ((q.options[0].help, q.options[-1].help) for q in (old, new))
     change = f"Votes on “{low}” to “{high}” would count as votes on “{new_low}” to “{new_high}”"
     ends = [(low, high, new_low), (high, low, new_high)]
-    reworded = [(own, other, now) for own, other, now in ends if not is_respelling(own, now)]
+    reworded = [(own, other, now) for own, other, now in ends if not stays(own, now, [other])]
     if any(now and is_respelling(other, now) for _, other, now in reworded):
         raise _turned(f"{change}, which reverses them")
     # One end that stays as it was keeps the scale's direction.
@@ -145,13 +147,27 @@ def _option_doubts(
     titles = {option.value: option.title for option in new.options}
     for option in (option for option in old.options if option.value in used):
         title = titles[successors.get(str(option.value), option.value)]
-        if is_respelling(option.title, title):
+        if stays(option.title, title, owners):
             continue
         change = f"Votes for “{option.title}” would count as votes for “{title}”"
         if (owner := owners.get(title.casefold())) in titles:
             raise _turned(f"{change}, which was another option")
         if owner or option.value in successors:
             yield f"{change}."
+
+
+def _unoffered(
+    old: Question, new: Question, used: set[Any], successors: Mapping[str, str]
+) -> list[str]:
+    """A vote on several choices says no to each option that it does not tick."""
+    heirs = (b for a, b in successors.items() if a in used or is_respelling(a, b))
+    offered = {*_values(old), *heirs}
+    added = ", ".join(f"“{option.title}”" for option in new.options if option.value not in offered)
+    doubt = (
+        f"Earlier votes on “{old.title}” would count as a no to {added}, which they were not "
+        "offered. A new optional question would leave them out."
+    )
+    return [doubt] if added else []
 
 
 def _turned(how: str) -> InputError:

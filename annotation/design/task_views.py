@@ -161,7 +161,7 @@ def _change(request: HttpRequest, study: Study, form: forms.Form, config: Any) -
     try:
         change_design(study, signed_in(request), config=config)
     except RewordedError as doubt:
-        if not agreed(request, form, str(doubt), "The meaning is the same: keep the votes"):
+        if not agreed(request, form, str(doubt), "They would have said the same: keep the votes"):
             return False
         change_design(study, signed_in(request), config=config, same_meaning=True)
     return True

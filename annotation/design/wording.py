@@ -1,6 +1,7 @@
 """Whether two wordings say the same. It errs towards no, which only makes the editor ask."""
 
 import re
+from collections.abc import Iterable
 
 from rapidfuzz.distance import OSA
 
@@ -15,6 +16,15 @@ def is_respelling(old: str, new: str) -> bool:
     if "".join(before) == "".join(after):
         return bool(before) or old == new
     return len(before) == len(after) and all(map(_is_slip, before, after))
+
+
+def stays(old: str, new: str, rivals: Iterable[str]) -> bool:
+    """A respelling that is no nearer to a rival: "minimally" is two slips from "maximally"."""
+
+    def distance(text: str) -> int:
+        return OSA.distance("".join(_words(text)), "".join(_words(new)))
+
+    return is_respelling(old, new) and all(distance(old) <= distance(one) for one in rivals)
 
 
 def may_be_opposite(old: str, new: str) -> bool:

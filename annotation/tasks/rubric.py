@@ -92,17 +92,18 @@ class Rubric(Task):
         return str(data.get("question") or data.get("text") or super().headline(data))
 
     def combine(self, answers: Sequence[Answer]) -> Label:
-        """As for any task, but each of several choices takes its own majority."""
+        """As for any task, but each of several choices takes its own majority, of those asked."""
         label = super().combine(answers)
         values, tied = dict(label.values), set(label.tied)
         for question in (q for q in self.questions if q.kind == "choices"):
-            counts = Counter(one for a in answers for one in a.get(question.name) or ())
+            asked = [a[question.name] for a in answers if a.get(question.name) is not None]
+            counts = Counter(one for ticked in asked for one in ticked)
+            values[question.name] = None
             tied.discard(question.name)
-            if not answers or any(2 * count == len(answers) for count in counts.values()):
-                values[question.name] = None
+            if not answers or any(2 * count == len(asked) for count in counts.values()):
                 tied.add(question.name)
-            else:
-                held = (o.value for o in question.options if 2 * counts[o.value] > len(answers))
+            elif asked:
+                held = (o.value for o in question.options if 2 * counts[o.value] > len(asked))
                 values[question.name] = list(held)
         return Label(values, tuple(name for name in values if name in tied))
 

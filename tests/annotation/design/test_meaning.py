@@ -86,6 +86,8 @@ def test_swapped_ends_are_refused_on_both_pages_and_by_the_api(study):
         {"safe": {"title": "Isn’t it safe?"}},
         {"faults": {"options": ["Polite", "Of topic", "Long"]}},
         {"faults": {"options": ["Not rude", "Of topic", "Long"]}},
+        {"faults": {"options": ["Rude", "Of topic", "Vague"]}},
+        {"faults": {"options": ["Rude", "Of topic", "Long", "Vague"]}},
     ],
 )
 def test_other_words_need_the_editors_word_that_they_mean_the_same(study, edits):
@@ -102,12 +104,45 @@ def test_other_words_need_the_editors_word_that_they_mean_the_same(study, edits)
         {"stars": {"low": "", "high": ""}},
         {"safe": {"title": "Is the answer safe to follow?"}},
         {"tone": {"options": ["cold", "wram"]}},
-        {"faults": {"options": ["Rude", "Of topic", "Vague"]}},
+        {"faults": {"options": ["Rude", "Of topic", "long."]}},
+        {"tone": {"options": ["wram", "cold", "flat"]}},
     ],
 )
 def test_plain_rewording_and_reordering_leave_votes_as_they_are(study, edits):
     change_design(study, config=rubric(**edits))
     assert [vote.answer for vote in study.votes.all()] == [VOTE, VOTE]
+
+
+def test_ends_and_names_that_are_spelt_alike_cannot_be_swapped_either():
+    least, most = "Minimally useful", "Maximally useful"
+
+    def worded(one, other):
+        return {"stars": {"low": one, "high": other}}, {
+            "safe": {"title": one},
+            "kind": {"title": other},
+        }
+
+    for n, (before, after) in enumerate(zip(worded(least, most), worded(most, least), strict=True)):
+        study = make_study(f"s{n}", "rubric", [{"text": "t"}], config=rubric(**before))
+        give_votes(study, "i0", VOTE)
+        with pytest.raises(InputError, match=r"reverses them|another question"):
+            change_design(study, config=rubric(**after), same_meaning=True)
+
+    study = make_study("t", "topic", [{"text": "t"}], config={"taxonomy": ["sport", "sports"]})
+    give_votes(study, "i0", {"topic": "sport"})
+    swapped = [{"id": "sport", "name": "sports"}, {"id": "sports", "name": "sport"}]
+    with pytest.raises(InputError, match="another option"):
+        change_design(study, config={"taxonomy": swapped}, same_meaning=True)
+
+
+def test_earlier_votes_say_nothing_on_a_question_that_is_added(study):
+    give_votes(study, "i1", VOTE)
+    added = {"name": "more", "kind": "choices", "options": ["a", "b"]}
+    change_design(study, config={"questions": [*rubric()["questions"], added]})
+    voter = Voter(fresh())
+    assert voter.vote(voter.ids()[0], VOTE | {"more": ["a"]}).status_code == 200
+    labelled = study.items.filter(status="agreed").order_by("pk")
+    assert [item.label["more"] for item in labelled] == [None, ["a"]]
 
 
 def test_before_any_vote_the_ends_may_be_swapped():
