@@ -10,7 +10,6 @@ from analysis.estimate import Estimate
 from analysis.figures import charts
 from analysis.words import counted
 from annotation.taxonomy import OTHER, Taxonomy
-from models_app.models import Run
 from models_app.topics.site import runs
 from models_app.topics.site.references import References
 from models_app.topics.site.scores import scores_of
@@ -25,30 +24,30 @@ Link = Callable[..., str]
 
 def topics_document(references: References) -> Document:
     run, scores = references.run, scores_of(references)
-    taxonomy = runs.taxonomy_of(run)
+    taxonomy, results = runs.taxonomy_of(run), runs.results_of(run)
     address = reverse("topic-items", args=[run.study.slug, run.pk])
 
     def link(**query: str) -> str:
         return f"{address}?{urlencode(query)}"
 
-    parts = [*_tiles(scores), _counts(run, link)]
+    parts = [*_tiles(scores), _counts(results, link)]
     if scores:
         parts += [_against(scores, taxonomy, link), _models(scores)]
-    if run.results.get("head"):
-        parts.append(_head(run.results["head"], taxonomy))
+    if results.get("head"):
+        parts.append(_head(results["head"], taxonomy))
     made = [("Method", runs.title_of(run)), ("Model", run.model)]
-    if seconds := run.results.get("seconds_per_turn"):
+    if seconds := results.get("seconds_per_turn"):
         made.append(("Latency", f"{seconds * 1000:,.0f} ms a turn, once the model is loaded"))
     parts.append(blocks.section("How this was made", [blocks.facts(made)], folded=True))
     title = f"Topics of {run.study.name}"
-    return blocks.document(title, _finding(run, scores), parts, subtitle=runs.title_of(run))
+    return blocks.document(title, _finding(results, scores), parts, subtitle=runs.title_of(run))
 
 
-def _finding(run: Run, scores: Mapping[str, Any] | None) -> str:
-    total = run.results["items"]
+def _finding(results: Mapping[str, Any], scores: Mapping[str, Any] | None) -> str:
+    total = results["items"]
     shares = [
         f"{topic['name']} ({topic['items'] / total:.0%})"
-        for topic in run.results["topics"]
+        for topic in results["topics"]
         if topic["id"] != OTHER
     ]
     items = counted(total, "item")
@@ -85,8 +84,8 @@ def _tiles(scores: Mapping[str, Any] | None) -> Iterator[Block]:
         yield blocks.notice(f"Left out, as their label is not in the taxonomy: {left_out:,} items.")
 
 
-def _counts(run: Run, link: Link) -> Block:
-    topics = run.results["topics"][:MOST_TOPICS]
+def _counts(results: Mapping[str, Any], link: Link) -> Block:
+    topics = results["topics"][:MOST_TOPICS]
     figure = charts.bars(
         "Items by topic, with the model’s mean score",
         [f"{topic['name']} · {topic['mean_score']:.2f}" for topic in topics],

@@ -15,6 +15,7 @@ from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from models_app.distinct.sets import METHODS
 from models_app.distinct.site import actions
+from models_app.distinct.site.display import maps_of
 from models_app.distinct.site.summary import as_json, summarise
 from models_app.distinct.site.views import finished_runs
 from models_app.models import Endpoint, Finding, Run
@@ -36,13 +37,16 @@ class ConsistencyRunSerializer(serializers.Serializer[Run]):
     kind = serializers.CharField(help_text="distinct (the counter) or consistency (the pipeline).")
     model = serializers.CharField()
     settings = serializers.DictField()
-    sets = serializers.IntegerField(source="results.sets")
+    sets = serializers.IntegerField(source="findings.standing.count")
     seconds = serializers.DictField(source="results.seconds")
 
 
 class ConsistencyResultSerializer(ConsistencyRunSerializer):
-    maps = serializers.ListField(source="results.maps", child=serializers.DictField())
+    maps = serializers.SerializerMethodField()
     figures = serializers.SerializerMethodField()
+
+    def get_maps(self, run: Run) -> list[dict[str, Any]]:
+        return maps_of(run)
 
     def get_figures(self, run: Run) -> dict[str, Any]:
         summary = summarise(run)

@@ -35,8 +35,24 @@ def counts_chart(summary: Summary) -> Figure:
     return bars("Mean distinct answers to a question", names, series, percent=False)
 
 
+def maps_of(run: Run) -> list[dict[str, Any]]:
+    """The stored maps, without the sets that were since set aside."""
+    maps = run.results["maps"]
+    drawn = run.findings.standing().filter(question__in={q for m in maps for q in m["groups"]})
+    standing = set(drawn.values_list("bot", "question"))
+    return [
+        each | {"groups": groups}
+        for each in maps
+        if (
+            groups := {
+                q: dots for q, dots in each["groups"].items() if (each["bot"], q) in standing
+            }
+        )
+    ]
+
+
 def map_chart(run: Run, bot: str | None) -> Figure | None:
-    for each in run.results["maps"]:
+    for each in maps_of(run):
         if bot is None or each["bot"] == bot:
             title = f"The least consistent questions of {each['bot'] or 'the bot'}"
             return ellipse_map(title, each["groups"])

@@ -34,9 +34,14 @@ class TopicRequestSerializer(serializers.Serializer[Any]):
 
 
 class TopicRunSerializer(serializers.ModelSerializer[Run]):
+    results = serializers.SerializerMethodField()
+
     class Meta:
         model = Run
         fields = ("id", "model", "settings", "results", "finished_at")
+
+    def get_results(self, run: Run) -> dict[str, Any]:
+        return runs.results_of(run)
 
 
 class TopicScoresSerializer(TopicRunSerializer):

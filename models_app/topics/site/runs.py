@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404
 from annotation.models import Item, Study
 from annotation.tasks.topic import Topic
 from annotation.taxonomy import Taxonomy, from_data
+from models_app.judges.site.agreement import cached
 from models_app.judges.site.items import labelled, predictions_of
 from models_app.models import Run
 from models_app.topics.method import Method
@@ -55,6 +56,11 @@ def summary(run: Run) -> dict[str, Any]:
             for topic, own in sorted(scores.items(), key=lambda pair: -len(pair[1]))
         ],
     }
+
+
+def results_of(run: Run) -> dict[str, Any]:
+    """With the counts as they stand, since items may have been set aside or brought back."""
+    return {**run.results, **cached(run, "summary", lambda: summary(run))}
 
 
 def find_run(study: Study, pk: int) -> Run:

@@ -57,6 +57,18 @@ def test_the_api_scores_a_run_against_people_and_silver_labels(study, run_jobs):
     assert api.delete(address).status_code == 403
 
 
+def test_an_item_that_is_set_aside_leaves_the_counts(study, run_jobs):
+    user = make_user(study=study)
+    api, client = api_client(user), signed_in_client(user)
+    start_topics(study)
+    run_jobs()
+    for item, left in zip(study.items.order_by("pk"), (3, 2, 1, 0), strict=True):
+        api.put(f"/api/v1/studies/s/items/{item.pk}/aside", {"aside": True})
+        results = api.get("/api/v1/studies/s/topics").json()["results"][0]["results"]
+        assert results["items"] == sum(topic["items"] for topic in results["topics"]) == left
+        assert f" {left} item" in client.get("/studies/s/topics/").text
+
+
 def test_bad_requests_start_nothing(study):
     api = api_client(make_user(study=study))
     for body in ({"threshold": 2}, {"taxonomy": ["a"]}, {"model": "../a/folder"}):

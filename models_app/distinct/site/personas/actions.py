@@ -33,7 +33,7 @@ FORMATS = {"txt": "text/plain", "csv": "text/csv", "jsonl": "application/jsonl"}
 
 def create_persona(run: Run, bot: str, user: User | None = None) -> Persona:
     """From the bot's least consistent questions, which need it most."""
-    findings = run.findings.filter(bot=bot)[:MAX_ENTRIES]
+    findings = run.findings.standing().filter(bot=bot)[:MAX_ENTRIES]
     if not (entries := draft_persona((each.question, each.count) for each in findings)):
         raise InputError("That bot gave no answer to build a persona from.")
     persona = Persona.objects.create(study=run.study, source=bot, entries=entries)
@@ -87,7 +87,7 @@ def give_persona(persona: Persona, bot: Bot, user: User | None = None) -> Job:
 def _questions_behind(persona: Persona) -> list[NewItem]:
     """Each question that the persona's source was asked, in the words that users chose."""
     run = finished_runs(persona.study).filter(findings__bot=persona.source).first()
-    findings = run.findings.filter(bot=persona.source)[:MAX_ENTRIES] if run else ()
+    findings = run.findings.standing().filter(bot=persona.source)[:MAX_ENTRIES] if run else ()
     items = [
         probe_item(each.question, each.questions[:SORTABLE])
         for each in findings

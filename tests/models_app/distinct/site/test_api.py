@@ -64,6 +64,20 @@ def test_from_a_question_to_an_open_study_and_a_persona_that_helps(bot, run_jobs
     assert "Before and after a persona" in to_html(report.document)
 
 
+def test_a_set_that_is_set_aside_leaves_the_count_the_map_and_a_persona(run_jobs):
+    items = [{"questions": [q], "answers": ["Oslo.", "Lima."]} for q in ("Where?", "Broken?")]
+    study = make_study(task="distinct", items=items)
+    client = api_client(make_user(study=study))
+    post(client, "s/consistency", 202)
+    run_jobs()
+    client.put(f"{API}/s/items/{study.items.get(key='i1').pk}/aside", {"aside": True})
+    run = latest(client, "s")
+    assert run["sets"] == run["figures"]["overall"]["sets"] == 1
+    assert list(run["maps"][0]["groups"]) == ["Where?"]
+    persona = post(client, "s/personas", 201, run=run["run"], bot="")
+    assert [entry["question"] for entry in persona["entries"]] == ["Where?"]
+
+
 def test_the_counters_error_stands_beside_the_constant_guess(run_jobs):
     answers = [["Oslo.", "Oslo."], ["Oslo.", "Lima."], ["Rome.", "Lima."]]
     items = [
