@@ -13,6 +13,7 @@ from models_app.bots.protocol import Prompt, Style
 _OF_THE_QUESTION = frozenset(
     (
         *("question", "questions", "context", "probe", "subject", "category", "difficulty"),
+        *("topic", "subtopic", "language", "lang"),
         *("gold_answers", "gold_answer", "reference", "reference_answer", "expected_answer"),
     )
 )

@@ -172,11 +172,11 @@ def test_a_new_answer_inherits_the_question_and_nothing_of_the_old_bots(endpoint
     study = make_study(task="rubric", config={"fields": fields})
     question = {"context": ["Hi", "Hello"], "question": "Why?", "reference": "Because."}
     old = question | answer | {"sources": ["Old passage"], "bot": "old"}
-    add_items(study, [NewItem("x", old, {"latency": 3, "difficulty": "hard"})])
+    add_items(study, [NewItem("x", old, {"latency": 3, "difficulty": "hard", "topic": "art"})])
     generate_here(add_bot(study, "openai:m", name="new", endpoint=endpoint))
     item = answers(study).get()
     assert item.data == question | {"answer": "Answer to Why?", "bot": "new"}
-    assert item.extra == {"difficulty": "hard"}
+    assert item.extra == {"difficulty": "hard", "topic": "art"}
 
 
 def test_a_job_resumed_after_another_answered_pays_for_nothing_twice(study, bot, server, run_jobs):
