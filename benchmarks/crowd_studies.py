@@ -3,19 +3,17 @@
 python -m benchmarks.crowd_studies SHARED_FOLDER
 """
 
-import os
 import random
 import sys
 from collections import defaultdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from nltk.metrics import AnnotationTask, masi_distance
 
 from annotation.files.console import print_json
 from annotation.files.reading import read_columns, read_rows
-from sayso.startup import prepare_database, start_django
+from benchmarks.scratch import scratch_site
 
 Ballots = dict[str, list[tuple[str, Any]]]
 """Each item's (annotator, answer), in the order that they would arrive."""
@@ -81,11 +79,7 @@ def xtopic(path: Path) -> dict[str, Any]:
 
 
 def main(data: Path) -> None:
-    with TemporaryDirectory() as home:
-        os.environ["SAYSO_HOME"] = home
-        os.environ.pop("DATABASE_URL", None)
-        start_django()
-        prepare_database()
+    with scratch_site():
         results = {folder.name: third_vote(folder) for folder in sorted((data / "crowd").iterdir())}
         print_json(results | {"xtopic": xtopic(data / "xtopic/tweets.jsonl")})
 

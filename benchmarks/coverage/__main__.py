@@ -39,7 +39,7 @@ def undone() -> Iterator[None]:
         transaction.set_rollback(True)
 
 
-def halfway(runs: int = 500) -> None:
+def halfway(runs: int = 300) -> None:
     from benchmarks.coverage.halfway import STORIES
 
     for story in STORIES:
