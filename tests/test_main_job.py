@@ -40,8 +40,10 @@ def careful(shown):
     return {"confidence": "HI", "correctness": "RIGHT" if is_right(shown) else "WRONG"}
 
 
-def menu(page, name):
-    page.get_by_role("navigation", name="Study").get_by_role("link", name=name, exact=True).click()
+def menu(page, entry, tab=None):
+    for within, name in (("Study", entry), (entry, tab))[: 2 if tab else 1]:
+        links = page.get_by_role("navigation", name=within, exact=True)
+        links.get_by_role("link", name=name, exact=True).click()
 
 
 def press(page, name):
@@ -107,7 +109,7 @@ def add_bots(page, server):
 
 
 def draw_sample(page, study):
-    menu(page, "Plan")
+    menu(page, "Annotators", "Plan")
     says(page, "short of what you want")
     page.get_by_label("Precision wanted").fill("40")
     press(page, "Work it out")
@@ -184,7 +186,7 @@ def exclude_and_add_a_place(page, name):
 
 
 def settle_the_tie(page):
-    menu(page, "Review")
+    menu(page, "Quality", "Review")
     says(page, "Review 1 item")
     follow(page, "Review 1 item")
     press(page, re.compile("Confident · (Right|Wrong)$"))
@@ -206,14 +208,14 @@ def check_results(page, sample):
     row.get_by_role("link").first.click()
     says(page, "Timbuktu")
 
-    menu(page, "Export")
+    menu(page, "Items", "Export")
     labels = download(page, page.get_by_role("button", name="JSON Lines"))
     given = {row["item"]: row["correctness"] for row in map(json.loads, labels.splitlines())}
     assert {key: given[key] == "RIGHT" for key in verdicts} == verdicts
 
 
 def control_and_judge_blind(page):
-    menu(page, "Calibration")
+    menu(page, "Bots", "Calibration")
     page.get_by_label("Controlled bot").check()
     page.get_by_label("Bot", exact=True).select_option(label=SERVED)
     press(page, "Start")
