@@ -1,6 +1,6 @@
 """Imports many long items and a large export of traces, with the time and peak memory of each.
 
-python -m benchmarks.conversations [--items 100000] [--megabytes 499] [--mtrag FOLDER]
+python -m benchmarks.conversations [--items 100000] [--megabytes 500] [--mtrag FOLDER]
 
 With `--mtrag`, that data set also goes out in every format and in again, and is compared.
 """
@@ -121,7 +121,7 @@ def _round_trips(home: Home, file: Path) -> Iterator[dict[str, Any]]:
 
 @click.command()
 @click.option("--items", "count", default=100_000)
-@click.option("--megabytes", default=499)
+@click.option("--megabytes", default=500)
 @click.option("--mtrag", type=click.Path(path_type=Path))
 def main(count: int, megabytes: int, mtrag: Path | None) -> None:
     with throwaway_home() as home:

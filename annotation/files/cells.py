@@ -18,7 +18,7 @@ _PYTHON_LIST = re.compile(rf"\[\s*+(?:(?:{_PYTHON_TEXT})\s*+,?\s*+)++\]")
 _NUMPY = re.compile(
     rf"({_PYTHON_TEXT})|(\}})\s+(?=\{{)|\barray(?=\()|,\s*dtype=\w+(?=\))|\b(nan)\b"
 )
-_PYTHON_OBJECTS = re.compile(r"\[?\s*[{(]\s*'")
+_PYTHON_OBJECTS = re.compile(r"\[?\s*[{(]\s*'|\[\[+'")
 
 
 def parse_cell(cell: Any) -> Any:

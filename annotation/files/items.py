@@ -23,7 +23,7 @@ from annotation.files.rows import Row, as_text, check_length, is_too_long, quote
 from annotation.files.unfolding import unfold
 from annotation.tasks.base import Field, Task
 from annotation.tasks.conversations import is_plain, members, spoken
-from annotation.tasks.messages import NotMessages, is_message, read_turns, text_in
+from annotation.tasks.messages import NotMessages, is_message, is_simple, read_turns, text_in
 from annotation.tasks.registry import get_task
 
 SET_ASIDE = "set_aside"
@@ -258,9 +258,7 @@ class ItemReader:
                 return self.texts(row, column)
             else:
                 return text if text.strip() else None
-        if isinstance(cell, list) and is_plain(cell):
-            return [text.replace("\r\n", "\n") for text in cell]
-        if field.kind == "turns":
+        if field.kind == "turns" and not all(map(is_simple, cell)):
             try:
                 read_turns(members(cell))
             except NotMessages:
@@ -376,8 +374,9 @@ def _text_of(member: Any) -> str | None:
     return None if isinstance(member, list) else as_text(member)
 
 
-def _texts(value: Any) -> list[str | None]:
-    return [_text_of(member) for member in members(value) if member is not None]
+def _texts(value: Any) -> list[str]:
+    texts = (_text_of(member) or "" for member in members(value) if member is not None)
+    return [text.replace("\r\n", "\n") for text in texts]
 
 
 def _scalar_text(row: Row, column: str | None, cell: Any) -> str:

@@ -2,7 +2,7 @@
 
 MEGABYTE = 1_000_000
 
-FILE_BYTES = 500 * MEGABYTE
+FILE_BYTES = 1_000 * MEGABYTE
 """The size of a file, or of what a gzip file or a workbook unpacks to."""
 
 ROWS = 5_000_000

@@ -20,7 +20,7 @@ _LIST_KEYS = {"data", "items", "rows", "records", "results", "examples", "tasks"
 _TOOL_LISTS = {"testCases", "conversationalTestCases", "test_results", "traces"}
 _TOOL_WRAPPERS = {"results", "testRunData"}
 _SPAN_GROUPS = {"resourceSpans", "resource_spans", "batches", "scopeSpans", "scope_spans"}
-_OTLP = re.compile(r'\{\s*"(?:resourceSpans|resource_spans|batches)"\s*:\s*\[')
+_OTLP = re.compile(r'(?:\[\s*)?\{\s*"(?:resourceSpans|resource_spans|batches)"\s*:\s*\[')
 _TOOL_DOCUMENT = re.compile(
     r'\{\s*"(?:evalId"|testRunData"|version":\s*\d,\s*"status":\s*"\w+",\s*"eval")'
 )
@@ -134,7 +134,7 @@ def checked_row(file: str, number: int, value: object, written: str) -> Row:
         raise error_at(
             file, number, f'expected an object such as {{"id": 1}}, not {quote(written)}.'
         )
-    row = Row(value, number, file)
+    row = Row(value, number, file, is_short=0 < len(written) <= limits.CELL_CHARACTERS)
     if len(value) > limits.COLUMNS:
         raise row.error(f"over the limit of {limits.COLUMNS:,} columns.")
     # Most records are too short and plain to break a limit, and need no walk.
@@ -174,7 +174,10 @@ class _Document:
 
     def records(self) -> Iterator[_Record]:
         while opening := self.peek():
-            if opening == "[":
+            if opening == "[" and _OTLP.match(self.window, self.at):
+                for _ in self.members("]"):
+                    yield from self.wrapped({})
+            elif opening == "[":
                 yield from ((*self.value(), None) for _ in self.members("]"))
             elif opening != "{":
                 raise self.error("expected a list or an object", self.at)

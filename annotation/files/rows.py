@@ -24,6 +24,8 @@ class Row:
     """What the document said before its list of records began, such as a log's header."""
     origin: dict[str, Any] | None = None
     """The record as the file has it, where a format has laid it out anew."""
+    is_short: bool = False
+    """The whole record is known to be within the limit of one cell."""
 
     def laid_out(self, values: dict[str, Any]) -> "Row":
         return Row(values, self.number, self.file, origin=self.origin or self.values)
@@ -70,7 +72,7 @@ def is_too_long(value: object) -> bool:
 
 def check_length(row: Row, column: str | None, value: object) -> None:
     """For a cell that is used. One that is not may be of any length."""
-    if is_too_long(value):
+    if not row.is_short and is_too_long(value):
         raise row.error(f"over the limit of {limits.CELL_CHARACTERS:,} characters.", column)
 
 

@@ -153,12 +153,13 @@ def _value(typed: Any) -> Any:
 
 def _first(said: Mapping[str, Any], names: tuple[str, ...]) -> Any:
     """An attribute, or the list that is flattened under its name: `name.0.role`."""
-    for name in names:
+    flattened = [key for key in said if key.startswith(names)]
+    for name in names if flattened else ():
         if said.get(name):
             return said[name]
         tree: dict[str, Any] = {}
         prefix = name + "."
-        for key in said:
+        for key in flattened:
             if key.startswith(prefix) and key[len(prefix) : len(prefix) + 1].isdigit():
                 *path, leaf = key[len(prefix) :].split(".")
                 branch = tree

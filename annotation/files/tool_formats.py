@@ -53,9 +53,10 @@ _INSTRUCTION = "joined('\n\n', [instruction, input])"
 TOOL_FORMATS = (
     ToolFormat(
         "Inspect log",
-        "epoch && input && (_outer.eval || messages)",
+        "_outer.eval.model || (epoch && messages && output)",
         {
-            "id": "joined('-', [_outer.eval.task, id, epoch > `1` && epoch, _outer.eval.model "
+            "id": "joined('-', [_outer.eval.task, id, grade(epoch) > `1` && epoch, "
+            "_outer.eval.model "
             "|| output.model])",
             # A solver's template is no part of the question, unless it lists the choices.
             "question": "(choices || contains(messages[].content || `[]`, input)) && messages "
@@ -73,7 +74,7 @@ TOOL_FORMATS = (
     ),
     ToolFormat(
         "promptfoo results",
-        "provider && prompt.raw && (response || error || vars)",
+        "provider && (_outer.evalId || prompt.raw && (response || error || vars))",
         {
             "id": "id",
             "question": "vars.question || vars.query || prompt.raw",
@@ -152,7 +153,7 @@ TOOL_FORMATS = (
         "question_id != null && judgment && model",
         {
             "id": "joined('-', [question_id, model, turn || `1`])",
-            "score": "score >= `0` && score || `null`",
+            "score": "grade(score) >= `0` && score || `null`",
             "reason": "judgment",
         },
     ),
@@ -173,7 +174,7 @@ TOOL_FORMATS = (
     ),
     ToolFormat(
         "MT-Bench",
-        "question_id != null && (choices[0].turns || (category && type(turns[0]) == 'string'))",
+        "question_id != null && (choices[0].turns || type(turns[0]) == 'string')",
         {
             "id": "joined('-', [request.question_id, model_id])",
             "messages": "alternate(request.turns, choices[0].turns)",

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, suppress
 from typing import Any
 
+from annotation.files.cells import parse_cell, parse_list
 from annotation.files.names import fold
 from annotation.files.remarks import Remarks
 from annotation.files.rows import Row, as_text, quote
@@ -19,7 +20,7 @@ _MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError)
 def tool_format(row: Row) -> ToolFormat | None:
     for form in TOOL_FORMATS:
         with suppress(*_MISSHAPEN):
-            if follow(f"!!({form.when})", _record(row)):
+            if follow(f"!!({form.when})", _record(row, form)):
                 return form
     return None
 
@@ -31,7 +32,7 @@ def result_rows(
     named = set(re.findall(r"(?<![\w.'])\w+", " ".join([*form.columns.values(), *form.spread])))
     wanted = None
     for row in _joined(rows, form.join, remarks) if form.join else rows:
-        record = _record(row)
+        record = _record(row, form)
         try:
             same = form.same and follow(form.same, record)
             if (wanted := wanted or same) != same:
@@ -63,8 +64,18 @@ def result_rows(
         yield row.laid_out(values)
 
 
-def _record(row: Row) -> dict[str, Any]:
-    return {**row.values, "_outer": row.outer}
+def _record(row: Row, form: ToolFormat) -> dict[str, Any]:
+    """Saved again as a table, a record's lists and objects are spelt in its cells."""
+    return {**(row.values if form.flat else _parsed(row.values)), "_outer": row.outer}
+
+
+def _parsed(values: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(values.get("request"), dict):
+        own = {name: cell for name, cell in values.items() if name != "request"}
+        return _parsed(own) | {"request": _parsed(values["request"])}
+    if any(isinstance(cell, list | dict) for cell in values.values()):
+        return values
+    return {name: parse_list(as_text(c)) or parse_cell(c) for name, c in values.items()}
 
 
 def _joined(rows: Iterable[Row], join: Join, remarks: Remarks) -> Iterator[Row]:
@@ -74,7 +85,11 @@ def _joined(rows: Iterable[Row], join: Join, remarks: Remarks) -> Iterator[Row]:
         db.executemany(
             "INSERT INTO rows VALUES (?, ?, ?)",
             (
-                (as_text(r.values.get(join.key)), join.is_request in r.values, pickle.dumps(r))
+                (
+                    as_text(r.values.get(join.key)),
+                    bool(r.values.get(join.is_request)),
+                    pickle.dumps(r),
+                )
                 for r in rows
             ),
         )

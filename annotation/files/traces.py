@@ -13,13 +13,15 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+import orjson
+
 from analysis.errors import InputError
 from annotation.files.cells import parse_cell
 from annotation.files.chats import CONVERSATION
 from annotation.files.exchanges import Exchange, last_exchange, turns_in
 from annotation.files.records import check_value
 from annotation.files.remarks import Remarks
-from annotation.files.rows import Row, as_text, error_at
+from annotation.files.rows import Row, as_text, error_at, to_json
 from annotation.files.spans import Span
 from annotation.tasks.conversations import members, sources_of
 from annotation.tasks.messages import Turn
@@ -46,6 +48,7 @@ class _Entry(NamedTuple):
     start: float
     end: float
     number: int
+    about: bytes
     rowid: int
 
 
@@ -60,14 +63,23 @@ def trace_rows(
 ) -> Iterator[Row]:
     file, made = "", 0
     with closing(sqlite3.connect("")) as db:
-        db.execute("CREATE TABLE spans (trace, id, parent, kind, start, end, number)")
+        db.execute("CREATE TABLE spans (trace, id, parent, kind, start, end, number, about)")
         db.execute("CREATE TABLE bodies (span)")
         for row in rows:
             file = row.file
             try:
                 for s in spans_in(row):
-                    entry = (s.trace, s.id, s.parent, s.kind, s.start, s.end, row.number)
-                    db.execute("INSERT INTO spans VALUES (?, ?, ?, ?, ?, ?, ?)", entry)
+                    entry = (
+                        s.trace,
+                        s.id,
+                        s.parent,
+                        s.kind,
+                        s.start,
+                        s.end,
+                        row.number,
+                        to_json(s.about),
+                    )
+                    db.execute("INSERT INTO spans VALUES (?, ?, ?, ?, ?, ?, ?, ?)", entry)
                     db.execute("INSERT INTO bodies VALUES (?)", [pickle.dumps(s)])
             except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
                 raise row.error(f"is not laid out as a span is ({error!r:.100}).") from error
@@ -172,7 +184,7 @@ class _Trace:
                 break
         about: dict[str, Any] = {}
         for each in (writer, entry, *self.above(entry), *steps):
-            for name, value in self.load(each).about.items():
+            for name, value in orjson.loads(each.about).items():
                 if value is not None and (name != "model" or each.kind == "model"):
                     about.setdefault(name, value)
         if sources := self.documents(steps) or given.get("sources") or self.results(steps):

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.tasks.messages import Turn, read_turns
+from annotation.tasks.messages import Turn, is_simple, read_turns
 
 Message = dict[str, str]
 """`role` (system, user, assistant, tool_call or tool) and `content`."""
@@ -50,6 +50,8 @@ def spoken(context: Any) -> list[str]:
     """What the user and the bot said in a context."""
     if is_plain(context):
         return members(context)
+    if all(map(is_simple, context)):
+        return [turn["content"] for turn in context if turn["role"] != "system"]
     return [t["content"] for t in turns_of(context) if t["role"] in ("user", "assistant")]
 
 

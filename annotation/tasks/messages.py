@@ -53,6 +53,8 @@ class Turn(NamedTuple):
 
 def read_turns(messages: Sequence[Any]) -> list[Turn]:
     """Raises InputError for a role that is not known, and NotMessages for what has no text."""
+    if all(map(is_simple, messages)):
+        return [Turn(one["role"], one["content"], one["role"]) for one in messages]
     turns: list[Turn] = []
     for number, message in enumerate(_unpaired(messages), 1):
         try:
@@ -60,6 +62,18 @@ def read_turns(messages: Sequence[Any]) -> list[Turn]:
         except InputError as error:
             raise type(error)(f"turn {number} {error}") from error
     return turns
+
+
+def is_simple(message: Any) -> bool:
+    """Most messages are a usual role and a text with no tags, and need no closer look."""
+    if type(message) is not dict or len(message) != 2:
+        return False
+    role, text = message.get("role"), message.get("content")
+    if type(text) is not str or not text:
+        return False
+    return role in ("user", "system") or (
+        role == "assistant" and "<" not in text and "◁" not in text and "THINK]" not in text
+    )
 
 
 def is_message(value: Any) -> bool:

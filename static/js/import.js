@@ -13,7 +13,10 @@ const form = document.getElementById("choices");
 let latest = 0;
 form?.addEventListener("change", async (event) => {
   // Items and votes have different options, so that choice loads the page afresh.
-  if (event.target.name === "holds") return location.replace(`?holds=${event.target.value}${form.elements.mask.checked ? "&mask=on" : ""}`);
+  if (event.target.name === "holds") {
+    const kept = [...new FormData(form)].filter(([name, value]) => value && ["holds", "mask", "paths"].includes(name));
+    return location.replace(`?${new URLSearchParams(kept)}`);
+  }
   const request = ++latest;
   const query = new URLSearchParams([...new FormData(form)].filter(([name, value]) => value && name !== "csrfmiddlewaretoken"));
   const verdict = document.getElementById("verdict");

@@ -67,7 +67,7 @@ def test_sign_in_locks_out_one_name_at_one_address(settings):
     ("kind", "length", "message"),
     [
         ("application/json", 5_000_001, "A request can be at most 5 MB."),
-        ("multipart/form-data; boundary=x", 502_000_000, "An upload can be at most 500 MB."),
+        ("multipart/form-data; boundary=x", 1_002_000_000, "An upload can be at most 1000 MB."),
     ],
 )
 def test_a_large_body_is_refused_unread(client, kind, length, message):

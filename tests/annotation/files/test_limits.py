@@ -22,7 +22,7 @@ def refusal(path):
 def test_file_size(write):
     path = write("id\n1\n")
     os.truncate(path, limits.FILE_BYTES + 1)
-    assert "over the limit of 500 MB" in refusal(path)
+    assert "over the limit of 1000 MB" in refusal(path)
 
 
 def test_rows(write):

@@ -1,6 +1,7 @@
 import json
 import zipfile
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -53,6 +54,8 @@ def test_what_the_tools_wrote_gives_items_and_their_scores(write, name, expected
     if name.endswith(".json"):
         document = json.loads(paths[0].read_text())
         paths.append(write(json.dumps(document, sort_keys=True), "again.json"))
+    elif name.endswith(".jsonl"):
+        paths.append(write(pd.read_json(paths[0], lines=True).to_csv(index=False)))
     for path in paths:
         scored = verdicts(path, "confidence")
         assert [

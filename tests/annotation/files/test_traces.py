@@ -20,7 +20,12 @@ def saved_again(name):
     groups = [group for line in text.splitlines() for group in json.loads(line)["resourceSpans"]]
     random.Random(0).shuffle(groups)
     whole = {"resourceSpans": [*groups, groups[0]]}
-    return [text, json.dumps(whole), json.dumps(whole, indent=1, sort_keys=True)]
+    return [
+        text,
+        json.dumps(whole),
+        json.dumps([whole]),
+        json.dumps(whole, indent=1, sort_keys=True),
+    ]
 
 
 @pytest.mark.parametrize("library", ["genai", "openinference", "openllmetry"])

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db
 
 GIVEN = [
     {"context": "One text.", "sources": "One passage."},
-    {"context": ["One text."], "sources": ["One passage."]},
+    {"context": ["One text."], "sources": ["One\r\npassage."]},
     {"context": [], "sources": []},
     {
         "context": [{"type": "human", "content": [{"type": "text", "text": "=1"}], "id": None}],

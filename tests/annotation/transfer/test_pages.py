@@ -56,6 +56,34 @@ def test_upload_fix_the_mapping_import_and_download(new_page, write, run_jobs, a
     ]
 
 
+@pytest.mark.browser
+def test_paths_and_words_in_the_preview(new_page, write, run_jobs, assert_accessible):
+    study = make_study(task="compare")
+    page = new_page(make_user(study=study))
+    asked = [{"role": "user", "content": "Say hi."}]
+    row = {"context": asked, "out": ["Hi.", "Go."], "rater": "w", "winner": "ours", "note": "n"}
+    page.goto("/studies/s/import/")
+    page.get_by_label("File", exact=True).set_input_files(write([row]))
+    page.get_by_role("button", name="Preview").click()
+
+    def say(lines):
+        page.get_by_label("Paths and words").fill(lines)
+        page.get_by_label("Paths and words").blur()
+
+    say("a=out[0]\nb=out[1]")
+    page.get_by_role("cell", name="user: Say hi.").wait_for()
+    assert "Left empty: question, bot_a, bot_b, sources." in page.locator("#verdict").inner_text()
+    assert_accessible(page)
+    page.get_by_label("Import as").select_option("votes")
+    page.get_by_text("under Paths and words: choice:WORD=ANSWER").wait_for()
+    say("a=out[0]\nb=out[1]\nchoice:ours=A")
+    page.get_by_text("This will add 1 item and 1 vote.").wait_for()
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.wait_for_url("**/jobs/**")
+    run_jobs()
+    assert study.votes.get().answer == {"choice": "A"}
+
+
 def test_import_and_export_through_the_api(run_jobs):
     study = make_study()
     client, before = api_client(make_user(study=study)), stored_uploads(study)
