@@ -45,6 +45,14 @@ def differences_for_aligning(run: Run) -> list[int]:
     return [pk for pk in against_people(run)["differing"] if pk in allowed]
 
 
+def differences_to_show(run: Run) -> list[int]:
+    """A bot can be aligned, so neither it nor a refit of it gives away what is held out."""
+    source = forerunner(run) if "of" in run.settings else run
+    if source and "judge" in source.settings:
+        return differences_for_aligning(run)
+    return list(against_people(run)["differing"])
+
+
 def decisions(study: Study, base: Run | None, wanted: int | None) -> list[dict[str, Any]]:
     """So many of people's labels as examples, or as many as `base` had.
 

@@ -17,7 +17,7 @@ from annotation.api.jobs import JobSerializer, accepted
 from annotation.models import Role
 from models_app.judges.site import actions
 from models_app.judges.site.agreement import against_people, biases
-from models_app.judges.site.aligning import before_and_after
+from models_app.judges.site.aligning import before_and_after, differences_to_show
 from models_app.judges.site.items import predictions_of
 from models_app.judges.site.kinds import draft_for, kind_of
 from models_app.judges.site.views import find_judge, saved_grader
@@ -69,8 +69,7 @@ class GradingSerializer(serializers.Serializer[Run]):
         return predictions_of(run).filter(answer__isnull=False).count()
 
     def get_against_people(self, run: Run) -> dict[str, Any]:
-        found = against_people(run)
-        return {**found["questions"], "largest_misses": found["differing"][:10]}
+        return {**against_people(run)["questions"], "largest_misses": differences_to_show(run)[:10]}
 
 
 class JudgeCostSerializer(serializers.Serializer[Any]):

@@ -53,8 +53,11 @@ class BotAsJudge(Kind):
         instructions = text_of(instructions, "The instructions", MOST_INSTRUCTIONS)
         examples = decisions(study, base, options.get("examples"))
         told = {"instructions": instructions.replace("\r\n", "\n").strip(), "examples": examples}
+        told["guidelines"] = study.guidelines
         same = (each.settings for each in earlier if told.items() <= each.settings.items())
-        informed = examples or (told["instructions"] and Run.objects.judges(study).exists())
+        judges = Run.objects.judges(study).values_list("settings", flat=True)
+        edited = any(one.get("guidelines", study.guidelines) != study.guidelines for one in judges)
+        informed = examples or edited or (told["instructions"] and judges)
         seen = next(same, {"example_items": items_for_aligning(study) if informed else []})
         run.settings |= told | {"example_items": seen["example_items"]}
         return run
@@ -90,6 +93,13 @@ class BotAsJudge(Kind):
         guidelines = settings.get("guidelines", study.guidelines)
         return Briefing(study.task_type, guidelines, examples, settings.get("instructions", ""))
 
+    @property
+    def outdated(self) -> bool:
+        settings, study = self.run.settings, self.run.study
+        if "guidelines" not in settings:  # Release 0.1 had a prompt of its own.
+            return False
+        return bool(settings["guidelines"] != study.guidelines or self._task_changed())
+
     def cost(self, trial: bool = False) -> Cost | None:
         if not self.bot.endpoint:
             return None
@@ -109,8 +119,10 @@ class BotAsJudge(Kind):
         self.run.predictions.filter(answer__isnull=True).delete()
 
     def load(self, learnt: Any, part: list[int], progress: Progress) -> Judge:
-        if [self.briefing.text] != self.run.settings["prompts"]:
+        if self._task_changed():
             raise InputError("The study’s questions have changed since. Run the judge again.")
+        if not self._model().items() <= self.run.settings.items():
+            raise InputError(f"{self.bot} is another bot than it was. Run the judge again.")
         return _Watched(BotJudge(load(self.bot), self.briefing), self.run)
 
     def conclude(self, learnt: Any, seconds: float, judged: int, progress: Progress) -> str:
@@ -123,8 +135,19 @@ class BotAsJudge(Kind):
 
     def _note_briefing(self) -> None:
         """All that the verdicts depend on, by which a rerun knows its earlier run."""
-        self.run.settings |= {"bot": self.bot.model, "guidelines": self.run.study.guidelines}
-        self.run.settings["prompts"] = [self.briefing.text]
+        self.run.settings |= self._model() | {"guidelines": self.run.study.guidelines}
+        self.run.settings |= self._asking()
+
+    def _model(self) -> dict[str, Any]:
+        """Two servers may give one name to different models. One that moves keeps its number."""
+        return {"bot": self.bot.model, "endpoint": self.bot.endpoint_id}
+
+    def _asking(self) -> dict[str, Any]:
+        fields = [[f.name, f.title, f.kind] for f in self.run.study.task_type.fields if f.shown]
+        return {"prompts": [self.briefing.text], "fields": fields}
+
+    def _task_changed(self) -> bool:
+        return not self._asking().items() <= self.run.settings.items()
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from models_app.judges.comparison import Axis, axes_of
 from models_app.judges.llm.outcomes import UNREADABLE
 from models_app.judges.site import aligning
 from models_app.judges.site.agreement import against_people, biases
-from models_app.judges.site.bot import BotAsJudge
 from models_app.judges.site.items import predictions_of
 from models_app.judges.site.kinds import kind_of
 from models_app.judges.site.refitted import Refitted
@@ -55,8 +54,7 @@ def details(request: HttpRequest, run: Run) -> dict[str, Any]:
     axes = axes_of(run.study.task_type)
     questions = [_question(axis, found["questions"][axis.name]) for axis in axes]
     unreadable = Count("pk", filter=Q(values__no_verdict=UNREADABLE))
-    alignable = isinstance(kind, BotAsJudge)
-    differing = aligning.differences_for_aligning(run) if alignable else found["differing"]
+    differing = aligning.differences_to_show(run)
     page = page_of(request, differing, 10)
     fitted = kind.free or run.settings.get("fitted_on_votes")
     return {

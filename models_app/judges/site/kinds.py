@@ -87,6 +87,11 @@ class Kind:
         """The items for one worker at a time, and those between two checkpoints."""
         return 5_000, 250
 
+    @property
+    def outdated(self) -> bool:
+        """Whether the study's guidelines or questions are no longer those that it was given."""
+        return False
+
     def missing(self, trial: bool = False) -> QuerySet[Item]:
         """What it would be asked. A trial takes only the items that people have labelled."""
         items = waiting(self.run if self.run.pk else same_run(self.run) or self.run)

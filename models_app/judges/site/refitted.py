@@ -16,6 +16,7 @@ from models_app.judges.llm.outcomes import with_columns
 from models_app.judges.protocol import Judge, Verdict
 from models_app.judges.refit import Refit, choices_of, fit
 from models_app.judges.site.agreement import beside_labels
+from models_app.judges.site.aligning import forerunner
 from models_app.judges.site.items import predictions_of
 from models_app.judges.site.kinds import CrossFitted, kind_of
 from models_app.models import Run
@@ -59,6 +60,11 @@ class Refitted(CrossFitted):
         """Less those whose labels the source has seen, on which it is better than it really is."""
         seen = set(self.source.settings.get("example_items", ()))
         return [r for r in beside_labels(predictions_of(self.source)) if r["item"] not in seen]
+
+    @property
+    def outdated(self) -> bool:
+        source = forerunner(self.run)
+        return source is not None and kind_of(source).outdated
 
     def check(self, progress: Progress) -> None:
         if len(self.rows) < FEWEST_LABELS:
