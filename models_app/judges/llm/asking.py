@@ -1,7 +1,7 @@
 """Judging by a bot that writes its replies: a server, or anything else that answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from analysis.errors import InputError
 from analysis.progress import Progress
@@ -10,7 +10,6 @@ from models_app.bots.protocol import (
     REASONING_LIMIT,
     Bot,
     BotSettings,
-    KeepsToSchemas,
     Reply,
 )
 from models_app.judges.llm.briefing import CLOSING, Briefing, answer_tokens, quoted
@@ -29,9 +28,18 @@ class Asking:
     briefing: Briefing
     thinks: bool = False
     """It has used up a reply's tokens before it began to answer."""
+    _latest: dict[int, Reply] = field(default_factory=dict)
+    """By the `id` of each form of the present call."""
+
+    def so_far(self, forms: Sequence[Form]) -> list[Verdict]:
+        """What the replies held that had come when `verdicts` was interrupted."""
+        replies = (self._latest.get(id(form), Reply("")) for form in forms)
+        read = map(_read, replies, forms)
+        return [one if isinstance(one, Verdict) else Verdict(None) for one in read]
 
     def verdicts(self, forms: Sequence[Form], progress: Progress) -> list[Verdict]:
         """A reply that is no verdict is asked for once more, with what was wrong with it."""
+        self._latest.clear()
         prompts = [self.briefing.prompt(form) for form in forms]
         replies = self._ask(forms, prompts, progress, roomy=self.thinks)
         starved = [at for at, reply in enumerate(replies) if reply.cut_off and reply.empty]
@@ -68,11 +76,13 @@ class Asking:
         texts = 1 + sum(question.kind == "text" for question in forms[0].questions)
         limit = 3 * max(map(answer_tokens, forms)) + TEXT_TOKENS * texts + REASONING_LIMIT * roomy
         settings = replace(settings_for(self.briefing), max_tokens=min(limit, MAX_TOKENS))
-        if isinstance(self.bot, KeepsToSchemas):
-            return self.bot.answer_as(
-                [form.schema() for form in forms], prompts, settings, progress
-            )
-        return self.bot.answer(prompts, settings, progress)
+        if not (arrivals := getattr(self.bot, "arrivals", None)):
+            return self.bot.answer(prompts, settings, progress)
+        done = 0
+        for arrived in arrivals(prompts, settings, [form.schema() for form in forms]):
+            self._latest.update((id(forms[at]), reply) for at, reply in arrived)
+            progress(done := done + len(arrived), len(forms), "Judging")
+        return [self._latest[id(form)] for form in forms]
 
 
 def settings_for(briefing: Briefing) -> BotSettings:

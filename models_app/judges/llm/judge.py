@@ -1,6 +1,6 @@
 """A bot as one more annotator."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -25,7 +25,13 @@ class BotJudge:
             else Asking(self.bot, briefing)
         )
 
-    def judge(self, items: Sequence[Data], progress: Progress = silent) -> list[Verdict]:
+    def judge(
+        self,
+        items: Sequence[Data],
+        progress: Progress = silent,
+        keep: Callable[[list[Verdict]], None] | None = None,
+    ) -> list[Verdict]:
+        """If a failure or a cancel stops it, `keep` first gets what was already paid for."""
         task, orders = self.briefing.task, self.briefing.orders
         answered = (data for data in items if not task.awaits_answer(data))
         forms = [self.briefing.form(data, order) for data in answered for order in orders]
@@ -33,7 +39,15 @@ class BotJudge:
         def report(done: int, total: int, stage: str) -> None:
             progress(len(items) * done // max(total, 1), len(items), "Judging")
 
-        given = iter(self._method.verdicts(forms, report))
+        try:
+            return self._by_item(items, self._method.verdicts(forms, report))
+        except BaseException:
+            if keep and isinstance(self._method, Asking):
+                keep(self._by_item(items, self._method.so_far(forms)))
+            raise
+
+    def _by_item(self, items: Sequence[Data], of_forms: Sequence[Verdict]) -> list[Verdict]:
+        task, orders, given = self.briefing.task, self.briefing.orders, iter(of_forms)
         verdicts = []
         for data in items:
             if task.awaits_answer(data):

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from annotation.models import Study
+from annotation.models import Item, Study
 from annotation.tasks.base import Data, Example
 from annotation.tasks.shapes import text_of
 from jobs.registry import Queue
@@ -22,6 +22,7 @@ from models_app.judges.protocol import Judge, Verdict
 from models_app.judges.site.aligning import decisions, items_for_aligning
 from models_app.judges.site.items import predictions_of
 from models_app.judges.site.kinds import Kind
+from models_app.judges.site.running import store
 from models_app.models import Bot, Run
 
 MOST_INSTRUCTIONS = 10_000
@@ -125,6 +126,9 @@ class BotAsJudge(Kind):
             raise InputError(f"{self.bot} is another bot than it was. Run the judge again.")
         return _Watched(BotJudge(load(self.bot), self.briefing), self.run)
 
+    def read(self, item: Item) -> dict[str, Any]:
+        return {"id": item.pk, "fields": item.data}
+
     def conclude(self, learnt: Any, seconds: float, judged: int, progress: Progress) -> str:
         unreadable = predictions_of(self.run).filter(values__no_verdict=UNREADABLE).count()
         self.run.results["unreadable"] = unreadable
@@ -152,7 +156,7 @@ class BotAsJudge(Kind):
 
 @dataclass(frozen=True)
 class _Watched:
-    """Notes which model replies, and stops paying for one that gives no verdicts."""
+    """Notes which model replies, keeps what was paid for, and stops one that gives no verdicts."""
 
     inner: BotJudge
     run: Run
@@ -164,7 +168,12 @@ class _Watched:
                 f"This bot cannot serve as a judge: it gave no verdict on {stored.count():,} "
                 f"items. {stored.latest('pk').reason}"
             )
-        verdicts = self.inner.judge(items, progress)
+
+        def keep(some: list[Verdict]) -> None:
+            given = zip((item["id"] for item in items), some, strict=True)
+            store(self.run, ((pk, verdict) for pk, verdict in given if verdict.answer is not None))
+
+        verdicts = self.inner.judge([item["fields"] for item in items], progress, keep)
         if revision := _revision(self.inner):
             Run.objects.filter(pk=self.run.pk).update(revision=revision)
         return verdicts

@@ -18,8 +18,9 @@ from models_app.commands.grade_study import command as grade_study
 from models_app.graders.refit import fold_of
 from models_app.judges.site import bot as judging
 from models_app.judges.site import refitted
-from models_app.judges.site.actions import delete_judge
+from models_app.judges.site.actions import delete_judge, judge_here
 from models_app.judges.site.aligning import held_out
+from models_app.judges.site.kinds import draft_for, kind_of
 from models_app.models import Endpoint, Run
 from reports.sampling import draw_sample
 from reports.stored import compute
@@ -123,8 +124,9 @@ def test_a_rerun_asks_only_what_is_missing_and_unreadable_replies_are_counted(se
 
 def test_what_was_paid_for_before_a_server_failed_is_kept(server, run_jobs, monkeypatch):
     monkeypatch.setattr(judging.BotAsJudge, "sizes", (4, 2))
-    server.chat = lambda body: error(401, "No") if "How, 2" in asked(body) else lenient(body)
+    server.chat = lambda body: error(401, "No") if "How, 3" in asked(body) else lenient(body)
     bot = bot_of(study := rubric(6), server)
+    Endpoint.objects.update(concurrency=1)
     job = start_grading(study, "judge", judge=bot)
     with pytest.raises(InputError, match="at work"):
         remove_bot(bot)
@@ -135,7 +137,22 @@ def test_what_was_paid_for_before_a_server_failed_is_kept(server, run_jobs, monk
     with pytest.raises(InputError, match="at work"):
         delete_judge(study.runs.get())
     run_jobs()
-    assert (len(server.requests) - before, Run.objects.in_use(study).results["graded"]) == (4, 6)
+    assert (len(server.requests) - before, Run.objects.in_use(study).results["graded"]) == (3, 6)
+
+
+def test_a_cancel_within_a_batch_keeps_the_pairs_that_were_judged_both_ways(server):
+    server.chat = keeping_to_the_schema
+    rows = [{"context": [f"Which, {n}?"], "a": "One.", "b": "Two."} for n in range(4)]
+    bot = bot_of(study := make_study(task="compare", items=rows), server)
+    Endpoint.objects.update(concurrency=1)
+
+    def interrupt(done, total, stage):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        judge_here(draft_for(study, None, "judge", judge=bot), interrupt)
+    assert kind_of(draft_for(study, None, "judge", judge=bot)).cost().requests == 4
 
 
 def test_a_bot_that_gives_no_verdicts_is_stopped_and_displaces_no_judge(server, monkeypatch):
