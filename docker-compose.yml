@@ -68,7 +68,7 @@ services:
   gpu-worker:
     <<: *worker
     profiles: [gpu]
-    command: [sayso, worker, --queues, models]
+    command: [env, SAYSO_DEVICE=cuda, sayso, worker, --queues, models]
     deploy:
       resources:
         reservations:

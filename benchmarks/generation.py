@@ -1,73 +1,158 @@
-"""Answers a second, against the transformers pipeline called one question at a time.
+"""Answers a second, against batched `generate` and llama.cpp on the same model and tokens.
 
-python -m benchmarks.generation SHARED_FOLDER [MODEL]
+python -m benchmarks.generation SHARED_FOLDER [MODEL.gguf ...] [--model NAME] [--scale 0.5]
+
+Each GGUF file is served by `llama-server`, from PATH.
 """
 
+import argparse
 import json
 import random
-import sys
 import time
-from collections.abc import Sequence
+import urllib.request
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import transformers
+import psutil
+import torch
 
+from annotation.tasks.conversations import sources_of, turns_of
+from benchmarks.processes import Process, answers, free_port
 from models_app.bots import huggingface
-from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings
+from models_app.bots.decoding import pad
+from models_app.bots.protocol import SHORT_FACTS, BotSettings, Prompt, WithSources
 from models_app.device import hardware
 
-MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-QUESTIONS = 1000
-BASELINE_QUESTIONS = 50
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+CHAT = BotSettings(max_tokens=64)
 
 
-def against_the_pipeline(
-    bot: huggingface.HuggingFaceBot, questions: Sequence[str], settings: BotSettings, sample: int
-) -> dict[str, Any]:
-    """The same weights, precision, prompt and stopping rule. The pipeline gets an even sample."""
-    transformers.logging.set_verbosity_error()
-    pipeline = transformers.pipeline(
-        "text-generation", bot.model, tokenizer=bot.tokenizer, device=bot.model.device
-    )
+@dataclass(frozen=True)
+class Job:
+    questions: Sequence[Prompt]
+    settings: BotSettings
+    batch_sizes: Sequence[int]  # Each is tried with `generate`, and the quickest counts.
+    slots: int = 16  # Requests at once to llama.cpp.
 
-    def stock(question: str) -> str:
-        (output,) = pipeline(
-            bot.prompt(question.strip(), settings),
-            max_new_tokens=settings.token_limit,
-            eos_token_id=sorted(bot.end_tokens | bot.line_breaks),
-            begin_suppress_tokens=sorted(bot.line_breaks),
-            do_sample=False,
-            return_full_text=False,
+
+def jobs(shared: Path, scale: float) -> dict[str, Job]:
+    def drawn(file: str, count: int) -> list[Any]:
+        lines = (shared / "data" / file).read_text().splitlines()
+        return [json.loads(line) for line in random.Random(0).sample(lines, round(count * scale))]
+
+    trivia = [row["question"] for row in drawn("triviaqa/dev.jsonl", 128)]
+    chats = [
+        WithSources(
+            [*turns_of(row["context"]), {"role": "user", "content": row["question"]}],
+            sources_of(row["sources"]),
         )
-        return str(output["generated_text"]).strip()
-
-    stock("Ready?")
-    bot.answer(["Ready?"], settings)
-    start = time.perf_counter()
-    answers = bot.answer(questions, settings)
-    ours = len(questions) / (time.perf_counter() - start)
-    step = len(questions) // sample
-    start = time.perf_counter()
-    texts = [stock(question) for question in questions[::step]]
-    theirs = len(texts) / (time.perf_counter() - start)
-    same = [text == answer.text for text, answer in zip(texts, answers[::step], strict=True)]
+        for row in drawn("mtrag/answers.jsonl", 8)
+    ]
     return {
-        "questions": len(questions),
-        "answers_a_second": round(ours, 2),
-        "pipeline_answers_a_second": round(theirs, 2),
-        "times_faster": round(ours / theirs, 1),
-        "same_answers": f"{sum(same)} of {len(same)}",
+        "short_after_examples": Job(trivia, SHORT_FACTS, (16, 32, 64)),
+        "short": Job(trivia, CHAT, (32, 64, 128), slots=32),
+        "long": Job(chats, CHAT, (1, 2, 4), slots=8),
     }
 
 
-def main(shared: str, model: str = MODEL) -> None:
-    lines = (Path(shared) / "data/triviaqa/dev.jsonl").read_text().splitlines()
-    questions = [json.loads(line)["question"] for line in random.Random(0).sample(lines, QUESTIONS)]
-    bot = huggingface.load(model)
-    result = against_the_pipeline(bot, questions, DEFAULT_SETTINGS, BASELINE_QUESTIONS)
-    print(json.dumps({"model": model} | hardware().describe() | result, indent=2))
+def line_breaks(bot: huggingface.HuggingFaceBot, job: Job) -> list[int]:
+    one_line = job.settings.brief or not bot.tokenizer.chat_template
+    return sorted(bot.line_breaks) if one_line else []
+
+
+def by_generate(bot: huggingface.HuggingFaceBot, job: Job, size: int) -> list[str]:
+    """Sorted by length, with the same weights, precision and stopping rule."""
+    ids, breaks, texts = bot.tokenize(job.questions, job.settings)[0], line_breaks(bot, job), {}
+    order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
+    for start in range(0, len(order), size):
+        batch = order[start : start + size]
+        tokens, mask = pad([ids[index] for index in batch], bot.model.device, "left")
+        with torch.inference_mode():
+            written = bot.model.generate(
+                tokens,
+                attention_mask=mask,
+                max_new_tokens=job.settings.token_limit,
+                eos_token_id=[*bot.end_tokens, *breaks],
+                begin_suppress_tokens=breaks or None,
+                do_sample=False,
+            )
+        said = bot.tokenizer.batch_decode(written[:, tokens.shape[1] :], skip_special_tokens=True)
+        texts.update(zip(batch, said, strict=True))
+    return [texts[index].strip() for index in range(len(ids))]
+
+
+def timed(work: Callable[[], list[str]], ours: Sequence[str] = ()) -> tuple[list[str], Any]:
+    start, used = time.perf_counter(), time.process_time()
+    texts = work()
+    return texts, {
+        "answers_a_second": round(len(texts) / (time.perf_counter() - start), 3),
+        "cpu_seconds": round(time.process_time() - used, 1),
+        "characters": sum(map(len, texts)),
+        "same_as_ours": sum(one == own for one, own in zip(texts, ours or texts, strict=True)),
+    }
+
+
+def by_llama(bot: huggingface.HuggingFaceBot, job: Job, gguf: Path, ours: list[str]) -> Any:
+    """With its continuous batching and its prompt cache. Loading is not timed."""
+    ids, port = bot.tokenize(job.questions, job.settings)[0], free_port()
+    url, limit = f"http://127.0.0.1:{port}", job.settings.token_limit
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    body = {"n_predict": limit, "temperature": 0, "stop": ["\n"] if line_breaks(bot, job) else []}
+
+    def ask(prompt: list[int]) -> str:
+        data = json.dumps(body | {"prompt": prompt}).encode()
+        with direct.open(f"{url}/completion", data, timeout=600) as reply:
+            return str(json.load(reply)["content"]).strip()
+
+    context, threads = job.slots * (max(map(len, ids)) + limit + 1), torch.get_num_threads()
+    options = f"--host 127.0.0.1 --port {port} -c {context} -np {job.slots} -t {threads}"
+    command = ["llama-server", "--model", str(gguf), *options.split()]
+    with (
+        TemporaryDirectory() as folder,
+        Process(command, Path(folder) / "log", ready=lambda: answers(f"{url}/health")) as server,
+        ThreadPoolExecutor(job.slots) as pool,
+    ):
+        times = psutil.Process(server.child.pid).cpu_times
+        before = sum(times()[:2])
+        _, figures = timed(lambda: list(pool.map(ask, ids)), ours)
+        return figures | {"cpu_seconds": round(sum(times()[:2]) - before, 1)}
+
+
+def compare(bot: huggingface.HuggingFaceBot, job: Job, ggufs: Sequence[Path] = ()) -> Any:
+    ids = bot.tokenize(job.questions, job.settings)[0]
+    warm_up = Job(["Ready?"], BotSettings("chat", max_tokens=2), ())
+    bot.answer(warm_up.questions, warm_up.settings)
+    by_generate(bot, warm_up, 1)
+    texts, ours = timed(lambda: [one.text for one in bot.answer(job.questions, job.settings)])
+    stock = {n: timed(partial(by_generate, bot, job, n), texts)[1] for n in job.batch_sizes}
+    best = max(figures["answers_a_second"] for figures in stock.values())
+    return {
+        "questions": len(ids),
+        "mean_prompt_tokens": round(sum(map(len, ids)) / len(ids)),
+        "sayso": ours,
+        "generate_by_batch_size": stock,
+        "times_the_best_generate": round(ours["answers_a_second"] / best, 2),
+        "llama_cpp": {gguf.name: by_llama(bot, job, gguf, texts) for gguf in ggufs},
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("ggufs", type=Path, nargs="*")
+    parser.add_argument("--model", default=MODEL)
+    parser.add_argument("--scale", type=float, default=1, help="Multiplies the questions.")
+    given = parser.parse_args()
+    bot = huggingface.load(given.model)
+    print(json.dumps({"model": given.model} | hardware().describe()))
+    for name, job in jobs(given.shared, given.scale).items():
+        print(json.dumps({name: compare(bot, job, given.ggufs)}), flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

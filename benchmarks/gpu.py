@@ -19,7 +19,7 @@ import torch
 from transformers import AutoModelForCausalLM, LlamaConfig
 
 from analysis.progress import silent
-from benchmarks.generation import against_the_pipeline
+from benchmarks.generation import Job, compare
 from benchmarks.made_up_models import train_tokenizer
 from models_app.bots import prompts
 from models_app.bots.huggingface import HuggingFaceBot
@@ -41,7 +41,8 @@ SIZES = {
     "Llama-3.1-8B": (4096, 14_336, 32, 32, 8, 128_256),
 }
 QUESTIONS = 4000
-SETTINGS = BotSettings(max_tokens=8)
+SETTINGS = BotSettings(max_tokens=8, brief=True)
+BATCHES = (128, 512, 1024)
 STEPS = 50
 SPARE_BYTES = 2**30
 
@@ -77,7 +78,7 @@ def measure(size: tuple[int, ...], folder: Path) -> dict[str, Any]:
     with hardware().device:
         model = AutoModelForCausalLM.from_config(config, dtype=hardware().dtype)
     bot = HuggingFaceBot("random", model.eval().requires_grad_(False), tokenizer)
-    result: dict[str, Any] = {"generation": against_the_pipeline(bot, questions, SETTINGS, 40)}
+    result: dict[str, Any] = {"generation": compare(bot, Job(questions, SETTINGS, BATCHES))}
 
     seen, states = timed(lambda: gather(bot, questions, SETTINGS, folder))
     correct = [n % len(known) % 5 == 0 for n in range(QUESTIONS)]

@@ -10,6 +10,7 @@ from typing import TypeVar
 import torch
 
 from analysis.errors import InputError
+from models_app.gpu import gpu_named_by
 
 logger = logging.getLogger(__name__)
 
@@ -29,14 +30,34 @@ class Hardware:
         return {"device": self.name, "precision": str(self.dtype).removeprefix("torch.")}
 
 
+def _found() -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    if torch.backends.mps.is_available():
+        return "mps"
+    if named := gpu_named_by():
+        logger.warning(
+            "%s names a GPU, but none was found, so models run on the CPU. %s", named, _no_cuda()
+        )
+    return "cpu"
+
+
+def _no_cuda() -> str:
+    if torch.backends.cuda.is_built():
+        return "Check the driver with nvidia-smi, and that this process may use the card."
+    return "The installed torch is built without CUDA. Install its CUDA build."
+
+
 @cache
 def hardware() -> Hardware:
-    """CUDA if there is one, else the CPU; `SAYSO_DEVICE` (`cpu`, `cuda:1`, `mps`) overrides."""
-    wanted = os.environ.get("SAYSO_DEVICE") or ("cuda" if torch.cuda.is_available() else "cpu")
+    """CUDA, else Apple's MPS, else the CPU; `SAYSO_DEVICE` (`cpu`, `cuda:1`, `mps`) overrides."""
+    wanted = os.environ.get("SAYSO_DEVICE") or _found()
     try:
         device = torch.empty(0, device=wanted).device
-    except (RuntimeError, AssertionError) as error:
-        raise InputError(f"SAYSO_DEVICE={wanted} is no device of this machine: {error}") from error
+    except (RuntimeError, AssertionError, ImportError) as error:
+        missing = wanted.startswith("cuda") and not torch.cuda.is_available()
+        why = _no_cuda() if missing else str(error).partition("\n")[0][:200]
+        raise InputError(f"SAYSO_DEVICE={wanted} is no device of this machine. {why}") from error
     if device.type == "cuda":
         # float16 overflows in T5 and others, so an older card gets float32.
         native = torch.cuda.is_bf16_supported(including_emulation=False)
@@ -69,7 +90,7 @@ def halving(work: Callable[[int], R], size: int) -> tuple[R, int]:
                     "Choose a smaller model or shorter texts."
                 ) from error
         # Only here, past the handler, has the traceback let go of the failed attempt's tensors.
-        torch.cuda.empty_cache()
+        (torch.mps if hardware().device.type == "mps" else torch.cuda).empty_cache()
         size //= 2
         logger.warning("Out of memory: trying batches of %d.", size)
 

@@ -24,7 +24,12 @@ class Separated(NamedTuple):
 
 def opens_reasoning(prompt: str) -> bool:
     """Whether a chat template has opened the reasoning, so that the reply starts inside it."""
-    return prompt.rstrip().endswith(tuple(_TAGS))
+    return bool(closing_tag(prompt))
+
+
+def closing_tag(prompt: str) -> str:
+    """The tag that closes the reasoning which a chat template has opened, if it has."""
+    return next((end for tag, end in _TAGS.items() if prompt.rstrip().endswith(tag)), "")
 
 
 def separate_reasoning(text: str, *, opened: bool = False) -> Separated:

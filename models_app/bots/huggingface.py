@@ -4,29 +4,40 @@ import random
 import re
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import torch
 from jinja2 import TemplateError
 
+from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from models_app.bots import packed, padded, prompts
-from models_app.bots.decoding import Decoding, Row
-from models_app.bots.protocol import DEFAULT_SETTINGS, BotSettings, Prompt, Reply
+from annotation.tasks.conversations import Message
+from models_app.bots import prompts
+from models_app.bots.decoding import Decoding, Row, narrowers
+from models_app.bots.loops import Loops, common_start
+from models_app.bots.protocol import (
+    DEFAULT_MAX_TOKENS,
+    DEFAULT_SETTINGS,
+    MAX_TOKENS,
+    REASONING_LIMIT,
+    BotSettings,
+    Prompt,
+    Reply,
+)
 from models_app.bots.weights import load_model, revision, split_revision
-from models_app.device import halving, hardware
+from models_app.bots.written import Reader
+from models_app.device import hardware
 
 if TYPE_CHECKING:
     from models_app.bots.scoring import Scorer
 
 MAX_PROMPT_TOKENS = 4096
-# Rows of usual length fill a batch; longer ones get fewer places, so that memory stays level.
-USUAL_LENGTH = 96
+"""For a model that names no context of its own."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +49,27 @@ class States:
 
 
 Observer = Callable[[int, States], None]
+Arrivals = Generator[list[tuple[int, Reply]], None, None]
 
 
-def common_start(sequences: Sequence[list[int]]) -> list[int]:
-    columns = takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False))
-    return [column[0] for column in columns]
+def _wordings(turns: list[Message]) -> Iterator[list[Message]]:
+    """The turns, then for templates that refuse a greeting by the bot, or the system role."""
+    yield turns
+    system, said = (turns[:1], turns[1:]) if turns[0]["role"] == "system" else ([], turns)
+    if said[0]["role"] != "user":
+        said = [{"role": "user", "content": ""}, *said]
+        yield [*system, *said]
+    if system:
+        first = f"{system[0]['content']}\n\n{said[0]['content']}".strip()
+        yield [{"role": "user", "content": first}, *said[1:]]
+
+
+def _gathered(arrivals: Arrivals, count: int, progress: Progress) -> list[Reply]:
+    replies: dict[int, Reply] = {}
+    for arrived in arrivals:
+        replies.update(arrived)
+        progress(len(replies), count, "Answering")
+    return [replies[index] for index in range(count)]
 
 
 def _broken(token: re.Match[str]) -> str:
@@ -55,7 +82,7 @@ class HuggingFaceBot:
         self.revision = revision
         # Decoding swaps the model's attention, and control its adapter.
         self.lock = threading.RLock()
-        self._opening: tuple[list[int], dict[int, packed.KeysValues]] = ([], {})
+        self.loops = Loops(model, tokenizer)
 
     def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:
         settings = self._fitted(settings)
@@ -76,12 +103,17 @@ class HuggingFaceBot:
         observe: Observer | None = None,
     ) -> list[Reply]:
         """`observe` is handed each question's index and hidden states, from the same pass."""
-        if not questions:
-            return []
+        with closing(self.arrivals(questions, settings, observe)) as arrivals:
+            return _gathered(arrivals, len(questions), progress)
+
+    def arrivals(
+        self, questions: Sequence[Prompt], settings: BotSettings, observe: Observer | None = None
+    ) -> Arrivals:
+        """After each pass, the answers that it ended, for a caller that saves as it goes."""
         settings = self._fitted(settings)
         ids, shared = self.tokenize(questions, settings)
         # Given plain text, a model would go on to write the next question itself.
-        return self.complete(ids, settings, progress, observe, shared, not self._chats(settings))
+        return self._continue(ids, settings, observe, shared, not self._chats(settings))
 
     def scorer(self, settings: BotSettings) -> "Scorer":
         from models_app.bots.scoring import Scorer
@@ -104,94 +136,101 @@ class HuggingFaceBot:
         if not self._chats(settings):
             return prompts.transcript(question, settings, self.as_text)
         turns = prompts.messages(question, settings, self.as_text)
-        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        options = {"tokenize": False, "add_generation_prompt": True}
+        options |= {"enable_thinking": False} if settings.brief else {}
+        *others, last = _wordings(turns)
+        for wording in others:
+            with suppress(TemplateError):
+                return str(self.tokenizer.apply_chat_template(wording, **options))
         try:
-            return str(self.tokenizer.apply_chat_template(turns, **options))
-        except TemplateError:  # Some templates refuse the system role.
-            opening, first, *rest = turns
-            first["content"] = f"{opening['content']}\n\n{first['content']}"
-            return str(self.tokenizer.apply_chat_template([first, *rest], **options))
+            return str(self.tokenizer.apply_chat_template(last, **options))
+        except TemplateError as error:
+            raise InputError(f"The model’s chat template refuses the chat: {error}") from error
 
     def as_text(self, text: str) -> str:
         """Break up any special token that the text spells, which would end or forge a turn."""
         return self._special.sub(_broken, text.strip())
 
     def complete(
+        self, ids: Sequence[list[int]], settings: BotSettings, progress: Progress = silent
+    ) -> list[Reply]:
+        """Continue tokenized prompts, each to the end of its line."""
+        with closing(self._continue(ids, settings, None, 0, True)) as arrivals:
+            return _gathered(arrivals, len(ids), progress)
+
+    def _continue(
         self,
         ids: Sequence[list[int]],
         settings: BotSettings,
-        progress: Progress = silent,
-        observe: Observer | None = None,
-        shared: int = 0,
-        one_line: bool = True,
-    ) -> list[Reply]:
-        """Continue tokenized prompts, whose first `shared` tokens are expected to be the same."""
-        written = 0 if self.model.config.is_encoder_decoder else settings.token_limit
-        room = min(MAX_PROMPT_TOKENS, self.context - written if self.context else MAX_PROMPT_TOKENS)
-        answers = {
-            index: Reply(
-                "",
-                problem=f"With its prompt the question has {len(prompt):,} tokens, and beside "
-                f"its answer there is room for {max(room, 0):,}.",
-            )
-            for index, prompt in enumerate(ids)
-            if len(prompt) > room
-        }
-        breaks = self.line_breaks if one_line else frozenset()
+        observe: Observer | None,
+        shared: int,
+        one_line: bool,
+    ) -> Arrivals:
+        """The first `shared` tokens of the prompts are expected to be the same."""
+        reader = Reader(self.tokenizer, self.end_tokens, self._special, one_line)
         decoding = Decoding(
-            settings.token_limit, settings.temperature, self.end_tokens, breaks, bool(observe)
+            settings.temperature,
+            self.end_tokens,
+            self.line_breaks if one_line else frozenset(),
+            reader.thinking,
+            bool(observe),
+            narrowers(self.model.generation_config),
         )
+        room, roomy = self._room(settings), settings.max_tokens or REASONING_LIMIT
         repeats: Counter[str] = Counter()
-        seeds = []
-        for prompt in map(str, ids):
-            repeats[prompt] += 1
-            seeds.append(f"{settings.seed} {repeats[prompt]} {prompt}")
+        seeds, limits, refused = [], {}, []
+        for index, prompt in enumerate(ids):
+            repeats[spelt := str(prompt)] += 1
+            seeds.append(f"{settings.seed} {repeats[spelt]} {spelt}")
+            if len(prompt) <= room:
+                limit = roomy if reader.opens(prompt) else settings.token_limit
+                limits[index] = self._fit(prompt, limit)
+            else:
+                problem = (
+                    f"With its prompt the question has {len(prompt):,} tokens, and beside "
+                    f"its answer there is room for {max(room, 0):,}."
+                )
+                refused.append((index, Reply("", problem=problem)))
+        if refused:
+            yield refused
 
-        def attempt(size: int) -> None:
-            left = sorted(set(range(len(ids))) - set(answers), key=lambda i: (-len(ids[i]), i))
-            rows = [Row(index, ids[index], random.Random(seeds[index])) for index in left]
-            for row in self._decode(rows, decoding, shared, size):
-                if observe:
-                    answered = torch.cat(row.states[1:]) if row.states[1:] else row.states[0][-1:]
-                    own = len(ids[row.index]) - shared
-                    observe(row.index, States(row.states[0][-max(own, 1) :], answered))
-                    row.states.clear()
-                answers[row.index] = self._finish(row, one_line)
-                progress(len(answers), len(ids), "Answering")
+        def left() -> list[Row]:
+            return [Row(n, ids[n], limit, random.Random(seeds[n])) for n, limit in limits.items()]
 
-        with self.lock, torch.inference_mode():
-            halving(attempt, hardware().batch_size)
-        return [answers[index] for index in range(len(ids))]
-
-    def _decode(self, rows: list[Row], decoding: Decoding, shared: int, size: int) -> Iterator[Row]:
-        """Rows come longest first: only short ones may fit a model's sliding window."""
-        while rows:
-            longest = len(rows[0].prompt) + decoding.max_tokens
-            if packed.supports(self.model, longest):
-                yield from self._decode_packed(rows, decoding, shared, size)
+        def finish(row: Row) -> Iterator[tuple[int, Reply]]:
+            more = self._fit(row.prompt, roomy)
+            if row.cut_off and row.limit < more and reader.reasons(row):
+                limits[row.index] = more  # It is asked again, with room to think.
                 return
-            run = rows[: max(1, size * USUAL_LENGTH // max(longest, USUAL_LENGTH))]
-            yield from padded.decode(self.model, run, decoding)
-            rows = rows[len(run) :]
+            del limits[row.index]
+            reply, first = reader.reply(row)
+            if observe and not reply.problem:
+                question = row.states[0][-max(len(row.prompt) - shared, 1) :]
+                answer = torch.cat(row.states[first + 1 :] or [row.states[-1][-1:]])
+                observe(row.index, States(question, answer))
+            yield row.index, reply
 
-    def _decode_packed(
-        self, rows: list[Row], decoding: Decoding, shared: int, size: int
-    ) -> Iterator[Row]:
-        opening = common_start([row.prompt[:-1][:shared] for row in rows])
-        if opening and opening != self._opening[0]:
-            self._opening = (opening, packed.read_opening(self.model, opening))
-        for row in rows:
-            row.prompt = row.prompt[len(opening) :]
-        tokens = max(1, hardware().batch_tokens * size // hardware().batch_size)
-        memory = self._opening[1] if opening else {}
-        return packed.decode(self.model, rows, decoding, memory, size * USUAL_LENGTH, tokens)
+        with self.lock:
+            while limits:
+                with closing(self.loops.write(left, decoding, shared)) as passes:
+                    for ended in passes:
+                        yield [answer for row in ended for answer in finish(row)]
+                        for row in ended:
+                            row.states.clear()
 
-    def _finish(self, row: Row, one_line: bool) -> Reply:
-        spoken = [token for token in row.tokens if token not in self.end_tokens]
-        text = self.tokenizer.decode(spoken, skip_special_tokens=True).strip()
-        if one_line:
-            text = text.partition("\n")[0].strip()
-        return Reply(text, tuple(row.stats), row.cut_off)
+    def _room(self, settings: BotSettings) -> int:
+        """The longest prompt that leaves the limit that was asked for, or a brief answer."""
+        if not self.context:
+            return MAX_PROMPT_TOKENS
+        least = settings.max_tokens or min(settings.token_limit, DEFAULT_MAX_TOKENS["chat"])
+        return min(
+            MAX_TOKENS, self.context - (0 if self.model.config.is_encoder_decoder else least)
+        )
+
+    def _fit(self, prompt: list[int], limit: int) -> int:
+        """The limit, or what the context leaves."""
+        used = 1 if self.model.config.is_encoder_decoder else len(prompt)
+        return min(limit, self.context - used) if self.context else limit
 
     @property
     def context(self) -> int | None:
@@ -223,12 +262,8 @@ class HuggingFaceBot:
         return bool(templated) and not (settings.brief and settings.style == "factual")
 
     def _fitted(self, settings: BotSettings) -> BotSettings:
-        """A base model is always asked for a brief answer, and a small context is shared."""
-        if not self._chats(settings):
-            return replace(settings, brief=True)
-        if settings.max_tokens or settings.brief or not self.context:
-            return settings
-        return replace(settings, max_tokens=min(settings.token_limit, self.context // 2))
+        """A base model is always asked for a brief answer."""
+        return settings if self._chats(settings) else replace(settings, brief=True)
 
 
 _loaded: dict[str, HuggingFaceBot] = {}

@@ -6,15 +6,18 @@ only attention is replaced. Ours keeps the rows' keys in one pool, and the promp
 Questions of one pass that begin alike ("In which country") share those tokens too.
 """
 
+import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import torch
-from transformers import AttentionInterface
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import AttentionInterface, RepetitionPenaltyLogitsProcessor
 
-from models_app.bots.decoding import Decoding, Row, advance, read_states
+from models_app.bots.decoding import Decoding, Row, advance, choose, read_states, steady_length
 
 # Architectures whose only memory is softmax attention. The tests hold each to `generate`.
 MODEL_TYPES = frozenset(
@@ -22,16 +25,24 @@ MODEL_TYPES = frozenset(
     | {"gpt_neox", "olmo2", "smollm3", "granite"}
 )
 ATTENTION = "sayso_packed"
+# From these numbers of new tokens, or on a CPU of known ones, a row is quicker by itself.
+MANY_NEW, MANY_KNOWN = 64, 256
+# A row is let in only while each row under way has this many cells to grow into.
+HEADROOM = 32
 
 KeysValues = tuple[torch.Tensor, torch.Tensor]
 
 
 def supports(model: Any, longest: int) -> bool:
-    """Whether this loop is exact for the model, on sequences of up to `longest` tokens."""
+    """Whether these passes are shown to be the model's own, for up to `longest` tokens."""
     config = model.config
-    rope = getattr(config, "rope_parameters", None) or {}
-    limits = (getattr(config, "sliding_window", None), rope.get("original_max_position_embeddings"))
-    return config.model_type in MODEL_TYPES and all(longest <= (n or longest) for n in limits)
+    both_ways = getattr(config, "use_bidirectional_attention", False)
+    return (
+        config.model_type in MODEL_TYPES
+        and model.device.type in ("cpu", "cuda")
+        and getattr(config, "is_causal", not both_ways)
+        and longest <= steady_length(model)
+    )
 
 
 @dataclass(frozen=True)
@@ -49,7 +60,12 @@ class Group:
     cells: torch.Tensor  # [row, key]
     queries: torch.Tensor  # [row, query]: places in the flat run.
     real: torch.Tensor  # The places in `queries`, flattened, that are not padding.
-    hidden: torch.Tensor  # [row, 1, query, key]: keys that come after the query.
+    positions: torch.Tensor  # [row, 1, query, 1]: how many of its row's tokens come before it.
+
+    @cached_property
+    def later(self) -> torch.Tensor:
+        """[row, 1, query, key]: keys that come after the query."""
+        return torch.arange(self.cells.shape[1], device=self.cells.device) > self.positions
 
 
 @dataclass(frozen=True)
@@ -76,18 +92,19 @@ def _padded(lists: Sequence[list[int]]) -> torch.Tensor:
     return torch.tensor([one + one[-1:] * (longest - len(one)) for one in lists])
 
 
-def lay_out(spans: Sequence[Span], device: torch.device) -> Layout:
-    alike = defaultdict(list)
-    for span in spans:
-        alike[len(span.places) == 1, max(len(span.cells), 16).bit_length()].append(span)
+def lay_out(spans: Sequence[Span], device: torch.device, shared: int) -> Layout:
+    alike: dict[object, list[Span]] = defaultdict(list)
+    for number, span in enumerate(spans):
+        long = device.type == "cpu" and len(span.cells) >= max(MANY_KNOWN, shared)
+        kind = (len(span.places) == 1, max(len(span.cells), 16).bit_length())
+        alike[number if long or len(span.places) >= MANY_NEW else kind].append(span)
     groups, columns = [], []
     for part in alike.values():
         cells, queries = _padded([s.cells for s in part]), _padded([s.places for s in part])
         known, new = torch.tensor([(len(s.cells), len(s.places)) for s in part]).T[..., None]
         steps = torch.arange(queries.shape[1])
         real, positions = steps < new, (known - new + steps).minimum(known - 1)
-        hidden = torch.arange(cells.shape[1]) > positions[:, None, :, None]
-        tensors = (cells, queries, real.flatten().nonzero()[:, 0], hidden)
+        tensors = (cells, queries, real.flatten().nonzero()[:, 0], positions[:, None, :, None])
         groups.append(Group(*(tensor.to(device) for tensor in tensors)))
         columns.append(torch.stack([cells.gather(1, positions), queries, positions])[:, real])
     cells, places, positions = torch.cat(columns, 1)
@@ -106,6 +123,7 @@ def attend(
     packed: tuple[Memory, Layout],
     scaling: float | None = None,
     softcap: float | None = None,
+    sliding_window: int | None = None,
     **unused: Any,
 ) -> tuple[torch.Tensor, None]:
     """Attention over the opening and each row's own cells. Inputs are [1, head, token, width]."""
@@ -117,27 +135,71 @@ def attend(
     keys, values = memory.pool[layer]
     keys.index_copy_(1, layout.cells, key[0].index_select(1, layout.places).to(keys.dtype))
     values.index_copy_(1, layout.cells, value[0].index_select(1, layout.places))
-    opening_keys, opening_values = memory.opening.get(layer, (keys[:, :0], values[:, :0]))
-    shared = opening_keys.shape[1]
+    opening = memory.opening.get(layer, (keys[:, :0], values[:, :0]))
     # h: key head, g: query head of that key head, r: row, q: query, k: key, w: width.
-    flat = (query[0] * (scaling or width**-0.5)).to(keys.dtype).unflatten(0, (heads, -1))
+    flat = query[0].to(keys.dtype).unflatten(0, (heads, -1))
     outputs = []
     for group in layout.groups:
-        own_keys, own_values = (
-            pool.index_select(1, group.cells.flatten()).unflatten(1, group.cells.shape)
-            for pool in (keys, values)
-        )
-        asked = flat[:, :, group.queries].transpose(1, 2).contiguous()
-        own = torch.einsum("hrgqw,hrkw->hrgqk", asked, own_keys)
-        scores = torch.cat([torch.einsum("hrgqw,hkw->hrgqk", asked, opening_keys), own], -1)
-        if softcap:
-            scores = (scores / softcap).tanh() * softcap
-        scores[..., shared:].masked_fill_(group.hidden, -torch.inf)
-        weights = scores.softmax(-1)
-        mixed = torch.einsum("hrgqk,hkw->hrgqw", weights[..., :shared], opening_values)
-        mixed += torch.einsum("hrgqk,hrkw->hrgqw", weights[..., shared:], own_values)
-        outputs.append(mixed.permute(1, 3, 0, 2, 4).flatten(0, 1).index_select(0, group.real))
+        cells = group.cells.flatten()
+        own = (keys.index_select(1, cells), values.index_select(1, cells))
+        asked, scale = flat.index_select(2, group.queries.flatten()), scaling or width**-0.5
+        if len(group.cells) == 1 and not softcap:
+            outputs.append(_alone(asked, opening, own, scale, sliding_window))
+        else:
+            outputs.append(_together(asked * scale, opening, own, group, softcap, sliding_window))
     return torch.cat(outputs).index_select(0, layout.owners).flatten(1, 2)[None], None
+
+
+def _alone(
+    asked: torch.Tensor, opening: KeysValues, own: KeysValues, scale: float, window: int | None
+) -> torch.Tensor:
+    """[q, h, g, w] for one row, by torch's fused attention, which holds no table of scores."""
+    heads, _, new, _ = asked.shape
+    reach = -(window + new - 1) if window else 0
+    keys, values = (
+        (torch.cat([first, rest], 1) if first.shape[1] else rest)[None, :, reach:]
+        for first, rest in zip(opening, own, strict=True)
+    )
+    if new == 1:  # The query heads of a key head pass for queries, so its keys are read once.
+        return scaled_dot_product_attention(asked[None, :, :, 0], keys, values, scale=scale)
+    known, mask = keys.shape[2], None
+    queries = asked.flatten(0, 1)[None]
+    if known <= min(2 * new, window or known):
+        # Blank queries for the earlier tokens cost less than a mask, which skips nothing.
+        queries = torch.nn.functional.pad(queries, (0, 0, known - new, 0))
+    else:
+        mask = torch.ones(new, known, dtype=torch.bool, device=keys.device).tril(known - new)
+        mask = mask.triu(known - new - window + 1) if window else mask
+    mixed = scaled_dot_product_attention(
+        queries, keys, values, mask, is_causal=mask is None, scale=scale, enable_gqa=True
+    )
+    return mixed[0, :, -new:].transpose(0, 1).unflatten(1, (heads, -1))
+
+
+def _together(
+    asked: torch.Tensor,
+    opening: KeysValues,
+    own: KeysValues,
+    group: Group,
+    softcap: float | None,
+    window: int | None,
+) -> torch.Tensor:
+    """[q, h, g, w] for the real queries of rows that read one copy of the opening."""
+    (opening_keys, opening_values), shared = opening, opening[0].shape[1]
+    keys, values = (part.unflatten(1, group.cells.shape) for part in own)
+    asked = asked.unflatten(2, group.queries.shape).transpose(1, 2).contiguous()
+    scores = torch.einsum("hrgqw,hrkw->hrgqk", asked, keys)
+    scores = torch.cat([torch.einsum("hrgqw,hkw->hrgqk", asked, opening_keys), scores], -1)
+    if softcap:
+        scores = (scores / softcap).tanh() * softcap
+    scores[..., shared:].masked_fill_(group.later, -torch.inf)
+    if window and window < scores.shape[-1]:
+        positions = torch.arange(-shared, keys.shape[2], device=keys.device)
+        scores.masked_fill_(positions <= group.positions - window, -torch.inf)
+    weights = scores.softmax(-1)
+    mixed = torch.einsum("hrgqk,hkw->hrgqw", weights[..., :shared], opening_values)
+    mixed += torch.einsum("hrgqk,hrkw->hrgqw", weights[..., shared:], values)
+    return mixed.permute(1, 3, 0, 2, 4).flatten(0, 1).index_select(0, group.real)
 
 
 AttentionInterface.register(ATTENTION, attend)
@@ -147,8 +209,8 @@ def forward(
     model: Any, tokens: list[int], spans: Sequence[Span], memory: Memory, states: bool
 ) -> Any:
     """The model's output, with logits for each span's last token."""
-    layout = lay_out(spans, model.device)
-    offset = next((keys.shape[1] for keys, _ in memory.opening.values()), 0)
+    offset = _length(memory.opening)
+    layout = lay_out(spans, model.device, offset)
     usual = model.config._attn_implementation
     model.config._attn_implementation = ATTENTION
     try:
@@ -162,6 +224,10 @@ def forward(
         )
     finally:
         model.config._attn_implementation = usual
+
+
+def _length(opening: dict[int, KeysValues]) -> int:
+    return next((keys.shape[1] for keys, _ in opening.values()), 0)
 
 
 def read_opening(model: Any, tokens: list[int]) -> dict[int, KeysValues]:
@@ -182,6 +248,15 @@ def _place(prompt: list[int], tokens: list[int], tree: dict[tuple[int, int], int
     return places[1:]
 
 
+def _penalised(model: Any, rows: Sequence[Row], logits: torch.Tensor) -> torch.Tensor:
+    penalty = model.generation_config.repetition_penalty
+    if penalty in (None, 1):
+        return logits
+    seen = _padded([list({*row.prompt, *row.tokens}) for row in rows]).to(logits.device)
+    scores: torch.Tensor = RepetitionPenaltyLogitsProcessor(float(penalty))(seen, logits)
+    return scores
+
+
 def decode(
     model: Any,
     rows: Sequence[Row],
@@ -189,35 +264,45 @@ def decode(
     opening: dict[int, KeysValues],
     pool_tokens: int,
     batch_tokens: int,
-) -> Iterator[Row]:
-    """Yield each row as it ends. The rows' prompts are what follows the opening."""
+) -> Iterator[list[Row]]:
+    """After each pass, yield the rows that it ended. Every prompt starts with the opening.
 
-    def need(row: Row) -> int:
-        return len(row.prompt) + decoding.max_tokens
-
-    memory = Memory(max(min(pool_tokens, sum(map(need, rows))), *map(need, rows)), opening)
+    Few answers come near their limit, so cells are taken as they are needed. When none is free, the
+    newest row gives its own back, and is read again later.
+    """
+    shared = _length(opening)
+    needs = [len(row.prompt) - shared + row.limit for row in rows]
+    memory = Memory(max(min(pool_tokens, sum(needs)), *needs), opening)
     waiting, free = deque(sorted(rows, key=lambda row: row.prompt)), list(range(memory.size))
     active: list[tuple[Row, list[int]]] = []
     while waiting or active:
+        while len(free) < len(active):
+            row, cells = active.pop()
+            free += cells
+            waiting.appendleft(row)
+        for _, cells in active:
+            cells.append(free.pop())
         tokens = [row.tokens[-1] for row, _ in active]
-        spans = [
-            Span(cells[: len(row.prompt) + len(row.tokens)], [place])
-            for place, (row, cells) in enumerate(active)
-        ]
+        spans = [Span(cells, [place]) for place, (_, cells) in enumerate(active)]
         tree: dict[tuple[int, int], int] = {}
-        while waiting and need(waiting[0]) <= len(free) and len(tokens) < batch_tokens:
-            row = waiting.popleft()
-            cells = [free.pop() for _ in range(need(row))]
+        spare = sum(min(HEADROOM, row.limit - len(row.tokens)) for row, _ in active)
+        while waiting and len(tokens) < batch_tokens:
+            text = waiting[0].prompt[shared:] + waiting[0].tokens
+            if len(text) + spare > len(free):
+                break
+            row, cells = waiting.popleft(), [free.pop() for _ in text]
+            row.began = row.began or time.monotonic()
+            spare += min(HEADROOM, row.limit)
             active.append((row, cells))
-            spans.append(Span(cells[: len(row.prompt)], _place(row.prompt, tokens, tree)))
+            spans.append(Span(cells, _place(text, tokens, tree)))
+        going = [row for row, _ in active]
         output = forward(model, tokens, spans, memory, decoding.keep_states)
         if decoding.keep_states:
             states = read_states(output.hidden_states)[0]
-            for (row, _), span in zip(active, spans, strict=True):
-                row.states.append(states[span.places])
-        advance([row for row, _ in active], output.logits[0], decoding)
-        for row, cells in active:
-            if row.ended:
-                free += cells
-                yield row
+            for row, span in zip(going, spans, strict=True):
+                row.states.append(states[span.places[-1:] if row.states else span.places])
+        logits = output.logits[0].float()
+        advance(going, logits, choose(going, _penalised(model, going, logits), decoding), decoding)
+        free += (cell for row, cells in active if row.ended for cell in cells)
         active = [(row, cells) for row, cells in active if not row.ended]
+        yield [row for row in going if row.ended]

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 
 import torch
 
+from annotation.tasks.reasoning import closing_tag
 from models_app.bots import packed
-from models_app.bots.huggingface import MAX_PROMPT_TOKENS, USUAL_LENGTH, HuggingFaceBot
+from models_app.bots.decoding import USUAL_LENGTH
+from models_app.bots.huggingface import MAX_PROMPT_TOKENS, HuggingFaceBot
 from models_app.bots.prefixes import PrefixTree
 from models_app.bots.protocol import BotSettings
 from models_app.device import halving, hardware
@@ -23,15 +25,16 @@ class Scorer:
     """For prompts under one system prompt, which is read once."""
 
     def __init__(self, bot: HuggingFaceBot, settings: BotSettings) -> None:
-        self.bot, self.settings = bot, settings
+        # Options are weighed where the reply starts, so the template is told not to think first.
+        self.bot, self.settings = bot, replace(settings, style="chat", brief=True)
         self.context = bot.context or MAX_PROMPT_TOKENS
         self._opening: dict[int, packed.KeysValues] | None = None
 
     def tokenize(self, prompts: Sequence[str]) -> list[Tokens]:
         """A template that opens a model's reasoning has it closed, so that the reply follows."""
         tokenizer, own = self.bot.tokenizer, self.bot.tokenize(prompts, self.settings)[0]
-        thinking = self.bot.prompt("", self.settings).rstrip().endswith("<think>")
-        close = tokenizer("</think>\n\n", add_special_tokens=False).input_ids if thinking else []
+        tag = closing_tag(self.bot.prompt("", self.settings))
+        close = tokenizer(f"{tag}\n\n", add_special_tokens=False).input_ids if tag else []
         return [prompt + close for prompt in own]
 
     def batches(

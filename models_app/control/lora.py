@@ -18,8 +18,8 @@ from transformers.pytorch_utils import Conv1D
 
 from analysis.errors import InputError
 from analysis.progress import Progress
+from models_app.bots.decoding import pad
 from models_app.bots.huggingface import HuggingFaceBot
-from models_app.bots.padded import pad
 from models_app.control.examples import Example
 from models_app.device import halving
 
@@ -39,7 +39,9 @@ def upper_layers(model: Any) -> list[str]:
     stacks = defaultdict(list)
     for name, module in model.named_modules():
         place = re.match(r"(.*?)\.(\d+)\.", name)
-        if place and isinstance(module, torch.nn.Linear | Conv1D):
+        # Mamba's kernels read these weights directly, past any adapter.
+        fused = name.endswith(("mixer.out_proj", "mamba.out_proj", "dt_proj"))
+        if place and isinstance(module, torch.nn.Linear | Conv1D) and not fused:
             stacks[place[1]].append((int(place[2]), name))
     names = []
     for stack in stacks.values():
@@ -128,7 +130,7 @@ def train(
     weights = {name: p for name, p in bot.model.named_parameters() if p.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), LEARNING_RATE, weight_decay=0)
     losses = _restore(checkpoint, weights, optimizer) if checkpoint.exists() else []
-    steps, size = batches(encode(bot, examples), seed), BATCH
+    steps, size = batches(encode(bot, examples), seed), BATCH if bot.loops.may_batch() else 1
 
     def accumulate(count: int) -> float:
         """The batch in parts of `count`, so that less memory does not change what is learnt."""

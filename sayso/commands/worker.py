@@ -10,6 +10,7 @@ import click
 from analysis.errors import InputError
 from jobs.models import Worker
 from jobs.registry import QUEUES
+from models_app.gpu import check_worker
 from sayso.processes import exit_with_parent, job_workers
 
 
@@ -38,6 +39,8 @@ def command(queues: str, check: bool, supervised: bool) -> None:
     if len(names) == 1:
         from jobs.worker import work
 
+        if names == ["models"]:
+            check_worker(supervised=supervised)
         sys.exit(work(names[0]))
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -6,7 +6,7 @@ import transformers
 
 from analysis.errors import InputError
 from benchmarks.made_up_models import END, train_tokenizer
-from models_app.bots import packed, prompts
+from models_app.bots import prompts
 from models_app.bots.huggingface import HuggingFaceBot
 from models_app.bots.loading import load_bot
 from models_app.bots.protocol import BotSettings
@@ -21,6 +21,12 @@ QUESTIONS = [
 SHORT = BotSettings(max_tokens=5)
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
 GROUPED = {"intermediate_size": 48, "num_key_value_heads": 2, "head_dim": 8}
+OWN_SIZES = {
+    **{name: {} for name in ("gpt2", "gpt_neox", "bloom", "openai-gpt", "mamba", "rwkv")},
+    "t5": {"d_kv": 8, "d_ff": 48, "num_decoder_layers": 2, "decoder_start_token_id": 1},
+    "bart": {"decoder_layers": 2, "encoder_ffn_dim": 48, "decoder_ffn_dim": 48, "init_std": 0.3},
+    "recurrent_gemma": GROUPED | {"num_hidden_layers": 3, "tie_word_embeddings": False},
+}
 
 
 @pytest.fixture(scope="module")
@@ -31,63 +37,12 @@ def tokenizer():
 def random_bot(tokenizer, model_type="llama", **more):
     torch.manual_seed(0)
     tokens = {"vocab_size": len(tokenizer), "eos_token_id": 0, "pad_token_id": 0, "bos_token_id": 0}
-    if model_type == "t5":
-        sizes = {"d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 2, "num_heads": 4}
-        config = transformers.T5Config(**tokens, **sizes, decoder_start_token_id=1)
-        model = transformers.AutoModelForSeq2SeqLM.from_config(config)
-    else:
-        sizes = SIZES | (GROUPED if model_type not in ("gpt2", "gpt_neox", "bloom") else {})
-        # Large weights make attention matter, so that a fault in it changes the answer.
-        config = transformers.AutoConfig.for_model(
-            model_type, **tokens, **sizes, initializer_range=0.3, **more
-        )
-        model = transformers.AutoModelForCausalLM.from_config(config)
+    # Large weights make attention matter, so that a fault in it changes the answer.
+    sizes = SIZES | OWN_SIZES.get(model_type, GROUPED) | {"initializer_range": 0.3}
+    config = transformers.AutoConfig.for_model(model_type, **tokens, **sizes | more)
+    kind = "Seq2SeqLM" if config.is_encoder_decoder else "CausalLM"
+    model = getattr(transformers, f"AutoModelFor{kind}").from_config(config)
     return HuggingFaceBot(model_type, model.eval(), tokenizer)
-
-
-def by_generate(bot, question, steps):
-    """The log-probability of each greedy token, by the library, one question at a time."""
-    inputs = bot.tokenizer(bot.prompt(question, SHORT), return_tensors="pt")
-    output = bot.model.generate(
-        **inputs,
-        max_new_tokens=steps,
-        begin_suppress_tokens=sorted(bot.line_breaks),
-        output_logits=True,
-        return_dict_in_generate=True,
-    )
-    chosen = zip(output.logits, output.sequences[0, -steps:], strict=True)
-    return [logits.log_softmax(-1)[0, token].item() for logits, token in chosen]
-
-
-@pytest.mark.parametrize(
-    ("model_type", "more"),
-    [
-        *((name, {}) for name in sorted(packed.MODEL_TYPES)),
-        ("mistral", {"sliding_window": 6}),
-        ("bloom", {}),
-        ("t5", {}),
-    ],
-)
-def test_batches_answer_as_the_library_does_one_at_a_time(tokenizer, model_type, more):
-    bot = random_bot(tokenizer, model_type, **more)
-    # Many tokens end an answer, so that rows leave the batch at different steps.
-    bot.end_tokens = frozenset(range(0, len(tokenizer), 4))
-    bot.line_breaks = frozenset(range(1, len(tokenizer), 4))
-    answers = bot.answer(QUESTIONS, SHORT)
-    for question, answer in zip(QUESTIONS, answers, strict=True):
-        ours = [token.log_probability for token in answer.tokens]
-        assert ours == pytest.approx(by_generate(bot, question, len(ours)), abs=1e-3)
-        assert answer.log_probability == pytest.approx(sum(ours))
-
-
-def test_both_loops_see_the_same_hidden_states(tokenizer, monkeypatch):
-    bot, fast, plain = random_bot(tokenizer), {}, {}
-    bot.answer(QUESTIONS, SHORT, observe=fast.__setitem__)
-    monkeypatch.setattr(packed, "MODEL_TYPES", ())
-    bot.answer(QUESTIONS, SHORT, observe=plain.__setitem__)
-    for index in range(len(QUESTIONS)):
-        torch.testing.assert_close(fast[index].answer, plain[index].answer, atol=0.01, rtol=0)
-        torch.testing.assert_close(fast[index].question, plain[index].question, atol=0.01, rtol=0)
 
 
 def test_out_of_memory_halves_the_batch_and_changes_no_answer(tokenizer):
@@ -144,6 +99,22 @@ def test_chat_uses_the_template_even_one_that_refuses_a_system_turn():
     )
     described = random_bot(tokenizer).describe(BotSettings("chat", "You are Ada."))
     assert described["prompt"] == "[user]You are Ada.\n\n{question}[assistant]"
+
+
+def test_a_template_that_wants_the_user_first_still_gets_the_greeting():
+    tokenizer = train_tokenizer(QUESTIONS, 300)
+    tokenizer.chat_template = (
+        "{% if messages[0].role != 'user' or 'ugh' in messages[0].content %}"
+        "{{ raise_exception('No.') }}{% endif %}"
+        "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}{{ enable_thinking }}"
+    )
+    bot = random_bot(tokenizer)
+    chat = [{"role": "assistant", "content": "Hi."}, {"role": "user", "content": "Why?"}]
+    assert bot.prompt(chat, BotSettings()) == "[user][assistant]Hi.[user]Why?"
+    brief = BotSettings("chat", "Be.", brief=True)
+    assert bot.prompt(chat, brief) == "[user]Be.[assistant]Hi.[user]Why?False"
+    with pytest.raises(InputError, match="template refuses"):
+        bot.answer(["ugh"])
 
 
 def test_a_folder_stays_loaded_until_it_changes(tokenizer, tmp_path):

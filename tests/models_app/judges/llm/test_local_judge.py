@@ -40,7 +40,7 @@ def test_every_task_gets_an_answer_that_a_person_could_give(tokenizer, name):
             assert sum(verdict.chances[question.name].values()) == pytest.approx(1, abs=1e-4)
 
 
-@pytest.mark.parametrize("model_type", ["llama", "bloom", "t5"])
+@pytest.mark.parametrize("model_type", ["llama", "bloom", "t5", "mamba", "rwkv", "recurrent_gemma"])
 def test_any_kind_of_model_counts_and_writes(tokenizer, model_type, monkeypatch):
     monkeypatch.setattr(scoring, "LARGEST_COUNT", 11)
     judge = BotJudge(random_bot(tokenizer, model_type), Briefing(Slips(), ""))
