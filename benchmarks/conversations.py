@@ -95,7 +95,7 @@ def _timed_import(home: Home, path: Path, expected: int) -> dict[str, Any]:
 
 
 def _round_trips(home: Home, file: Path) -> Iterator[dict[str, Any]]:
-    """A spreadsheet has no types, so other columns are compared by their text there."""
+    """A spreadsheet has no types, so other columns are compared by their text: 4.0 is 4."""
 
     def through(slug: str, path: Path) -> list[dict[str, Any]]:
         home.run("study", "create", slug, "--task", "rubric")
@@ -107,7 +107,8 @@ def _round_trips(home: Home, file: Path) -> Iterator[dict[str, Any]]:
         ]
 
     def texts(rows: list[dict[str, Any]]) -> list[dict[str, str]]:
-        return [{k: as_text(v) for k, v in row.items() if as_text(v)} for row in rows]
+        filled = ({k: as_text(v) for k, v in row.items() if as_text(v)} for row in rows)
+        return [{k: v.removesuffix(".0") for k, v in row.items()} for row in filled]
 
     given = [json.loads(line) for line in file.read_bytes().splitlines()]
     through("given", file)

@@ -42,6 +42,9 @@ BULK = 4000
 STEP, LONG_STEP = 200, 2000
 """Rows written between two looks at the clock: while people vote, and otherwise."""
 
+USUAL_BYTES = 2000
+"""Longer items are written in fewer rows to a step, which bounds its time and memory."""
+
 Work = tuple[Iterator[Any], Callable[[Stage, Journal, list[Any]], None]]
 """Rows, and what writes some of them."""
 
@@ -65,6 +68,8 @@ def _in_turns(stage: Stage, journal: Journal, progress: Progress) -> None:
         if seconds == math.inf and connection.vendor == "postgresql":
             # Each step leaves a dead version of every annotator's row until the commit.
             size = 10 * LONG_STEP
+        if stage.items.new > done and (length := stage.mean_item_bytes()) > USUAL_BYTES:
+            size = max(1, min(size, LONG_STEP) * USUAL_BYTES // length)
         with transaction.atomic():
             deadline = time.monotonic() + seconds
             while waiting:

@@ -106,6 +106,9 @@ class Stage:
 
         return compress(chain.from_iterable(spooled()), self.is_new)
 
+    def mean_item_bytes(self) -> int:
+        return os.fstat(self.spool.fileno()).st_size // len(self.is_new)
+
     def new_questions(self) -> int:
         return sum(compress(self.is_question, self.is_new))
 
