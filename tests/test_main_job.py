@@ -85,6 +85,8 @@ def upload_questions(page, file):
     assert Study.objects.update(seed=SEED) == 1
     page.get_by_label("File").set_input_files(file)
     press(page, "Preview")
+    says(page, "Facit")
+    page.get_by_text("More options").click()
     page.get_by_label("Split lists at").fill("|")
     page.get_by_label("Correct answer").select_option("Facit")
     expect(page.locator("#verdict .success")).to_be_visible()
