@@ -51,7 +51,7 @@ def build(study: Study, by: str, progress: Progress = silent) -> Report:
     part += agreement
     planning = precision(results)
     paragraph = methods(results, axes, agreement.json["agreement"], planning["seconds_per_vote"])
-    finding = _why_nothing(results) or f"{task.finding(results)} {results.skew()}".strip()
+    finding = _why_nothing(results) or f"{task.finding(results)} {_caveat(results)}".strip()
 
     figures = {
         "study": {"slug": study.slug, "name": study.name, "task": study.task, "phase": study.phase},
@@ -154,6 +154,15 @@ def _warnings(results: Results) -> list[Block]:
         )
         found.append(text(words, muted=True))
     return found
+
+
+def _caveat(results: Results) -> str:
+    """An interval allows for unfinished items and a value cannot, so many of them need a word."""
+    far = [part for part in results.parts.values() if len(part.waiting) > len(part.judged) / 4]
+    if results.skew() or not far:
+        return results.skew()
+    waiting = counted(sum(len(part.waiting) for part in far), "unfinished item")
+    return f"Go by the interval for now: the figure leaves out {waiting}, which may differ."
 
 
 def _progress(results: Results) -> str:

@@ -49,7 +49,9 @@ def test_a_sample_that_was_stored_half_judged_gets_an_interval_that_holds():
     migration = import_module("reports.migrations.0002_samples_in_order")
     migration.line_up_clusters(apps, connection.schema_editor())
     assert accuracy(trial)["low"] <= 0.2 <= accuracy(trial)["high"]
+    assert "Go by the interval" in stored.fresh(trial.study).figures["finding"]
     trial.work(145)
+    assert "Go by the interval" not in stored.fresh(trial.study).figures["finding"]
     assert (accuracy(trial)["value"], accuracy(trial)["n"]) == (0.2, 245)
 
 

@@ -63,7 +63,8 @@ class TaskReport:
         end = ""
         if measure.optional and source != "model":
             counts = results.answered(bot, measure)
-            end = f" where it was answered ({counts['items']:,} of the {counts['of']:,} judged)"
+            if counts["items"] < counts["of"]:
+                end = f" where it was answered ({counts['items']:,} of the {counts['of']:,} judged)"
         if len(results.bots) > 1:
             rivals = [one[1] for one in top if one[2] is measure and one[1] != bot]
             place = f"level with {listed(rivals)}" if rivals else "the highest of any bot"
