@@ -22,6 +22,7 @@ EARLIER_TURNS = 6
 
 _CHAT_COLUMNS = ("messages", "conversations", "conversation", "dialog", "dialogue", "turns")
 _CHAT_IDS = ("conversationid", "sessionid", "chatid", "threadid", "dialogueid")
+_UNKNOWN = "unknown"
 _SPOKEN = ("user", "assistant", "")
 
 
@@ -33,14 +34,22 @@ def chat_column(row: Row) -> str | None:
             return column
     for column, entries in lists.items():
         if entries and is_message(entries[0]) and fold(column) not in ("context", "history"):
-            roles = [turn.role for turn in _turns(row, column)]
-            if "user" in roles and roles[-1] != "user":
+            roles = _roles(row, column)
+            if _UNKNOWN in roles or ("user" in roles and roles[-1] != "user"):
                 return column
     return None
 
 
 def has_roles(row: Row, column: str) -> bool:
-    return any(turn.role for turn in _turns(row, column))
+    return any(_roles(row, column))
+
+
+def _roles(row: Row, column: str) -> list[str]:
+    """A fault is reported once the column is read, and not if it turns out to be unused."""
+    try:
+        return [turn.role for turn in _turns(row, column)]
+    except InputError:
+        return [_UNKNOWN]
 
 
 def gathered_messages(rows: Iterable[Row]) -> Iterator[Row]:
@@ -81,6 +90,8 @@ def chat_rows(rows: Iterable[Row], column: str, shape: str, remarks: Remarks) ->
                 cells.pop("sources", None)
             values = rest | {"id": f"{chat}-{number}", **cells, CONVERSATION: chat}
             yield row.laid_out(values)
+            if number == 2 and rest.get("annotations"):
+                remarks.count("The votes on {} as a whole go with each of its items.", "chat")
 
 
 def _attachments(turns: list[Turn]) -> int:

@@ -51,6 +51,7 @@ _ABOUT = {
         "gen_ai.request.model",
         "langfuse.observation.model.name",
     ),
+    "user": ("user.id", "langfuse.user.id", "enduser.id"),
     "release": ("langfuse.release", "service.version", "langfuse.version"),
     "environment": (
         "deployment.environment.name",
@@ -62,7 +63,13 @@ _LANGFUSE_ABOUT = {
     "session": ("sessionid",),
     "model": ("model", "providedmodelname"),
     "release": ("release", "version"),
+    "user": ("userid",),
+    "tags": ("tags",),
     "environment": ("environment",),
+}
+_LANGFUSE_READ = {
+    *("id", "timestamp", "input", "output", "trace", "observations", "scores"),
+    *(key for keys in _LANGFUSE_ABOUT.values() for key in keys),
 }
 _WRAPPERS = ("message", "message_content", "tool_call", "document")
 """OpenInference wraps each member of a list in an object of one key."""
@@ -204,11 +211,11 @@ def _langfuse_span(record: Mapping[str, Any]) -> Span:
         if isinstance(score, dict) and "name" in score:
             about.setdefault(as_text(score["name"]), score.get("value"))
     if is_trace := "starttime" not in given:
-        # A table of traces has a column for each score, which lists its values.
         for name, cell in record.items():
-            values = parse_json(cell) if fold(name) not in ("input", "output", "tags") else None
-            if isinstance(values, list) and values and isinstance(values[0], int | float):
-                about.setdefault(name, values[0])
+            if fold(name) not in _LANGFUSE_READ and cell not in ("", None, [], {}):
+                # A table of traces has a column for each score, which lists its values.
+                is_score = isinstance(listed := parse_json(cell), list) and len(listed) == 1
+                about.setdefault(name, listed[0] if is_score else cell)
     name, kind = (
         as_text(given.get("name")),
         _KIND_OF.get(as_text(given.get("type")).lower(), "step"),

@@ -185,7 +185,8 @@ class _Trace:
         about: dict[str, Any] = {}
         for each in (writer, entry, *self.above(entry), *steps):
             for name, value in orjson.loads(each.about).items():
-                if value is not None and (name != "model" or each.kind == "model"):
+                # An embedding model is not the bot.
+                if value is not None and (name != "model" or each.kind in ("model", "step")):
                     about.setdefault(name, value)
         if sources := self.documents(steps) or given.get("sources") or self.results(steps):
             given["sources"] = sources

@@ -167,3 +167,9 @@ def test_two_lists_of_replies_are_readable_sides(write):
     (item,), _ = read(write(pd.DataFrame([row]).to_csv(index=False)), "compare")
     assert (item.fields["a"], item.fields["b"]) == ("1\n\nÇa", "3")
     assert [turn["role"] for turn in item.fields["context"]] == ["user", "user"]
+
+
+def test_messages_in_an_unused_column_are_not_checked(write):
+    notes = [{"role": "reviewer", "content": "Fine."}]
+    (item,), _ = read(write([{"question": "Q", "answer": "A", "notes": notes}]))
+    assert item.extra == {"notes": notes}

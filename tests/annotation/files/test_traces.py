@@ -145,3 +145,8 @@ def test_a_document_of_traces_is_read_in_flat_memory(tmp_path):
             tracemalloc.stop()
 
     assert peak(1) + 1_000_000 > peak(4)
+
+
+def test_a_table_of_traces_keeps_its_scores_and_other_columns(write):
+    (item,), _ = read(write([TRACE | {"helpful": [0.8], "metadata": {"plan": "free"}}]))
+    assert (item.id, item.extra["helpful"], item.extra["metadata"]) == ("t", 0.8, {"plan": "free"})
