@@ -9,6 +9,7 @@ import click
 
 from analysis.errors import InputError
 from annotation.actions.studies import find_study
+from annotation.files import limits
 from annotation.files.console import file_argument, map_option, out_option, output, progress_bar
 from annotation.files.options import Options
 from annotation.files.rows import to_json
@@ -46,6 +47,12 @@ from annotation.transfer.predictions import ImportedPredictions, import_predicti
     help="Which to keep of one annotator's differing votes on an item.",
 )
 @click.option("--sheet", default="", help="The sheet of a workbook.  [default: the one that fits]")
+@click.option(
+    "--header",
+    type=click.IntRange(1, limits.ROWS),
+    metavar="ROW",
+    help="The row with the columns' names.  [default: found]",
+)
 @click.option("--encoding", default="", help="The encoding of a text file.  [default: detected]")
 @click.option("--dry-run", is_flag=True, help="Check the file and count, but add nothing.")
 @out_option
@@ -56,6 +63,7 @@ def command(
     predictions: bool,
     name: str,
     sheet: str,
+    header: int | None,
     encoding: str,
     dry_run: bool,
     out: Path | None,
@@ -70,7 +78,7 @@ def command(
         raise InputError("A file is read with --votes or with --predictions, not with both.")
     if name and not predictions:
         raise InputError("--name is that of a judge, so it goes with --predictions.")
-    source = Source(file, sheet=sheet, encoding=encoding)
+    source = Source(file, sheet=sheet, encoding=encoding, header=header or 0)
     study, added = find_study(slug), ""
     journal = Journal(study, say=lambda outcome: click.echo(outcome, err=True))
     read: Callable[..., Imported | ImportedPredictions] = (

@@ -35,7 +35,7 @@ def read_delimited(
     text: Text, head: str, expected: Collection[str], notes: list[str] | None = None
 ) -> Iterator[Row]:
     if layout := _layout(text, head, expected):
-        yield from table_rows(text.source.label, _grid(text, layout, notes), layout.header_index)
+        yield from table_rows(text.source, _grid(text, layout, notes), layout.header_index, notes)
 
 
 def plain_columns(
@@ -68,12 +68,15 @@ def _layout(text: Text, head: str, expected: Collection[str]) -> Layout | None:
     hint = _EXCEL_HINT.match(head)
     separators = hint[1] if hint else SEPARATORS
     heads = {separator: _head(head, separator, bool(hint)) for separator in separators}
-    headers = {separator: find_header(heads[separator], expected) for separator in separators}
+    headers = {
+        separator: find_header(heads[separator], expected, text.source.header)
+        for separator in separators
+    }
     separator = max(separators, key=headers.__getitem__)
     header = headers[separator]
     if not header.width:
         return None
-    names = heads[separator][header.index]
+    names = next(iter(heads[separator][header.index :]), [])
     # A header typed as "a, b, c" shows that the space belongs to the separator.
     spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
     quoted = separator != "\t" or not _is_unquoted_tsv(text, header.width)

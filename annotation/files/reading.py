@@ -39,7 +39,7 @@ def read_rows(
     elif signature.startswith(b"PK") and inspect_logs.is_log(source):
         rows = inspect_logs.read_log(source)
     elif signature.startswith(SIGNATURES):
-        rows = read_workbook(source, expected)
+        rows = read_workbook(source, expected, notes)
     else:
         text = measure(source)
         total, head = text.lines, text.head()

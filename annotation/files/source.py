@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import IO, cast
@@ -20,6 +20,17 @@ from annotation.files.rows import quote
 _NO_CONTROLS = bytes(32 if 0 < byte < 32 and byte not in b"\t\n\r" else byte for byte in range(256))
 
 
+@dataclass
+class Found:
+    """Where reading found the table. The import page offers the other places."""
+
+    sheets: list[str] = field(default_factory=list)
+    sheet: str = ""
+    header: int = 0
+    top_rows: list[str] = field(default_factory=list)
+    """How each of the first rows starts."""
+
+
 @dataclass(frozen=True)
 class Source:
     """A file, and what its owner says about it. `name` replaces the path's in messages."""
@@ -28,6 +39,9 @@ class Source:
     name: str = ""
     sheet: str = ""
     encoding: str = ""
+    header: int = 0
+    """The row with the columns' names, from 1. By default it is looked for."""
+    found: Found = field(default_factory=Found, compare=False, repr=False)
 
     @property
     def label(self) -> str:

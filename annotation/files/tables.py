@@ -1,16 +1,23 @@
 """Turns a grid of cells, from a CSV file or a sheet, into rows under their header."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
 
+from analysis.words import counted
 from annotation.files import limits
 from annotation.files.names import fold
 from annotation.files.rows import Row, error_at, quote
+from annotation.files.source import Source
 
 HEAD_ROWS = 50
 """How far down the header is looked for."""
+
+OFFERED_ROWS = 20
+_NO_CONTENT = re.compile(r"(```\w*|sep=.?)?", re.IGNORECASE)
+Grid = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True, order=True)
@@ -23,38 +30,94 @@ class Header:
     index: int
 
 
-def find_header(head: Sequence[Sequence[str]], expected: Collection[str]) -> Header:
-    """The row with the most expected names, or else the first that is as wide as the table."""
-    filled = [sum(1 for cell in cells if cell.strip()) for cells in head]
+def find_header(head: Grid, expected: Collection[str], chosen: int = 0) -> Header:
+    """The `chosen` row, from 1. Else the one with the most expected names, or the table's first."""
+    filled = [{at for at, cell in enumerate(cells) if cell.strip()} for cells in head]
     if not any(filled):
         return Header(0, 0, 0, 0)
+    if chosen > len(head):  # Further down than was looked: the head still shows the separator.
+        return replace(find_header(head, expected), index=chosen - 1)
     known = [len({fold(c) for c in cells if len(c) < 200}.intersection(expected)) for cells in head]
-    usual_width = Counter(filter(None, filled)).most_common(1)[0][0]
-    index = next(i for i, count in enumerate(filled) if count >= usual_width)
-    best = known.index(max(known))
-    # A cell of data may happen to equal a name, as "Text" does, so a later row must be clearly
-    # the better header: the rows above it are dropped.
-    clearly = known[best] > known[index] + 1 or (filled[index] == 1 and not known[index])
-    if known[best] and (best < index or clearly):
-        index = best
-    width = len(head[index])
+    index = chosen - 1 if chosen else _likeliest(head, filled, known)
+    width = max(len(head[index]), 1)
     fitting = sum(len(cells) == width for cells in head[index:]) if width > 1 else 0
     return Header(known[index], fitting, width, index)
 
 
-def table_rows(file: str, grid: Iterable[list[str]], header_index: int) -> Iterator[Row]:
+def _likeliest(head: Grid, filled: list[set[int]], known: list[int]) -> int:
+    usual_width = Counter(len(columns) for columns in filled if columns).most_common(1)[0][0]
+    first = next(i for i, columns in enumerate(filled) if len(columns) >= usual_width)
+    index, best = _by_looks(head, filled, first), known.index(max(known))
+    if known[first] > known[index]:
+        index = first
+    # A cell of data may happen to equal a name, as "Text" does, so a later row must be clearly
+    # the better header: the rows above it are dropped.
+    clearly = known[best] > known[index] + 1 or (len(filled[index]) == 1 and not known[index])
+    return best if known[best] and (best < index or clearly) else index
+
+
+def _by_looks(head: Grid, filled: list[set[int]], first: int) -> int:
+    """The first row that is as wide as the table may be data under a header with a blank cell,
+    or a title over a header whose last columns are mostly empty.
+    """
+
+    def is_data(row: int, above: int) -> bool:
+        """Whether each cell looks like one of those in its column, under the row `above`."""
+        for at in filled[row]:
+            under = {_look(cells[at]) for cells in head[above + 1 :] if at < len(cells)} - {None}
+            if under and _look(head[row][at]) not in under:
+                return False
+        return True
+
+    up = first - 1
+    if first and 2 * len(filled[up]) >= len(filled[first]) and is_data(first, first):
+        has_gap = max(filled[up]) >= len(filled[up])
+        if len(filled[up]) > 1 and (has_gap or not is_data(up, first)):
+            return up
+    down = next((row for row in range(first + 1, len(head)) if filled[row]), first)
+    covers_all = all(columns <= filled[down] for columns in filled[down:])
+    is_names = not any(any(_look(head[down][at]) or ()) for at in filled[down] & filled[first])
+    wider = filled[down] > filled[first]
+    return down if wider and covers_all and is_names and not is_data(down, down) else first
+
+
+def _look(cell: str) -> tuple[bool, ...] | None:
+    """Ways in which data differs from a column's name."""
+    if not (cell := cell.strip()):
+        return None
+    return (cell[0].isdigit(), cell[-1].isdigit(), cell[-1] in "?!", cell.count(" ") > 2)
+
+
+def table_rows(
+    source: Source, grid: Iterable[list[str]], header_index: int, notes: list[str] | None = None
+) -> Iterator[Row]:
     """Each row below the header, but for empty ones, repeats of it and a Markdown fence."""
+    file, notes = source.label, [] if notes is None else notes
+    grid = iter(grid)
+    top = list(islice(grid, OFFERED_ROWS))
+    source.found.top_rows = [" · ".join(filter(str.strip, cells))[:60] for cells in top]
+    source.found.header = header_index + 1
     header: list[str] = []
     names: list[str] = []
     unnamed: list[str] = []
-    for number, cells in enumerate(grid, 1):
+    above = repeats = 0
+    for number, cells in enumerate(chain(top, grid), 1):
         if number <= header_index:
+            above += not _NO_CONTENT.fullmatch("".join(cells).strip())
             continue
         if not header:
+            if not "".join(cells).strip():
+                raise error_at(file, number, "this row is empty, so it cannot be the header.")
             header, names = cells, _column_names(file, number, cells)
             unnamed = [name for name, cell in zip(names, cells, strict=True) if not cell.strip()]
+            if above:
+                notes.append(
+                    f"Row {number} is the header, so {counted(above, 'row')} above it "
+                    f"{'is' if above == 1 else 'are'} not read."
+                )
             continue
         joined = "".join(cells)
+        repeats += cells == header
         if joined.strip() in ("", "```") or cells == header:
             continue
         if len(cells) == len(names):
@@ -76,6 +139,8 @@ def table_rows(file: str, grid: Iterable[list[str]], header_index: int) -> Itera
             for column, cell in values.items():
                 check_text(row, column, cell)
         yield row
+    if repeats:
+        notes.append(f"Left out {counted(repeats, 'repeat')} of the header.")
 
 
 def check_text(row: Row, column: str, text: str) -> None:

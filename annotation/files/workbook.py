@@ -5,31 +5,39 @@ text used many times, and the library that opens it aborts when that runs out. S
 by a child process with a cap on its memory, which is this module run as a program.
 """
 
-import datetime
 import json
 import subprocess
 import sys
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from analysis.errors import InputError
 from annotation.files import limits
+from annotation.files.displayed import displayed, plain
 from annotation.files.names import list_names
+from annotation.files.opendocument import Merge, is_opendocument, read_looks
 from annotation.files.rows import Row, quote, to_json
 from annotation.files.source import Source, check_size
-from annotation.files.tables import HEAD_ROWS, find_header, table_rows
+from annotation.files.tables import HEAD_ROWS, Header, find_header, table_rows
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_workbook(source: Source, expected: Collection[str]) -> Iterator[Row]:
+def read_workbook(
+    source: Source, expected: Collection[str], notes: list[str] | None = None
+) -> Iterator[Row]:
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(source.path) as archive:
         check_size(source.label, sum(part.file_size for part in archive.infolist()), "unpacks to")
+    asked = [str(source.path.resolve()), source.sheet, str(source.header), *expected]
     with subprocess.Popen(
-        [sys.executable, "-m", __name__, str(source.path.resolve()), source.sheet, *expected],
+        [sys.executable, "-m", __name__, *asked],
         cwd=Path(__file__).parents[2],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -37,11 +45,16 @@ def read_workbook(source: Source, expected: Collection[str]) -> Iterator[Row]:
     ) as child:
         try:
             assert child.stdout
-            replies = (json.loads(line) for line in child.stdout if line.endswith(b"\n"))
+            replies = _replies(source, child.stdout)
+            source.found.sheets = next(replies, {}).get("sheets", [])
             if opening := next(replies, None):
-                if "error" in opening:
-                    raise source.error(opening["error"])
-                yield from table_rows(source.label, replies, opening["header"])
+                source.found.sheet = opening["sheet"]
+                if opening["others"] and notes is not None:
+                    notes.append(
+                        f"Only the sheet {quote(opening['sheet'])} is read, "
+                        f"and not {list_names(opening['others'])}."
+                    )
+                yield from table_rows(source, replies, opening["header"], notes)
             if child.wait():
                 raise source.error(
                     "the workbook needs more than the limit of "
@@ -52,54 +65,95 @@ def read_workbook(source: Source, expected: Collection[str]) -> Iterator[Row]:
             child.kill()
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, bool):
-        return "TRUE" if cell else "FALSE"
-    if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else f"{cell:.15g}"
-    if isinstance(cell, datetime.datetime):
-        return cell.isoformat(" ")
-    return str(getattr(cell, "value", cell))
+def _replies(source: Source, lines: Iterable[bytes]) -> Iterator[Any]:
+    for reply in (json.loads(line) for line in lines if line.endswith(b"\n")):
+        if isinstance(reply, dict) and "error" in reply:
+            raise source.error(reply["error"])
+        yield reply
 
 
-def _open_sheet(path: str, wanted: str, expected: list[str]) -> tuple[int, Iterator[list[str]]]:
-    """The header's index and the cells of the sheet asked for, or of the one that fits."""
+def _send(value: object) -> None:
+    sys.stdout.buffer.write(to_json(value) + b"\n")
+
+
+def _open_sheet(path: Path, wanted: str, header: int, expected: list[str]) -> Iterator[list[str]]:
+    """The cells of the sheet asked for, or of the one that fits. Sends what it has found."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with Path(path).open("rb") as file:
+    with path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
+    is_ods = is_opendocument(path)
 
-    def grid(name: str) -> Iterator[list[str]]:
-        sheet = book.get_sheet_by_name(name)
-        for cells in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
-            yield [_text(cell) for cell in cells]
+    def header_of(name: str) -> Header:
+        rows = _values(book.get_sheet_by_name(name, load_merged_cells=False))
+        return find_header([list(map(plain, row)) for row in islice(rows, HEAD_ROWS)], expected)
 
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    _send({"sheets": [sheet.name for sheet in sheets]})
     names = [
         sheet.name
-        for sheet in book.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet
-        and (sheet.name == wanted if wanted else sheet.visible == SheetVisibleEnum.Visible)
+        for sheet in sheets
+        if (sheet.name == wanted if wanted else sheet.visible == SheetVisibleEnum.Visible)
     ]
     if not names:
         raise InputError(f"no sheet {quote(wanted)}. It has {list_names(book.sheet_names)}.")
+    name, others = names[0], []
     if len(names) > 1:
-        headers = {n: find_header(list(islice(grid(n), HEAD_ROWS)), expected) for n in names}
-        ranks = {n: (header.known_names, header.width > 0) for n, header in headers.items()}
-        names = [name for name in names if ranks[name] == max(ranks.values())]
-        if len(names) > 1 and headers[names[0]].width:
-            raise InputError(
-                f"sheets {list_names(names)} each hold a table. Name one with --sheet."
-            )
-    cells = grid(names[0])
-    head = list(islice(cells, HEAD_ROWS))
-    return find_header(head, expected).index, (row for part in (head, cells) for row in part)
+        ranks = {n: (h.known_names, True) for n in names if (h := header_of(n)).width}
+        best = [n for n in ranks if ranks[n] == max(ranks.values())] or [name]
+        if len(best) > 1:
+            raise InputError(f"sheets {list_names(best)} each hold a table. Name one with --sheet.")
+        name, others = best[0], [n for n in ranks if n != best[0]]
+
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    if is_ods:
+        texts, merges = read_looks(path, name)
+        cells: Iterator[list[str]] = (
+            [texts.get((row, column)) or plain(cell) for column, cell in enumerate(values)]
+            for row, values in enumerate(_values(sheet))
+        )
+    else:
+        cells, merges = displayed(path, name, _values(sheet)), sheet.merged_cell_ranges
+    head = list(islice(cells, max(HEAD_ROWS, header)))
+    index = find_header(head, expected, header).index
+    _send({"sheet": name, "others": others, "header": index})
+    return _unmerged(chain(head, cells), merges, index)
 
 
-def _serve(path: str, sheet: str, *expected: str) -> None:
-    from python_calamine import CalamineError
+def _values(sheet: "CalamineSheet") -> Iterator[Sequence[object]]:
+    """From cell A1 on. Calamine leaves out empty columns at the left."""
+    if sheet.height and sheet.end:
+        width = sheet.end[1] + 1
+        for cells in sheet.iter_rows(preserve_errors=True):
+            yield [*[""] * (width - len(cells)), *cells]
 
+
+def _unmerged(grid: Iterator[list[str]], merges: list[Merge], header: int) -> Iterator[list[str]]:
+    """A merged cell's text in each row and named column that it covers, under the header.
+
+    A row with no text of its own only makes another taller, and a cell across the whole table is
+    a heading. Neither is spread.
+    """
+    waiting = sorted((merge for merge in merges if merge[0][0] > header), reverse=True)
+    named: list[int] = []
+    spreading: list[tuple[int, list[int], str]] = []
+    for row, cells in enumerate(grid):
+        if row == header:
+            named = [at for at, cell in enumerate(cells) if cell.strip()]
+        while waiting and waiting[-1][0][0] == row:
+            (_, left), (bottom, right) = waiting.pop()
+            if left < len(cells) and (text := cells[left]):
+                across = [at for at in named if left < at <= right]
+                is_heading = bool(named) and left <= named[0] and right >= named[-1]
+                spreading.append((bottom, [left] if is_heading else [left, *across], text))
+        if (spreading := [one for one in spreading if one[0] >= row]) and any(cells):
+            for _, columns, text in spreading:
+                for at in columns:
+                    cells[at] = text
+        yield cells
+
+
+def _serve(path: str, sheet: str, header: str, *expected: str) -> None:
     if sys.platform == "linux":
         import resource
 
@@ -107,24 +161,20 @@ def _serve(path: str, sheet: str, *expected: str) -> None:
         with suppress(ValueError):  # A lower cap is already in force.
             resource.setrlimit(resource.RLIMIT_AS, (limits.WORKBOOK_MEMORY,) * 2)
 
-    def send(value: object) -> None:
-        sys.stdout.buffer.write(to_json(value) + b"\n")
-
     try:
-        header, cells = _open_sheet(path, sheet, list(expected))
-    except InputError as error:
-        send({"error": str(error)})
-    except CalamineError as error:
-        if "limit exceeded" in str(error):
-            raise MemoryError from error
-        send({"error": f"this is not a workbook that can be opened: {error}."})
-    else:
-        send({"header": header})
         size = 0
-        for row in cells:
+        for row in _open_sheet(Path(path), sheet, int(header), list(expected)):
             if (size := size + sum(map(len, row))) > limits.WORKBOOK_MEMORY:
                 raise MemoryError
-            send(row)
+            _send(row)
+    except InputError as error:
+        _send({"error": str(error)})
+    except MemoryError:
+        raise
+    except Exception as error:  # Each reader has errors of its own for a damaged file.
+        if "limit exceeded" in str(error):
+            raise MemoryError from error
+        _send({"error": f"this is not a workbook that can be opened: {error}."})
 
 
 if __name__ == "__main__":

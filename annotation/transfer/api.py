@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from analysis.errors import InputError
 from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
+from annotation.files import limits
 from annotation.files.options import parse_mapping
 from annotation.transfer import uploads
 from annotation.transfer.exports import FORMATS, TABLES
@@ -44,6 +45,9 @@ class ImportSerializer(serializers.Serializer[Any]):
     )
     repeats = serializers.ChoiceField(["refuse", "first", "last"], default="refuse")
     sheet = serializers.CharField(required=False, max_length=100)
+    header = serializers.IntegerField(
+        required=False, min_value=1, max_value=limits.ROWS, help_text="The row of column names."
+    )
     encoding = serializers.CharField(required=False, max_length=30)
 
 
@@ -55,6 +59,7 @@ class ImportPreviewSerializer(serializers.Serializer[Any]):
     message = serializers.CharField()
     usage = serializers.ListField(child=serializers.CharField(), help_text="What was not used.")
     error = serializers.CharField(help_text="Why the import would be refused, or empty.")
+    found = serializers.DictField(help_text="A table's `sheets`, `sheet`, `header` and `top_rows`.")
 
 
 class UploadView(StudyAPIView):

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from analysis.errors import InputError
+from annotation.files import limits
 from annotation.files.columns import MARKS, all_columns
 from annotation.files.options import parse_mapping
 from annotation.files.predictions import prediction_columns
@@ -20,6 +21,8 @@ _NOT_FOR = {
     "votes": ("chat", "name"),
     "predictions": ("chat", "annotator"),
 }
+_IN_SIGHT = ("mask", "name", "sheet", "header")
+"""The options that are not folded away."""
 _TITLES = {"id": "Your own id", "cluster": "Shared question or dialogue", "group": "Group of rows"}
 
 
@@ -75,7 +78,10 @@ class ChoicesForm(forms.Form):
     split = forms.CharField(
         label="Split lists at", max_length=10, required=False, widget=_box("Such as | or ;")
     )
-    sheet = forms.CharField(max_length=100, required=False, widget=_box("The one that fits"))
+    sheet = forms.CharField(max_length=100, required=False, strip=False, widget=forms.Select)
+    header = forms.IntegerField(
+        label="Header row", min_value=1, max_value=limits.ROWS, required=False, widget=forms.Select
+    )
     encoding = forms.CharField(
         max_length=30, required=False, widget=_box("Detected, or such as cp1252")
     )
@@ -85,9 +91,7 @@ class ChoicesForm(forms.Form):
         self.kind = data.get("holds") if data.get("holds") in _NOT_FOR else "items"
         for name in _NOT_FOR[self.kind]:
             del self.fields[name]
-        self.option_names = [
-            name for name in self.fields if name not in ("holds", "mask", "name", "paths")
-        ]
+        self.option_names = [n for n in self.fields if n not in ("holds", "paths", *_IN_SIGHT)]
         if self.kind == "predictions":
             columns = prediction_columns(task)
             self.fields["repeats"].label = "If an item comes twice"
@@ -119,12 +123,23 @@ class ChoicesForm(forms.Form):
         self.is_valid()
         given = self.cleaned_data
         mapping = {name: column[1:] for name in self.mapped if (column := given.get(f"map-{name}"))}
-        options = {n: given[n] for n in (*self.option_names, "mask", "name") if given.get(n)}
+        options = {n: given[n] for n in (*self.option_names, *_IN_SIGHT) if given.get(n)}
         holds = {name: self.kind == name for name in ("votes", "predictions")}
         return {**holds, "mapping": mapping | given.get("paths", {}), **options}
 
     def offer(self, seen: Preview) -> None:
-        """Fills each field's menu with the file's columns."""
+        """Fills each field's menu with the file's columns, sheets or first rows."""
+        found, given = seen.found, self.cleaned_data
+        self.fields["sheet"].widget.choices = [
+            ("", "The one that fits" if given.get("sheet") else found.sheet or "Pick one"),
+            *((name, name) for name in found.sheets),
+        ]
+        rows = {n: f"Row {n}: {start}" for n, start in enumerate(found.top_rows, 1) if start}
+        taken = rows.get(found.header, f"Row {found.header}")
+        self.fields["header"].widget.choices = [
+            ("", "Find it" if given.get("header") else taken),
+            *(rows | {found.header: taken}).items(),
+        ]
         for name in self.mapped:
             chosen = self.data.get(f"map-{name}")
             self.fields[f"map-{name}"].widget.choices = [

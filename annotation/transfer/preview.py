@@ -15,7 +15,7 @@ from annotation.files.names import Wanted, list_names, match_columns
 from annotation.files.options import Options
 from annotation.files.predictions import PredictionReader, prediction_columns, prediction_table
 from annotation.files.rows import Row, as_text
-from annotation.files.source import Source
+from annotation.files.source import Found, Source
 from annotation.files.votes import ReadVote, listed_votes
 from annotation.models import Study
 from annotation.transfer import uploads
@@ -41,12 +41,14 @@ class Preview:
     usage: list[str] = field(default_factory=list)
     """What was not used, or left empty."""
     error: str = ""
+    found: Found = field(default_factory=Found)
 
 
 def preview(study: Study, upload: str, choices: Mapping[str, Any]) -> Preview:
     seen, options = Preview(), Options.among(choices)
     try:
         with uploads.opened(study, upload, choices) as source:
+            seen.found = source.found
             if choices.get("predictions"):
                 message = _predictions(seen, study, source, options, choices.get("name", ""))
             else:

@@ -60,7 +60,11 @@ def opened(study: Study, upload: str, choices: Mapping[str, Any]) -> Iterator[So
                 shutil.copyfileobj(stored, copy)
         try:
             yield Source(
-                path, file_name(upload), choices.get("sheet", ""), choices.get("encoding", "")
+                path,
+                file_name(upload),
+                choices.get("sheet", ""),
+                choices.get("encoding", ""),
+                choices.get("header", 0),
             )
         except InputError as error:
             raise InputError(without_flags(str(error))) from error

@@ -17,6 +17,9 @@ form?.addEventListener("change", async (event) => {
     const kept = [...new FormData(form)].filter(([name, value]) => value && ["holds", "mask", "paths"].includes(name));
     return location.replace(`?${new URLSearchParams(kept)}`);
   }
+  // Another sheet has its own header, and another header its own columns.
+  const outdated = { sheet: "[name=header], [name^=map-]", header: "[name^=map-]" }[event.target.name];
+  if (outdated) for (const menu of form.querySelectorAll(outdated)) menu.value = "";
   const request = ++latest;
   const query = new URLSearchParams([...new FormData(form)].filter(([name, value]) => value && name !== "csrfmiddlewaretoken"));
   const verdict = document.getElementById("verdict");
@@ -30,6 +33,8 @@ form?.addEventListener("change", async (event) => {
   for (const id of ["verdict", "columns", "sample"]) {
     document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
   }
+  // A clash is settled among the options.
+  if (page.querySelector("#choices details[open]")) form.querySelector("details").open = true;
   document.getElementById(focused)?.focus();
   // Coming back from a failed import then finds the same choices.
   history.replaceState(null, "", `?${query}`);

@@ -36,7 +36,7 @@ def values(file, expected=()):
 
 def workbook(path, **sheets):
     with xlsxwriter.Workbook(
-        path, {"strings_to_formulas": False, "default_date_format": "yy"}
+        path, {"strings_to_formulas": False, "default_date_format": "yyyy-mm-dd"}
     ) as book:
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
