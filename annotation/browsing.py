@@ -15,6 +15,7 @@ VIEWS = {
     "stuck": "Stuck",
     "broken": "Reported as broken",
     "set_aside": "Set aside",
+    "replaced": "Old versions",
     "question": "Questions for bots",
     "check": "Hidden checks",
 }

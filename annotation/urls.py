@@ -3,7 +3,7 @@
 from django.urls import include, path
 
 PARTS = (
-    *("api", "journey", "pages", "design", "transfer", "team"),
+    *("api", "journey", "pages", "design", "transfer", "correcting", "team"),
     *("crowd.shared_links", "crowd.prolific", "crowd.quality", "crowd.pay"),
     *("crowd.feedback", "crowd.withdrawal"),
 )

@@ -13,7 +13,7 @@ from annotation.models import Study
 from annotation.models.items import FRESH
 from annotation.queue import sql
 from annotation.queue.recount import first_slots
-from annotation.tasks.base import Answer
+from annotation.tasks.base import Answer, Data, Task
 
 
 @dataclass(slots=True)
@@ -30,6 +30,7 @@ class NewItem:
     target: int | None = None
     """By default, the study's votes per item."""
     set_aside: bool = False
+    old_version: bool = False
 
 
 COLUMNS = (
@@ -80,18 +81,13 @@ def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> list[int]:
 def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
     """The values of COLUMNS."""
     task = study.task_type
-    if item.check_answer is not None:
-        kind, target = "check", 0
-    elif task.awaits_answer(item.data):
-        kind, target = "question", 0
-    elif item.set_aside:
-        kind, target = "set_aside", 0
-    else:
-        kind, target = "item", study.votes_per_item if item.target is None else item.target
+    kind, target = kind_of(task, item), 0
+    if kind == "item":
+        target = study.votes_per_item if item.target is None else item.target
     return (
         item.key,
         kind,
-        item.cluster or _digest(" ".join(task.cluster(item.data).casefold().split())).hex(),
+        item.cluster or cluster_of(task, item.data),
         item.data.get("bot") or "",
         to_json(item.data).decode(),
         to_json(item.extra).decode() if item.extra else "{}",
@@ -103,6 +99,20 @@ def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
         own_rank(study, item.key),
         kind if kind == "set_aside" else "open",
     )
+
+
+def kind_of(task: Task, item: NewItem) -> str:
+    if item.check_answer is not None:
+        return "check"
+    if item.old_version:
+        return "replaced"
+    if task.awaits_answer(item.data):
+        return "question"
+    return "set_aside" if item.set_aside else "item"
+
+
+def cluster_of(task: Task, data: Data) -> str:
+    return _digest(" ".join(task.cluster(data).casefold().split())).hex()
 
 
 def own_rank(study: Study, key: str) -> int:

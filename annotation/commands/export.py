@@ -6,7 +6,7 @@ import click
 
 from annotation.actions.studies import find_study
 from annotation.files.console import out_option, output, progress_bar
-from annotation.transfer.exports import FORMATS, TABLES, export
+from annotation.transfer.exports import FORMATS, TABLES, export, why_empty
 
 
 @click.command()
@@ -33,3 +33,5 @@ def command(
         file.writelines(
             export(study, table, form, details=details, real_names=real_names, progress=progress)
         )
+    if why := why_empty(study, table):
+        click.echo(why, err=True)

@@ -44,8 +44,11 @@ from annotation.transfer.predictions import ImportedPredictions, import_predicti
     type=click.Choice(["refuse", "first", "last"]),
     default="refuse",
     show_default=True,
-    help="Which to keep of one annotator's differing votes on an item.",
+    help="Which to keep of one annotator's differing votes on an item, or of rows with one id.",
 )
+@click.option("--update", is_flag=True, help="A row with a known id replaces that item.")
+@click.option("--skip", is_flag=True, help="Leave out rows that differ from the item of their id.")
+@click.option("--yes", "confirm", is_flag=True, help="Update items although they have votes.")
 @click.option("--sheet", default="", help="The sheet of a workbook.  [default: the one that fits]")
 @click.option(
     "--header",

@@ -35,7 +35,8 @@ def copying(source: Study, clone: Study, user: User | None = None) -> dict[str, 
 def copy_items(ctx: JobContext) -> dict[str, Any]:
     """Needs no checkpoint: an item that is already there is left as it is."""
     source, clone = _source(ctx), Study.objects.get(pk=ctx.params["clone"])
-    ids = sorted(source.items.values_list("pk", flat=True))
+    wanted = source.items.filter(kind__in=(*Item.CURRENT, Item.Kind.CHECK))
+    ids = sorted(wanted.values_list("pk", flat=True))
     with sql.large_cache():
         for start in range(0, len(ids), BATCH):
             ctx.progress(start, len(ids), "Copying items")

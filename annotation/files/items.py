@@ -28,6 +28,8 @@ from annotation.tasks.registry import get_task
 
 SET_ASIDE = "set_aside"
 """The column in which an export marks the items that were taken out of the study."""
+OLD_VERSION_OF = "old_version_of"
+"""The column in which it gives, for what an item was before a correction, the item's id."""
 
 
 @dataclass(slots=True)

@@ -22,11 +22,19 @@ class Options:
     """Who cast the votes, for a file that does not say."""
     repeats: Literal["refuse", "first", "last"] = "refuse"
     """Which to keep of one annotator's differing votes on one item."""
+    update: bool = False
+    """A row whose id the study has replaces that item."""
+    skip: bool = False
+    """A row that differs from the study's item of its id is left out."""
+    confirm: bool = False
+    """Update even where annotators have voted on the old text."""
 
     words: Mapping[tuple[str, str], str] = field(default_factory=dict)
     """For a question and a word of the file in lower case, the answer that it stands for."""
 
     def __post_init__(self) -> None:
+        if self.update and self.skip:
+            raise InputError("Rows that clash are either skipped or used to update, not both.")
         mapping, words = {}, dict(self.words)
         for name, value in self.mapping.items():
             question, colon, word = name.partition(":")

@@ -2,7 +2,7 @@
 
 from annotation.models.annotators import Annotator
 from annotation.models.crowd import Bonus, Entrance, Feedback, ProlificStudy, Submission
-from annotation.models.imports import ImportStep
+from annotation.models.imports import Import, ImportStep
 from annotation.models.items import Adjudication, Item, Sample
 from annotation.models.studies import Guidelines, Study
 from annotation.models.team import ApiToken, Event, Invite, Membership, Role
@@ -18,6 +18,7 @@ __all__ = [
     "Event",
     "Feedback",
     "Guidelines",
+    "Import",
     "ImportStep",
     "Invite",
     "Item",

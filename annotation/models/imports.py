@@ -1,22 +1,37 @@
-"""What an unfinished import has written so far."""
+"""What each import has written."""
 
 from django.db import models
 
 from annotation.models.studies import Study
 
 
+class Import(models.Model):
+    """An import that has ended, and can be undone."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="imports")
+    file = models.TextField()
+    summary = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.file
+
+
 class ImportStep(models.Model):
-    """Rows that an import committed and may yet take back. It commits with them, and goes when
-    the import ends.
-    """
+    """Rows that an import committed and may yet take back. It commits with them."""
 
     class Kind(models.TextChoices):
         ITEMS = "items"
         VOTES = "votes"
         SIMULATED = "simulated"
         """It marked the study as simulated."""
+        UPDATES = "updates"
+        DECISIONS = "decisions"
+        JUDGE = "judge"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="import_steps")
+    whole = models.ForeignKey(Import, models.CASCADE, null=True, blank=True, related_name="steps")
+    """Set when the import ends."""
     author = models.CharField(max_length=40)
     """Names the import. The attempts of one job share it."""
     kind = models.CharField(max_length=10, choices=Kind)
@@ -27,6 +42,8 @@ class ImportStep(models.Model):
     last_id = models.BigIntegerField(default=0)
     raised = models.JSONField(default=list)
     """`[item, before, after]` for each target that was raised to hold these votes."""
+    before = models.JSONField(default=list)
+    """For each item that it changed: the earlier values, and a digest of the new ones."""
 
     def __str__(self) -> str:
         return f"{self.size} {self.kind} of {self.author}"

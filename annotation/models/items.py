@@ -34,7 +34,9 @@ class Sample(models.Model):
 
 
 class Item(models.Model):
-    """Its content never changes once it has a vote. `queue.recount` keeps its counters."""
+    """What annotators see of it never changes once one was given it.
+
+    `queue.recount` keeps its counters."""
 
     class Kind(models.TextChoices):
         ITEM = "item"
@@ -44,6 +46,10 @@ class Item(models.Model):
         """Has a known answer, goes to every annotator, and enters no figure."""
         SET_ASIDE = "set_aside", "Set aside"
         """Was an item until an owner took it out. Nobody is asked about it, and no model."""
+        REPLACED = "replaced", "Old version"
+        """What an item was before a correction, with the votes on that."""
+        DELETED = "deleted"
+        """The empty shell of an item that somebody was given. Only a late vote reaches it."""
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -54,6 +60,8 @@ class Item(models.Model):
 
     ANSWERED = (Kind.ITEM, Kind.SET_ASIDE)
     """The kinds that have a status."""
+    CURRENT = (*ANSWERED, Kind.QUESTION)
+    """The kinds that can be edited."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="items", db_index=False)
     key = models.CharField(max_length=500)
@@ -114,6 +122,11 @@ class Item(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("item", args=[self.study.slug, self.pk])
+
+    @property
+    def version_of(self) -> str:
+        """For an old version, the id of the item."""
+        return self.key.rpartition("~")[0]
 
 
 class Adjudication(models.Model):

@@ -25,6 +25,7 @@ def items(request: HttpRequest, study: Study) -> HttpResponse:
         "page": page_of(request, find_items(study, **form.cleaned_data)),
         "filtered": any(form.cleaned_data.values()),
         "questions": study.items.filter(kind=Item.Kind.QUESTION).count(),
+        "aside": study.items.filter(kind=Item.Kind.SET_ASIDE).count(),
         "show_bots": bool(bots),
     }
     return render(request, "studies/items.html", context)
@@ -32,9 +33,13 @@ def items(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_view(Role.RESEARCHER)
 def item(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    found = get_object_or_404(study.items, pk=pk)
+    found = get_object_or_404(study.items.exclude(kind=Item.Kind.DELETED), pk=pk)
     alike = study.items.filter(kind=found.kind)
+    olds = study.items.filter(kind=Item.Kind.REPLACED, key__startswith=f"{found.key}~")
+    is_old = found.kind == Item.Kind.REPLACED
     context = {
+        "old_versions": [old for old in olds.order_by("pk") if old.version_of == found.key],
+        "current": study.items.filter(key=found.version_of).first() if is_old else None,
         "study": study,
         "item": found,
         "passes": found.leases.filter(state__in=[Lease.State.SKIPPED, Lease.State.BROKEN]),

@@ -36,6 +36,19 @@ def release(annotator: Annotator) -> None:
     _end(annotator, "state = 'held'", [], Lease.State.EXPIRED)
 
 
+def release_unwanted(study: Study) -> None:
+    """Take back what people hold of items that are out of the study. A vote on one is still paid.
+
+    Call it outside the transaction that took them out: an annotator is locked before any item.
+    """
+    held = study.leases.filter(state=Lease.State.HELD)
+    holders = held.exclude(item__kind__in=("item", "check")).values_list("annotator", flat=True)
+    unwanted = """state = 'held' AND (SELECT kind FROM annotation_item WHERE id = item_id)
+                  NOT IN ('item', 'check')"""
+    for pk in set(holders):
+        _end(Annotator(pk=pk, study=study), unwanted, [], Lease.State.EXPIRED)
+
+
 def skip(annotator: Annotator, item_id: int) -> None:
     """Pass an item on to others. It is not offered to this annotator again."""
     _end(annotator, "item_id = %s AND state <> 'broken'", [item_id], Lease.State.SKIPPED)

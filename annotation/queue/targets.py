@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Item, Lease, Study, Vote
 from annotation.queue.recount import LockedItem, Retarget, StoredVote, first_slots, recount
@@ -29,6 +29,22 @@ def ask_for_votes(study: Study, items: QuerySet[Item]) -> None:
 def ask_for_none(study: Study, items: QuerySet[Item]) -> None:
     """Take items out of the queue and people's figures. Their votes are kept, as surplus."""
     _set_targets(study, items, 0, lambda item, votes: 0)
+
+
+@transaction.atomic
+def put_aside(study: Study, items: QuerySet[Item]) -> int:
+    """Take items out of the queue and every figure. Says how many."""
+    ask_for_none(study, items)
+    aside = {"kind": Item.Kind.SET_ASIDE, "status": Item.Status.SET_ASIDE, "label": None}
+    return items.filter(kind=Item.Kind.ITEM).update(**aside)
+
+
+def wanted_back(study: Study, items: QuerySet[Item]) -> QuerySet[Item]:
+    """Those that people are asked about once they return: all but what a sample left out."""
+    if (sample := study.samples.order_by("pk").last()) is None:
+        return items
+    voted = Exists(Vote.objects.filter(item=OuterRef("pk"), phase=study.phase))
+    return items.filter(Q(sample=sample) | Q(pk__gt=sample.last_item_id) | voted)
 
 
 def lock_in_order(items: QuerySet[Item]) -> None:

@@ -13,8 +13,10 @@ from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from analysis.words import counted
 from annotation.actions.log import log
+from annotation.correcting.selection import UnconfirmedError, cost_of_changing, wait_for_models
 from annotation.files.formats import Table, open_table
 from annotation.files.items import ItemReader, ReadItem
+from annotation.files.names import list_names
 from annotation.files.options import Options
 from annotation.files.rows import quote
 from annotation.files.source import Source
@@ -23,6 +25,7 @@ from annotation.models import Study
 from annotation.transfer.journal import Journal
 from annotation.transfer.loading import load
 from annotation.transfer.staging import Stage, Tally
+from annotation.transfer.updating import completed, in_ranges
 
 
 @dataclass(frozen=True)
@@ -33,19 +36,28 @@ class Imported:
     questions: int
     """How many of the new items wait for a bot."""
     notes: tuple[str, ...]
+    updated: int = 0
+    adjudications: int = 0
 
     def sentence(self, verb: str) -> str:
         items, votes = self.items.new - self.questions, self.votes.new
         new = [counted(n, noun) for noun, n in (("item", items), ("vote", votes)) if n]
         if self.questions:
             new.append(f"{counted(self.questions, 'question')} for a bot to answer")
-        return " ".join([f"{verb} {' and '.join(new) or 'nothing'}.", *self.notes])
+        if self.adjudications:
+            new.append(counted(self.adjudications, "adjudication"))
+        said = f"{verb} {' and '.join(new) or 'nothing'}."
+        if self.updated:
+            change = "Changed" if verb.lower() == "added" else verb.replace("add", "change")
+            said = f"{said if new else ''} {change} {counted(self.updated, 'item')}.".strip()
+        return " ".join([said, *self.notes])
 
     def as_json(self) -> dict[str, Any]:
         counts = {
             "items": asdict(self.items),
             "votes": asdict(self.votes),
             "questions": self.questions,
+            **({"updated": self.updated} if self.updated else {}),
         }
         return {"message": self.sentence("Added"), "format": self.format, **counts}
 
@@ -71,17 +83,31 @@ def import_file(
         imported = check(stage, table, votes=votes)
         if dry_run:
             usage = table.remarks.usage(study.task_type)
-            imported = replace(imported, notes=(*imported.notes, *usage))
-        if dry_run or not (imported.items.new or imported.votes.new):
+            cost = filter(None, [cost_of_changing(stage.visibly_updated())])
+            imported = replace(imported, notes=(*imported.notes, *cost, *usage))
+        journal = journal or Journal(study)
+        if dry_run or not (stage.size or journal.steps.exists()):
             return imported
-        load(stage, journal or Journal(study), progress)
+        if visibly := stage.visibly_updated():
+            wait_for_models(study)
+            check_confirmed(stage, visibly)
+        load(stage, journal, progress, replace(imported, notes=()).sentence("Added"))
     log(study, user, f"imported {source.label}: {imported.sentence('added')}")
     return imported
+
+
+def check_confirmed(stage: Stage, visibly: Sequence[int]) -> None:
+    if not stage.options.confirm and (cost := cost_of_changing(visibly)):
+        raise UnconfirmedError(f"{cost} To go ahead, confirm it with --yes.")
 
 
 def read(
     study: Study, table: Table, options: Options, *, votes: bool
 ) -> Iterator[ReadItem | ReadVote]:
+    if options.update and votes:
+        raise InputError("An import never changes a vote, so only items can be updated.")
+    if options.update:
+        table = replace(table, rows=completed(study, table.rows, options))
     return (VoteReader if votes else ItemReader)(study.task_type, options).read(table)
 
 
@@ -100,6 +126,13 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
     if tally.already_there:
         was = "was" if tally.already_there == 1 else "were"
         notes.append(f"{counted(tally.already_there, noun)} {was} already in the study.")
+    if stage.clashes:
+        notes.append(f"Skipped {in_ranges(stage.clashes)}, which the study has with other values.")
+    if stage.other_columns and not stage.options.skip:
+        notes.append(
+            f"The file has other values for them in {list_names(sorted(stage.other_columns))}, "
+            "which are not taken. To take them, replace the items with --update."
+        )
     if tally.repeated and (votes or not table.lists_votes):
         notes.append(f"Left out {counted(tally.repeated, 'repeat')} of another {noun} in the file.")
     if not votes and (table.lists_votes or table.annotator or listed_votes(first)):
@@ -116,7 +149,8 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
             )
         notes.append("The votes are simulated, so the study is marked as simulated.")
     notes += [*table.notes, *table.remarks.losses()]
-    return Imported(table.format, stage.items, stage.votes, stage.new_questions(), tuple(notes))
+    counts = (stage.items, stage.votes, stage.new_questions())
+    return Imported(table.format, *counts, tuple(notes), stage.updated, len(stage.decisions))
 
 
 def unsplit_lists(head: Sequence[ReadItem | ReadVote], options: Options) -> list[str]:

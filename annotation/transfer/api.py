@@ -3,24 +3,29 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
+from rest_framework.generics import ListAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.errors import InputError
+from annotation import models
 from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
+from annotation.correcting.api import confirming
 from annotation.files import limits
-from annotation.files.options import parse_mapping
+from annotation.files.options import Options, parse_mapping
 from annotation.transfer import uploads
-from annotation.transfer.exports import FORMATS, TABLES
+from annotation.transfer.exports import FORMATS, TABLES, why_empty
 from annotation.transfer.preview import preview
 from annotation.transfer.views import attachment, export_for
-from annotation.transfer.work import start_import
+from annotation.transfer.work import start_import, start_undo
 
 
 class ImportSerializer(serializers.Serializer[Any]):
@@ -44,6 +49,11 @@ class ImportSerializer(serializers.Serializer[Any]):
         required=False, max_length=200, help_text="If the file names none."
     )
     repeats = serializers.ChoiceField(["refuse", "first", "last"], default="refuse")
+    update = serializers.BooleanField(  # type: ignore[assignment]
+        default=False, help_text="A row with a known id replaces that item."
+    )
+    skip = serializers.BooleanField(default=False, help_text="Leave out rows that clash.")
+    confirm = serializers.BooleanField(default=False, help_text="Update items that have votes.")
     sheet = serializers.CharField(required=False, max_length=100)
     header = serializers.IntegerField(
         required=False, min_value=1, max_value=limits.ROWS, help_text="The row of column names."
@@ -72,6 +82,7 @@ class UploadView(StudyAPIView):
             raise InputError("A file is read as votes or as predictions, not as both.")
         if choices.get("name") and not choices["predictions"]:
             raise InputError("name is that of a judge, so it goes with predictions.")
+        Options(update=choices["update"], skip=choices["skip"])  # Refuses both at once.
         choices["mapping"] = parse_mapping(choices.pop("map"))
         return uploads.store(self.study, choices.pop("file")), choices
 
@@ -96,6 +107,37 @@ class ImportPreview(UploadView):
             return Response(asdict(preview(self.study, upload, choices)))
         finally:
             uploads.discard(self.study, upload)
+
+
+class FinishedImportSerializer(serializers.ModelSerializer[models.Import]):
+    class Meta:
+        model = models.Import
+        fields = ("id", "file", "summary", "created_at")
+
+
+@extend_schema(tags=["files"])
+class Imports(StudyAPIView, ListAPIView[models.Import]):
+    """The imports that can be undone, newest first."""
+
+    read_role = models.Role.OWNER
+    serializer_class = FinishedImportSerializer
+
+    def get_queryset(self) -> QuerySet[models.Import]:
+        return self.study.imports.order_by("-pk")
+
+
+class UndoSerializer(serializers.Serializer[Any]):
+    confirm = serializers.BooleanField(default=False, help_text="Needed if people voted since.")
+
+
+@extend_schema(tags=["files"], responses={202: JobSerializer})
+class UndoImport(StudyAPIView):
+    serializer_class = UndoSerializer
+
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Take back what an import added or changed."""
+        done, confirmed = get_object_or_404(self.study.imports, pk=pk), self.validated()["confirm"]
+        return accepted(confirming(lambda: start_undo(done, self.user, confirmed=confirmed)))
 
 
 class ExportSerializer(serializers.Serializer[Any]):
@@ -127,4 +169,7 @@ class Export(StudyAPIView):
         flags = validated(ExportSerializer(data=request.query_params))
         form = flags.pop("format")
         pieces = export_for(request, self.study, table, form, **flags)
-        return attachment(pieces, f"{slug}-{table}", form)
+        response = attachment(pieces, f"{slug}-{table}", form)
+        if why := why_empty(self.study, table):
+            response["Sayso-Empty"] = why
+        return response

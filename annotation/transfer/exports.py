@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.files import label_studio, xlsx
@@ -10,7 +12,7 @@ from annotation.files.columns import is_gathered
 from annotation.files.parquet import write_parquet
 from annotation.files.rows import quote
 from annotation.files.writing import write_csv, write_json, write_jsonl, write_xlsx
-from annotation.models import Study
+from annotation.models import Item, Study, Vote
 from annotation.transfer import tables
 from annotation.transfer.store import prediction_store
 
@@ -93,6 +95,23 @@ def export(
             f"has {count:,} and {len(columns):,}. Export it as CSV or JSON Lines."
         )
     return write_xlsx(rows, columns, lists, sheet=table)
+
+
+def exported_votes(study: Study) -> QuerySet[Vote]:
+    return study.votes.exclude(item__kind__in=tables.NOT_EXPORTED)
+
+
+def why_empty(study: Study, table: str) -> str:
+    """Empty if the table has rows."""
+    if not study.items.exclude(kind__in=tables.NOT_EXPORTED).exists():
+        return f"There are no {table} to export: the study has no items yet."
+    if table != "items" and not study.items.filter(kind__in=Item.ANSWERED).exists():
+        return f"There are no {table} to export: no bot has answered the questions yet."
+    if table != "votes" or exported_votes(study).exists():
+        return ""
+    if study.votes.exists():
+        return "There are no votes to export: all so far are on hidden checks or deleted items."
+    return "There are no votes to export: nobody has voted yet."
 
 
 def _watched(

@@ -17,9 +17,9 @@ NO_COLUMN = "-"
 
 HOLDS = [("items", "Items"), ("votes", "Votes"), ("predictions", "A model’s verdicts")]
 _NOT_FOR = {
-    "items": ("annotator", "repeats", "name"),
-    "votes": ("chat", "name"),
-    "predictions": ("chat", "annotator"),
+    "items": ("annotator", "name"),
+    "votes": ("chat", "name", "known", "confirm"),
+    "predictions": ("chat", "annotator", "known", "confirm"),
 }
 _IN_SIGHT = ("mask", "name", "sheet", "header")
 """The options that are not folded away."""
@@ -47,6 +47,14 @@ class ChoicesForm(forms.Form):
         max_length=10_000,
         required=False,
         widget=forms.Textarea({"rows": 2, "spellcheck": "false", "class": "mono"}),
+    )
+    known = forms.ChoiceField(
+        label="If a row differs from the item with its id",
+        choices=[("", "Refuse the file"), ("skip", "Skip the row"), ("update", "Replace the item")],
+        required=False,
+    )
+    confirm = forms.BooleanField(
+        label="Replace items that have votes, and ask people again", required=False
     )
     chat = forms.ChoiceField(
         label="A chat log becomes",
@@ -94,9 +102,10 @@ class ChoicesForm(forms.Form):
         self.option_names = [n for n in self.fields if n not in ("holds", "paths", *_IN_SIGHT)]
         if self.kind == "predictions":
             columns = prediction_columns(task)
-            self.fields["repeats"].label = "If an item comes twice"
         else:
             columns = all_columns(task, self.kind == "votes")
+        if self.kind != "votes":
+            self.fields["repeats"].label = "If an item comes twice"
         titles = (
             _TITLES
             | {f.name: f.title for f in task.fields}
@@ -124,6 +133,8 @@ class ChoicesForm(forms.Form):
         given = self.cleaned_data
         mapping = {name: column[1:] for name in self.mapped if (column := given.get(f"map-{name}"))}
         options = {n: given[n] for n in (*self.option_names, *_IN_SIGHT) if given.get(n)}
+        if known := options.pop("known", ""):
+            options[known] = True
         holds = {name: self.kind == name for name in ("votes", "predictions")}
         return {**holds, "mapping": mapping | given.get("paths", {}), **options}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Max, QuerySet
 
-from annotation.models import ImportStep, Item, Study, Vote
+from annotation.models import Import, ImportStep, Item, Study, Vote
 
 Kind = ImportStep.Kind
 
@@ -24,23 +24,37 @@ class Journal:
 
     @property
     def steps(self) -> QuerySet[ImportStep]:
-        return self.study.import_steps.filter(author=self.author)
+        return self.study.import_steps.filter(author=self.author, whole=None)
 
-    def record(self, kind: Kind, ids: Sequence[int], raised: Sequence[Sequence[int]] = ()) -> None:
+    def record(
+        self,
+        kind: Kind,
+        ids: Sequence[int],
+        raised: Sequence[Sequence[int]] = (),
+        before: Sequence[object] = (),
+    ) -> None:
         self.study.import_steps.create(
             author=self.author,
             kind=kind,
-            size=len(ids),
+            size=len(ids) or len(before),
             ids=ids,
             first_id=min(ids, default=0),
             last_id=max(ids, default=0),
             raised=raised,
+            before=before,
         )
+
+    def finish(self, file: str, summary: str) -> None:
+        """From now on only an owner takes the rows back."""
+        self.steps.update(whole=Import.objects.create(study=self.study, file=file, summary=summary))
 
     def rely_on(self, kind: Kind, ids: Collection[int]) -> None:
         """Keeps other imports from taking back rows that this one's file holds too."""
         others = self.study.import_steps.exclude(author=self.author).filter(
-            kind=kind, first_id__lte=max(ids, default=0), last_id__gte=min(ids, default=0)
+            whole=None,
+            kind=kind,
+            first_id__lte=max(ids, default=0),
+            last_id__gte=min(ids, default=0),
         )
         for step in others.select_for_update().order_by("pk"):
             step.ids = [pk for pk in step.ids if pk not in ids]
@@ -58,7 +72,7 @@ class Settled:
     def now(cls, study: Study, kind: Kind) -> "Settled":
         # In this order, a row that is committed between the two queries is above `last`.
         last = (Item if kind == Kind.ITEMS else Vote).objects.aggregate(last=Max("pk"))["last"]
-        steps = study.import_steps.filter(kind=kind).values_list("ids", flat=True)
+        steps = study.import_steps.filter(kind=kind, whole=None).values_list("ids", flat=True)
         return cls(last or 0, frozenset(pk for ids in steps.iterator(100) for pk in ids))
 
     def __contains__(self, pk: int) -> bool:

@@ -8,6 +8,7 @@ them is resumed. Nothing resumes a command, so it keeps to one transaction where
 import math
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from datetime import timedelta
 from itertools import islice
 from typing import Any
@@ -18,15 +19,19 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from analysis.progress import Progress
-from annotation.actions.items import insert_rows
+from annotation.actions.items import NewItem, insert_rows
 from annotation.actions.votes import NewVote, add_votes
+from annotation.correcting import versions
 from annotation.files.rows import quote
 from annotation.models import Annotator, Lease, Study
 from annotation.queue import sql
+from annotation.queue.releasing import release_unwanted
+from annotation.transfer.adjudications import Decision, add_decisions
 from annotation.transfer.journal import Journal, Kind
 from annotation.transfer.staging import DATA, Stage, StagedVote
 from annotation.transfer.stored import stored_ids, stored_items
 from annotation.transfer.undoing import take_back
+from annotation.transfer.updating import digest
 from jobs.models import Worker
 
 # Seconds that a transaction may last, and how long voters then have the database to themselves.
@@ -49,18 +54,25 @@ Work = tuple[Iterator[Any], Callable[[Stage, Journal, list[Any]], None]]
 """Rows, and what writes some of them."""
 
 
-def load(stage: Stage, journal: Journal, progress: Progress) -> None:
+def load(stage: Stage, journal: Journal, progress: Progress, summary: str) -> None:
     with sql.large_cache():
         try:
-            _in_turns(stage, journal, progress)
+            _in_turns(stage, journal, progress, summary)
         except BaseException:
             if journal.steps.exists():
                 journal.say(take_back(journal))
             raise
+    if stage.updated:
+        release_unwanted(stage.study)
 
 
-def _in_turns(stage: Stage, journal: Journal, progress: Progress) -> None:
-    waiting: list[Work] = [(stage.new_items(), _add_items), (stage.new_votes(), _add_votes)]
+def _in_turns(stage: Stage, journal: Journal, progress: Progress, summary: str) -> None:
+    waiting: list[Work] = [
+        (stage.new_items(), _add_items),
+        (stage.updates(), _update_items),
+        (stage.new_votes(), _add_votes),
+        (iter(stage.decisions.items()), _add_decisions),
+    ]
     done = analyzed = 0
     while waiting:
         seconds = _seconds_allowed(stage, journal.resumable)
@@ -74,12 +86,14 @@ def _in_turns(stage: Stage, journal: Journal, progress: Progress) -> None:
             deadline = time.monotonic() + seconds
             while waiting:
                 rows, write = waiting[0]
-                if not (step := list(islice(rows, size))):
+                # An update holds each item twice over, and its journal keeps the old one.
+                most = min(size, STEP) if write is _update_items else size
+                if not (step := list(islice(rows, most))):
                     del waiting[0]
                     continue
                 write(stage, journal, step)
                 done += len(step)
-                progress(done, stage.items.new + stage.votes.new, "Saving")
+                progress(done, stage.size, "Saving")
                 grown = stage.votes.new and done >= max(BULK, 4 * analyzed)
                 if grown and seconds > WHILE_VOTING:
                     analyzed = done
@@ -87,7 +101,7 @@ def _in_turns(stage: Stage, journal: Journal, progress: Progress) -> None:
                 if time.monotonic() > deadline:
                     break
             if not waiting:
-                journal.steps.delete()
+                journal.finish(stage.file, summary)
             stage.study.touch()
             journal.hold()
         if waiting:
@@ -97,11 +111,11 @@ def _in_turns(stage: Stage, journal: Journal, progress: Progress) -> None:
 
 
 def _seconds_allowed(stage: Stage, resumable: bool) -> float:
-    """SQLite has one lock for every study. PostgreSQL locks just the items that get votes."""
+    """SQLite has one lock for every study. PostgreSQL locks just the items that change."""
     studies = Study.objects.filter(status=Study.Status.OPEN)
     if connection.vendor == "postgresql":
         studies = studies.filter(pk=stage.study.pk)
-        if not (stage.votes.new and studies.exists()):
+        if not (stage.size > stage.items.new and studies.exists()):
             return math.inf
     now = timezone.now()
     lately = Annotator.objects.filter(
@@ -110,7 +124,7 @@ def _seconds_allowed(stage: Stage, resumable: bool) -> float:
     held = Lease.objects.filter(study__in=studies, state=Lease.State.HELD, expires_at__gt=now)
     if held.exists() or lately.exists():
         return WHILE_VOTING
-    brief = stage.items.new + stage.votes.new <= IN_ONE_GO
+    brief = stage.size <= IN_ONE_GO
     if not resumable and (brief or not Worker.objects.alive().exists()):
         return math.inf
     return WHILE_OPEN if studies.exists() else WHILE_QUIET
@@ -128,6 +142,18 @@ def _add_items(stage: Stage, journal: Journal, rows: list[tuple[Any, ...]]) -> N
         journal.rely_on(Kind.ITEMS, {item.pk for item in stored.values()})
         added += insert_rows(stage.study, rows)  # Any that were taken back just before.
     journal.record(Kind.ITEMS, added)
+
+
+def _update_items(stage: Stage, journal: Journal, items: list[NewItem]) -> None:
+    before = versions.store(stage.study, items)
+    record = [(asdict(old), digest(new)) for old, new in zip(before, items, strict=True)]
+    journal.record(Kind.UPDATES, [], before=record)
+
+
+def _add_decisions(stage: Stage, journal: Journal, staged: list[tuple[str, Decision]]) -> None:
+    ids = stored_ids(stage.study, (key for key, _ in staged))
+    if decisions := {ids[key]: decision for key, decision in staged if key in ids}:
+        journal.record(Kind.DECISIONS, add_decisions(stage.study, decisions))
 
 
 def _add_votes(stage: Stage, journal: Journal, staged: list[StagedVote]) -> None:

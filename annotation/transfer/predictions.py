@@ -4,12 +4,13 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import orjson
 from django.contrib.auth.models import User
+from django.db import transaction
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
@@ -22,6 +23,7 @@ from annotation.files.rows import quote, to_json
 from annotation.files.source import Source
 from annotation.files.writing import batched
 from annotation.models import Item, Study
+from annotation.transfer.journal import Journal, Kind
 from annotation.transfer.staging import BATCH, Tally
 from annotation.transfer.store import StoredPrediction, prediction_store
 from annotation.transfer.stored import stored_items
@@ -73,7 +75,11 @@ def import_predictions(
         imported = ImportedPredictions(name, tally, (*notes, *table.notes))
         if not dry_run:
             batches = _batches(scratch, lambda done: progress(done, tally.new, "Saving"))
-            store.add(study, name, digest, batches, user)
+            journal = Journal(study)
+            judge_id = store.add(study, name, digest, batches, user)
+            with transaction.atomic():
+                journal.record(Kind.JUDGE, [judge_id])
+                journal.finish(source.label, replace(imported, notes=()).sentence("Added"))
             log(study, user, f"imported {source.label}: {imported.sentence('added')}")
     return imported
 

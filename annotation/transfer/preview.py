@@ -19,7 +19,7 @@ from annotation.files.source import Found, Source
 from annotation.files.votes import ReadVote, listed_votes
 from annotation.models import Study
 from annotation.transfer import uploads
-from annotation.transfer.actions import check, read, unsplit_lists
+from annotation.transfer.actions import check, check_confirmed, read, unsplit_lists
 from annotation.transfer.predictions import checked, import_predictions
 from annotation.transfer.staging import Stage
 
@@ -78,6 +78,7 @@ def _items_or_votes(
     if whole:  # The rows of one item may lie anywhere, so only a whole file can be checked.
         with closing(Stage(study, source.label, options)) as stage:
             imported = check(stage, replace(table, rows=iter(head)), votes=votes)
+            check_confirmed(stage, stage.visibly_updated())
         message = imported.sentence("This will add")
     shown = [one for one in read_back if isinstance(one, ReadVote) == votes]
     seen.rows = [_record(one) for one in shown[:SHOWN_ROWS]]

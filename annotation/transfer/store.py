@@ -38,8 +38,10 @@ class PredictionStore(Protocol):
         digest: str,
         batches: Iterable[list[StoredPrediction]],
         user: User | None,
-    ) -> None:
-        """Adds a judge and puts it in use, or on any exception leaves nothing."""
+    ) -> int:
+        """Adds a judge and puts it in use, or on any exception leaves nothing. Returns its id."""
+
+    def remove(self, study: Study, judge_id: int) -> None: ...
 
     def in_use(self, study: Study) -> JudgeInUse | None: ...
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import orjson
+from orjson import loads
 
 from annotation.models import Study
 from annotation.queue import sql
@@ -14,12 +14,16 @@ class StoredItem(NamedTuple):
     kind: str
     data: dict[str, Any]
     extra: dict[str, Any]
+    cluster: str
+    generation: dict[str, Any] | None
+    reviewed: bool
 
 
 def stored_items(study: Study, keys: Iterable[str]) -> dict[str, StoredItem]:
+    rows = _by_key(study, keys, "key, id, kind, data, extra, cluster, generation, reviewed")
     return {
-        key: StoredItem(pk, kind, orjson.loads(data), orjson.loads(extra))
-        for key, pk, kind, data, extra in _by_key(study, keys, "key, id, kind, data, extra")
+        key: StoredItem(pk, kind, loads(data), loads(extra), cluster, loads(made or "null"), seen)
+        for key, pk, kind, data, extra, cluster, made, seen in rows
     }
 
 

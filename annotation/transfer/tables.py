@@ -8,9 +8,10 @@ from typing import Any
 from django.db.models import Max
 from orjson import loads
 
-from annotation.files.items import SET_ASIDE
+from annotation.files.items import OLD_VERSION_OF, SET_ASIDE
 from annotation.models import Item, Study
 from annotation.queue import sql
+from annotation.transfer import adjudications
 from annotation.transfer.store import JudgeInUse, prediction_store
 
 Record = dict[str, Any]
@@ -18,6 +19,8 @@ Page = list[tuple[Any, ...]]
 
 PAGE = 500
 DETAILS = ("standing", "guidelines_version", "voted_at")
+NOT_EXPORTED = (Item.Kind.CHECK, Item.Kind.DELETED)
+NOTE = "adjudication_note"
 
 
 def item_rows(study: Study) -> Iterator[Record]:
@@ -45,9 +48,12 @@ def label_rows(study: Study) -> Iterator[Record]:
     empty = dict.fromkeys(label_columns(study))
     marks = _marks(study)
     for page in _pages(study, "key, status, counted, label"):
-        for _, kind, key, status, counted, label in page:
+        settled = [pk for pk, _, _, status, *_ in page if status == Item.Status.ADJUDICATED]
+        decisions = adjudications.decisions_on(settled if NOTE in empty else ())
+        for pk, kind, key, status, counted, label in page:
             if kind in Item.ANSWERED:
                 values = loads(label) if label else {}
+                values |= {NOTE: decisions[pk].note} if pk in decisions else {}
                 yield {**empty, "item": key, "status": status, "votes": counted, **values, **marks}
 
 
@@ -67,6 +73,7 @@ def prediction_rows(study: Study, judge: JudgeInUse) -> Iterator[Record]:
 def vote_columns(study: Study, details: bool = False) -> list[str]:
     questions = (question.name for question in study.task_type.questions)
     rest = ("phase", "seconds", *(DETAILS if details else ()), *_marks(study))
+    rest += (adjudications.COLUMN,) * adjudications.has_decisions(study)
     return list(dict.fromkeys(["item", "annotator", "counted", *questions, *rest]))
 
 
@@ -75,7 +82,8 @@ def label_columns(study: Study) -> list[str]:
     questions = (q.name for q in study.task_type.questions if q.kind != "text")
     combined = study.items.filter(label__isnull=False).values_list("label", flat=True)
     derived = sorted(next(iter(combined[:1]), None) or ())
-    return list(dict.fromkeys(["item", "status", *questions, *derived, "votes", *_marks(study)]))
+    rest = ["votes", *_marks(study), *[NOTE] * adjudications.has_decisions(study)]
+    return list(dict.fromkeys(["item", "status", *questions, *derived, *rest]))
 
 
 def _marks(study: Study) -> Record:
@@ -87,7 +95,7 @@ def _pages(study: Study, columns: str) -> Iterator[Page]:
 
     Each page is a query of its own, so a slow download holds no transaction open.
     """
-    kinds = [kind.value for kind in Item.Kind if kind != Item.Kind.CHECK]
+    kinds = [kind.value for kind in Item.Kind if kind not in NOT_EXPORTED]
     last = Item.objects.aggregate(last=Max("pk"))["last"] or 0
     # One range of the index for each kind: together they would have to be sorted whole.
     one_kind = f"""SELECT * FROM (SELECT id, kind, {columns} FROM annotation_item
@@ -116,6 +124,8 @@ def _item_pages(study: Study) -> Iterator[list[tuple[int, Record]]]:
         row = {"id": key} | {name: values[name] for name in fields if name in values}
         for name, value in (loads(extra) | (loads(generation) if generation else {})).items():
             row.setdefault(name, value)
+        if kind == Item.Kind.REPLACED:
+            row[OLD_VERSION_OF] = Item(key=key).version_of
         return row | {SET_ASIDE: True} if kind == Item.Kind.SET_ASIDE else row
 
     for page in _pages(study, "cluster, key, data, extra, generation"):
@@ -131,6 +141,7 @@ class _Votes:
         self.study, self.details, self.real_names = study, details, real_names
         self.empty = dict.fromkeys(vote_columns(study, details)) | _marks(study)
         self.names: dict[int, str] = {}
+        self.reviewed = adjudications.has_decisions(study)
 
     def on(self, keys: dict[int, str]) -> dict[int, list[Record]]:
         """The votes on each of these items, oldest first."""
@@ -145,6 +156,7 @@ class _Votes:
                 self.names[annotator.pk] = (
                     annotator.name if self.real_names else annotator.public_name
                 )
+        decisions = adjudications.decisions_on(keys if self.reviewed else ())
         votes = defaultdict(list)
         for item, annotator_id, standing, answer, phase, seconds, *more in stored:
             row = {
@@ -159,6 +171,8 @@ class _Votes:
                 version, at = more
                 # An imported vote has no version, and its time is only that of the import.
                 row.update(zip(DETAILS, (standing, version, version and _moment(at)), strict=True))
+            if item in decisions:
+                row[adjudications.COLUMN] = decisions[item]._asdict()
             row.update(loads(answer))
             votes[item].append(row)
         return votes

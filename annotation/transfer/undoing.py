@@ -1,16 +1,22 @@
 """Takes back what an unfinished import committed, but for what somebody has relied on since."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, F, Max, OuterRef, Q
 
 from analysis.words import counted
+from annotation.actions.items import NewItem
 from annotation.actions.log import log
+from annotation.correcting import versions
 from annotation.models import Annotator, ImportStep, Item, Study, Vote
 from annotation.queue.recount import LockedItem, StoredVote, lock_items, recount
+from annotation.queue.releasing import release_unwanted
+from annotation.transfer.adjudications import remove_decisions
 from annotation.transfer.journal import Journal, Kind
+from annotation.transfer.store import prediction_store
+from annotation.transfer.updating import digest
 
 
 def take_back(journal: Journal) -> str:
@@ -20,10 +26,11 @@ def take_back(journal: Journal) -> str:
         with transaction.atomic():
             journal.hold()
             if step := journal.steps.select_for_update().filter(pk=pk).first():
-                kept[step.kind] += step.size - _UNDO[step.kind](study, step)
+                kept[step.kind] += step.size - UNDO[step.kind](study, step)
                 step.delete()
                 study.touch()
-    nouns = {Kind.ITEMS: "item", Kind.VOTES: "vote"}
+    release_unwanted(study)
+    nouns = {Kind.ITEMS: "item", Kind.UPDATES: "changed item", Kind.VOTES: "vote"}
     if left := " and ".join(counted(kept[k], noun) for k, noun in nouns.items() if kept[k]):
         log(study, None, f"took back an unfinished import, but for {left} already in use")
         return f"The import was taken back, but for {left} already in use."
@@ -82,7 +89,29 @@ def _unmark(study: Study, step: ImportStep) -> int:
     return 0
 
 
-_UNDO = {
+def still_as_updated(study: Study, step: ImportStep) -> list[tuple[Item, NewItem]]:
+    """Each item that nobody has changed since this step did, with what it was before."""
+    records = {before["key"]: (before, after) for before, after in step.before}
+    return [
+        (item, NewItem(**records[item.key][0]))
+        for item in study.items.filter(key__in=records, kind__in=Item.CURRENT).order_by("pk")
+        if digest(versions.as_stored(item)) == records[item.key][1]
+    ]
+
+
+def _restore_items(study: Study, step: ImportStep) -> int:
+    return len(versions.store(study, [before for _, before in still_as_updated(study, step)]))
+
+
+def _remove_judge(study: Study, step: ImportStep) -> int:
+    prediction_store().remove(study, step.ids[0])
+    return 1
+
+
+UNDO: dict[str, Callable[[Study, ImportStep], int]] = {
+    Kind.UPDATES.value: _restore_items,
+    Kind.DECISIONS.value: lambda study, step: remove_decisions(study, step.ids),
+    Kind.JUDGE.value: _remove_judge,
     Kind.ITEMS.value: _remove_items,
     Kind.VOTES.value: _remove_votes,
     Kind.SIMULATED.value: _unmark,

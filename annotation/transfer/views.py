@@ -13,21 +13,24 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 
+from analysis.errors import InputError
 from annotation.access import has_role, signed_in, study_view
 from annotation.actions.log import log
 from annotation.files import limits
 from annotation.files.rows import as_text
 from annotation.files.writing import write_csv
 from annotation.models import Item, Role, Study
-from annotation.pages.helpers import errors_to
+from annotation.pages.helpers import errors_to, page_of
+from annotation.pages.older import check_shown
 from annotation.tasks.messages import text_in
 from annotation.transfer import uploads
-from annotation.transfer.exports import FORMATS, export
+from annotation.transfer.exports import FORMATS, export, exported_votes, why_empty
 from annotation.transfer.forms import ChoicesForm, UploadForm
 from annotation.transfer.preview import preview
+from annotation.transfer.reverting import cost_of_undoing
 from annotation.transfer.store import prediction_store
-from annotation.transfer.work import import_upload, start_import
-from jobs.models import Job
+from annotation.transfer.work import import_upload, start_import, start_undo
+from jobs.models import Job, Status
 
 
 @study_view(Role.OWNER)
@@ -38,13 +41,15 @@ def import_page(request: HttpRequest, study: Study) -> HttpResponse:
             upload = uploads.store(study, form.cleaned_data["file"])
             query = {"holds": form.cleaned_data["holds"]}
             return redirect(reverse("import-preview", args=[study.slug, upload], query=query))
+    latest = Job.objects.in_scope(study.scope).filter(kind=import_upload.kind)[:5]
     context = {
         "study": study,
         "form": form,
         "task": study.task_type,
         "holds": request.GET.get("holds"),
         "megabytes": limits.FILE_BYTES // limits.MEGABYTE,
-        "imports": Job.objects.in_scope(study.scope).filter(kind=import_upload.kind)[:5],
+        "imports": [job for job in latest if job.status != Status.DONE],
+        "page": page_of(request, study.imports.order_by("-pk"), 10),
     }
     return render(request, "transfer/import.html", context)
 
@@ -83,6 +88,21 @@ def preview_page(request: HttpRequest, study: Study, upload: str) -> HttpRespons
     return render(request, "transfer/preview.html", context)
 
 
+@study_view(Role.OWNER)
+def undo_page(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
+    if (done := study.imports.filter(pk=pk).first()) is None:
+        messages.info(request, "That import has been undone.")
+        return redirect("import", study.slug)
+    cost = cost_of_undoing(done)
+    facts = {"The number of votes": [cost]}
+    if request.method == "POST":
+        with errors_to(request):
+            check_shown(request, facts)
+            return redirect("job", start_undo(done, signed_in(request), confirmed=True).pk)
+    context = {"study": study, "done": done, "cost": cost, "facts": facts}
+    return render(request, "transfer/undo.html", context)
+
+
 def _shown(value: object) -> str:
     if isinstance(value, list):
         return " · ".join(map(_shown, value)) or "(none)"
@@ -98,9 +118,9 @@ def export_page(request: HttpRequest, study: Study) -> HttpResponse:
         "study": study,
         "formats": FORMATS,
         "judge": prediction_store().in_use(study),
-        "item_count": kinds.get(Item.Kind.ITEM, 0),
+        "item_count": sum(kinds.get(kind, 0) for kind in Item.ANSWERED),
         "question_count": kinds.get(Item.Kind.QUESTION, 0),
-        "vote_count": study.votes.count() - study.votes.filter(standing="check").count(),
+        "vote_count": exported_votes(study).count(),
     }
     return render(request, "transfer/export.html", context)
 
@@ -111,6 +131,8 @@ def download(request: HttpRequest, study: Study, table: str) -> HttpResponseBase
     with errors_to(request):
         flags = {flag: bool(request.GET.get(flag)) for flag in ("details", "real_names")}
         pieces = export_for(request, study, table, form, **flags)
+        if why := why_empty(study, table):
+            raise InputError(why)
         return attachment(
             for_excel(pieces) if form == "csv" else pieces, f"{study.slug}-{table}", form
         )

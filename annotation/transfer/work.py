@@ -7,11 +7,12 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotation.files.options import Options
-from annotation.models import ImportStep, Study
+from annotation.models import Import, ImportStep, Study
 from annotation.transfer import uploads
 from annotation.transfer.actions import Imported, import_file
 from annotation.transfer.journal import Journal
 from annotation.transfer.predictions import ImportedPredictions, import_predictions
+from annotation.transfer.reverting import check_undo, undo_import
 from annotation.transfer.undoing import take_back
 from jobs.actions import start
 from jobs.context import JobContext
@@ -31,7 +32,7 @@ def start_import(study: Study, upload: str, choices: Mapping[str, Any], user: Us
 def _clear_up(stopped: Job) -> None:
     """An import takes its rows back itself, unless its worker died."""
     if ImportStep.objects.filter(
-        study=stopped.params["study"], author=_author(stopped.pk)
+        study=stopped.params["study"], author=_author(stopped.pk), whole=None
     ).exists():
         params = {"study": stopped.params["study"], "import": stopped.pk}
         title = f"Take back: {stopped.title}"
@@ -88,6 +89,20 @@ def take_back_import(ctx: JobContext) -> dict[str, Any]:
         return {"message": take_back(Journal(study, _author(pk), hold=hold))}
     except _ResumedError:
         return {"message": "The import was resumed."}
+
+
+def start_undo(done: Import, user: User, *, confirmed: bool) -> Job:
+    check_undo(done, confirmed=confirmed)
+    params, title = {"study": done.study_id, "import": done.pk}, f"Undo the import of {done.file}"
+    return start(undo, params, title=title[:200], scope=done.study.scope, user=user, once=True)
+
+
+@job("undo-import", cancellable=False)
+def undo(ctx: JobContext) -> dict[str, Any]:
+    study = Study.objects.get(pk=ctx.params["study"])
+    done = study.imports.filter(pk=ctx.params["import"]).first()
+    message = undo_import(done, ctx.job.user, ctx.progress) if done else "The import is undone."
+    return {"message": message, "url": reverse("import", args=[study.slug])}
 
 
 def _author(job_id: int) -> str:

@@ -69,6 +69,8 @@ _TABLE = (
         api-pace api-payments api-feedback api-erase api-generate api-builtin-questions
         consistency-to-people remove-probe give-persona remove-persona api-consistency-to-people
         api-probe api-paraphrase api-ask-probes api-give-persona api-audit api-audit-sample
+        edit-item correct-items api-edit-items api-items-aside api-delete-items undo-import
+        api-imports api-undo-import
         use-judge delete-judge""",
     ),
     (

@@ -72,6 +72,7 @@ def visitors():
     Membership.objects.create(pk=PK, study=study, user=make_user(SECRET), role="annotator")
     Invite.objects.create(pk=PK, study=study, role="owner", note=SECRET, expires_at=now)
     Submission.objects.create(pk=PK, study=study, remote_id="s", participant=SECRET)
+    study.imports.create(pk=PK, file=SECRET)
     ApiToken.objects.create(pk=PK, user=owner, name=SECRET)
     Job.objects.create(pk=PK, scope=study.scope, user=owner, title=SECRET, status="cancelled")
     Bot.objects.create(pk=PK, study=study, name=SECRET, model="hf:a/b")

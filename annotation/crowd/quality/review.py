@@ -11,7 +11,7 @@ from analysis.errors import InputError
 from annotation.actions.log import log
 from annotation.models import Adjudication, Item, Lease, Study, Vote
 from annotation.queue.recount import basis, recount
-from annotation.queue.targets import ask_for_none, ask_for_votes
+from annotation.queue.targets import ask_for_votes, put_aside
 
 
 def to_review(study: Study) -> QuerySet[Item]:
@@ -70,8 +70,7 @@ def set_aside(item: Item, aside: bool, user: User | None) -> None:
     elif item.kind == Item.Kind.CHECK:
         raise InputError("A hidden check enters no figure. Remove it on the Checks page instead.")
     else:
-        ask_for_none(study, this)
-        this.update(kind=Item.Kind.SET_ASIDE, status=Item.Status.SET_ASIDE, label=None)
+        put_aside(study, this)
     _close_reports(item)
     log(study, user, f"{'set aside' if aside else 'kept'} item {item.key}")
 

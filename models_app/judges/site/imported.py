@@ -26,7 +26,7 @@ class Predictions:
         digest: str,
         batches: Iterable[list[StoredPrediction]],
         user: User | None,
-    ) -> None:
+    ) -> int:
         """A batch at a time, so that no vote waits long. A run is no judge until it is finished."""
         same = {"kind": "grading", "model": name, "revision": digest}
         study.runs.filter(finished_at=None, **same).delete()  # Left by a process that was killed.
@@ -42,6 +42,10 @@ class Predictions:
         except BaseException:
             run.delete()
             raise
+        return run.pk
+
+    def remove(self, study: Study, judge_id: int) -> None:
+        study.runs.filter(pk=judge_id).delete()
 
     def in_use(self, study: Study) -> JudgeInUse | None:
         run = Run.objects.in_use(study)

@@ -120,7 +120,7 @@ def test_cancelling_a_resumed_import_leaves_a_later_ones_rows(
     half_way(lambda: cancel(first))
     run_jobs()
     assert (study.items.count(), study.votes.count()) == (10, 20 * votes)
-    assert not ImportStep.objects.exists()
+    assert not ImportStep.objects.filter(whole=None).exists()
 
 
 def test_a_job_whose_worker_died_finishes_without_duplicates(study, start, kill, run_jobs):

@@ -1,0 +1,1 @@
+"""Correcting items: editing them, setting them aside and deleting them."""
