@@ -117,13 +117,13 @@ class FinishedImportSerializer(serializers.ModelSerializer[models.Import]):
 
 @extend_schema(tags=["files"])
 class Imports(StudyAPIView, ListAPIView[models.Import]):
-    """The imports that can be undone, newest first."""
+    """The imports that can be undone."""
 
     read_role = models.Role.OWNER
     serializer_class = FinishedImportSerializer
 
     def get_queryset(self) -> QuerySet[models.Import]:
-        return self.study.imports.order_by("-pk")
+        return self.study.imports.order_by("pk")
 
 
 class UndoSerializer(serializers.Serializer[Any]):

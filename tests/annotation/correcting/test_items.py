@@ -104,7 +104,7 @@ def test_votes_cast_and_on_their_way_are_paid(change):
     first, second = voter.ids()
     voter.vote(first)
     body = {"all": True, "confirm": True, "values": {"answer": "Other."}}
-    reply = owner.post(f"/api/v1/studies/s/items/{change}", body, "application/json")
+    reply = owner.post(f"/api/v1/studies/s/items/{change}", body, format="json")
     assert reply.status_code == 200, reply.text
     assert not study.leases.filter(state="held").exists()
     assert voter.vote(second).status_code == voter.vote(first, WRONG).status_code == 200
@@ -152,7 +152,7 @@ def test_deleting_takes_old_versions_and_a_clone_leaves_them(run_jobs):
 
 def test_a_model_at_work_is_waited_for():
     study = make_study(items=1)
-    Job.objects.create(scope=study.scope, kind="run-judge", title="Grade", status="running")
+    Job.objects.create(scope=study.scope, kind="run-judge", title="Grade", status="split")
     with pytest.raises(InputError, match="“Grade” is reading"):
         edit(study, "i0", answer="No.")
     assert edit(study, "i0", note="fine") == "Changed 1 item."

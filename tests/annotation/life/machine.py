@@ -78,6 +78,8 @@ class Life(RuleBasedStateMachine):
         self.arrived = {GUEST}
         self.last_seen = {}
         """By name: the item that Undo goes back to."""
+        self.versions, self.edits = {key: [key] for key in sorted(self.model.items)}, 0
+        """By id: what the model has called the item, the present name last."""
         self.first_row, self.stopped_imports, self.older_page = ITEMS, {}, []
         self.offer, self.remote, self.gifts = None, None, 0
         self.known_doubts = self.doubts
@@ -139,8 +141,29 @@ class Life(RuleBasedStateMachine):
         """The item that somebody saw last."""
         key = key_of(self.last_seen[name]) if name in self.last_seen else "i0"
         for item in self.site.rows("/items"):
-            if item["id"] == key:
+            if key_of(item["data"]) == key:
                 assert self.site.do("put", f"/items/{item['number']}/aside", aside=aside)
+
+    @rule(name=anyone, change=one_of("edit", "edit", "delete"))
+    def correct(self, name, change):
+        """One of the first items, which no file holds: if possible, the one somebody saw last.
+
+        The model knows an item by the number in its question, so an edit makes it another item.
+        """
+        seen = key_of(self.last_seen[name]) if name in self.last_seen else "i0"
+        item = next((i for i, keys in self.versions.items() if keys[-1] == seen), None)
+        if (item := item or next(iter(self.versions), None)) is None:
+            return
+        self.edits += 1
+        number = 1000 + self.edits
+        values = {"question": confidence_item(number)["question"]}
+        assert self.site.do("post", f"/items/{change}", ids=[item], values=values, confirm=True)
+        self.model.items.discard(self.versions[item][-1])
+        if change == "edit":
+            self.versions[item].append(f"i{number}")
+            self.model.items.add(f"i{number}")
+        else:
+            self.model.deleted.update(self.versions.pop(item))
 
     # Annotators
 
@@ -368,10 +391,11 @@ class Life(RuleBasedStateMachine):
         self.the_sheet_equals_the_books()
 
     def nothing_acknowledged_is_gone(self):
-        gone = self.model.items - {row["id"] for row in self.site.export("items")}
+        keys = {row["id"]: key_of(row) for row in self.site.export("items")}
+        gone = self.model.items - set(keys.values())
         assert not gone, f"Items are gone: {sorted(gone)}."
         stored = {
-            (row["item"], row["annotator"]): {name: row[name] for name in RIGHT}
+            (keys[row["item"]], row["annotator"]): {name: row[name] for name in RIGHT}
             for row in self.site.export("votes")
         }
         gone = [vote for vote, answer in self.model.votes().items() if stored.get(vote) != answer]

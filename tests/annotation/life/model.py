@@ -31,6 +31,8 @@ class Model:
     share: int | None = None
     reward: int = 0
     items: set = field(default_factory=set)
+    deleted: set = field(default_factory=set)
+    """Items whose votes are gone, and still paid for."""
     imported_votes: dict = field(default_factory=dict)
     people: dict = field(default_factory=lambda: defaultdict(Person))
 
@@ -64,5 +66,6 @@ class Model:
             (item, name): answer
             for name, person in self.people.items()
             for item, answer in person.votes.items()
+            if item not in self.deleted
         }
         return self.imported_votes | cast

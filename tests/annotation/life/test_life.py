@@ -22,6 +22,7 @@ SEED = int(os.environ.get("SAYSO_LIFE_SEED", 1))
 MACHINES = {
     "whole": (Life, 4, 30),
     "items": (Life.only("import_file", "resume_import", "vote", "sample", "set_aside"), 4, 10),
+    "corrections": (Life.only("vote", "undo", "correct", "sample", "set_aside"), 3, 12),
     "pay": (Life.only("publish", "visit", "bonus", "approve", "change_pay"), 4, 15),
     "publishing": (Life.only("publish", "vote", "change_pay", "delete"), 4, 10),
 }

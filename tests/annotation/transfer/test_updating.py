@@ -128,8 +128,8 @@ def test_undoing_by_page_and_api(load, run_jobs):
     Voter(study).vote_on_all()
     load(study, rows(2))
     api, address = api_client(owner), "/api/v1/studies/s/imports"
-    second, first = (row["id"] for row in api.get(address).json()["results"])
-    assert "confirm" in api.post(f"{address}/{first}/undo").json()["detail"]
+    first, second = (row["id"] for row in api.get(address).json()["results"])
+    assert "confirm" in api.post(f"{address}/{first}/undo").text
     assert api.post(f"{address}/{second}/undo").status_code == 202
     run_jobs()
     assert study.items.count() == 1
