@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 
@@ -90,9 +90,7 @@ def preview_page(request: HttpRequest, study: Study, upload: str) -> HttpRespons
 
 @study_view(Role.OWNER)
 def undo_page(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    if (done := study.imports.filter(pk=pk).first()) is None:
-        messages.info(request, "That import has been undone.")
-        return redirect("import", study.slug)
+    done = get_object_or_404(study.imports, pk=pk)
     cost = cost_of_undoing(done)
     facts = {"The number of votes": [cost]}
     if request.method == "POST":
