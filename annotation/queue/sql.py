@@ -59,7 +59,7 @@ def _cursor() -> CursorWrapper:
 
 
 @contextmanager
-def large_cache() -> Iterator[None]:
+def large_cache(megabytes: int = 128) -> Iterator[None]:
     """Items enter the queue's index in random order, which thrashes SQLite's usual cache."""
     if connection.vendor != "sqlite":
         yield
@@ -67,7 +67,7 @@ def large_cache() -> Iterator[None]:
     with connection.cursor() as cursor:
         cursor.execute("PRAGMA cache_size")
         (usual,) = cursor.fetchone()
-        cursor.execute("PRAGMA cache_size = -128000")
+        cursor.execute(f"PRAGMA cache_size = -{megabytes:d}000")
         try:
             yield
         finally:

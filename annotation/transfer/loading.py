@@ -55,7 +55,9 @@ Work = tuple[Iterator[Any], Callable[[Stage, Journal, list[Any]], None]]
 
 
 def load(stage: Stage, journal: Journal, progress: Progress, summary: str) -> None:
-    with sql.large_cache():
+    # Long items are few, so their index is small, and their text would only fill the cache.
+    are_long = stage.items.new and stage.mean_item_bytes() > USUAL_BYTES
+    with sql.large_cache(32) if are_long else sql.large_cache():
         try:
             _in_turns(stage, journal, progress, summary)
         except BaseException:
