@@ -1,8 +1,9 @@
 """Answers a second, against batched `generate` and llama.cpp on the same model and tokens.
 
-python -m benchmarks.generation SHARED_FOLDER [MODEL.gguf ...] [--model NAME] [--scale 0.5]
+python -m benchmarks.generation SHARED_FOLDER [MODEL.gguf ...] [--model NAME] [--scale 4]
 
-Each GGUF file is served by `llama-server`, from PATH.
+Each GGUF file is served by `llama-server`, from PATH. Use one that is built for this processor:
+conda-forge's uses no AVX, and is several times slower.
 """
 
 import argparse
@@ -45,18 +46,18 @@ def jobs(shared: Path, scale: float) -> dict[str, Job]:
         lines = (shared / "data" / file).read_text().splitlines()
         return [json.loads(line) for line in random.Random(0).sample(lines, round(count * scale))]
 
-    trivia = [row["question"] for row in drawn("triviaqa/dev.jsonl", 128)]
+    trivia = [row["question"] for row in drawn("triviaqa/dev.jsonl", 64)]
     chats = [
         WithSources(
             [*turns_of(row["context"]), {"role": "user", "content": row["question"]}],
             sources_of(row["sources"]),
         )
-        for row in drawn("mtrag/answers.jsonl", 8)
+        for row in drawn("mtrag/answers.jsonl", 6)
     ]
     return {
         "short_after_examples": Job(trivia, SHORT_FACTS, (16, 32, 64)),
-        "short": Job(trivia, CHAT, (32, 64, 128), slots=32),
-        "long": Job(chats, CHAT, (1, 2, 4), slots=8),
+        "short": Job(trivia, CHAT, (16, 32, 64), slots=32),
+        "long": Job(chats, CHAT, (1, 2), slots=6),
     }
 
 

@@ -14,7 +14,6 @@ from functools import cached_property
 from typing import Any
 
 import torch
-from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface, RepetitionPenaltyLogitsProcessor
 
 from models_app.bots.decoding import Decoding, Row, advance, choose, read_states, steady_length
@@ -137,43 +136,50 @@ def attend(
     values.index_copy_(1, layout.cells, value[0].index_select(1, layout.places))
     opening = memory.opening.get(layer, (keys[:, :0], values[:, :0]))
     # h: key head, g: query head of that key head, r: row, q: query, k: key, w: width.
-    flat = query[0].to(keys.dtype).unflatten(0, (heads, -1))
-    outputs = []
+    flat = (query[0] * (scaling or width**-0.5)).to(keys.dtype).unflatten(0, (heads, -1))
+    outputs: list[torch.Tensor] = []
     for group in layout.groups:
         cells = group.cells.flatten()
         own = (keys.index_select(1, cells), values.index_select(1, cells))
-        asked, scale = flat.index_select(2, group.queries.flatten()), scaling or width**-0.5
-        if len(group.cells) == 1 and not softcap:
-            outputs.append(_alone(asked, opening, own, scale, sliding_window))
+        asked = flat.index_select(2, group.queries.flatten())
+        if len(group.cells) == 1:
+            outputs += _alone(asked, opening, own, softcap, sliding_window)
         else:
-            outputs.append(_together(asked * scale, opening, own, group, softcap, sliding_window))
+            outputs.append(_together(asked, opening, own, group, softcap, sliding_window))
     return torch.cat(outputs).index_select(0, layout.owners).flatten(1, 2)[None], None
 
 
+def _capped(scores: torch.Tensor, softcap: float | None) -> torch.Tensor:
+    return (scores / softcap).tanh() * softcap if softcap else scores
+
+
 def _alone(
-    asked: torch.Tensor, opening: KeysValues, own: KeysValues, scale: float, window: int | None
-) -> torch.Tensor:
-    """[q, h, g, w] for one row, by torch's fused attention, which holds no table of scores."""
-    heads, _, new, _ = asked.shape
-    reach = -(window + new - 1) if window else 0
+    asked: torch.Tensor,
+    opening: KeysValues,
+    own: KeysValues,
+    softcap: float | None,
+    window: int | None,
+) -> Iterator[torch.Tensor]:
+    """[q, h, g, w] for one row, a block of queries at a time, over the keys that they can see.
+
+    On a CPU in bfloat16 this takes a third of the time of torch's fused attention.
+    """
     keys, values = (
-        (torch.cat([first, rest], 1) if first.shape[1] else rest)[None, :, reach:]
+        torch.cat([first, rest], 1) if first.shape[1] else rest
         for first, rest in zip(opening, own, strict=True)
     )
-    if new == 1:  # The query heads of a key head pass for queries, so its keys are read once.
-        return scaled_dot_product_attention(asked[None, :, :, 0], keys, values, scale=scale)
-    known, mask = keys.shape[2], None
-    queries = asked.flatten(0, 1)[None]
-    if known <= min(2 * new, window or known):
-        # Blank queries for the earlier tokens cost less than a mask, which skips nothing.
-        queries = torch.nn.functional.pad(queries, (0, 0, known - new, 0))
-    else:
-        mask = torch.ones(new, known, dtype=torch.bool, device=keys.device).tril(known - new)
-        mask = mask.triu(known - new - window + 1) if window else mask
-    mixed = scaled_dot_product_attention(
-        queries, keys, values, mask, is_causal=mask is None, scale=scale, enable_gqa=True
-    )
-    return mixed[0, :, -new:].transpose(0, 1).unflatten(1, (heads, -1))
+    end = keys.shape[1] - asked.shape[2]
+    for block in asked.split(MANY_NEW if asked.is_cpu else 512, 2):
+        start, new = end, block.shape[2]
+        first, end = max(0, start + 1 - window) if window else 0, start + new
+        scores = _capped(block.flatten(1, 2) @ keys[:, first:end].mT, softcap)
+        if new > 1:
+            table, square = scores.unflatten(1, (-1, new)), asked.new_ones(new, new).bool()
+            table[..., -new:].masked_fill_(square.triu(1), -torch.inf)
+            if window:
+                table[..., :new].masked_fill_(square.tril(start - window - first), -torch.inf)
+        mixed = scores.softmax(-1) @ values[:, first:end]
+        yield mixed.unflatten(1, (-1, new)).permute(2, 0, 1, 3)
 
 
 def _together(
@@ -190,8 +196,7 @@ def _together(
     asked = asked.unflatten(2, group.queries.shape).transpose(1, 2).contiguous()
     scores = torch.einsum("hrgqw,hrkw->hrgqk", asked, keys)
     scores = torch.cat([torch.einsum("hrgqw,hkw->hrgqk", asked, opening_keys), scores], -1)
-    if softcap:
-        scores = (scores / softcap).tanh() * softcap
+    scores = _capped(scores, softcap)
     scores[..., shared:].masked_fill_(group.later, -torch.inf)
     if window and window < scores.shape[-1]:
         positions = torch.arange(-shared, keys.shape[2], device=keys.device)
