@@ -73,7 +73,8 @@ def store(study: Study, items: Sequence[NewItem]) -> list[NewItem]:
     ours = Item.objects.filter(pk__in=[row.pk for row in rows.values()])
     touched = set(ours.filter(TOUCHED).values_list("pk", flat=True))
     may_return = set(wanted_back(study, ours).values_list("pk", flat=True))
-    before, retired, rewritten, dropped, heirs, asked = [], [], [], [], [], []
+    before = []
+    retired, rewritten, dropped, heirs, asked = (list[Item]() for _ in range(5))
     for new in items:
         if (old := rows.get(new.key)) is None or old.kind not in Item.CURRENT:
             raise InputError(f"Item {quote(new.key)} was removed or changed meanwhile.")

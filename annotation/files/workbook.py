@@ -46,7 +46,7 @@ def read_workbook(
         try:
             assert child.stdout
             replies = _replies(source, child.stdout)
-            source.found.sheets = next(replies, {}).get("sheets", [])
+            source.found.sheets = next(replies, {"sheets": []})["sheets"]
             if opening := next(replies, None):
                 source.found.sheet = opening["sheet"]
                 if opening["others"] and notes is not None:

@@ -56,7 +56,7 @@ def undo_import(done: Import, user: User | None = None, progress: Progress = sil
     """The latest step first, in short transactions. If it is stopped, it can be run again."""
     study = done.study
     steps = list(done.steps.exclude(kind=Kind.ITEMS).order_by("-pk").values_list("pk", flat=True))
-    votes = []
+    votes: list[int] = []
     for at, pk in enumerate(steps):
         progress(at, len(steps) + 1, "Undoing")
         for step in done.steps.filter(pk=pk):

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import reverse
 
@@ -14,6 +15,8 @@ from annotation.models import Membership, Study
 from annotation.tasks.registry import get_task
 from annotation.team.accounts import reset_path
 from annotation.team.members import invite
+from annotation.transfer import uploads
+from annotation.transfer.actions import import_file
 from jobs.runner import run_queued
 from models_app.bots.site.actions import add_bot
 from models_app.models import Endpoint
@@ -41,6 +44,8 @@ def fill_site(prolific, server, monkeypatch):
     _other_tasks(api)
     _training(api)
 
+    with uploads.at_once(ContentFile(b"question,gold,response\nLate?,Yes,No.\n")) as late:
+        import_file(study, late)
     member = make.make_user("member", study, "annotator")
     Membership.objects.create(study=study, user=admin, role="owner")
     untested = make.make_study("untested", items=2, onboarding=[], phase="pilot")
