@@ -1,5 +1,6 @@
 """A row of a file that knows its place, and the text of its cells."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,7 +78,11 @@ def check_length(row: Row, column: str | None, value: object) -> None:
 
 
 def to_json(value: object, option: int = 0) -> bytes:
-    return orjson.dumps(value, _plain, option | orjson.OPT_SERIALIZE_NUMPY)
+    try:
+        return orjson.dumps(value, _plain, option | orjson.OPT_SERIALIZE_NUMPY)
+    except TypeError:  # A stored column may hold a whole number of more than 64 bits.
+        in_order = bool(option & orjson.OPT_SORT_KEYS)
+        return json.dumps(value, ensure_ascii=False, sort_keys=in_order).encode()
 
 
 def _plain(value: object) -> float:

@@ -35,7 +35,8 @@ def read_workbook(
 ) -> Iterator[Row]:
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(source.path) as archive:
         check_size(source.label, sum(part.file_size for part in archive.infolist()), "unpacks to")
-    asked = [str(source.path.resolve()), source.sheet, str(source.header), *expected]
+    # As JSON, names pass whatever the locale is.
+    asked = [str(source.path.resolve()), json.dumps([source.sheet, source.header, [*expected]])]
     with subprocess.Popen(
         [sys.executable, "-m", __name__, *asked],
         cwd=Path(__file__).parents[2],
@@ -153,7 +154,7 @@ def _unmerged(grid: Iterator[list[str]], merges: list[Merge], header: int) -> It
         yield cells
 
 
-def _serve(path: str, sheet: str, header: str, *expected: str) -> None:
+def _serve(path: str, asked: str) -> None:
     if sys.platform == "linux":
         import resource
 
@@ -163,7 +164,7 @@ def _serve(path: str, sheet: str, header: str, *expected: str) -> None:
 
     try:
         size = 0
-        for row in _open_sheet(Path(path), sheet, int(header), list(expected)):
+        for row in _open_sheet(Path(path), *json.loads(asked)):
             if (size := size + sum(map(len, row))) > limits.WORKBOOK_MEMORY:
                 raise MemoryError
             _send(row)

@@ -21,7 +21,7 @@ _NOT_FOR = {
     "votes": ("chat", "name", "known", "confirm"),
     "predictions": ("chat", "annotator", "known", "confirm"),
 }
-_IN_SIGHT = ("mask", "name", "sheet", "header")
+_IN_SIGHT = ("mask", "name", "sheet", "header", "known", "confirm")
 """The options that are not folded away."""
 _TITLES = {"id": "Your own id", "cluster": "Shared question or dialogue", "group": "Group of rows"}
 

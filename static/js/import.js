@@ -33,8 +33,6 @@ form?.addEventListener("change", async (event) => {
   for (const id of ["verdict", "columns", "sample"]) {
     document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
   }
-  // A clash is settled among the options.
-  if (page.querySelector("#choices details[open]")) form.querySelector("details").open = true;
   document.getElementById(focused)?.focus();
   // Coming back from a failed import then finds the same choices.
   history.replaceState(null, "", `?${query}`);

@@ -81,6 +81,8 @@ def test_another_column_touches_no_vote():
     assert (new.bot, new.extra) == ("owl", {"release": "2.1"})
     assert study.fingerprint() != before
     assert edit(study, "i0", bot="owl") == "Nothing has changed."
+    edit(study, "i0", trace=10**20)
+    assert study.items.get().extra["trace"] == 10**20
 
 
 @pytest.mark.parametrize(
