@@ -12,14 +12,18 @@ MAX_CHARACTERS = 2_000_000
 MAX_DEPTH = 30
 
 _NULLS = ("", "~", "null")
+_TYPED = re.compile(r"true|false|-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
 # An escaped backslash is matched too, so that its second half starts no escape.
 _JSON_ONLY = re.compile(
     r"\\ud[89ab]..\\ud[c-f]..|\\\\|[\x7f-\x9f\u2028\u2029\ufeff]", re.IGNORECASE
 )
 
 
-def load(text: str) -> Any:
-    """Lists, dicts, texts and None. Whoever knows a value's type converts it."""
+def load(text: str, *, typed: bool = False) -> Any:
+    """Lists, dicts, texts and None. Whoever knows a value's type converts it.
+
+    With `typed`, what JSON would read as a number, true or false is one, unless it is quoted.
+    """
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The YAML is longer than {MAX_CHARACTERS:,} characters.")
     text = _json_as_yaml(text)
@@ -30,7 +34,7 @@ def load(text: str) -> Any:
         raise _error(error.problem_mark, f"this is not valid YAML ({error.problem})") from error
     except yaml.YAMLError as error:
         raise InputError(f"This is not valid YAML: {error}") from error
-    return None if root is None else _plain(root)
+    return None if root is None else _plain(root, typed)
 
 
 def dump(data: Any) -> str:
@@ -63,18 +67,20 @@ def _check_events(text: str) -> None:
             raise _error(event.start_mark, "aliases are not read. Quote a text that starts with *")
 
 
-def _plain(node: yaml.Node) -> Any:
+def _plain(node: yaml.Node, typed: bool) -> Any:
     if isinstance(node, yaml.ScalarNode):
+        if typed and not node.style and _TYPED.fullmatch(node.value):
+            return json.loads(node.value)
         return None if not node.style and node.value in _NULLS else node.value
     if isinstance(node, yaml.SequenceNode):
-        return [_plain(child) for child in node.value]
+        return [_plain(child, typed) for child in node.value]
     mapping: dict[str, Any] = {}
     for key, value in node.value:
         if not isinstance(key, yaml.ScalarNode):
             raise _error(key.start_mark, "a key must be a text")
         if key.value in mapping:
             raise _error(key.start_mark, f"“{key.value}” is given twice")
-        mapping[key.value] = _plain(value)
+        mapping[key.value] = _plain(value, typed)
     return mapping
 
 

@@ -1,7 +1,8 @@
-"""An OpenAI-compatible server on loopback that follows a script, for tests and benchmarks.
+"""A scripted server on loopback, for tests and benchmarks: OpenAI's API, and a team's own bot.
 
 with MockOpenAI(lambda body: "Paris") as server:
     ...  # server.url is its base URL, and server.requests what it was sent.
+    ...  # server.own_url is the team's endpoint.
 """
 
 import json
@@ -10,7 +11,7 @@ import re
 import threading
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -21,7 +22,10 @@ Body = dict[str, Any]
 
 @dataclass(frozen=True)
 class Reply:
-    """`body` is sent as JSON, or as it is if it is text. Status 0 hangs up without a reply."""
+    """`body` is sent as JSON, or as it is if it is text, or piece by piece if it is an iterator.
+
+    Status 0 hangs up without a reply.
+    """
 
     body: Any
     status: int = 200
@@ -89,6 +93,17 @@ def error(status: int, message: str, headers: dict[str, str] | None = None, **mo
     return Reply({"error": {"message": message, **more}}, status, headers or {})
 
 
+def streamed(events: Iterable[Any]) -> Reply:
+    """Server-sent events. A text is sent as it is, and anything else as an event's JSON."""
+    pieces = (one if isinstance(one, str) else f"data: {json.dumps(one)}\n\n" for one in events)
+    return Reply(pieces, headers={"content-type": "text/event-stream"})
+
+
+def support_bot(body: Body) -> Body:
+    hits = [{"text": "A passage."}, {"text": "Another."}]
+    return {"data": {"reply": f"Answer to {body.get('message')}", "hits": hits}}
+
+
 def word_counts(body: Body) -> Body:
     """Embeddings that are near when texts share words, listed last first."""
     rows = []
@@ -117,6 +132,8 @@ class MockOpenAI(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.chat, self.embeddings, self.delay = chat, embeddings, delay
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.own: Script = support_bot
+        self.own_url = f"http://127.0.0.1:{self.server_port}/chat"
         self.requests: list[Request] = []
 
     def __enter__(self) -> Self:
@@ -131,9 +148,10 @@ class MockOpenAI(ThreadingHTTPServer):
         self.requests.append(request)
         time.sleep(self.delay)
         scripts = {"/v1/chat/completions": self.chat, "/v1/embeddings": self.embeddings}
-        if request.path not in scripts:
+        script = self.own if request.path.startswith("/chat") else scripts.get(request.path)
+        if script is None:
             return error(404, "Not found")
-        reply = scripts[request.path](request.body)
+        reply = script(request.body)
         if isinstance(reply, Reply):
             return reply
         return Reply(completion(reply) if isinstance(reply, str) else reply)
@@ -149,11 +167,14 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self) -> None:
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        body = json.loads(self.rfile.read(int(self.headers["content-length"] or 0)) or "{}")
         headers = {name.lower(): value for name, value in self.headers.items()}
         reply = self.server.reply_to(Request(self.path, headers, body))
         if not reply.status:
             self.close_connection = True
+            return
+        if isinstance(reply.body, Iterator):
+            self._stream(reply)
             return
         is_text = isinstance(reply.body, str)
         content = (reply.body if is_text else json.dumps(reply.body)).encode()
@@ -163,6 +184,18 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content)
+
+    def do_GET(self) -> None:
+        self.do_POST()
+
+    def _stream(self, reply: Reply) -> None:
+        self.send_response(reply.status)
+        for name, value in (reply.headers | {"transfer-encoding": "chunked"}).items():
+            self.send_header(name, value)
+        self.end_headers()
+        for piece in map(str.encode, reply.body):
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece))
+        self.wfile.write(b"0\r\n\r\n")
 
     def log_message(self, *details: Any, **more: Any) -> None:
         """Quiet."""

@@ -8,7 +8,13 @@ from typing import Any
 from analysis.errors import InputError
 from models_app.bots.protocol import Bot
 
-PROVIDERS = {"hf": "models_app.bots.huggingface", "openai": "models_app.bots.served"}
+PROVIDERS = {
+    "hf": "models_app.bots.huggingface",
+    "openai": "models_app.bots.served",
+    "api": "models_app.bots.served.api",
+    "py": "models_app.bots.served.function",
+}
+BOT_HELP = "hf:NAME_OR_FOLDER, openai:MODEL, api:FILE or py:module:function"
 # The folder that a training run saves is a bot too. It is known by one file.
 TRAINED = {
     "controlled-bot.json": "models_app.control.bot",
@@ -17,19 +23,25 @@ TRAINED = {
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """The provider and the model of `hf:NAME_OR_FOLDER` or `openai:MODEL`."""
+    """The provider, which is the prefix, and the model."""
     provider, _, model = name.strip().partition(":")
     if provider not in PROVIDERS or not model.strip():
         raise InputError(
             f"{name!r} is not a bot. Write hf:NAME_OR_FOLDER, as in "
-            "hf:HuggingFaceTB/SmolLM2-360M-Instruct, or openai:MODEL."
+            "hf:HuggingFaceTB/SmolLM2-360M-Instruct, or openai:MODEL, api:FILE or "
+            "py:module:function."
         )
     return provider, model.strip()
 
 
 def is_served(name: str) -> bool:
-    """Whether a server runs it, and not this machine."""
+    """Whether an OpenAI-compatible server runs it."""
     return name.strip().startswith("openai:")
+
+
+def is_own(name: str) -> bool:
+    """Whether it is a team's own endpoint or function, and not a bare model."""
+    return name.strip().startswith(("api:", "py:"))
 
 
 def typed_name(text: str, *, served: bool) -> str:
@@ -42,9 +54,10 @@ def typed_name(text: str, *, served: bool) -> str:
 
 def folder_of(name: str) -> Path | None:
     """The folder that a bot is loaded from, if it is from neither the hub nor a server."""
+    provider, model = split_name(name)
     # Unlike Path's, these take a name that no file could have without an error.
-    folder = Path(os.path.expanduser(split_name(name)[1]))  # noqa: PTH111
-    return folder if not is_served(name) and os.path.isdir(folder) else None  # noqa: PTH112
+    folder = Path(os.path.expanduser(model))  # noqa: PTH111
+    return folder if provider == "hf" and os.path.isdir(folder) else None  # noqa: PTH112
 
 
 def trained_module(name: str) -> str | None:
@@ -60,7 +73,7 @@ def load_bot(name: str, **endpoint: Any) -> Bot:
     if trained := trained_module(name):
         bot: Bot = import_module(trained).load(folder_of(name), **endpoint)
         return bot
-    if endpoint and not is_served(name):
+    if endpoint and provider == "hf":
         raise InputError(
             f"{name} runs on this machine. Only openai:MODEL takes a server's address."
         )

@@ -70,7 +70,7 @@ def _worded(
     """The system prompt, and the other turns: the user's examples or these, then the prompt's."""
     sources: Sequence[SourceText] = ()
     if isinstance(prompt, WithSources):
-        prompt, sources = prompt.messages, prompt.sources
+        sources, prompt = prompt.sources, prompt.messages
     given = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     whole = all(isinstance(m, dict) and "role" in m and "content" in m for m in given)
     if not (whole and given and given[-1]["role"] == "user"):

@@ -108,7 +108,7 @@ class Reply:
     cut_off: bool = False  # It ran into the token limit.
     problem: str = ""  # Why this one question went unanswered, such as its length.
     p_correct: float | None = None  # From a bot that carries its own calibrator.
-    spelling: tuple[Token, ...] | None = None  # From `answer_as`. It may include reasoning.
+    spelling: tuple[Token, ...] | None = None  # Of a reply that was held to a schema.
     reasoning: str = ""
     sources: Sequence[Any] | None = None  # What the bot says that it answered from.
     seconds: float | None = field(default=None, compare=False)  # From asking to the last word.
@@ -138,18 +138,6 @@ class Bot(Protocol):
 
     def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:
         """JSON for the record: `bot`, `model`, `revision`, `prompt` and `settings` at least."""
-
-
-@runtime_checkable
-class KeepsToSchemas(Protocol):
-    def answer_as(
-        self,
-        schemas: Sequence[Mapping[str, Any]],
-        questions: Sequence[Prompt],
-        settings: BotSettings,
-        progress: Progress = silent,
-    ) -> list[Reply]:
-        """As `answer`, with each reply held to its JSON schema if the provider can do that."""
 
 
 @runtime_checkable

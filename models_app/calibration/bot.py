@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.errors import InputError
 from analysis.progress import Progress, part_of, silent
-from models_app.bots.loading import folder_of, is_served, load_bot, trained_module
+from models_app.bots.loading import folder_of, is_own, is_served, load_bot, trained_module
 from models_app.bots.protocol import DEFAULT_SETTINGS, Bot, BotSettings, Prompt, Reply
 from models_app.calibration.calibrator import Calibrator
 from models_app.calibration.evidence import SHARD_SIZE, observe
@@ -62,6 +62,11 @@ class CalibratedBot:
         calibrator = Calibrator.from_json(data["calibrator"])
         if base is None:
             require_untrained(data["bot"])
+            if is_own(data["bot"]) and not endpoint.get("call"):
+                raise InputError(
+                    f"This was made from {data['bot']}, and a saved file may not choose code to "
+                    "run or an address. Load it in Python, and give that bot as `base`."
+                )
             base = load_bot(data["bot"], **endpoint)
         # Release 0.1 asked for brief answers without saying so.
         return cls(base, BotSettings(**{"brief": True} | data["settings"]), calibrator)

@@ -11,7 +11,7 @@ from annotation.files.console import map_option, out_option, output, progress_ba
 from annotation.files.items import ReadItem, read_items
 from annotation.files.rows import as_text, quote, to_json
 from annotation.tasks.confidence import Quiz
-from models_app.bots.loading import load_bot
+from models_app.bots.loading import BOT_HELP, load_bot
 from models_app.bots.protocol import DEFAULT_MAX_TOKENS, BotSettings
 from models_app.bots.served.endpoint import SERVER_OPTIONS
 from models_app.bots.served.options import endpoint_options, together
@@ -25,7 +25,7 @@ VERDICTS = dict.fromkeys(("true", "1", "yes", "right", "extra"), True) | dict.fr
     ("false", "0", "no", "wrong", "other"), False
 )
 run_options = together(
-    click.option("--bot", required=True, help="hf:NAME_OR_FOLDER or openai:MODEL."),
+    click.option("--bot", required=True, help=f"{BOT_HELP}."),
     endpoint_options,
     click.option(
         "--questions",

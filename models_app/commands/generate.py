@@ -10,6 +10,8 @@ import click
 
 from annotation.actions.studies import find_study
 from annotation.files.console import out_option, print_json, progress_bar
+from models_app.bots.examples import read_examples
+from models_app.bots.loading import BOT_HELP
 from models_app.bots.served.options import endpoint_options
 from models_app.bots.site.actions import generate_here
 from models_app.bots.site.command_line import bot_from_command
@@ -20,7 +22,7 @@ from models_app.bots.site.command_line import bot_from_command
 @click.option(
     "--bot",
     required=True,
-    help="hf:NAME_OR_FOLDER, openai:MODEL, or the name of one of the study's bots.",
+    help=f"{BOT_HELP}, or the name of one of the study's bots.",
 )
 @click.option("--name", help="What reports call a new bot.  [default: as --bot]")
 @click.option("--limit", type=int, help="Ask only the first so many questions.")
@@ -28,8 +30,20 @@ from models_app.bots.site.command_line import bot_from_command
 @click.option(
     "--style",
     type=click.Choice(["factual", "chat"]),
-    help="A short answer, or a reply in a conversation.  [default: factual in a confidence study]",
+    help="factual asks for a few words, by example. By default only a base model gets a prompt.",
 )
+@click.option(
+    "--brief/--no-brief",
+    default=None,
+    help="Ask for a short answer in that style.  [default: with --style factual]",
+)
+@click.option("--template", help="Your own words around {question}, and perhaps {sources}.")
+@click.option(
+    "--examples",
+    type=click.Path(path_type=Path),
+    help="A file with question and answer, to lead with.",
+)
+@click.option("--with-sources", is_flag=True, default=None, help="Give it each item's sources.")
 @click.option("--system", help="A persona or system prompt.")
 @click.option("--temperature", type=float, help="0 gives the likeliest answer.  [default: 0]")
 @click.option("--max-tokens", type=int, help="The longest answer.")
@@ -39,6 +53,7 @@ from models_app.bots.site.command_line import bot_from_command
 def command(
     slug: str, bot: str, limit: int | None, samples: int, out: Path | None, **options: Any
 ) -> None:
+    options["examples"] = options["examples"] and read_examples(options["examples"])
     with bot_from_command(find_study(slug), bot, **options) as chosen, progress_bar() as progress:
         result = generate_here(chosen, samples=samples, limit=limit, progress=progress).result
     click.echo(result["message"], err=True)

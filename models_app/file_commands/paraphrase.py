@@ -7,14 +7,14 @@ import click
 
 from annotation.files.console import file_argument, map_option, out_option, print_rows, progress_bar
 from annotation.files.reading import read_columns
-from models_app.bots.loading import load_bot
+from models_app.bots.loading import BOT_HELP, load_bot
 from models_app.bots.served.options import endpoint_options
 from models_app.distinct.paraphrase import paraphrase
 
 
 @click.command()
 @file_argument
-@click.option("--bot", required=True, help="hf:NAME_OR_FOLDER or openai:MODEL.")
+@click.option("--bot", required=True, help=f"{BOT_HELP}.")
 @endpoint_options
 @map_option
 @out_option

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from annotation.tasks.reasoning import separate_reasoning
+
 TONE_SCORES = {"OT": 0.0, "DK": 0.0, "LO": 0.5, "HI": 0.9}
 """Where each class lies from 0 to 1, for a grader that tells no finer grades apart."""
 TONES = tuple(TONE_SCORES)
@@ -19,7 +21,7 @@ class Answered:
     @property
     def spoken(self) -> str:
         """The answer without the reasoning that a log may have kept, and of a bounded length."""
-        return self.answer.rpartition("</think>")[2].strip()[:LONGEST_ANSWER]
+        return separate_reasoning(self.answer).answer.strip()[:LONGEST_ANSWER]
 
     @classmethod
     def of(cls, item: Mapping[str, Any]) -> "Answered":

@@ -8,18 +8,21 @@ from django.db.models import Q
 
 from annotation.models import Study
 from models_app.bots.protocol import BotSettings
-from models_app.bots.served.endpoint import LIMIT_FIELDS, SERVER_OPTIONS
+from models_app.bots.served.endpoint import LIMIT_FIELDS, SERVER_OPTIONS, TIMEOUT
 from models_app.models.runs import Run
 
 SETTINGS = tuple(field.name for field in fields(BotSettings))
 
 
 class Endpoint(models.Model):
-    """An OpenAI-compatible server. It names the variable that holds its key, and never the key."""
+    """An OpenAI-compatible server or, with a `call`, a team's own endpoint.
+
+    It names the variable that holds its key, and never the key.
+    """
 
     name = models.CharField(max_length=100, blank=True)
     base_url = models.CharField(
-        "address", max_length=400, unique=True, help_text="Such as https://api.openai.com/v1"
+        "address", max_length=400, help_text="Such as https://api.openai.com/v1"
     )
     key_variable = models.CharField(
         "environment variable with its key",
@@ -34,6 +37,9 @@ class Endpoint(models.Model):
         choices=[("", "Automatic"), *((name, name) for name in LIMIT_FIELDS)],
     )
     concurrency = models.PositiveSmallIntegerField("requests at a time, a worker", default=8)
+    timeout = models.FloatField("seconds that a reply may take", default=TIMEOUT)
+    call = models.JSONField(null=True, blank=True)
+    """What the file of an `api:` bot says beside its address and its key, such as the body."""
     offered = models.BooleanField(
         "offer it to the owners of every study",
         default=True,
@@ -44,9 +50,14 @@ class Endpoint(models.Model):
         ordering = ("pk",)
         constraints = (
             models.UniqueConstraint(
+                name="an_address_has_one_server",
+                fields=["base_url"],
+                condition=Q(call__isnull=True),
+            ),
+            models.UniqueConstraint(
                 name="a_key_has_one_endpoint",
                 fields=["key_variable"],
-                condition=~Q(key_variable=""),
+                condition=~Q(key_variable="") & Q(call__isnull=True),
                 violation_error_message="That variable holds the key of another server.",
             ),
         )
@@ -56,7 +67,7 @@ class Endpoint(models.Model):
 
     def options(self) -> dict[str, Any]:
         """The keywords of `load_bot`."""
-        return {name: getattr(self, name) for name in SERVER_OPTIONS}
+        return {name: getattr(self, name) for name in (*SERVER_OPTIONS, "call")}
 
 
 class Bot(models.Model):
@@ -66,7 +77,7 @@ class Bot(models.Model):
     name = models.CharField(max_length=300)
     """Its answers carry this as their `bot`."""
     model = models.CharField(max_length=500)
-    """`hf:NAME_OR_FOLDER` or `openai:MODEL`."""
+    """With its prefix. After `api:` it is only a label, since the endpoint says the rest."""
     endpoint = models.ForeignKey(
         Endpoint, models.PROTECT, null=True, blank=True, related_name="bots"
     )
@@ -97,6 +108,11 @@ class Bot(models.Model):
         """Whether another machine does the heavy work of answering."""
         return self.endpoint_id is not None
 
+    @property
+    def is_function(self) -> bool:
+        return self.model.startswith("py:")
+
     def settings(self, sample: int = 1) -> BotSettings:
         stored: dict[str, Any] = {name: getattr(self, name) for name in SETTINGS}
-        return BotSettings(**stored | {"seed": self.seed + sample - 1})
+        stored["seed"] += sample - 1
+        return BotSettings(**stored)

@@ -17,6 +17,7 @@ from annotation.models import Item, Study
 from annotation.team.work import start_deleting
 from jobs import actions as jobs
 from models_app.bots.site.actions import check_place
+from models_app.bots.site.loading import named_by_a_command
 from models_app.models import Endpoint
 from reports.audit.plan import Plan
 from reports.audit.work import audit_bot
@@ -56,7 +57,8 @@ def audit_here(
     audit = _create(plan, facts, questions, None)
     params = {"audit": audit.pk, "server": dict(server)}
     try:
-        jobs.run_here(audit_bot, params, title=str(audit), progress=progress)
+        with named_by_a_command(plan.bot, server):
+            jobs.run_here(audit_bot, params, title=str(audit), progress=progress)
     except BaseException:
         for row in (*audit.studies, audit):
             row.delete()

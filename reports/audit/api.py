@@ -26,8 +26,8 @@ TAGS = ["audits"]
 
 
 class AuditRequestSerializer(serializers.Serializer[Any]):
-    bot = serializers.CharField(max_length=400, help_text="hf:NAME or openai:MODEL.")
-    endpoint = serializers.IntegerField(default=None, help_text="The server of an openai: bot.")
+    bot = serializers.CharField(max_length=400, help_text="hf:NAME, openai:MODEL or api:NAME.")
+    endpoint = serializers.IntegerField(default=None, help_text="Of an openai: or api: bot.")
     file = serializers.FileField(default=None, help_text="Questions; by default, built-in ones.")
     limit = serializers.IntegerField(default=None, min_value=1, max_value=10**9)
     probes = serializers.IntegerField(default=DEFAULT_PROBES)

@@ -6,8 +6,8 @@ from analysis.errors import InputError
 from annotation.models import Item, Study
 from jobs.context import JobContext
 from jobs.registry import Result, job
-from models_app.bots.loading import load_bot
 from models_app.bots.site.answering import Answering
+from models_app.bots.site.loading import load
 from models_app.bots.site.work import begin_run, finish_run
 from models_app.distinct.count import count_distinct
 from models_app.distinct.sets import AnswerSet
@@ -52,7 +52,7 @@ def _ask(ctx: JobContext, audit: Audit, study: Study) -> None:
     if study.runs.filter(kind="generation", finished_at__isnull=False).exists():
         grade_new_items(study, ctx.progress)
         return
-    model = load_bot(bot.model, **ctx.params["server"])
+    model = load(bot, ctx.params["server"])
     run = begin_run(ctx, bot, model.describe(bot.settings()), 1)
     asked = study.items.filter(kind=Item.Kind.QUESTION).order_by("pk")
     answering, keys = Answering(ctx, bot, run.pk, model), dict(asked.values_list("pk", "key"))

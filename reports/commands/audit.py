@@ -7,6 +7,7 @@ import click
 
 from analysis.errors import InputError
 from annotation.files.console import map_option, out_option, output, progress_bar
+from models_app.bots.loading import BOT_HELP
 from models_app.bots.served.options import endpoint_options
 from models_app.bots.site.actions import builtin_items
 from reports.audit.actions import (
@@ -25,7 +26,7 @@ from reports.models import Audit
 
 
 @click.command()
-@click.option("--bot", help="hf:NAME_OR_FOLDER or openai:MODEL.")
+@click.option("--bot", help=f"{BOT_HELP}.")
 @click.option(
     "--questions",
     type=click.Path(path_type=Path),

@@ -23,6 +23,7 @@ from reports.study.judge import against_people
 from reports.study.methods import methods
 from reports.study.panels import panel_blocks
 from reports.study.precision import precision
+from reports.study.replies import replies_part
 from reports.study.results import MAX_DRAWN_BOTS, Part, Results
 from reports.study.tasks.base import report_for
 
@@ -48,6 +49,7 @@ def build(study: Study, by: str, progress: Progress = silent) -> Report:
     progress(3, 4, "Breaking the figures down")
     if column:
         part += breakdown(results, axes, column, columns.groups(column))
+    part += replies_part(results)
     part += agreement
     planning = precision(results)
     paragraph = methods(results, axes, agreement.json["agreement"], planning["seconds_per_vote"])

@@ -82,6 +82,7 @@ _TABLE = (
     ),
     ({"owner"}, {"owner"}, "revoke-token api-token"),
     (ADMIN, ADMIN, "people endpoints endpoint metrics admin:index"),
+    (ADMIN, ADMIN, "try-endpoint api-try-endpoint"),
     (ADMIN, ADMIN, "prolific-offer prolific-places prolific-act prolific-connect"),
 )
 

@@ -1,4 +1,4 @@
-"""Bots behind an OpenAI-compatible server: OpenAI itself, vLLM, llama.cpp, Ollama and others."""
+"""Bots that Sayso calls: OpenAI-compatible servers, a team's own endpoints, and functions."""
 
 from typing import Any
 

@@ -1,12 +1,14 @@
 """Vectors from /embeddings."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
+from models_app.bots.served.calling import Caller
 from models_app.bots.served.connection import Connection
 from models_app.bots.served.endpoint import Endpoint
 
@@ -20,11 +22,13 @@ def embed(
     """A row for each text, as the server scales it. Long texts are cut; a blank one gets zeros."""
     cut = [text.strip().encode()[:_TEXT_BYTES].decode(errors="ignore") for text in texts]
     distinct = list(dict.fromkeys(filter(None, cut)))
-    connection = Connection(endpoint)
+    if endpoint.call:
+        raise InputError(f"{endpoint.base_url} is a bot’s endpoint, and gives no embeddings.")
+    connection, caller = Connection(endpoint), Caller(endpoint.concurrency)
 
     def ask(batch: list[str]) -> dict[str, NDArray[np.float32]]:
         body = {"model": model, "input": batch, "encoding_format": "float"}
-        reply = connection.post("/embeddings", body)
+        reply, _ = caller.call(lambda: connection.post("/embeddings", body))
         try:
             rows = sorted(reply["data"], key=lambda row: row.get("index", 0))
             matrix = np.array([row["embedding"] for row in rows], np.float32)
@@ -38,10 +42,11 @@ def embed(
         return dict(zip(batch, matrix, strict=True))
 
     vectors: dict[str, NDArray[np.float32]] = {}
-    for arrived in connection.each(ask, list(_batches(distinct))):
-        for _, found in arrived:
-            vectors |= found
-        progress(len(vectors), len(distinct), "Embedding")
+    with closing(caller.each(ask, list(_batches(distinct)))) as arrivals:
+        for arrived in arrivals:
+            for _, found in arrived:
+                vectors |= found
+            progress(len(vectors), len(distinct), "Embedding")
     blank = np.zeros_like(next(iter(vectors.values()), np.zeros(1, np.float32)))
     return np.array([vectors.get(text, blank) for text in cut]).reshape(len(cut), len(blank))
 

@@ -1,5 +1,6 @@
 """What a server's error means: wait, skip this question, or stop."""
 
+import json
 import math
 import re
 import time
@@ -7,6 +8,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from typing import Any
+
+from analysis.errors import InputError
+
+LONGEST_WAIT = 120.0
 
 _BILLING = frozenset(
     {
@@ -17,36 +23,80 @@ _BILLING = frozenset(
         "organization_usage_limit_exceeded",
     }
 )
-_TOO_LONG = re.compile(r"context_length_exceeded|exceed_context_size|maximum context length")
-_FILTERED = frozenset({"content_filter", "content_policy_violation", "invalid_prompt"})
+_TOO_LONG = re.compile(
+    r"context_length_exceeded|exceed_context_size|maximum context length|prompt is too long"
+    r"|exceeds? (the )?context (limit|window)|input token count|maximum model length",
+    re.IGNORECASE,
+)
+_FILTERED = frozenset({"content_filter", "content_policy_violation", "invalid_prompt", "flagged"})
 
 
 @dataclass(frozen=True)
 class Failure:
     status: int
-    """0 when no reply came."""
+    """0 when no reply came, and 200 when one came that holds no answer."""
     message: str
     codes: frozenset[str] = frozenset()
     param: str = ""
     wait: float | None = None
     """The seconds that the server asks for before another try."""
+    overtime: bool = False
 
     @classmethod
     def read(cls, status: int, body: object, headers: Mapping[str, str]) -> "Failure":
-        """`body` is the reply's "error", or the whole reply from a server that has no such key."""
-        fields = body if isinstance(body, dict) else {"message": body}
+        fields = _fields(body)
         message = fields.get("message") or fields.get("detail") or body or "no reason"
-        return cls(
-            status,
-            " ".join(str(message).split()),
-            frozenset(str(fields[name]) for name in ("type", "code") if fields.get(name)),
-            str(fields.get("param") or ""),
-            _wait(headers),
+        codes = {str(fields[name]) for name in ("type", "code") if fields.get(name)}
+        # OpenRouter tells its moderation from a key's lack of rights only here.
+        if isinstance(about := fields.get("metadata"), dict):
+            codes |= {"flagged"} if about.keys() & {"reasons", "flagged_input"} else set()
+            message = f"{message} {about.get('raw') or ''}"
+        said = message if isinstance(message, str) else json.dumps(message, ensure_ascii=False)
+        param = str(fields.get("param") or "")
+        return cls(status, " ".join(said.split()), frozenset(codes), param, _wait(headers))
+
+    @classmethod
+    def inside(cls, body: object) -> "Failure":
+        """An error that came with the status 200."""
+        code = _fields(body).get("code")
+        return cls.read(code if isinstance(code, int) and 400 <= code < 600 else 500, body, {})
+
+    @classmethod
+    def late(cls, seconds: float) -> "Failure":
+        return cls(0, f"took over {seconds:g} seconds to answer", overtime=True)
+
+    @property
+    def reached(self) -> bool:
+        return bool(self.status or self.overtime)
+
+    @property
+    def busy(self) -> bool:
+        """Anthropic's 529 is its 503."""
+        return self.status in (429, 503, 529)
+
+    @property
+    def crowded(self) -> bool:
+        """llama.cpp's slots share one cache. When it is full, all the requests in it fail."""
+        return self.status == 500 and "context size has been exceeded" in self.message.lower()
+
+    @property
+    def is_refusal(self) -> bool:
+        """Of this question, or of every one: only another question can tell."""
+        of_all = self.status in (401, 407) or self.out_of_credit or self.may_pass
+        return (self.status == 200 or 400 <= self.status < 500) and not of_all
+
+    @property
+    def leaves_no_room(self) -> bool:
+        """vLLM and others count the token limit against the context, whatever is then written."""
+        counted = re.search(
+            r"max_(completion_)?tokens|in the completion|output tokens", self.message
         )
+        return bool(counted and _TOO_LONG.search(self.message))
 
     @property
     def out_of_credit(self) -> bool:
-        return self.status == 402 or bool(self.codes & _BILLING)
+        said = "credit balance is too low" in self.message  # Anthropic's, with the status 400.
+        return self.status == 402 or said or bool(self.codes & _BILLING)
 
     @property
     def about_the_input(self) -> bool:
@@ -65,9 +115,9 @@ class Failure:
         return passing and not self.out_of_credit and not self.about_the_input
 
     @property
-    def may_be_about_the_schema(self) -> bool:
-        """llama.cpp has refused one with status 500."""
-        other_cause = self.about_the_input or self.out_of_tokens or self.out_of_credit
+    def may_be_about_an_extra(self) -> bool:
+        """llama.cpp has refused a schema with status 500."""
+        other_cause = self.about_the_input or self.out_of_credit or self.crowded
         return self.status in (400, 422, 500, 501) and not other_cause
 
     @property
@@ -79,11 +129,33 @@ class Failure:
         """Whether it says that the server or the model does not take this parameter."""
         if self.status not in (400, 403, 422) or self.about_the_input:
             return False
-        if self.param and not parameter.endswith("tokens"):
-            return self.param == parameter
-        named = self.param == parameter or re.search(rf"\b{parameter}\b", self.message)
-        refused = r"unsupported|not support|not allowed|not permitted|unknown|unrecognized"
+        if not parameter.endswith("tokens"):
+            # Whatever it says of one that Sayso may leave out, as "deprecated" or "not enabled".
+            named = re.search(rf"\b{parameter}\b", self.message, re.IGNORECASE)
+            return self.param == parameter or bool(named)
+        named = re.search(rf"\b{parameter}\b", f"{self.param} {self.message}")
+        refused = (
+            r"unsupported|not support|not allowed|not permitted|unknown|unrecognized|deprecated"
+        )
         return bool(named and re.search(refused, self.message, re.IGNORECASE))
+
+
+class RequestFailed(InputError):
+    own_fault = False
+    """It failed again while the server was answering others."""
+
+    def __init__(self, message: str, failure: Failure) -> None:
+        super().__init__(message)
+        self.failure = failure
+
+
+def _fields(body: object) -> dict[str, Any]:
+    """Gemini puts its error in a list, and older vLLM leaves out the key "error"."""
+    body = body[0] if isinstance(body, list) and body else body
+    inner = (body.get("error") or body) if isinstance(body, dict) else body
+    if isinstance(inner, dict):
+        return inner
+    return {"message": inner} | (body if isinstance(body, dict) else {})
 
 
 def _wait(headers: Mapping[str, str]) -> float | None:

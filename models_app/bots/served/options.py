@@ -24,7 +24,10 @@ endpoint_options = together(
         help="The environment variable with that server's key, such as VLLM_API_KEY. "
         "OPENAI_API_KEY is sent to OpenAI alone.",
     ),
-    click.option("--concurrency", type=int, help="Requests to it at a time.  [default: 8]"),
+    click.option(
+        "--concurrency", type=int, help="Requests to it at a time.  [default: 8; 1 to a function]"
+    ),
+    click.option("--timeout", type=float, help="Seconds that a reply may take.  [default: 300]"),
     click.option(
         "--limit-field", type=click.Choice(LIMIT_FIELDS), help="What it calls the token limit."
     ),

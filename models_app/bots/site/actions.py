@@ -18,8 +18,11 @@ from annotation.models import Role, Study
 from jobs.actions import run_here, start
 from jobs.models import Job
 from jobs.registry import Work
-from models_app.bots.loading import folder_of, is_served, split_name, typed_name
+from models_app.bots.examples import checked_examples
+from models_app.bots.loading import folder_of, is_own, is_served, split_name, typed_name
+from models_app.bots.served.call import Call
 from models_app.bots.site import work
+from models_app.bots.site.loading import check_function
 from models_app.bots.site.prompting import answer_field, has_questions, is_quiz, usual_style
 from models_app.models import Bot, Endpoint, Run
 from models_app.models.bots import SETTINGS
@@ -55,6 +58,10 @@ def add_bot(
     known = study.bots.filter(name=name).first()
     given.setdefault("brief", given.get("style") == "factual" or bool(known and known.brief))
     given.setdefault("style", usual_style(study))
+    given["examples"] = checked_examples(given.get("examples", []))
+    call = Call.read(endpoint.base_url, endpoint.call) if endpoint and endpoint.call else None
+    if "{sources}" in given.get("template", "") or (call and "sources" in call.placeholders):
+        given["with_sources"] = True
     bot = Bot(
         study=study, name=name, model=model, endpoint=endpoint, trained_by=trained_by, **given
     )
@@ -104,6 +111,7 @@ def start_generation(
 
 def start_for(bot: Bot, doing: Work, title: str, user: User | None, /, **params: Any) -> Job:
     """Queues a job that a bot works on, once, on the queue that suits that bot."""
+    check_function(bot.model)
     check_endpoint(bot.endpoint, user)
     params, scope = {"bot": bot.pk, **params}, bot.study.scope
     return start(
@@ -175,7 +183,7 @@ def check_folder(model: str, user: User | None) -> None:
 def _amount(bot: Bot, samples: int, limit: int | None) -> dict[str, Any]:
     if not 1 <= samples <= MAX_SAMPLES:
         raise InputError(f"The answers to each question must number from 1 to {MAX_SAMPLES}.")
-    if samples > 1 and not bot.temperature:
+    if samples > 1 and not (bot.temperature or is_own(bot.model)):
         raise InputError(
             "At temperature 0 every answer to a question is the same. "
             "For several samples, use a bot with a temperature, such as 0.7."
@@ -191,11 +199,17 @@ def _amount(bot: Bot, samples: int, limit: int | None) -> dict[str, Any]:
 
 def check_place(model: str, endpoint: Endpoint | None, user: User | None) -> None:
     """That the model, named with its prefix, can run where it is put, and that the user may."""
-    located = split_name(model)[1]
+    provider, located = split_name(model)
+    check_function(model)
     check_endpoint(endpoint, user)
-    if is_served(model):
+    if provider == "py":
+        return
+    if provider != "hf":
         if endpoint is None:
             raise InputError("Choose the server that this model runs on.")
+        if is_served(model) == bool(endpoint.call):
+            kind = "api:NAME" if endpoint.call else "openai:MODEL"
+            raise InputError(f"A bot on {endpoint} is written {kind}.")
         return
     # A folder may hold a calibrator for a served bot, which still needs its server.
     if endpoint is not None and not _is_folder(located):

@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -14,12 +15,14 @@ from annotation.actions.items import NewItem, add_items
 from jobs.context import JobContext, Stop
 from models_app.bots import protocol
 from models_app.bots.protocol import BotSettings, Prompt, Reply
+from models_app.bots.served.remote import RemoteBot
 from models_app.bots.site.asks import Ask, open_asks, retire_smaller_sets
 from models_app.bots.site.prompting import answers_in_sets
 from models_app.models import Bot
 
 BATCH = 256
 """Questions handed to a bot at once, and the most that one transaction writes."""
+REMOTE_BATCH = 5000
 SAVE_SECONDS = 1.0
 """A killed worker loses about this much of a served bot's answers, which cost money."""
 
@@ -58,7 +61,8 @@ class Answering:
         self._saved_at = time.monotonic()
 
     def run(self, ids: Sequence[int], samples: int) -> dict[str, Any]:
-        size = max(BATCH, 16 * self.bot.endpoint.concurrency) if self.bot.endpoint else BATCH
+        # Each batch waits for its slowest reply, while a server's other places stand empty.
+        size = REMOTE_BATCH if isinstance(self.model, RemoteBot) else BATCH
         asks: list[Ask] = []
         total = len(ids) * samples
         try:
@@ -86,16 +90,18 @@ class Answering:
         if not places:
             return
         prompts, done = [ask.slots[at][1] for ask, at in places], 0
-        for arrived in _arrivals(self.model, prompts, self.bot.settings(sample), progress):
-            for index, reply in arrived:
-                ask, at = places[index]
-                ask.replies[at] = reply
-                if len(ask.replies) == len(ask.open):
-                    self._take(ask)
-            if len(self._ready) >= BATCH or time.monotonic() - self._saved_at > SAVE_SECONDS:
-                self._save()
-            done += len(arrived)
-            progress(done, len(prompts), "")
+        arrivals = _arrivals(self.model, prompts, self.bot.settings(sample), progress)
+        with closing(arrivals):
+            for arrived in arrivals:
+                for index, reply in arrived:
+                    ask, at = places[index]
+                    ask.replies[at] = reply
+                    if len(ask.replies) == len(ask.open):
+                        self._take(ask)
+                if len(self._ready) >= BATCH or time.monotonic() - self._saved_at > SAVE_SECONDS:
+                    self._save()
+                done += len(arrived)
+                progress(done, len(prompts), "")
 
     def _take(self, ask: Ask) -> None:
         tally = self._tally
@@ -125,7 +131,7 @@ class Answering:
 
 def _arrivals(
     model: protocol.Bot, prompts: list[Prompt], settings: BotSettings, progress: Progress
-) -> Iterator[list[tuple[int, Reply]]]:
+) -> Generator[list[tuple[int, Reply]], None, None]:
     if as_they_come := getattr(model, "arrivals", None):
         yield from as_they_come(prompts, settings)
     else:

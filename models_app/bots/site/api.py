@@ -12,22 +12,32 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import may_create_studies, signed_in
-from annotation.api.base import StudyAPIView
+from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from models_app.bots.site import actions
 from models_app.bots.site.endpoints import endpoints_for, remove_endpoint, save_endpoint
+from models_app.bots.site.trials import QUESTION, start_trial
 from models_app.models import Bot, Endpoint, Run
 
 
 class BotSerializer(serializers.ModelSerializer[Bot]):
     name = serializers.CharField(required=False, help_text="By default, `model`.")
-    model = serializers.CharField(help_text="hf:NAME, or openai:MODEL with an `endpoint`.")
+    model = serializers.CharField(
+        help_text="hf:NAME, or openai:MODEL or api:NAME with an `endpoint`."
+    )
+    brief = serializers.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="Sayso asks for a short answer. By default, if `style` is factual.",
+    )
+    examples = serializers.JSONField(required=False, help_text="Pairs of question and answer.")
 
     class Meta:
         model = Bot
         fields = (
             *("id", "name", "model", "endpoint", "trained_by"),
             *("style", "system", "temperature", "max_tokens", "seed", "created_at"),
+            *("brief", "template", "examples", "with_sources"),
         )
         read_only_fields = ("trained_by",)
 
@@ -37,6 +47,11 @@ class GenerationSerializer(serializers.Serializer[Any]):
     limit = serializers.IntegerField(
         default=None, allow_null=True, help_text="Ask only the first so many questions."
     )
+
+
+class TrialSerializer(serializers.Serializer[Any]):
+    question = serializers.CharField(default=QUESTION, max_length=10_000)
+    model = serializers.CharField(default="", max_length=400, help_text="On an OpenAI-like server.")
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
@@ -49,11 +64,22 @@ class RunSerializer(serializers.ModelSerializer[Run]):
 
 
 class EndpointSerializer(serializers.ModelSerializer[Endpoint]):
+    base_url = serializers.CharField(max_length=400)
     key_variable = serializers.CharField(required=False, allow_blank=True)
+    call = serializers.JSONField(
+        required=False,
+        allow_null=True,
+        help_text="For a team's own endpoint: body, answer, sources and so on, as in an api: file.",
+    )
 
     class Meta:
         model = Endpoint
-        fields = ("id", "name", "base_url", "key_variable", "limit_field", "concurrency", "offered")
+        fields = (
+            *("id", "name", "base_url", "key_variable", "limit_field", "concurrency", "offered"),
+            *("timeout", "call"),
+        )
+        # `save_endpoint` has the rules, which depend on the kind of server.
+        validators = ()
 
     def create(self, validated_data: dict[str, Any]) -> Endpoint:
         return self.update(Endpoint(), validated_data)
@@ -134,7 +160,7 @@ class _EndpointView(generics.GenericAPIView[Endpoint]):
 
 
 class Endpoints(_EndpointView, generics.ListCreateAPIView[Endpoint]):
-    """The OpenAI-compatible servers that bots can run on. Only a site admin registers one."""
+    """The servers and endpoints that bots can run on. Only a site admin registers one."""
 
 
 class OneEndpoint(_EndpointView, generics.RetrieveUpdateDestroyAPIView[Endpoint]):
@@ -142,3 +168,11 @@ class OneEndpoint(_EndpointView, generics.RetrieveUpdateDestroyAPIView[Endpoint]
 
     def perform_destroy(self, instance: Endpoint) -> None:
         remove_endpoint(instance, signed_in(self.request))
+
+
+class TryEndpoint(_EndpointView):
+    @extend_schema(request=TrialSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Ask it one question. The job's result has the request, the reply and the answer."""
+        asked = validated(TrialSerializer(data=request.data))
+        return accepted(start_trial(self.get_object(), signed_in(request), **asked))

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from statistics import fmean
 from typing import Any
 
 from django.utils.text import slugify
@@ -17,10 +18,13 @@ from annotation.actions.items import NewItem
 from annotation.crowd.quality.review import set_aside
 from annotation.files.writing import batched
 from annotation.models import Item, Study
+from annotation.tasks.conversations import sources_of
 from models_app.bots.protocol import Prompt, Reply, question_of
 from models_app.bots.site.prompting import answer_field, answers_in_sets, digest, inherited, prompts
+from models_app.bots.storable import storable
 from models_app.models import Bot
 
+TOKENS = ("prompt_tokens", "completion_tokens")
 _KEY_LENGTH = 400
 _KEYS_AT_ONCE = 500
 
@@ -65,7 +69,7 @@ class Ask:
     def item(self, bot: Bot, run_id: int) -> NewItem | None:
         """None if there is nothing new to store. A set that lacks answers needs two others."""
         new = {at: reply for at, reply in self.replies.items() if not reply.problem}
-        texts = self.held | {at: _storable(reply.text) for at, reply in new.items()}
+        texts = self.held | {at: storable(reply.text) for at, reply in new.items()}
         missing = [at for at in range(max([len(self.slots), *texts])) if at not in texts]
         if not (new or len(self.earlier) > 1) or (missing and len(texts) < 2):
             return None
@@ -79,6 +83,9 @@ class Ask:
             "empty": any(part.get("empty") for part in parts),
             "cut_off": any(part.get("cut_off") for part in parts),
         }
+        generation |= _costs(parts, [1] * len(new) + [len(i.data["answers"]) for i in self.earlier])
+        if len(texts) == 1 and new[0].reasoning:
+            generation["reasoning"] = storable(new[0].reasoning)
         if missing:
             generation["missing"] = missing
         if len(texts) == 1 and (chance := new[0].p_correct) is not None:
@@ -91,7 +98,10 @@ class Ask:
         )
         if len(data.get("questions", ())) > 1:
             data["questions"] = [data["questions"][at] for at in sorted(texts)]
-        return NewItem(self.key, data, inherited(source, source.extra), source.cluster, generation)
+        extra = inherited(source, source.extra)
+        if written.kind != "texts":
+            _place_sources(bot, source, new[0], data, extra)
+        return NewItem(self.key, data, extra, source.cluster, generation)
 
 
 def open_asks(bot: Bot, sources: Iterable[Item], samples: int) -> Iterator[Ask]:
@@ -101,7 +111,7 @@ def open_asks(bot: Bot, sources: Iterable[Item], samples: int) -> Iterator[Ask]:
         keys = {(source, n): answer_key(source.key, bot, n) for source in batch for n in numbers}
         stored = {item.key: item for item in bot.study.items.filter(key__in=keys.values())}
         for source in batch:
-            asked = prompts(bot.study.task_type, source.data)
+            asked = prompts(bot.study.task_type, source.data, bot.with_sources)
             for group in [[*numbers]] if in_sets and len(asked) == 1 else [[n] for n in numbers]:
                 earlier = [stored[keys[source, n]] for n in group if keys[source, n] in stored]
                 if any(not in_sets or item.kind != Item.Kind.ITEM for item in earlier):
@@ -144,10 +154,33 @@ def retire_smaller_sets(study: Study, made: Sequence[tuple[Ask, NewItem]]) -> in
     return kept
 
 
+def _place_sources(
+    bot: Bot, source: Item, reply: Reply, data: dict[str, Any], extra: dict[str, Any]
+) -> None:
+    """An answer's sources are those that its bot names, or else those that it was given."""
+    field = next((f for f in bot.study.task_type.fields if f.name == "sources"), None)
+    if reply.sources is not None:
+        named = storable(list(reply.sources))
+        extra.pop("sources", None)
+        if field is None or field.kind not in ("sources", "texts"):
+            extra["sources"] = named
+        else:
+            texts = [one["text"] for one in sources_of(named)]
+            data["sources"] = named if field.kind == "sources" else texts
+    elif bot.with_sources and "sources" in source.data:
+        data["sources"] = source.data["sources"]
+    elif field and field.kind == "sources":
+        data.pop("sources", None)
+
+
 def _flags(reply: Reply) -> dict[str, Any]:
-    return {name: getattr(reply, name) for name in ("log_probability", "empty", "cut_off")}
+    names = ("log_probability", "empty", "cut_off", *TOKENS)
+    return {name: getattr(reply, name) for name in names} | {"latency": reply.seconds}
 
 
-def _storable(text: str) -> str:
-    """PostgreSQL cannot store a NUL, and no database half of a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()
+def _costs(parts: list[dict[str, Any]], answers: list[int]) -> dict[str, Any]:
+    """A set has its answers' mean latency, and the sum of their tokens."""
+    known = {name for name in ("latency", *TOKENS) if all(p.get(name) is not None for p in parts)}
+    costs = {name: sum(p[name] for p in parts) if name in known else None for name in TOKENS}
+    latency = fmean([p["latency"] for p in parts], answers) if "latency" in known else None
+    return {"latency": latency and round(latency, 4)} | costs

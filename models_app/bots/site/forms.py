@@ -8,6 +8,7 @@ from django import forms
 from django.contrib.auth.models import User
 
 from annotation.models import Study
+from models_app.bots.examples import typed_examples
 from models_app.bots.loading import typed_name
 from models_app.bots.protocol import MAX_TOKENS
 from models_app.bots.site.actions import MAX_SAMPLES
@@ -19,7 +20,11 @@ SUGGESTED = (
     "HuggingFaceTB/SmolLM2-135M-Instruct",
     "google/flan-t5-base",
 )
-STYLES = (("factual", "A short factual answer"), ("chat", "A reply in a conversation"))
+STYLES = (
+    ("", "Its own answer, with no prompt from Sayso"),
+    ("factual", "A short factual answer"),
+    ("chat", "Its own answer, and from a base model a reply in a conversation"),
+)
 
 
 class LimitForm(forms.Form):
@@ -52,10 +57,11 @@ class AskingForm(forms.Form):
     )
     model = forms.CharField(
         max_length=400,
+        required=False,
         widget=forms.TextInput(
             {"list": "models", "placeholder": SUGGESTED[0], "spellcheck": "false"}
         ),
-        help_text="Its name on the Hugging Face hub, or on the server.",
+        help_text="Its name on the Hugging Face hub or the server. Your own endpoint needs none.",
     )
     system = forms.CharField(
         label="Persona or system prompt",
@@ -82,7 +88,15 @@ class AskingForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.fields["endpoint"].queryset = endpoints_for(user)  # type: ignore[attr-defined]
 
+    def clean_model(self) -> str:
+        endpoint, model = self.cleaned_data.get("endpoint"), str(self.cleaned_data["model"])
+        if not (model or (endpoint and endpoint.call)):
+            raise forms.ValidationError("This field is required.")
+        return model
+
     def bot_name(self) -> str:
+        if (endpoint := self.cleaned_data["endpoint"]) and endpoint.call:
+            return f"api:{self.cleaned_data['model'].removeprefix('api:') or endpoint}"
         return typed_name(self.cleaned_data["model"], served=bool(self.cleaned_data["endpoint"]))
 
 
@@ -91,17 +105,29 @@ class BotForm(AskingForm, AmountForm):
         max_length=300, required=False, help_text="For reports. Annotators never see it."
     )
     style = forms.ChoiceField(label="Ask for", choices=STYLES, required=False)
+    with_sources = forms.BooleanField(label="Give it each question’s sources", required=False)
+    template = forms.CharField(
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Your own words around {question}, and around {sources} if you like.",
+    )
+    examples = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="To lead with: a question on one line, and its answer on the next.",
+    )
     seed = forms.IntegerField(required=False, initial=0, min_value=0, max_value=2**31 - 1)
 
     BASIC = ("endpoint", "model", "name")
-    field_order = (*BASIC, "style", "system", "temperature", "max_tokens", "seed")
+    field_order = (*BASIC, "style", "system", "with_sources", "template", "examples")
 
     def bot(self) -> dict[str, Any]:
         """The keywords of `add_bot`."""
         given = {k: v for k, v in self.cleaned_data.items() if k not in AmountForm.base_fields}
         model = self.bot_name()
         name = given["name"] or model.partition(":")[2].rpartition("/")[2]
-        return given | {"model": model, "name": name}
+        return given | {"model": model, "name": name, "examples": typed_examples(given["examples"])}
 
 
 class ChooseBotForm(forms.Form):
@@ -112,11 +138,5 @@ class ChooseBotForm(forms.Form):
 
     def __init__(self, study: Study, data: Any = None, **options: Any) -> None:
         super().__init__(data, **options)
-        self.bots_offered = study.bots.filter(trained_by=None)
+        self.bots_offered = study.bots.filter(trained_by=None).exclude(model__startswith="py:")
         self.fields[self.choice].queryset = self.bots_offered  # type: ignore[attr-defined]
-
-
-class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
-    class Meta:
-        model = Endpoint
-        fields = ("name", "base_url", "key_variable", "concurrency", "limit_field", "offered")

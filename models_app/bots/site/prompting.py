@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from annotation.models import Item, Study
 from annotation.tasks.base import Data, Field, Task
-from models_app.bots.protocol import Prompt, Style
+from models_app.bots.protocol import Prompt, Style, WithSources
 
 _OF_THE_QUESTION = frozenset(
     (
@@ -55,12 +55,15 @@ def sources(study: Study) -> Iterator[Item]:
                 yield item
 
 
-def prompts(task: Task, data: Data) -> list[Prompt]:
+def prompts(task: Task, data: Data, with_sources: bool = False) -> list[Prompt]:
     if not (data.get("question") or data.get("questions")):
         return []
     # Without its answers, a set asks a lone question once.
     asking = {name: value for name, value in data.items() if name != "answers"}
-    return [conversation.messages for conversation in task.as_messages(asking)]
+    return [
+        WithSources(one.messages, one.sources) if with_sources else one.messages
+        for one in task.as_messages(asking)
+    ]
 
 
 def inherited(source: Item, columns: Data) -> dict[str, Any]:

@@ -1,40 +1,32 @@
-"""The pages for a study's bots, and for the site's servers."""
+"""The pages for a study's bots."""
 
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Count
-from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in, study_view
 from annotation.models import Item, Role, Study
 from annotation.pages.helpers import errors_to
-from annotation.pages.older import check_shown, editing
 from jobs.models import Job
 from models_app.bots.site import actions
-from models_app.bots.site.endpoints import remove_endpoint, save_endpoint
-from models_app.bots.site.forms import SUGGESTED, AmountForm, BotForm, EndpointForm
+from models_app.bots.site.forms import SUGGESTED, AmountForm, BotForm
 from models_app.bots.site.prompting import (
     answer_field,
     answers_in_sets,
     has_questions,
     is_quiz,
-    usual_style,
 )
-from models_app.models import Endpoint
 
 
 @study_view(Role.RESEARCHER, write=Role.OWNER)
 def bots(request: HttpRequest, study: Study) -> HttpResponse:
     user = signed_in(request)
-    initial = {"style": usual_style(study), "endpoint": request.GET.get("server")}
+    initial = {"endpoint": request.GET.get("server")}
     form = BotForm(user, request.POST or None, initial=initial)
     if form.is_valid():
         with errors_to(form), transaction.atomic():
@@ -116,31 +108,3 @@ def builtin_questions(request: HttpRequest, study: Study) -> HttpResponse:
         actions.add_builtin_questions(study, signed_in(request))
         messages.success(request, "The built-in questions are in. Now add a bot to answer them.")
     return redirect("bots", study.slug)
-
-
-@login_required
-def endpoints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    user = signed_in(request)
-    if not user.is_superuser:
-        raise PermissionDenied("Only a site admin registers servers.")
-    came_from = Study.objects.filter(slug=request.GET.get("study", "").replace("\0", "")).first()
-    shown = get_object_or_404(Endpoint, pk=pk) if pk else None
-    facts = {"This server": model_to_dict(shown) if shown else None}
-    if shown and "remove" in request.POST:
-        with errors_to(request):
-            check_shown(request, facts)
-            remove_endpoint(shown, user)
-        return redirect("endpoints")
-    form = EndpointForm(request.POST or None, instance=shown)
-    if shown:
-        editing(request, form)
-    if form.is_valid():
-        with errors_to(form):
-            saved = save_endpoint(form.instance, user)
-            messages.success(request, f"Saved {saved}. Bots can now run on it.")
-            if came_from:
-                return redirect(reverse("bots", args=[came_from.slug], query={"server": saved.pk}))
-            return redirect("endpoints")
-    listed = Endpoint.objects.annotate(bot_count=Count("bots")).order_by("pk")
-    context = {"form": form, "editing": shown, "all": listed, "came_from": came_from}
-    return render(request, "bots/endpoints.html", context | {"facts": facts})

@@ -22,7 +22,9 @@ from models_app.models import Bot, Run
 # Enough chunks for many workers to end together, each large enough to keep a model's batch full.
 CHUNKS, SMALLEST_CHUNK, LARGEST_CHUNK = 32, 128, 5000
 ROUNDS = 8
-"""Of requests in a served bot's smallest chunk, since each chunk waits for its slowest reply."""
+"""Of requests in a served bot's smallest chunk, since each chunk waits for its slowest reply.
+
+With many requests at once the slowest is slower, so there are more."""
 
 
 @job("generate", queue="models")
@@ -77,7 +79,9 @@ def _parts(ctx: JobContext, bot: Bot, ids: list[int]) -> list[dict[str, Any]]:
     samples = ctx.params["samples"]
     run = begin_run(ctx, bot, load(bot).describe(bot.settings()), samples)
     at_once = bot.endpoint.concurrency if bot.endpoint else 1
-    smallest = ROUNDS * at_once if bot.endpoint else SMALLEST_CHUNK
+    smallest = at_once * max(ROUNDS, at_once // 2) if bot.endpoint else SMALLEST_CHUNK
+    if ctx.job.in_command and (bot.endpoint or bot.is_function):
+        smallest = LARGEST_CHUNK  # No other worker could take one.
     wanted = min(max(len(ids) // CHUNKS, smallest), LARGEST_CHUNK)
     size = at_once * math.ceil(len(ids) / max(len(ids) // wanted, 1) / at_once)
     shared = {"bot": bot.pk, "run": run.pk, "samples": samples}
@@ -122,6 +126,12 @@ def _in_words(bot: Bot, results: dict[str, Any], run: Run) -> str:
         )
     if results["set_aside"]:
         sentences.append(f"Smaller sets set aside with their votes: {results['set_aside']:,}.")
+    takes = set(run.settings.get("takes", ["context"]))
+    if (
+        not takes & {"context", "messages"}
+        and bot.study.items.filter(data__context__0__isnull=False).exists()
+    ):
+        sentences.append("It takes neither context nor messages, so it saw no earlier turns.")
     if "temperature" in run.settings.get("refused", ()):
         sentences.append("The model takes no temperature, so it sampled at its own.")
     return " ".join(sentences)

@@ -42,7 +42,10 @@ def endpoint_of(run: Run) -> Endpoint | None:
     if not (address := run.settings.get("base_url")):
         return None
     same = Endpoint.objects.filter(pk=run.settings.get("endpoint"))
-    if not (endpoint := same.first() or Endpoint.objects.filter(base_url=address).first()):
+    if not (
+        endpoint := same.first()
+        or Endpoint.objects.filter(base_url=address, call__isnull=True).first()
+    ):
         raise InputError(f"This bot ran on {address}, which is no longer a registered server.")
     return endpoint
 

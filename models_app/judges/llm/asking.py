@@ -1,6 +1,7 @@
 """Judging by a bot that writes its replies: a server, or anything else that answers."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from analysis.errors import InputError
@@ -12,10 +13,12 @@ from models_app.bots.protocol import (
     BotSettings,
     Reply,
 )
+from models_app.bots.served.remote import RemoteBot
+from models_app.bots.storable import storable
 from models_app.judges.llm.briefing import CLOSING, Briefing, answer_tokens, quoted
 from models_app.judges.llm.form import Form
 from models_app.judges.llm.outcomes import NOT_ASKED, UNREADABLE, no_verdict
-from models_app.judges.llm.reading import read_verdict, storable
+from models_app.judges.llm.reading import read_verdict
 from models_app.judges.protocol import Verdict
 
 TEXT_TOKENS = 200
@@ -76,12 +79,14 @@ class Asking:
         texts = 1 + sum(question.kind == "text" for question in forms[0].questions)
         limit = 3 * max(map(answer_tokens, forms)) + TEXT_TOKENS * texts + REASONING_LIMIT * roomy
         settings = replace(settings_for(self.briefing), max_tokens=min(limit, MAX_TOKENS))
-        if not (arrivals := getattr(self.bot, "arrivals", None)):
+        if not isinstance(self.bot, RemoteBot):
             return self.bot.answer(prompts, settings, progress)
         done = 0
-        for arrived in arrivals(prompts, settings, [form.schema() for form in forms]):
-            self._latest.update((id(forms[at]), reply) for at, reply in arrived)
-            progress(done := done + len(arrived), len(forms), "Judging")
+        schemas = [form.schema() for form in forms]
+        with closing(self.bot.arrivals(prompts, settings, schemas)) as coming:
+            for arrived in coming:
+                self._latest.update((id(forms[at]), reply) for at, reply in arrived)
+                progress(done := done + len(arrived), len(forms), "Judging")
         return [self._latest[id(form)] for form in forms]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from analysis.errors import InputError
 from models_app.bots.protocol import Reply
+from models_app.bots.storable import storable
 from models_app.judges.llm.chances import odds_at_verdict
 from models_app.judges.llm.form import Form, spelt
 from models_app.judges.protocol import Verdict
@@ -33,11 +34,6 @@ def read_verdict(reply: Reply, form: Form) -> Verdict:
     answer = form.answer(given)
     odds = odds_at_verdict(form, given, reply.spelling or ())
     return Verdict(answer, form.chances(odds, answer), reason.strip())
-
-
-def storable(text: str) -> str:
-    """PostgreSQL cannot store a NUL, and no database half of a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _object(text: str) -> dict[str, Any] | None:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.errors import InputError
 from analysis.progress import Progress
+from models_app.bots.storable import storable
 from models_app.judges.llm.briefing import Briefing, answer_tokens
 from models_app.judges.llm.form import Blank, Form, Odds, Path, spelt
 from models_app.judges.llm.outcomes import NOT_ASKED, UNREADABLE, no_verdict
-from models_app.judges.llm.reading import storable
 from models_app.judges.protocol import Verdict
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from annotation.tasks.base import Data, Example
 from annotation.tasks.shapes import text_of
 from jobs.registry import Queue
 from models_app.bots.site.actions import check_payer
-from models_app.bots.site.loading import load
+from models_app.bots.site.loading import check_function, load
 from models_app.judges.llm.briefing import Briefing, Cost
 from models_app.judges.llm.judge import BotJudge
 from models_app.judges.llm.outcomes import UNREADABLE
@@ -188,4 +188,5 @@ def _check_bot(study: Study, bot: Bot | None, user: User | None) -> None:
         raise InputError("Choose one of this study’s bots as the judge.")
     if bot.trained_by_id:
         raise InputError(f"{bot} was trained to answer quiz questions, and cannot judge.")
+    check_function(bot.model)
     check_payer(study, bot.endpoint, user)

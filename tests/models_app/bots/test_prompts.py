@@ -38,3 +38,10 @@ def test_a_plain_model_gets_them_as_a_transcript():
 def test_a_conversation_must_end_with_the_user(given):
     with pytest.raises(InputError, match="ends with the user"):
         prompts.messages(given, ADA)
+
+
+def test_only_a_brief_bot_or_a_base_model_gets_words_of_saysos():
+    assert prompts.messages("q", BotSettings()) == [{"role": "user", "content": "q"}]
+    assert len(prompts.messages("q", BotSettings(brief=True))) == 2 + 2 * len(prompts.EXAMPLES)
+    own = BotSettings(template="Q: {question}\nA:", examples=(("Why?", "Because."),))
+    assert prompts.transcript("{sources}", own) == "Q: Why?\nA: Because.\n\nQ: {sources}\nA:"

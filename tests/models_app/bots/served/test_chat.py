@@ -10,19 +10,11 @@ from analysis.errors import InputError
 from benchmarks.mock_openai import MockOpenAI, Reply, asked, completion, error
 from models_app.bots.loading import load_bot
 from models_app.bots.protocol import BotSettings
-from models_app.bots.served import connection
-from models_app.bots.served.chat import REASONING_LIMIT
+from models_app.bots.served import calling
 from models_app.bots.served.endpoint import Endpoint
 from models_app.bots.served.failures import Failure
 
 KEY = "sk-test-0123456789abcdef"
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setattr(connection, "FIRST_WAIT", 0.0001)
-    with MockOpenAI() as running:
-        yield running
 
 
 def bot_at(server, **more):
@@ -48,14 +40,14 @@ def test_sampling_is_spelled_out_and_recorded(server):
     first, second = (request.body for request in server.requests)
     record = bot.describe(settings)
     assert first == {"model": "m", "messages": first["messages"], **record["sent"]}
-    assert (first["temperature"], first["top_p"], first["max_tokens"]) == (0.7, 1, 32)
+    assert (first["temperature"], first["max_tokens"]) == (0.7, 32)
     assert first["seed"] == 5 != second["seed"]
     assert record["usage"] == {"prompt_tokens": 40, "completion_tokens": 6, "requests": 2}
     assert record["revision"] == "mock-1 fp_1"
 
 
 def test_the_limit_field_is_a_setting_of_the_endpoint(server):
-    bot_at(server, limit_field="max_completion_tokens").answer(["q"])
+    bot_at(server, limit_field="max_completion_tokens").answer(["q"], BotSettings(max_tokens=9))
     assert {"max_completion_tokens", "max_tokens"} & set(server.requests[0].body) == {
         "max_completion_tokens"
     }
@@ -73,7 +65,7 @@ def test_a_reasoning_model_works_with_the_defaults(server, too_few):
         for name in ("max_tokens", "temperature", "logprobs"):
             if name in body:
                 return error(400, f"Unsupported parameter: '{name}'", param=name)
-        if body["max_completion_tokens"] < 1000:
+        if body.get("max_completion_tokens", 1000) < 1000:
             return too_few
         return completion("Paris", reasoning="Let me think")
 
@@ -83,7 +75,7 @@ def test_a_reasoning_model_works_with_the_defaults(server, too_few):
         "Paris"
     }
     assert bot.describe()["refused"] == ["logprobs", "temperature", "top_logprobs"]
-    assert bot.describe()["sent"]["max_completion_tokens"] == REASONING_LIMIT
+    assert bot.describe(BotSettings(brief=True))["sent"] == {}
     (starved,) = bot.answer(["q"], BotSettings(max_tokens=50))
     assert (starved.text, "token limit" in starved.problem) == ("", True)
 
@@ -199,14 +191,14 @@ def test_a_final_error_stops_everything_at_once(server, reply, says):
     server.chat = lambda body: reply
     with pytest.raises(InputError, match=says):
         bot_at(server, concurrency=2).answer([f"q{n}" for n in range(50)])
-    assert len(server.requests) <= 2
+    assert {asked(request.body) for request in server.requests} <= {"q0", "q1", "Hello"}
 
 
 def test_a_server_that_only_hangs_up_is_given_up_on(server):
     server.chat = lambda body: Reply("", 0)
     with pytest.raises(InputError, match="No reply from"):
         bot_at(server).answer(["q"])
-    assert len(server.requests) == connection.TRIES_WHEN_BROKEN
+    assert len(server.requests) == calling.TRIES_WHEN_BROKEN
 
 
 def test_nothing_meant_for_openai_reaches_another_server(server, monkeypatch):

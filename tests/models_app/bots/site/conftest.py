@@ -1,16 +1,9 @@
 import pytest
 
-from benchmarks.mock_openai import MockOpenAI
 from models_app.bots.site.actions import add_bot
 from models_app.bots.site.endpoints import save_endpoint
 from models_app.models import Endpoint
 from tests.factories import make_study
-
-
-@pytest.fixture
-def server():
-    with MockOpenAI() as running:
-        yield running
 
 
 @pytest.fixture

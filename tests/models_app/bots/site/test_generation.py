@@ -41,6 +41,9 @@ def test_each_answer_becomes_an_item_in_its_questions_cluster(study, bot, run_jo
         "log_probability": -0.75,
         "empty": False,
         "cut_off": False,
+        "latency": item.generation["latency"],
+        "prompt_tokens": 20,
+        "completion_tokens": 3,
     }
     assert (run.model, run.revision, run.results["usage"]["requests"]) == (
         "openai:m",

@@ -72,7 +72,7 @@ def test_a_keys_variable_belongs_to_one_server(endpoint):
     admin = make_user(is_superuser=True)
     new = {"base_url": f"{endpoint.base_url}/2", "key_variable": "LAB_API_KEY", "concurrency": 1}
     assert api_client(admin).post("/api/v1/endpoints", new, "json").status_code == 400
-    assert b"key of another server" in signed_in_client(admin).post("/servers/", new).content
+    assert b"goes there alone" in signed_in_client(admin).post("/servers/", new).content
     assert Endpoint.objects.count() == 1
 
 

@@ -18,7 +18,7 @@ from benchmarks.mock_openai import (
 )
 from models_app.bots.loading import load_bot
 from models_app.bots.protocol import REASONING_LIMIT, BotSettings, Reply
-from models_app.bots.served import connection
+from models_app.bots.served import calling
 from models_app.calibration.bot import CalibratedBot
 from models_app.control.bot import ControlledBot
 from models_app.judges.llm.bias import pair_biases
@@ -39,7 +39,7 @@ class Slips(Task):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(connection, "FIRST_WAIT", 0.0001)
+    monkeypatch.setattr(calling, "FIRST_WAIT", 0.0001)
     with MockOpenAI(keeping_to_the_schema) as running:
         yield running
 
