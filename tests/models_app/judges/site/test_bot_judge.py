@@ -1,4 +1,3 @@
-
 """A bot of the study judges any task, is aligned, and is refitted."""
 
 import json
