@@ -68,7 +68,8 @@ def line_breaks(bot: huggingface.HuggingFaceBot, job: Job) -> list[int]:
 
 def by_generate(bot: huggingface.HuggingFaceBot, job: Job, size: int) -> list[str]:
     """Sorted by length, with the same weights, precision and stopping rule."""
-    ids, breaks, texts = bot.tokenize(job.questions, job.settings)[0], line_breaks(bot, job), {}
+    ids, breaks = bot.tokenize(job.questions, job.settings)[0], line_breaks(bot, job)
+    texts: dict[int, str] = {}
     order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
     for start in range(0, len(order), size):
         batch = order[start : start + size]

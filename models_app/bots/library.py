@@ -97,7 +97,9 @@ def decode(
         passes.put(ended)
 
     with ThreadPoolExecutor(1) as thread:
-        writing = thread.submit(_write, model, tokenizer, rows, decoding, report)
+        writing = thread.submit(
+            torch.inference_mode()(_write), model, tokenizer, rows, decoding, report
+        )
         writing.add_done_callback(lambda _: passes.put(None))
         try:
             yield from iter(passes.get, None)
@@ -110,7 +112,6 @@ def decode(
     yield [row for row in rows if not row.ended]  # A stop string or the beam's end came first.
 
 
-@torch.inference_mode()
 def _write(
     model: Any, tokenizer: Any, rows: Sequence[Row], decoding: Decoding, report: Report
 ) -> None:
