@@ -184,7 +184,10 @@ def _spellings(key: str) -> re.Pattern[str]:
 
 @cache
 def _trusted() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    """With the system's authorities, which is where a company puts its own."""
+    context = httpx.create_ssl_context()
+    context.load_default_certs()
+    return context
 
 
 def _close(clients: list[httpx.Client]) -> None:

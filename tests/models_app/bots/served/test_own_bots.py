@@ -13,6 +13,8 @@ from models_app.bots.loading import load_bot
 from models_app.bots.protocol import SHORT_FACTS, BotSettings, WithSources
 from models_app.bots.served import api
 from models_app.bots.served.function import FunctionBot
+from models_app.calibration.bot import CalibratedBot
+from models_app.calibration.calibrator import Calibrator
 
 KEY = "sk-test/0123456789abcdef"
 CHAT = [
@@ -221,3 +223,10 @@ def test_a_function_is_tried_again_and_one_bad_question_is_passed_over():
     assert "took over" in slow.problem
     with pytest.raises(InputError, match="returned NoneType"):
         FunctionBot("m:silent", lambda question: None).answer(["q"])
+
+
+@pytest.mark.parametrize("name", ["py:my_bots:plain", "api:bot.yaml"])
+def test_a_saved_calibrator_chooses_no_code_and_no_address(name, monkeypatch):
+    monkeypatch.setattr(Calibrator, "from_json", lambda data: None)
+    with pytest.raises(InputError, match="may not choose"):
+        CalibratedBot.from_json({"bot": name, "settings": {}, "calibrator": {}})
