@@ -110,11 +110,12 @@ class ServedBot(RemoteBot):
     def _parameters(
         self, settings: BotSettings, limit: int | None, schema: Schema | None = None
     ) -> dict[str, Any]:
+        seeded = settings.temperature or settings.seed or settings.brief
         named = {"name": "reply", "strict": True, "schema": schema}
         parameters = {
             self._limit_field: limit,
             "temperature": settings.temperature,
-            "seed": settings.seed if settings.temperature or settings.seed else None,
+            "seed": settings.seed if seeded else None,
             "logprobs": True,
             "top_logprobs": RIVALS,
             _FORMAT: {"type": "json_schema", "json_schema": named} if schema else None,
