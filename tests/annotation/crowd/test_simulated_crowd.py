@@ -76,6 +76,13 @@ def test_a_crowd_of_sixty_finishes_a_study_and_is_paid_once(prolific, run_jobs):
 
     while sum(person.do_a_batch() for person in rng.sample(stayers, len(stayers))):
         pass
+    # Whoever was excluded part-way is asked to return their place, and is paid for their votes.
+    excluded = [person for person in stayers if (person.name,) in names]
+    for person in excluded:
+        stayers.remove(person)
+        assert "return" in person.client.post(f"{person.home}finish/", follow=True).text
+        person.submission["status"] = "RETURNED"
+    assert len(excluded) == len(flagged)
     for person in stayers:
         person.finish()
     assert set(study.items.filter(kind="item").values_list("counted", flat=True)) == {3}
