@@ -16,7 +16,7 @@ from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
 from models_app.bots.site import actions
 from models_app.bots.site.endpoints import endpoints_for, remove_endpoint, save_endpoint
-from models_app.bots.site.trials import QUESTION, start_trial
+from models_app.bots.site.trials.work import QUESTION, start_trial
 from models_app.models import Bot, Endpoint, Run
 
 

@@ -6,7 +6,7 @@ from django import forms
 
 from analysis.errors import InputError
 from annotation import plain_yaml
-from models_app.bots.site.trials import QUESTION
+from models_app.bots.site.trials.work import QUESTION
 from models_app.models import Endpoint
 
 

@@ -16,7 +16,7 @@ from annotation.pages.helpers import errors_to
 from annotation.pages.older import check_shown, editing
 from models_app.bots.site.endpoint_forms import EndpointForm, ServerForm, TrialForm
 from models_app.bots.site.endpoints import remove_endpoint, save_endpoint
-from models_app.bots.site.trials import latest_trial, start_trial
+from models_app.bots.site.trials.work import latest_trial, start_trial
 from models_app.models import Endpoint
 
 

@@ -9,6 +9,7 @@ from annotation.actions.items import NewItem, add_items
 from benchmarks.mock_openai import Reply, asked, completion, error, support_bot
 from jobs.actions import resume
 from jobs.models import Job
+from jobs.registry import work_for
 from models_app.bots.site import work
 from models_app.bots.site.actions import add_bot, generate_here, start_generation
 from models_app.commands.generate import command
@@ -67,6 +68,7 @@ def test_an_admin_registers_tries_and_uses_an_endpoint(
     trying = Page(saved).address
     Page(saved).form("Try it").send("Try it", question="Why <b>?")
     (job,) = run_jobs()
+    assert work_for(job.kind).run.__module__.endswith(".work"), "A worker finds no other module."
     page = admin_client.get(trying).text
     assert all(part in page for part in ("Answer to Why &lt;b&gt;?", "Bearer [key]", "seen"))
     assert KEY not in page + json.dumps(job.result)
@@ -74,6 +76,7 @@ def test_an_admin_registers_tries_and_uses_an_endpoint(
     endpoint = Endpoint.objects.get()
     form_on(admin_client, f"/servers/{endpoint.pk}/", "Save").send("Save", concurrency="2")
     assert Endpoint.objects.get(concurrency=2).call == endpoint.call
+    assert "Answer to" not in admin_client.get(trying).text
     form = form_on(admin_client, "/studies/s/bots/", "Add and generate")
     form.send("Add and generate", endpoint=str(endpoint.pk))
     (job,) = run_jobs()

@@ -28,11 +28,14 @@ def start_trial(endpoint: Endpoint, user: User, question: str, model: str = "") 
     if not (endpoint.call or model):
         raise InputError("Name one of the server’s models to try.")
     params = {"endpoint": endpoint.pk, "question": question, "model": model}
+    params["options"] = endpoint.options()
     return start(trial, params, title=f"Trying {endpoint}"[:200], user=user, once=True, served=True)
 
 
 def latest_trial(endpoint: Endpoint) -> Job | None:
-    return Job.objects.filter(kind=trial.kind, params__endpoint=endpoint.pk).order_by("pk").last()
+    """None once its settings have changed."""
+    last = Job.objects.filter(kind=trial.kind, params__endpoint=endpoint.pk).order_by("pk").last()
+    return last if last and last.params["options"] == endpoint.options() else None
 
 
 @job("try-endpoint", queue="models")

@@ -1,0 +1,1 @@
+"""Trying a server or an endpoint with one question."""
