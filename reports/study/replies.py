@@ -24,8 +24,8 @@ def replies_part(results: Results) -> Part:
         return Part()
     blocks: list[Block] = [
         notice(
-            f"{counted(one['cut_off'], 'answer')} of {bot}’s {one['answers']:,} ran into the token "
-            "limit. They are judged as they stand.",
+            f"{one['cut_off']:,} of {counted(one['answers'], 'answer')} from {bot} ran into the "
+            "token limit. A cut-off answer is judged as it stands.",
             "warning",
         )
         for bot, one in found.items()

@@ -6,12 +6,15 @@ from django import forms
 
 from analysis.errors import InputError
 from annotation import plain_yaml
+from models_app.bots.served.endpoint import TIMEOUT
 from models_app.bots.site.trials.work import QUESTION
 from models_app.models import Endpoint
 
 
 class ServerForm(forms.ModelForm):  # type: ignore[type-arg]
-    timeout = forms.FloatField(label="Seconds that a reply may take", required=False)
+    timeout = forms.FloatField(
+        label="Seconds that a reply may take", required=False, initial=TIMEOUT
+    )
 
     class Meta:
         model = Endpoint
@@ -68,7 +71,16 @@ class EndpointForm(ServerForm):
     )
 
     CALL = ("body", "answer", "sources", "headers")
-    field_order = ("name", "base_url", "body", "answer", "sources", "key_variable", "headers")
+    field_order = (
+        "name",
+        "base_url",
+        "body",
+        "answer",
+        "sources",
+        "key_variable",
+        "headers",
+        "more",
+    )
 
     class Meta(ServerForm.Meta):
         fields = tuple(name for name in ServerForm.Meta.fields if name != "limit_field")

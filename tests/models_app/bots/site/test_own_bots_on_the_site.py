@@ -183,4 +183,4 @@ def test_the_report_has_cut_off_answers_latency_and_tokens(endpoint, server):
         {"total": 8, "mean": 2, "n": 4},
     )
     assert 0.02 <= figures["latency"]["median"] <= figures["latency"]["p95"]
-    assert "ran into the token limit" in json.dumps(report.document)
+    assert "1 of 4 answers from openai:m ran into the token limit" in json.dumps(report.document)
