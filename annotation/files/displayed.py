@@ -12,10 +12,12 @@ import sys
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
+
+from annotation.files.names import list_names
 
 Format = Callable[[int, int], str]
 """The number format of the cell in a row and column, from 0. Rows are asked for in order."""
@@ -23,7 +25,14 @@ Format = Callable[[int, int], str]
 _TYPED = (int, float, datetime.date, datetime.time, datetime.timedelta)
 # How Excel shows its standard short dates depends on the reader's region, so they stay ISO dates.
 _PLAIN = {"", "general", "@", "mm-dd-yy", "m/d/yy", "m/d/yy h:mm"}
-_BARE_DOT = re.compile(r"(?<=[dmy])\.", re.IGNORECASE)
+_LITERAL_OR_DOT = re.compile(r'("[^"]*"|\[[^]]*]|\\.)|(?<=[dmyh])\.', re.IGNORECASE)
+# openpyxl's list of Excel's built-in formats lacks the separators of these two.
+_MISSPELT = {
+    '_("$"* #,##0.00_)_("$"* \\(#,##0.00\\)_("$"* "-"??_)_(@_)': (
+        '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
+    ),
+    "mmss.0": "mm:ss.0",
+}
 
 
 def plain(cell: object) -> str:
@@ -39,25 +48,43 @@ def plain(cell: object) -> str:
     return str(getattr(cell, "value", cell))
 
 
-def displayed(path: Path, sheet: str, rows: Iterator[Sequence[object]]) -> Iterator[list[str]]:
+def displayed(
+    path: Path, sheet: str, rows: Iterator[Sequence[object]], notes: list[str]
+) -> Iterator[list[str]]:
     """`rows` start at the sheet's cell A1."""
     format_at = None
+    not_followed: set[str] = set()
     for row, cells in enumerate(rows):
         texts = list(map(plain, cells))
         for column, cell in enumerate(cells):
             if isinstance(cell, _TYPED) and not isinstance(cell, bool):
                 format_at = format_at or _formats(path, sheet)
                 if (code := format_at(row, column)).lower() not in _PLAIN:
-                    texts[column] = _formatted(cell, code)
+                    if (text := _formatted(cell, code)) is None:
+                        not_followed.add(code)
+                    # A format that hides its number, as ";;;" does, loses nothing.
+                    texts[column] = text or texts[column]
         yield texts
+    if not_followed:
+        codes = list_names(sorted(not_followed))
+        notes.append(f"Cells with the format {codes} are read as their plain values.")
 
 
-def _formatted(cell: object, code: str) -> str:
-    # The formatter takes the dots of 31.12.2026 for decimal points.
+@lru_cache(4096, typed=True)
+def _formatted(cell: object, code: str) -> str | None:
+    if isinstance(cell, float) and not cell.is_integer():
+        # Excel rounds the decimal, and shows 14.5% as 15%. In binary, 0.145 is a little less.
+        cell *= 1 + 2 * sys.float_info.epsilon
     with suppress(ValueError, ArithmeticError, LookupError, TypeError):
-        # Spaces only line digits up. A format that hides its number, as ";;;" does, loses nothing.
-        return " ".join(_formatter()(_BARE_DOT.sub(r"\\.", code), cell).split()) or plain(cell)
-    return plain(cell)
+        return " ".join(_formatter()(_for_formatter(code), cell).split())  # Spaces only align.
+    return None
+
+
+@cache
+def _for_formatter(code: str) -> str:
+    # It takes the dots of 31.12.2026 for decimal points, and drops the unit of `General" kg"`.
+    code = _LITERAL_OR_DOT.sub(lambda found: found[1] or "\\.", _MISSPELT.get(code, code))
+    return re.sub("(^|;)(?=general[^;])", r'\1""', code, flags=re.IGNORECASE)
 
 
 @cache

@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 
 from analysis.words import counted
 from annotation.files import limits
-from annotation.files.names import fold
+from annotation.files.names import fold, list_names
 from annotation.files.rows import Row, error_at, quote
 from annotation.files.source import Source
 
@@ -16,6 +16,9 @@ HEAD_ROWS = 50
 """How far down the header is looked for."""
 
 OFFERED_ROWS = 20
+FOOTNOTES = 10
+"""More lone cells than this under a table are rows of it."""
+
 _NO_CONTENT = re.compile(r"(```\w*|sep=.?)?", re.IGNORECASE)
 Grid = Sequence[Sequence[str]]
 
@@ -101,7 +104,7 @@ def table_rows(
     names: list[str] = []
     unnamed: list[str] = []
     above = repeats = 0
-    for number, cells in enumerate(chain(top, grid), 1):
+    for number, cells in _without_footnotes(enumerate(chain(top, grid), 1), header_index, notes):
         if number <= header_index:
             above += not _NO_CONTENT.fullmatch("".join(cells).strip())
             continue
@@ -141,6 +144,37 @@ def table_rows(
         yield row
     if repeats:
         notes.append(f"Left out {counted(repeats, 'repeat')} of the header.")
+
+
+def _without_footnotes(
+    grid: Iterator[tuple[int, list[str]]], header_index: int, notes: list[str]
+) -> Iterator[tuple[int, list[str]]]:
+    """Leaves out lone cells that end the file after an empty row, if the table has no such row."""
+    yield from islice(grid, header_index + 1)
+    held: list[tuple[int, list[str]]] = []
+    rows = gaps = 0
+    after_gap = False
+    for number, cells in grid:
+        filled = list(islice(filter(str.strip, cells), 2))
+        if not filled or "".join(filled).strip() == "```":
+            after_gap = True
+        elif len(filled) > 1:
+            yield from held
+            yield number, cells
+            if held:
+                yield from grid
+                return
+            rows, gaps, after_gap = rows + 1, gaps + (after_gap and rows > 0), False
+        else:
+            held.append((number, cells))
+            # Some programs write an empty line after every row.
+            set_off = after_gap and gaps < (rows - 1) / 2
+            if not set_off or len(held) > FOOTNOTES or filled[0].rstrip().endswith("?"):
+                yield from chain(held, grid)
+                return
+    if held:
+        texts = list_names(["".join(cells) for _, cells in held])
+        notes.append(f"Left out {counted(len(held), 'note')} under the table: {texts}.")
 
 
 def check_text(row: Row, column: str, text: str) -> None:

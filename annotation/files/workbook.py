@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analysis.errors import InputError
+from analysis.words import counted
 from annotation.files import limits
 from annotation.files.displayed import displayed, plain
 from annotation.files.names import list_names
@@ -23,6 +24,7 @@ from annotation.files.opendocument import Merge, is_opendocument, read_looks
 from annotation.files.rows import Row, quote, to_json
 from annotation.files.source import Source, check_size
 from annotation.files.tables import HEAD_ROWS, Header, find_header, table_rows
+from annotation.files.unsolved import unsolved_cells
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -33,6 +35,7 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def read_workbook(
     source: Source, expected: Collection[str], notes: list[str] | None = None
 ) -> Iterator[Row]:
+    notes = [] if notes is None else notes
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(source.path) as archive:
         check_size(source.label, sum(part.file_size for part in archive.infolist()), "unpacks to")
     # As JSON, names pass whatever the locale is.
@@ -46,11 +49,11 @@ def read_workbook(
     ) as child:
         try:
             assert child.stdout
-            replies = _replies(source, child.stdout)
+            replies = _replies(source, child.stdout, notes)
             source.found.sheets = next(replies, {"sheets": []})["sheets"]
             if opening := next(replies, None):
                 source.found.sheet = opening["sheet"]
-                if opening["others"] and notes is not None:
+                if opening["others"]:
                     notes.append(
                         f"Only the sheet {quote(opening['sheet'])} is read, "
                         f"and not {list_names(opening['others'])}."
@@ -66,18 +69,23 @@ def read_workbook(
             child.kill()
 
 
-def _replies(source: Source, lines: Iterable[bytes]) -> Iterator[Any]:
+def _replies(source: Source, lines: Iterable[bytes], notes: list[str]) -> Iterator[Any]:
     for reply in (json.loads(line) for line in lines if line.endswith(b"\n")):
         if isinstance(reply, dict) and "error" in reply:
             raise source.error(reply["error"])
-        yield reply
+        if isinstance(reply, dict) and "notes" in reply:
+            notes += reply["notes"]
+        else:
+            yield reply
 
 
 def _send(value: object) -> None:
     sys.stdout.buffer.write(to_json(value) + b"\n")
 
 
-def _open_sheet(path: Path, wanted: str, header: int, expected: list[str]) -> Iterator[list[str]]:
+def _open_sheet(
+    path: Path, notes: list[str], wanted: str, header: int, expected: list[str]
+) -> Iterator[list[str]]:
     """The cells of the sheet asked for, or of the one that fits. Sends what it has found."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -114,11 +122,30 @@ def _open_sheet(path: Path, wanted: str, header: int, expected: list[str]) -> It
             for row, values in enumerate(_values(sheet))
         )
     else:
-        cells, merges = displayed(path, name, _values(sheet)), sheet.merged_cell_ranges
+        cells, merges = displayed(path, name, _values(sheet), notes), sheet.merged_cell_ranges
+        if first := next(unsolved := unsolved_cells(path, name), None):
+            notes.append(
+                f"Read {counted(1 + sum(1 for _ in unsolved), 'formula')} with no saved result as "
+                f"empty, from cell {first} on. Open the workbook in Excel and save it to have them."
+            )
     head = list(islice(cells, max(HEAD_ROWS, header)))
-    index = find_header(head, expected, header).index
+    index = _whole_header(head, merges, find_header(head, expected, header).index, bool(header))
     _send({"sheet": name, "others": others, "header": index})
-    return _unmerged(chain(head, cells), merges, index)
+    return _unmerged(chain(head, cells), merges, index, notes)
+
+
+def _whole_header(head: list[list[str]], merges: list[Merge], index: int, chosen: bool) -> int:
+    """A header of several rows is its last, into which this writes the names that span them."""
+    tall = [merge for merge in merges if merge[0][0] <= index <= merge[1][0] < len(head)]
+    last = index if chosen else max((bottom for _, (bottom, _) in tall), default=index)
+    if not tall or not any(head[last]):
+        return index
+    for (top, left), (bottom, _) in tall:
+        if top < last <= bottom and left < len(head[top]):
+            head[last][left] = head[top][left]
+    for at, name in enumerate(head[index]):
+        head[last][at] = head[last][at] or name
+    return last
 
 
 def _values(sheet: "CalamineSheet") -> Iterator[Sequence[object]]:
@@ -129,14 +156,17 @@ def _values(sheet: "CalamineSheet") -> Iterator[Sequence[object]]:
             yield [*[""] * (width - len(cells)), *cells]
 
 
-def _unmerged(grid: Iterator[list[str]], merges: list[Merge], header: int) -> Iterator[list[str]]:
+def _unmerged(
+    grid: Iterator[list[str]], merges: list[Merge], header: int, notes: list[str]
+) -> Iterator[list[str]]:
     """A merged cell's text in each row and named column that it covers, under the header.
 
-    A row with no text of its own only makes another taller, and a cell across the whole table is
-    a heading. Neither is spread.
+    A row with no text of its own only makes another taller. A cell across the whole table is a
+    heading or a remark, and is left out.
     """
     waiting = sorted((merge for merge in merges if merge[0][0] > header), reverse=True)
     named: list[int] = []
+    headings: list[str] = []
     spreading: list[tuple[int, list[int], str]] = []
     for row, cells in enumerate(grid):
         if row == header:
@@ -145,13 +175,19 @@ def _unmerged(grid: Iterator[list[str]], merges: list[Merge], header: int) -> It
             (_, left), (bottom, right) = waiting.pop()
             if left < len(cells) and (text := cells[left]):
                 across = [at for at in named if left < at <= right]
-                is_heading = bool(named) and left <= named[0] and right >= named[-1]
-                spreading.append((bottom, [left] if is_heading else [left, *across], text))
+                if named[1:] and left <= named[0] and right >= named[-1]:
+                    headings.append(text)
+                    cells[left] = ""
+                else:
+                    spreading.append((bottom, [left, *across], text))
         if (spreading := [one for one in spreading if one[0] >= row]) and any(cells):
             for _, columns, text in spreading:
                 for at in columns:
                     cells[at] = text
         yield cells
+    if headings:
+        count = counted(len(headings), "heading")
+        notes.append(f"Left out {count} across the table: {list_names(headings)}.")
 
 
 def _serve(path: str, asked: str) -> None:
@@ -163,11 +199,12 @@ def _serve(path: str, asked: str) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (limits.WORKBOOK_MEMORY,) * 2)
 
     try:
-        size = 0
-        for row in _open_sheet(Path(path), *json.loads(asked)):
+        size, notes = 0, list[str]()
+        for row in _open_sheet(Path(path), notes, *json.loads(asked)):
             if (size := size + sum(map(len, row))) > limits.WORKBOOK_MEMORY:
                 raise MemoryError
             _send(row)
+        _send({"notes": notes})
     except InputError as error:
         _send({"error": str(error)})
     except MemoryError:

@@ -1,6 +1,7 @@
 import datetime
 import zipfile
 
+import openpyxl
 import pytest
 import xlsxwriter
 
@@ -28,6 +29,16 @@ SHOWN = [
     (datetime.time(14, 24), "h:mm AM/PM", "2:24 PM"),
     (datetime.timedelta(hours=36), "[h]:mm", "36:00"),
     ("0.5", "0%", "0.5"),
+    (-1234.5, 44, "$(1,234.50)"),
+    (9.58 / 86400, 47, "00:09.6"),
+    (0.145, "0%", "15%"),
+    (-1.005, "0.00", "-1.01"),
+    (1.0049999999, "0.00", "1.00"),
+    (5, '0" m.p.h."', "5 m.p.h."),
+    (5.5, 'General" kg"', "5.5 kg"),
+    (datetime.time(14, 5), "hh.mm", "14.05"),
+    (1.6e-19, "0.0E+00", "1.6E-19"),
+    (1e-7, "General", "1e-07"),
 ]
 DATA = "".join(f"Wie viel ist {n} mal zwei?,{2 * n}\n" for n in range(4))
 
@@ -63,6 +74,45 @@ def test_merged_cells_fill_their_rows_and_other_sheets_are_named(tmp_path):
         "Row 2 is the header, so 1 row above it is not read.",
     ]
     assert (source.found.sheets, source.found.header) == (["About", "Run"], 2)
+
+
+def read_sheet(tmp_path, rows, merges=(), formats=None):
+    book, notes = openpyxl.Workbook(), []
+    for row in rows:
+        book.active.append(row)
+    for merge in merges:
+        book.active.merge_cells(merge)
+    for place, code in (formats or {}).items():
+        book.active[place].number_format = code
+    book.save(tmp_path / "a.xlsx")
+    read = read_rows(tmp_path / "a.xlsx", {"id", "question", "gold", "answer"}, notes=notes)
+    return [row.values for row in read], " ".join(notes)
+
+
+def test_a_header_of_two_rows_a_heading_and_a_footnote_are_no_items(tmp_path):
+    top = [["id", "question", "Answers"], [None, None, "gold", "answer"], ["Geography"]]
+    table = [["a", "Where?", "Lima", "Lima."], ["b", "Who?", "Eva", "Eva."]]
+    merges = ["A1:A2", "B1:B2", "C1:D1", "A3:D3"]
+    rows, notes = read_sheet(tmp_path, [*top, *table, [], ["Source: an atlas"]], merges)
+    assert rows == [dict(zip(["id", "question", "gold", "answer"], r, strict=True)) for r in table]
+    assert "across the table: 'Geography'" in notes
+    assert "under the table: 'Source: an atlas'" in notes
+
+
+def test_what_cannot_be_read_as_displayed_is_named(tmp_path):
+    table = [["question", "gold"], ["Sum?", "=2+2"], ["Odd?", 5]]
+    rows, notes = read_sheet(tmp_path, table, formats={"B3": '0 "kg'})
+    assert [row["gold"] for row in rows] == ["", "5"]
+    assert "1 formula with no saved result as empty, from cell B2" in notes
+    assert "are read as their plain values" in notes
+
+
+@pytest.mark.parametrize(
+    "end", ["Name a fruit.,\n", ",\nWhy?,\n", ",\nName a fruit.,\nWo?,7\n", "Eins,\n,\nZwei,\n"]
+)
+def test_a_row_with_one_cell_is_no_footnote_where_it_may_be_a_question(write, end):
+    rows = list(read_rows(write("Frage,Lösung\n" + DATA + end)))
+    assert len(rows) == 4 + sum(line != "," for line in end.splitlines())
 
 
 def test_an_opendocument_sheet_is_read_the_same_way(tmp_path):
