@@ -11,6 +11,7 @@ from annotation.files.rows import Row, as_text
 from annotation.models import Adjudication, Item, Study, Vote
 from annotation.queue.recount import basis, lock_items, recount
 from annotation.tasks.base import Answer, Data, Task
+from annotation.transfer.dormant import dormant_votes
 
 COLUMN = "adjudication"
 
@@ -27,11 +28,17 @@ def has_decisions(study: Study) -> bool:
     return not asked and Adjudication.objects.filter(item__study=study).exists()
 
 
-def decisions_on(numbers: Collection[int]) -> dict[int, Decision]:
+def decisions_on(study: Study, numbers: Collection[int]) -> dict[int, Decision]:
     rows = Adjudication.objects.filter(item__in=numbers).values_list(
-        "item", "label", "note", "stale", "item__counted"
+        "item", "label", "note", "stale", "item__counted", "basis"
     )
-    return {pk: Decision(label, note, 0 if stale else n) for pk, label, note, stale, n in rows}
+    waiting = dormant_votes(study, [row[0] for row in rows if not row[4]])
+    decisions = {}
+    for pk, label, note, stale, votes, saw in rows:
+        if pk in waiting:
+            stale, votes = saw != basis(waiting[pk].values()), len(waiting[pk])
+        decisions[pk] = Decision(label, note, 0 if stale else votes)
+    return decisions
 
 
 def read_decision(row: Row, task: Task, data: Data) -> Decision | None:
@@ -61,6 +68,8 @@ def add_decisions(study: Study, decisions: dict[int, Decision]) -> list[int]:
     counted = Vote.objects.filter(item__in=numbers, standing=Vote.Standing.COUNTED)
     for pk, answer in counted.order_by("pk").values_list("item", "answer"):
         answers[pk].append(answer)
+    for pk, waiting in dormant_votes(study, numbers).items():
+        answers[pk] += waiting.values()
     added = Adjudication.objects.bulk_create(
         Adjudication(
             item_id=pk,

@@ -31,6 +31,7 @@ from annotation.models import Item, Study
 from annotation.queue import sql
 from annotation.transfer.adjudications import COLUMN as DECISION
 from annotation.transfer.adjudications import Decision, read_decision
+from annotation.transfer.dormant import is_dormant
 from annotation.transfer.journal import Kind, Settled
 from annotation.transfer.stored import StoredItem, stored_items
 from annotation.transfer.updating import changed_columns, in_ranges, update_from
@@ -233,7 +234,7 @@ class Stage:
             self.names.get(vote.annotator, vote.annotator),
             vote.phase or str(self.study.phase),
             sql.json(answer),
-            vote.counted,
+            vote.counted or is_dormant(vote.row),
             vote.seconds,
             vote.row.number,
             stored and stored.pk,

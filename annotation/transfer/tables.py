@@ -11,7 +11,7 @@ from orjson import loads
 from annotation.files.items import OLD_VERSION_OF, SET_ASIDE
 from annotation.models import Item, Study
 from annotation.queue import sql
-from annotation.transfer import adjudications
+from annotation.transfer import adjudications, dormant
 from annotation.transfer.store import JudgeInUse, prediction_store
 
 Record = dict[str, Any]
@@ -49,7 +49,7 @@ def label_rows(study: Study) -> Iterator[Record]:
     marks = _marks(study)
     for page in _pages(study, "key, status, counted, label"):
         settled = [pk for pk, _, _, status, *_ in page if status == Item.Status.ADJUDICATED]
-        decisions = adjudications.decisions_on(settled if NOTE in empty else ())
+        decisions = adjudications.decisions_on(study, settled if NOTE in empty else ())
         for pk, kind, key, status, counted, label in page:
             if kind in Item.ANSWERED:
                 values = loads(label) if label else {}
@@ -74,6 +74,7 @@ def vote_columns(study: Study, details: bool = False) -> list[str]:
     questions = (question.name for question in study.task_type.questions)
     rest = ("phase", "seconds", *(DETAILS if details else ()), *_marks(study))
     rest += (adjudications.COLUMN,) * adjudications.has_decisions(study)
+    rest += (dormant.COLUMN,) * dormant.has_dormant_votes(study)
     return list(dict.fromkeys(["item", "annotator", "counted", *questions, *rest]))
 
 
@@ -147,7 +148,7 @@ class _Votes:
         """The votes on each of these items, oldest first."""
         details = ", guidelines_version, updated_at" if self.details else ""
         stored = sql.rows(
-            f"""SELECT item_id, annotator_id, standing, answer, phase, seconds {details}
+            f"""SELECT item_id, annotator_id, id, standing, answer, phase, seconds {details}
                 FROM annotation_vote WHERE {sql.among("item_id", list(keys))} ORDER BY id""",
             list(keys),
         )
@@ -156,9 +157,10 @@ class _Votes:
                 self.names[annotator.pk] = (
                     annotator.name if self.real_names else annotator.public_name
                 )
-        decisions = adjudications.decisions_on(keys if self.reviewed else ())
+        decisions = adjudications.decisions_on(self.study, keys if self.reviewed else ())
+        waiting = dormant.dormant_votes(self.study, keys if dormant.COLUMN in self.empty else ())
         votes = defaultdict(list)
-        for item, annotator_id, standing, answer, phase, seconds, *more in stored:
+        for item, annotator_id, pk, standing, answer, phase, seconds, *more in stored:
             row = {
                 **self.empty,
                 "item": keys[item],
@@ -171,6 +173,8 @@ class _Votes:
                 version, at = more
                 # An imported vote has no version, and its time is only that of the import.
                 row.update(zip(DETAILS, (standing, version, version and _moment(at)), strict=True))
+            if pk in waiting.get(item, ()):
+                row[dormant.COLUMN] = True
             if item in decisions:
                 row[adjudications.COLUMN] = decisions[item]._asdict()
             row.update(loads(answer))

@@ -158,6 +158,22 @@ def test_adjudications_old_versions_and_items_set_aside_come_back(load, form):
     assert not copy.votes.exists()
 
 
+@pytest.mark.parametrize("form", ["csv", "label-studio"])
+def test_votes_and_decisions_count_again_in_a_copy(load, form):
+    study, copy = make_study(items=2), make_study("copy")
+    adjudicate(give_votes(study, "i0", RIGHT, HEDGED, OFF_TOPIC), WRONG, None, "Off by one.")
+    give_votes(study, "i1", RIGHT, RIGHT, WRONG)
+    before = whole(study)
+    removing.set_aside(study, select(study, ["i0"]))
+    edit_items(study, select(study, ["i1"]), {"answer": "No."}, confirmed=True)
+    load(copy, table(study, "items", form))
+    load(copy, table(study, "votes", form), votes=True)
+    assert not copy.votes.filter(standing="counted").exists()
+    removing.bring_back(copy, select(copy, ["i0"]))
+    edit_items(copy, select(copy, ["i1"]), {"answer": confidence_item(1)["answer"]})
+    assert whole(copy) == before
+
+
 def test_an_empty_export_says_why():
     study = make_study(items=[{"question": "Why?"}])
     owner = make_user(study=study)
