@@ -11,9 +11,9 @@ from rest_framework.response import Response
 from analysis.errors import InputError
 from annotation.api.base import StudyAPIView
 from annotation.api.items import ItemFilterSerializer
-from annotation.correcting import removing
-from annotation.correcting.editing import edit_items
+from annotation.api.jobs import JobSerializer, accepted
 from annotation.correcting.selection import UnconfirmedError, select
+from annotation.correcting.work import correct_items
 
 T = TypeVar("T")
 
@@ -48,10 +48,17 @@ def confirming(act: Callable[[], T]) -> T:
         raise InputError(f'{cost} To go ahead, send "confirm": true.') from cost
 
 
-@extend_schema(tags=["items"], responses=CorrectedSerializer)
+@extend_schema(tags=["items"], responses={200: CorrectedSerializer, 202: JobSerializer})
 class Correction(StudyAPIView):
-    def reply(self, act: Callable[[], str]) -> Response:
-        return Response({"message": confirming(act)})
+    def reply(self, action: str, asked: dict[str, Any]) -> Response:
+        values, confirmed = asked.pop("values", None), asked.pop("confirm", False)
+        numbers = select(self.study, **asked)
+        outcome = confirming(
+            lambda: correct_items(
+                self.study, action, numbers, self.user, values, confirmed=confirmed
+            )
+        )
+        return Response({"message": outcome}) if isinstance(outcome, str) else accepted(outcome)
 
 
 class Edit(Correction):
@@ -59,12 +66,7 @@ class Edit(Correction):
 
     def post(self, request: Request, slug: str) -> Response:
         """Change fields or other columns of the items with these ids, or that a filter finds."""
-        asked = self.validated()
-        values, confirmed = asked.pop("values"), asked.pop("confirm")
-        numbers = select(self.study, **asked)
-        return self.reply(
-            lambda: edit_items(self.study, numbers, values, self.user, confirmed=confirmed)
-        )
+        return self.reply("edit", self.validated())
 
 
 class SetAside(Correction):
@@ -73,8 +75,7 @@ class SetAside(Correction):
     def post(self, request: Request, slug: str) -> Response:
         """Take items out of the queue and every figure, or bring them back."""
         asked = self.validated()
-        act = removing.set_aside if asked.pop("aside") else removing.bring_back
-        return self.reply(lambda: act(self.study, select(self.study, **asked), self.user))
+        return self.reply("aside" if asked.pop("aside") else "back", asked)
 
 
 class Delete(Correction):
@@ -82,9 +83,4 @@ class Delete(Correction):
 
     def post(self, request: Request, slug: str) -> Response:
         """Delete items for good, with their votes. Annotators keep what they earned."""
-        asked = self.validated()
-        confirmed = asked.pop("confirm")
-        numbers = select(self.study, **asked)
-        return self.reply(
-            lambda: removing.delete_items(self.study, numbers, self.user, confirmed=confirmed)
-        )
+        return self.reply("delete", self.validated())

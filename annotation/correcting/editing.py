@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from analysis.errors import InputError
+from analysis.progress import Progress, silent
 from analysis.words import counted
 from annotation.actions.items import NewItem
 from annotation.actions.log import log
@@ -46,6 +47,7 @@ def edit_items(
     user: User | None = None,
     *,
     confirmed: bool = False,
+    progress: Progress = silent,
 ) -> str:
     """Gives fields or other columns these values. An empty value takes the column away.
 
@@ -55,7 +57,8 @@ def edit_items(
     for name in values:
         if name in ("", "id", SET_ASIDE, OLD_VERSION_OF):
             raise InputError(f"{quote(name)} is not a column that can be edited.")
-    for some in batched(numbers, TURN):
+    for at, some in enumerate(batched(numbers, TURN)):
+        progress(at * TURN, len(numbers), "Checking")
         edits = _edits(study, some, values)
         visibly += [i.pk for i, new in edits if versions.looks_different(task, i.data, new.data)]
     if visibly:
@@ -64,7 +67,7 @@ def edit_items(
         raise UnconfirmedError(cost)
 
     changed: list[str] = []
-    for turn in in_turns(numbers):
+    for turn in in_turns(numbers, progress):
         with transaction.atomic():
             if edited := [new for _, new in _edits(study, turn, values)]:
                 changed += (old.key for old in versions.store(study, edited))

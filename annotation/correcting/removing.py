@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from analysis.progress import Progress, silent
 from analysis.words import counted
 from annotation.actions.log import log
 from annotation.correcting.selection import (
@@ -26,9 +27,11 @@ from annotation.queue.targets import ask_for_votes, put_aside, wanted_back
 Kind = Item.Kind
 
 
-def set_aside(study: Study, numbers: Sequence[int], user: User | None = None) -> str:
+def set_aside(
+    study: Study, numbers: Sequence[int], user: User | None = None, progress: Progress = silent
+) -> str:
     count = 0
-    for turn in in_turns(numbers):
+    for turn in in_turns(numbers, progress):
         with transaction.atomic():
             count += put_aside(study, study.items.filter(pk__in=turn))
             _close_reports(turn)
@@ -36,9 +39,11 @@ def set_aside(study: Study, numbers: Sequence[int], user: User | None = None) ->
     return _done(study, user, "set aside", count)
 
 
-def bring_back(study: Study, numbers: Sequence[int], user: User | None = None) -> str:
+def bring_back(
+    study: Study, numbers: Sequence[int], user: User | None = None, progress: Progress = silent
+) -> str:
     count = 0
-    for turn in in_turns(numbers):
+    for turn in in_turns(numbers, progress):
         with transaction.atomic():
             aside = [item.id for item in lock_items(turn) if item.kind == Kind.SET_ASIDE]
             items = study.items.filter(pk__in=aside)
@@ -58,18 +63,23 @@ def cost_of_deleting(study: Study, numbers: Sequence[int]) -> str:
 
 
 def delete_items(
-    study: Study, numbers: Sequence[int], user: User | None = None, *, confirmed: bool = False
+    study: Study,
+    numbers: Sequence[int],
+    user: User | None = None,
+    *,
+    confirmed: bool = False,
+    progress: Progress = silent,
 ) -> str:
     wait_for_models(study)
     if not confirmed and (cost := cost_of_deleting(study, numbers)):
         raise UnconfirmedError(cost)
     count = sum(correctable(study).filter(pk__in=some).count() for some in batched(numbers, 500))
-    erase(study, numbers)
+    erase(study, numbers, progress)
     return _done(study, user, "deleted", count)
 
 
-def erase(study: Study, numbers: Sequence[int]) -> None:
-    for turn in in_turns(with_old_versions(study, numbers)):
+def erase(study: Study, numbers: Sequence[int], progress: Progress = silent) -> None:
+    for turn in in_turns(with_old_versions(study, numbers), progress):
         _erase(study, turn)
     release_unwanted(study)
     if not study.items.filter(sample__isnull=False).exists():

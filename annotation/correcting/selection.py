@@ -6,6 +6,7 @@ from time import sleep
 from django.db.models import Count, QuerySet
 
 from analysis.errors import InputError
+from analysis.progress import Progress, silent
 from analysis.words import counted
 from annotation.browsing import find_items
 from annotation.files.names import list_names
@@ -17,7 +18,15 @@ TURN = 200
 """Items changed in one transaction, which is all that a voter may have to wait for."""
 PAUSE = 0.02
 
-_READ_NO_TEXTS = ("import", "take-back-import", "undo-import", "report", "quality", "consensus")
+_READ_NO_TEXTS = (
+    "import",
+    "take-back-import",
+    "undo-import",
+    "report",
+    "quality",
+    "consensus",
+    "correct-items",
+)
 
 
 class UnconfirmedError(InputError):
@@ -51,8 +60,9 @@ def correctable(study: Study) -> QuerySet[Item]:
     return study.items.exclude(kind__in=(Item.Kind.CHECK, Item.Kind.DELETED))
 
 
-def in_turns(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
+def in_turns(numbers: Sequence[int], progress: Progress = silent) -> Iterator[Sequence[int]]:
     for start in range(0, len(numbers), TURN):
+        progress(start, len(numbers), "Saving")
         if start:
             sleep(PAUSE)
         yield numbers[start : start + TURN]

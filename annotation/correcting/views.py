@@ -1,6 +1,7 @@
 """The pages that correct one item or many."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,16 +11,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.access import signed_in, study_view
 from annotation.correcting import removing
-from annotation.correcting.editing import edit_items
 from annotation.correcting.forms import ColumnForm, ItemForm
 from annotation.correcting.selection import UnconfirmedError, correctable, select
+from annotation.correcting.work import VERBS, correct_items
 from annotation.models import Item, Role, Study
 from annotation.pages.forms import ItemFilterForm
 from annotation.pages.helpers import errors_to
 from annotation.pages.older import agreed, check_shown, editing
-
-_ASIDE = {"aside": removing.set_aside, "back": removing.bring_back}
-_VERBS = {"edit": "Edit", "aside": "Set aside", "back": "Bring back", "delete": "Delete"}
+from jobs.models import Job
 
 
 @study_view(Role.OWNER)
@@ -29,7 +28,8 @@ def edit(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
         # What was typed on a page from before the last change is offered for the current version.
         item = get_object_or_404(study.items, key=item.version_of, kind__in=Item.CURRENT)
     form = editing(request, ItemForm(item, request.POST or None))
-    if form.is_valid() and _edit(request, study, [item.pk], form.changes(), form):
+    if form.is_valid() and (outcome := _edit(request, study, [item.pk], form.changes(), form)):
+        messages.success(request, str(outcome))
         return redirect(study.items.get(key=item.key))
     return render(request, "correcting/edit.html", {"study": study, "item": item, "form": form})
 
@@ -40,24 +40,23 @@ def _edit(
     numbers: Sequence[int],
     values: Mapping[str, Any],
     form: forms.Form,
-) -> bool:
+) -> str | Job | None:
+    """None if the form has to be shown again."""
+    act = partial(correct_items, study, "edit", numbers, signed_in(request), values)
     with errors_to(form):
         try:
-            outcome = edit_items(study, numbers, values, signed_in(request))
+            return act()
         except UnconfirmedError as cost:
-            if not agreed(request, form, str(cost), "Keep the old version, and ask again"):
-                return False
-            outcome = edit_items(study, numbers, values, signed_in(request), confirmed=True)
-        messages.success(request, outcome)
-        return True
-    return False
+            if agreed(request, form, str(cost), "Keep the old version, and ask again"):
+                return act(confirmed=True)
+    return None
 
 
 @study_view(Role.OWNER)
 def correct(request: HttpRequest, study: Study) -> HttpResponse:
     """The address says which items, and what is to be done. The page says what that does."""
     action, numbers = request.GET.get("action", ""), _chosen(request, study)
-    if action not in _VERBS or not numbers:
+    if action not in VERBS or not numbers:
         messages.info(request, "No item is chosen. Tick some, or choose all that were found.")
         return redirect("items", study.slug)
     cost = removing.cost_of_deleting(study, numbers) if action == "delete" else ""
@@ -66,12 +65,16 @@ def correct(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         with errors_to(request):
             check_shown(request, facts)
-            if _act(request, study, action, numbers, form):
+            outcome = _act(request, study, action, numbers, form)
+            if isinstance(outcome, Job):
+                return redirect("job", outcome.pk)
+            if outcome:
+                messages.success(request, outcome)
                 return redirect("items", study.slug)
     context = {
         "study": study,
         "action": action,
-        "verb": _VERBS[action],
+        "verb": VERBS[action],
         "count": len(numbers),
         "first": study.items.filter(pk__in=numbers[:5]).order_by("pk"),
         "cost": cost,
@@ -83,18 +86,13 @@ def correct(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _act(
     request: HttpRequest, study: Study, action: str, numbers: list[int], form: forms.Form
-) -> bool:
-    if action == "edit":
-        if not form.is_valid():
-            return False
-        values = {form.cleaned_data["column"]: form.cleaned_data["value"]}
-        return _edit(request, study, numbers, values, form)
-    if action == "delete":
-        outcome = removing.delete_items(study, numbers, signed_in(request), confirmed=True)
-    else:
-        outcome = _ASIDE[action](study, numbers, signed_in(request))
-    messages.success(request, outcome)
-    return True
+) -> str | Job | None:
+    if action != "edit":
+        return correct_items(study, action, numbers, signed_in(request), confirmed=True)
+    if not form.is_valid():
+        return None
+    values = {form.cleaned_data["column"]: form.cleaned_data["value"]}
+    return _edit(request, study, numbers, values, form)
 
 
 def _chosen(request: HttpRequest, study: Study) -> list[int]:

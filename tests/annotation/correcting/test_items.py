@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from analysis.errors import InputError
 from annotation.commands.items import command
-from annotation.correcting import removing, selection
+from annotation.correcting import removing, selection, work
 from annotation.correcting.editing import edit_items
 from annotation.correcting.selection import UnconfirmedError, select
 from annotation.design.work import clone_study, copy_items, copying
@@ -191,6 +191,27 @@ def test_many_items_on_the_page():
     ticked = f"action=aside&item={study.items.get(key='i2').pk}"
     assert "Set aside 1 item." in form_on(client, address + ticked, "Set aside").send().text
     assert "No item is chosen" in client.get(address + "action=delete", follow=True).text
+
+
+def test_very_many_items_are_corrected_in_a_job(monkeypatch, run_jobs):
+    monkeypatch.setattr(work, "AT_ONCE", 2)
+    study = make_study(items=5)
+    give_votes(study, "i0", RIGHT)
+    owner, call = make_user(study=study), "/api/v1/studies/s/items/edit"
+    body = {"ids": ["i0", "i1", "i3"], "values": {"answer": "No."}}
+    assert "1 item with 1 vote" in api_client(owner).post(call, body, format="json").text
+    for _ in range(2):
+        reply = api_client(owner).post(call, body | {"confirm": True}, format="json")
+        assert (reply.status_code, Job.objects.count()) == (202, 1)
+    run_jobs()
+    assert Job.objects.get().result["message"] == "Changed 3 items."
+    assert sorted(i.key for i in study.items.filter(data__answer="No.")) == body["ids"]
+
+    address = "/studies/s/items/correct/?which=all&action=delete"
+    assert "Delete 5 items" in form_on(signed_in_client(owner), address, "Delete").send().text
+    assert study.items.count() == 6
+    run_jobs()
+    assert not study.items.exists()
 
 
 def test_the_command():
