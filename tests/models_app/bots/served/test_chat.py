@@ -75,7 +75,7 @@ def test_a_reasoning_model_works_with_the_defaults(server, too_few):
         "Paris"
     }
     assert bot.describe()["refused"] == ["logprobs", "temperature", "top_logprobs"]
-    assert bot.describe(BotSettings(brief=True))["sent"] == {}
+    assert bot.describe(BotSettings(brief=True))["sent"] == {"seed": 0}
     (starved,) = bot.answer(["q"], BotSettings(max_tokens=50))
     assert (starved.text, "token limit" in starved.problem) == ("", True)
 
