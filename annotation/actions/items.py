@@ -112,7 +112,9 @@ def kind_of(task: Task, item: NewItem) -> str:
 
 
 def cluster_of(task: Task, data: Data) -> str:
-    return _digest(" ".join(task.cluster(data).casefold().split())).hex()
+    text = task.cluster(data).casefold().strip()
+    is_tidy = "  " not in text and text.isprintable()  # Splitting a long context is slow.
+    return _digest(text if is_tidy else " ".join(text.split())).hex()
 
 
 def own_rank(study: Study, key: str) -> int:

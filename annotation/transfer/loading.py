@@ -34,9 +34,9 @@ from annotation.transfer.undoing import take_back
 from annotation.transfer.updating import digest
 from jobs.models import Worker
 
-# Seconds that a transaction may last, and how long voters then have the database to themselves.
+# Seconds that a transaction may last, and how long voters may then have the database to themselves.
 WHILE_VOTING, WHILE_OPEN, WHILE_QUIET = 0.01, 0.5, 5.0
-PAUSE = 0.02
+PAUSE, LOOKS = 0.02, 20
 
 IN_ONE_GO = 500_000
 """Rows. While the site runs, a command with more would keep every other writer waiting too long."""
@@ -107,9 +107,18 @@ def _in_turns(stage: Stage, journal: Journal, progress: Progress, summary: str) 
             stage.study.touch()
             journal.hold()
         if waiting:
-            time.sleep(PAUSE)
+            _make_way()
     if done >= BULK:
         sql.analyze()
+
+
+def _make_way() -> None:
+    """Pauses for as long as others write, where the database can tell."""
+    others_write = getattr(connection, "others_write", None)
+    for _ in range(LOOKS if others_write else 1):
+        time.sleep(PAUSE / LOOKS if others_write else PAUSE)
+        if others_write and not others_write():
+            break
 
 
 def _seconds_allowed(stage: Stage, resumable: bool) -> float:

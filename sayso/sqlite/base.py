@@ -37,6 +37,20 @@ class Turn:
             self.give_up()
             raise
 
+    def is_wanted(self) -> bool:
+        """Whether another thread or process is writing, or waiting to."""
+        if not self.threads.acquire(blocking=False):
+            return True
+        try:
+            for lock in (self.gate, self.turn):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(lock, fcntl.LOCK_UN)
+        except BlockingIOError:
+            return True
+        finally:
+            self.threads.release()
+        return False
+
     def give_up(self) -> None:
         fcntl.flock(self.turn, fcntl.LOCK_UN)
         self.threads.release()
@@ -47,6 +61,9 @@ _turn_for = cache(Turn)
 
 class DatabaseWrapper(base.DatabaseWrapper):
     _turn: Turn | None = None
+
+    def others_write(self) -> bool:
+        return _turn_for(str(self.settings_dict["NAME"])).is_wanted()
 
     def _start_transaction_under_autocommit(self) -> None:
         turn = _turn_for(str(self.settings_dict["NAME"]))
