@@ -20,6 +20,9 @@ COLUMNS = {"turns": ("text", "context"), "pairs": ("question", "answer", "contex
 EARLIER_TURNS = 6
 """Three exchanges, for a row that is one turn."""
 
+BY_REPLY = "_by_reply"
+"""A format's own column: for each reply of the bot in turn, the cells that are its alone."""
+
 _CHAT_COLUMNS = ("messages", "conversations", "conversation", "dialog", "dialogue", "turns")
 _CHAT_IDS = ("conversationid", "sessionid", "chatid", "threadid", "dialogueid")
 _UNKNOWN = "unknown"
@@ -83,8 +86,12 @@ def chat_rows(rows: Iterable[Row], column: str, shape: str, remarks: Remarks) ->
             chat += f".{occurrences[chat]}" if occurrences[chat] > 1 else ""
         if not any(turn.role == "system" for turn in turns):
             turns = read_turns(system_messages(row.values)) + turns
-        made = _pairs(turns, remarks) if shape == "pairs" else _each_turn(spoken)
+        made, own = _each_turn(spoken), list[dict[str, Any]]()
+        if shape == "pairs":
+            made = _pairs(_with_roles(row, column, turns, remarks), remarks)
+            own = row.values.get(BY_REPLY) or []
         for number, cells in enumerate(made, 1):
+            cells |= own[number - 1] if number <= len(own) else {}
             # Sources that the log gives for the whole chat come before what its tools said.
             if rest.get("sources"):
                 cells.pop("sources", None)
@@ -103,9 +110,9 @@ def _other_columns(row: Row, column: str, copies: int, remarks: Remarks) -> dict
     renamed = {"system": "system_prompt", "context": "context (file)"}
     rest = {}
     for name, cell in row.values.items():
-        if name == column:
+        if name in (column, BY_REPLY):
             continue
-        if (size := len(as_text(cell))) > 5_000 and size * copies > limits.ROW_CHARACTERS:
+        if (size := len(as_text(cell))) > 5_000 and size * copies > 10 * limits.CELL_CHARACTERS:
             remarks.too_long(name)
         else:
             rest[renamed.get(fold(name), name)] = cell
@@ -137,7 +144,6 @@ def _each_turn(turns: list[Turn]) -> Iterator[dict[str, Any]]:
 
 def _pairs(turns: list[Turn], remarks: Remarks) -> Iterator[dict[str, Any]]:
     """Each reply of the bot, with what was said to it. A chat with none is a question."""
-    turns = _with_roles(turns, remarks)
     answered = any(turn.role == "assistant" for turn in turns)
     one = None
     for one in exchanges(turns):
@@ -159,18 +165,22 @@ def _pairs(turns: list[Turn], remarks: Remarks) -> Iterator[dict[str, Any]]:
         remarks.count("Left out {} in which the user says nothing.", "chat")
 
 
-def _with_roles(turns: list[Turn], remarks: Remarks) -> list[Turn]:
+def _with_roles(row: Row, column: str, turns: list[Turn], remarks: Remarks) -> list[Turn]:
     """For logs that name speakers, or nobody. Of two such speakers, the first asks."""
     speakers = list(dict.fromkeys(turn.speaker for turn in turns if not turn.role))
     if not speakers:
         return turns
-    if not any(turn.role in ("user", "assistant") for turn in turns):
+    known = {turn.role for turn in turns} & {"user", "assistant"}
+    if len(known) == 2:
+        cause = f"beside the user and the bot, the role of {quote(speakers[0])} is unknown."
+        raise row.error(f"{cause} The roles are system, user, assistant and tool.", column)
+    if not known:
         remarks.count(
             "Warning: in {}, nothing says who is the user and who the bot. "
             "The first speaker was taken for the user.",
             "chat",
         )
-    asking = None if any(turn.role == "user" for turn in turns) else speakers[0]
+    asking = None if "user" in known else speakers[0]
     return [
         turn._replace(role=turn.role or ("user" if turn.speaker == asking else "assistant"))
         for turn in turns

@@ -18,7 +18,7 @@ from annotation.files.rows import Row
 from annotation.files.tool_results import result_rows, tool_format
 from annotation.files.traces import trace_rows
 from annotation.tasks.base import Task
-from annotation.tasks.messages import is_message
+from annotation.tasks.messages import ROLE_OF, is_message
 
 _USUAL = ("question", "answer", "context", "sources", "text", "bot", "gold_answers")
 
@@ -31,6 +31,8 @@ class Table:
     format: str = "table"
     lists_votes: bool = False
     """Each row's `annotations` are votes, not a column of the user's."""
+    has_gaps: bool = False
+    """A tool wrote it, which leaves a verdict empty where its judge failed."""
     annotator: str = ""
     notes: list[str] = field(default_factory=list)
     remarks: Remarks = field(default_factory=Remarks)
@@ -115,8 +117,11 @@ class _Recogniser:
         own = any(f.name in first.values for f in self.task.fields if f.name not in _USUAL)
         if not own and (form := tool_format(first)):
             taken = all_names(item_columns(self.task), None)
-            return laid_out(result_rows(rows, form, taken, table.remarks), form.name)
-        if not fits and first.values.get("role") and is_message(first.values):
+            results = result_rows(rows, form, taken, table.remarks)
+            return replace(table, rows=results, format=form.name, has_gaps=True)
+        speaker = str(first.values.get("from") or first.values.get("type"))
+        speaks = first.values.get("role") or speaker in ROLE_OF
+        if not fits and speaks and is_message(first.values):
             return laid_out(chats.gathered_messages(rows), "messages")
         return table
 
@@ -155,7 +160,9 @@ class _Recogniser:
 
 
 def _as_question(row: Row, column: str) -> Row:
-    return row.laid_out({"question" if k == column else k: v for k, v in row.values.items()})
+    """Beside messages, "system" is a prompt, and must not be taken for the bot's name."""
+    renamed = {column: "question", "system": "system_prompt"}
+    return row.laid_out({renamed.get(name, name): cell for name, cell in row.values.items()})
 
 
 def _trivia_answer(row: Row) -> list[object]:

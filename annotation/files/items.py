@@ -49,6 +49,8 @@ class ReadItem:
     set_aside: bool = False
     columns: Mapping[str, str] | None = None
     """The column that each field was read from."""
+    older_id: str = ""
+    """The id that was made for it when context and sources were other columns."""
 
     def changes(
         self, data: Mapping[str, Any], extra: Mapping[str, Any], *, partly: bool = False
@@ -73,6 +75,15 @@ class ReadItem:
                     continue
             return field.name
         return None
+
+    def is_older_form(self, data: Mapping[str, Any], extra: Mapping[str, Any]) -> bool:
+        """Whether a stored item has this one's context and sources, as fields or other columns."""
+        columns = self.columns or {}
+        return all(
+            data.get(name) == self.fields[name]
+            or _as_cell(extra.get(columns[name])) == _as_cell(self.row.values.get(columns[name]))
+            for name in (f.name for f in self.task.fields if f.added and self.fields.get(f.name))
+        )
 
     @property
     def cluster(self) -> str:
@@ -119,7 +130,8 @@ class ItemReader:
         self.readers = [(f, readers.get(f.kind, partial(self.as_given, f))) for f in task.fields]
         self.reserved = {"id", *(field.name for field in task.fields)}
         self.remarks = Remarks()
-        self.occurrences: dict[tuple[str, str] | str, int] = {}
+        self.occurrences: dict[tuple[str, str, bool] | str, int] = {}
+        self.older_fields = sorted((f for f in task.fields if not f.added), key=lambda f: f.name)
 
     def read(self, table: Table) -> Iterator[ReadItem]:
         groups: dict[bytes, list[tuple[Row, dict[str, str]]]] = {}
@@ -189,8 +201,8 @@ class ItemReader:
         self.remark_on(row, found, fields, extra)
         cluster = read_name(row, found["cluster"], self.options) if "cluster" in found else ""
         key = key or read_name(row, found.get("id"), self.options, limits.ID_CHARACTERS)
-        key = key or self.made_id(fields, cluster, annotator)
-        return ReadItem(row, key, fields, extra, self.task, cluster, (), set_aside, found)
+        key, older = (key, "") if key else self.made_ids(fields, cluster, annotator)
+        return ReadItem(row, key, fields, extra, self.task, cluster, (), set_aside, found, older)
 
     def with_unfolded(
         self, row: Row, found: Mapping[str, str], unfolded: Mapping[str, Any]
@@ -210,31 +222,36 @@ class ItemReader:
         self, row: Row, found: Mapping[str, str], fields: Mapping[str, Any], extra: Iterable[str]
     ) -> None:
         self.remarks.item(filter(fields.get, fields), extra)
-        if "answer" not in fields:
-            return
-        if "question" in self.reserved and "question" not in fields:
+        if "answer" in fields and "question" in self.reserved and "question" not in fields:
             self.remarks.count(
                 "Warning: no question was found for {}, so the answers would be judged alone.",
                 "item",
             )
-        if "gold_answers" not in self.reserved or "bot" in found:
+        if "gold_answers" not in self.reserved or CONVERSATION in row.values:
             return
         # In a quiz, a column "answer" is as likely to be the correct one as a bot's.
         mapping, gold = self.options.mapping, found.get("gold_answers")
-        if fold(found["answer"]) != "answer" or "answer" in mapping or CONVERSATION in row.values:
-            return
-        if gold and fold(gold) == "aliases" and "gold_answers" not in mapping:
+        is_unsure = "answer" in fields and fold(found["answer"]) == "answer"
+        is_unsure &= "bot" not in found and "answer" not in mapping
+        if is_unsure and gold and fold(gold) == "aliases" and "gold_answers" not in mapping:
             raise row.error(
                 f"beside {quote(gold)}, this could be the correct answer or a bot’s. "
                 "For a bot’s, map the field answer to this column. For the correct one, give "
                 "answer no column, and map gold_answers to the path [answer, aliases][].",
                 found["answer"],
             )
-        if not gold and not fields.get("sources"):
+        if is_unsure and not gold and not fields.get("sources"):
             self.remarks.count(
                 "Warning: there are no gold answers or sources to judge {} against. "
                 "The column “answer” was taken for a bot’s, and not for the correct one.",
                 "answer",
+            )
+        elif extra and not gold and "gold_answers" not in mapping:
+            self.remarks.count(
+                "Warning: no column of correct answers was found for {}. The file may have it by "
+                "another name. Name the one that holds gold_answers with --map "
+                "gold_answers=COLUMN.",
+                "item",
             )
 
     def text(self, row: Row, column: str) -> str | None:
@@ -314,15 +331,23 @@ class ItemReader:
             return field.look == "side" and named
         return field.kind != "text" or (field.generated and named)
 
-    def made_id(self, fields: Mapping[str, Any], cluster: str, annotator: str) -> str:
-        """Rows that say the same are separate items, numbered in the order that they come."""
-        filled = sorted(
-            (f.name, _texts(value) if f.kind in ("turns", "sources") else value)
+    def made_ids(self, fields: Mapping[str, Any], cluster: str, annotator: str) -> tuple[str, str]:
+        """The item's id, and its older one if that is another."""
+        filled = {
+            f.name: _texts(value) if f.kind in ("turns", "sources") else value
             for f in self.task.fields
-            if not f.added and (value := fields.get(f.name))
-        )
+            if (value := fields.get(f.name))
+        }
+        key = self.numbered(sorted(filled.items()), cluster, annotator)
+        older = [(f.name, filled[f.name]) for f in self.older_fields if f.name in filled]
+        if len(older) == len(filled):
+            return key, ""
+        return key, self.numbered(older, cluster, annotator, older=True)
+
+    def numbered(self, filled: list[Any], cluster: str, annotator: str, older: bool = False) -> str:
+        """Rows that say the same are separate items, numbered in the order that they come."""
         key = hashlib.blake2b(to_json([filled, cluster]), digest_size=8).hexdigest()
-        counted = (key, annotator) if annotator else key
+        counted = (key, annotator, older) if annotator or older else key
         count = self.occurrences[counted] = self.occurrences.get(counted, 0) + 1
         return key if count == 1 else f"{key}-{count}"
 
@@ -393,6 +418,10 @@ def _take_mark(extra: dict[str, Any]) -> bool:
     if said in ("true", "false", ""):
         del extra[SET_ASIDE]
     return said == "true"
+
+
+def _as_cell(value: Any) -> str:
+    return as_text(parse_cell(_unix_lines(value)))
 
 
 def _unix_lines(cell: Any) -> Any:

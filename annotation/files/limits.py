@@ -10,7 +10,10 @@ ROWS = 5_000_000
 
 COLUMNS = 2_000
 CELL_CHARACTERS = 1_000_000
-ROW_CHARACTERS = 10_000_000
+ROW_CHARACTERS = 50_000_000
+ROW_VALUES = 5_000_000
+"""Separators and brackets in a row, since each value takes far more memory than its text."""
+
 NAME_CHARACTERS = 200
 """A bot's, an annotator's or a cluster's name."""
 

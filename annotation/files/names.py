@@ -11,7 +11,10 @@ from annotation.files.rows import quote
 
 USUAL_NAMES = {
     "item": ("item_id", "task", "task_id", "example_id", "instance_id", "unit", "id"),
-    "annotator": ("annotator_id", "worker", "worker_id", "rater", "rater_id", "coder", "judge"),
+    "annotator": (
+        *("annotator_id", "worker", "worker_id", "rater", "rater_id", "coder", "judge"),
+        "annotator_index",
+    ),
     "label": ("labels", "vote", "rating", "annotation", "choice", "class", "category"),
     "question": ("prompt", "query", "input"),
     "gold_answers": ("gold_answer", "gold", "answers", "reference", "references", "aliases"),

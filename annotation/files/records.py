@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from annotation.files import limits
 from annotation.files.rows import Row, Written, error_at, quote
-from annotation.files.source import Source, Text, bounded_lines
+from annotation.files.source import Source, Text, bounded_lines, limit_passed
 from annotation.files.tables import check_text
 from annotation.tasks.messages import is_message
 
@@ -19,8 +19,11 @@ _LIST_KEYS = {"data", "items", "rows", "records", "results", "examples", "tasks"
 # Where other tools keep their records. OTLP nests its spans in two levels of groups.
 _TOOL_LISTS = {"testCases", "conversationalTestCases", "test_results", "traces"}
 _TOOL_WRAPPERS = {"results", "testRunData"}
-_SPAN_GROUPS = {"resourceSpans", "resource_spans", "batches", "scopeSpans", "scope_spans"}
-_OTLP = re.compile(r'(?:\[\s*)?\{\s*"(?:resourceSpans|resource_spans|batches)"\s*:\s*\[')
+_SPAN_GROUPS = {
+    *("resourceSpans", "resource_spans", "batches", "scopeSpans", "scope_spans"),
+    *("resourceLogs", "resource_logs", "scopeLogs", "scope_logs", "instrumentationLibrarySpans"),
+}
+_OTLP = re.compile(r'(?:\[\s*)?\{\s*"(?:resource(?:Spans|Logs|_spans|_logs)|batches)"\s*:\s*\[')
 _TOOL_DOCUMENT = re.compile(
     r'\{\s*"(?:evalId"|testRunData"|version":\s*\d,\s*"status":\s*"\w+",\s*"eval")'
 )
@@ -199,7 +202,7 @@ class _Document:
             self.take(":")
             opening, around = self.peek(), outer | record
             is_list = key in _TOOL_LISTS or (key == "samples" and "eval" in record)
-            is_list |= key == "spans" and depth > 1
+            is_list |= key in ("spans", "logRecords", "log_records") and depth > 1
             if opening == "[" and (is_list or (key.lower() in _LIST_KEYS and not unwrapped)):
                 unwrapped = True
                 yield from ((*self.value(), around) for _ in self.members("]"))
@@ -260,9 +263,8 @@ class _Document:
 
     def slide(self) -> bool:
         pending = len(self.window) - self.at
-        if pending > limits.ROW_CHARACTERS:
-            limit = f"a record is over the limit of {limits.ROW_CHARACTERS:,} characters"
-            raise self.error(limit, self.at)
+        if pending > limits.ROW_VALUES and (limit := limit_passed(self.window[self.at :])):
+            raise self.error(f"a record is over the limit of {limit}", self.at)
         if more := self.stream.read(max(1 << 18, pending)):
             self.lines_before += self.window.count("\n", 0, self.at)
             self.window, self.at = self.window[self.at :] + more, 0

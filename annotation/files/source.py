@@ -155,8 +155,13 @@ def _binary(source: Source) -> IO[bytes]:
 def bounded_lines(stream: IO[str], source: Source) -> Iterator[str]:
     """The lines of a stream, none of which can fill the memory."""
     for number, line in enumerate(iter(partial(stream.readline, limits.ROW_CHARACTERS + 1), ""), 1):
-        if len(line) > limits.ROW_CHARACTERS:
-            raise source.error(
-                f"line {number} is over the limit of {limits.ROW_CHARACTERS:,} characters."
-            )
+        if len(line) > limits.ROW_VALUES and (limit := limit_passed(line)):
+            raise source.error(f"line {number} is over the limit of {limit}.")
         yield line
+
+
+def limit_passed(row: str) -> str:
+    if len(row) > limits.ROW_CHARACTERS:
+        return f"{limits.ROW_CHARACTERS:,} characters"
+    many = len(row) > limits.ROW_VALUES and sum(map(row.count, ",;\t|[{")) > limits.ROW_VALUES
+    return f"{limits.ROW_VALUES:,} separators and brackets" if many else ""

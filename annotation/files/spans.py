@@ -2,7 +2,9 @@
 observations, in one form.
 """
 
+import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,7 +13,7 @@ from typing import Any
 
 from annotation.files.cells import parse_cell, parse_json
 from annotation.files.names import fold
-from annotation.files.rows import Row, as_text
+from annotation.files.rows import Row, as_text, to_json
 
 _KINDS = {
     "model": ("llm", "chat", "generate_content", "text_completion", "completion", "generation"),
@@ -64,7 +66,7 @@ _LANGFUSE_ABOUT = {
     "model": ("model", "providedmodelname"),
     "release": ("release", "version"),
     "user": ("userid",),
-    "tags": ("tags",),
+    "tags": ("tags", "tracetags"),
     "environment": ("environment",),
 }
 _LANGFUSE_READ = {
@@ -81,7 +83,8 @@ class Span:
     id: str
     parent: str
     kind: str
-    """model, retrieval, ranking, tool, aside, or step for any other part of an application."""
+    """model, retrieval, ranking, tool, aside, or step for any other part of an application.
+    A log holds some of its parent's messages."""
     name: str
     start: float
     end: float
@@ -94,7 +97,8 @@ class Span:
 
 def trace_format(row: Row) -> str:
     keys = set(map(fold, row.values))
-    if {"traceid", "spanid", "starttimeunixnano"} <= keys:
+    is_log = row.outer is not None and keys & {"timeunixnano", "observedtimeunixnano"}
+    if is_log or {"traceid", "spanid", "starttimeunixnano"} <= keys:
         return "OTLP traces"
     if isinstance(row.values.get("trace"), dict) and "observations" in keys:
         return "Langfuse traces"
@@ -109,10 +113,18 @@ def otlp_spans(row: Row) -> Iterator[Span]:
     resource = _attributes((row.outer or {}).get("resource") or {})
     said = resource | _attributes(span)
     asked, answered = [], []
-    for event in span.get("events") or ():
-        # Older conventions put the messages in events, one each or all in one.
+    events = span.get("events") or ()
+    if is_log := "starttimeunixnano" not in span:
+        name = str(span.get("eventname") or said.get("event.name"))
+        if not (name.startswith("gen_ai.") and span.get("traceid") and span.get("spanid")):
+            return
+        events = [span | {"name": name}]
+        span["starttimeunixnano"] = int(span.get("timeunixnano", 0)) or span["observedtimeunixnano"]
+    for event in events:
+        # The messages may be events or logs, one each or all in one.
         name, details = str(event.get("name")), _attributes(event)
-        body = parse_json(details.get("gen_ai.event.content")) or details
+        body = parse_json(details.get("gen_ai.event.content") or _value(event.get("body")))
+        body = {"content": body} if isinstance(body, str) else body or details
         if name == "gen_ai.choice":
             message = parse_json(body.get("message", body))
             whole = message if isinstance(message, dict) else {"content": message}
@@ -129,11 +141,15 @@ def otlp_spans(row: Row) -> Iterator[Span]:
     about = {
         name: next((said[k] for k in keys if said.get(k)), None) for name, keys in _ABOUT.items()
     }
+    own, parent = str(span["spanid"]), str(span.get("parentspanid") or "")
+    kind = _KIND_OF.get(word, "model" if not word and about["model"] else "step")
+    if is_log:  # It has no id, so only its content tells one that was sent twice.
+        own, parent, kind = hashlib.blake2b(to_json(row.values)).hexdigest(), own, "log"
     yield Span(
         str(span["traceid"]),
-        str(span["spanid"]),
-        str(span.get("parentspanid") or ""),
-        _KIND_OF.get(word, "model" if not word and about["model"] else "step"),
+        own,
+        parent,
+        kind,
         str(said.get("gen_ai.tool.name") or span.get("name") or ""),
         int(span["starttimeunixnano"]) / 1e9,
         int(span.get("endtimeunixnano") or span["starttimeunixnano"]) / 1e9,
@@ -210,18 +226,19 @@ def _langfuse_span(record: Mapping[str, Any]) -> Span:
     for score in scores if isinstance(scores, list) else ():
         if isinstance(score, dict) and "name" in score:
             about.setdefault(as_text(score["name"]), score.get("value"))
-    if is_trace := "starttime" not in given:
-        for name, cell in record.items():
-            if fold(name) not in _LANGFUSE_READ and cell not in ("", None, [], {}):
-                # A table of traces has a column for each score, which lists its values.
-                is_score = isinstance(listed := parse_json(cell), list) and len(listed) == 1
+    is_trace = "starttime" not in given
+    for name, cell in record.items():
+        if fold(name) not in _LANGFUSE_READ and cell not in ("", None, [], {}):
+            # A table has a column for each score, which lists its values.
+            is_score = isinstance(listed := parse_json(cell), list) and len(listed) == 1
+            if is_trace or (is_score and not isinstance(listed[0], dict)):
                 about.setdefault(name, listed[0] if is_score else cell)
     name, kind = (
         as_text(given.get("name")),
         _KIND_OF.get(as_text(given.get("type")).lower(), "step"),
     )
     # Before observations had a type for it, a retrieval was a span so named.
-    if kind == "step" and "retriev" in name.lower() and _lists(given.get("output")):
+    if kind == "step" and re.search("retriev|search", name.lower()) and _lists(given.get("output")):
         kind = "retrieval"
     return Span(
         trace,

@@ -7,6 +7,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from annotation.files.chats import BY_REPLY
+
 
 @dataclass(frozen=True)
 class ToolFormat:
@@ -174,13 +176,14 @@ TOOL_FORMATS = (
     ),
     ToolFormat(
         "MT-Bench",
-        "question_id != null && (choices[0].turns || type(turns[0]) == 'string')",
+        "question_id != null && (choices[0].turns || type(turns[0]) == 'string' "
+        "|| turns && keys(turns[0]) == ['content'])",
         {
             "id": "joined('-', [request.question_id, model_id])",
             "messages": "alternate(request.turns, choices[0].turns)",
             "bot": "model_id",
             "category": "request.category",
-            "gold_answers_by_turn": "request.reference",
+            BY_REPLY: "request.reference[*].{gold_answers: @}",
         },
         join=Join(
             "question_id",
@@ -191,28 +194,49 @@ TOOL_FORMATS = (
         ),
         warning={
             "!choices && request.turns[1]": "Of {} with no answers, only the first turn can be "
-            "asked, so the later ones were left out."
+            "asked, so the later ones were left out.",
+            "choices[1]": "Of {} with several sampled answers, only the first was read.",
         },
     ),
     ToolFormat(
-        "OpenAI batch",
-        "custom_id && (response || error || body)",
+        "batch of requests",
+        "custom_id && (response || error || body || params || result.type)",
         {
             "id": "joined('-', [custom_id || request.custom_id])",
-            "question": "request.body.messages && request.body || request.body.input "
-            "&& merge(request.body, {input: type(request.body.input) == 'string' "
-            "&& [{role: 'user', content: request.body.input}] "
-            "|| request.body.input}) || `null`",
-            "answer": "(response.body.choices || response.body.output) && response.body || `null`",
-            "bot": "response.body.model",
+            "question": "asked(request.body || request.params)",
+            "answer": "(response.body.choices || response.body.output) && response.body "
+            "|| result.message",
+            "bot": "response.body.model || result.message.model",
         },
         join=Join(
             "custom_id",
-            "body",
+            "body || params",
             "The requests are not in this file. To have the questions, join the batch’s input "
             "file and this one, end to end, and import the two as one.",
         ),
-        warning={"error || response.body.error": "In {}, the request failed."},
+        warning={
+            "error || response.body.error || result.error": "In {}, the request failed.",
+            "response.body.choices[1]": "Of {} with several answers, only the first was read.",
+        },
+    ),
+    ToolFormat(
+        "API requests and responses",
+        f"asked(request) && response && !prompt && !input && {_NOT_OURS}",
+        {
+            "question": "asked(request)",
+            "answer": "response",
+            "bot": "bot || model || response.model || response.modelVersion || request.model",
+        },
+    ),
+    ToolFormat(
+        "API responses",
+        f"(choices[0].message || candidates[0].content || object == 'response') && {_NOT_OURS}",
+        {
+            "question": "asked({messages: messages, contents: contents, input: input, prompt: "
+            "prompt, instructions: instructions, system: system || systemInstruction})",
+            "answer": "{choices: choices, candidates: candidates, output: output}",
+            "bot": "bot || model || modelVersion",
+        },
     ),
     ToolFormat(
         "Ragas conversations",

@@ -7,8 +7,10 @@ import jmespath
 from jmespath.functions import Functions
 
 from annotation.files.cells import parse_cell
+from annotation.files.exchanges import messages_in
 from annotation.files.rows import as_text
 from annotation.files.scores import number_in
+from annotation.tasks.messages import text_in
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 """Inspect's correct, partly correct, incorrect and no answer."""
@@ -91,22 +93,30 @@ def up_to(conversation: Any, turn: Any) -> Any:
     return messages[: 2 * int(number)] if number and isinstance(messages, list) else messages
 
 
-def alternate(asked: list[str], answered: list[str] | None) -> list[dict[str, str]]:
+def alternate(questions: list[Any], answered: list[Any] | None) -> list[dict[str, str]]:
     """Up to the first turn that has no answer."""
     messages = []
-    for question, answer in zip_longest(asked, (answered or [])[: len(asked)]):
-        messages.append({"role": "user", "content": question})
+    for question, answer in zip_longest(questions, (answered or [])[: len(questions)]):
+        messages.append({"role": "user", "content": text_in(question)})
         if answer is None:
             break
-        messages.append({"role": "assistant", "content": answer})
+        messages.append({"role": "assistant", "content": text_in(answer)})
     return messages
+
+
+def asked(body: Any) -> Any:
+    """The body of a request to any API, with a bare prompt made a message."""
+    prompt = (body.get("input") or body.get("prompt")) if isinstance(body, dict) else None
+    if isinstance(prompt, str):
+        return body | {"input": [{"role": "user", "content": prompt}]}
+    return body if messages_in(body) else None
 
 
 _OWN = {
     function.__name__: function
     for function in (
         *(joined, text, grade, by_name, prompt_name, requests, option, first_metric),
-        *(chance_of_first, preferred, up_to, alternate),
+        *(chance_of_first, preferred, up_to, alternate, asked),
     )
 }
 

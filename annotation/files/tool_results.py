@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, suppress
 from typing import Any
 
+from analysis.errors import InputError
 from annotation.files.cells import parse_cell, parse_list
+from annotation.files.exchanges import last_exchange, turns_in
 from annotation.files.names import fold
 from annotation.files.remarks import Remarks
 from annotation.files.rows import Row, as_text, quote
@@ -44,7 +46,7 @@ def result_rows(
                 remarks.count(sentence, "row", follow(f"!!({path})", record))
         except _MISSHAPEN as error:
             raise row.error(f"is not laid out as {form.name} ({error!s:.100}).") from error
-        if "answer" in values and not (values["answer"] or values["question"]):
+        if "answer" in values and not (values["question"] or _has_words(values["answer"])):
             remarks.count("Left out {} with neither a question nor an answer.", "row")
             continue
         own = {name: cell for name, cell in row.values.items() if name not in named}
@@ -62,6 +64,15 @@ def result_rows(
                 else:
                     values[name] = cell
         yield row.laid_out(values)
+
+
+def _has_words(answer: Any) -> bool:
+    """A response has none where the model ran out of tokens while reasoning."""
+    if isinstance(answer, dict):
+        with suppress(InputError):  # Reading the item reports it, with its row.
+            if (turns := turns_in(answer)) is not None:
+                return bool(last_exchange(turns).answer)
+    return bool(answer)
 
 
 def _record(row: Row, form: ToolFormat) -> dict[str, Any]:
@@ -87,7 +98,7 @@ def _joined(rows: Iterable[Row], join: Join, remarks: Remarks) -> Iterator[Row]:
             (
                 (
                     as_text(r.values.get(join.key)),
-                    bool(r.values.get(join.is_request)),
+                    bool(follow(join.is_request, r.values)),
                     pickle.dumps(r),
                 )
                 for r in rows

@@ -4,7 +4,9 @@ A trace's spans may lie anywhere in a file, so they wait in a scratch database.
 """
 
 import pickle
+import re
 import sqlite3
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -16,26 +18,22 @@ from typing import Any, NamedTuple
 import orjson
 
 from analysis.errors import InputError
-from annotation.files.cells import parse_cell
 from annotation.files.chats import CONVERSATION
-from annotation.files.exchanges import Exchange, last_exchange, turns_in
+from annotation.files.exchanges import Exchange, last_exchange, messages_in
 from annotation.files.records import check_value
 from annotation.files.remarks import Remarks
 from annotation.files.rows import Row, as_text, error_at, to_json
+from annotation.files.span_values import cited_in, documents_in, said_in
 from annotation.files.spans import Span
-from annotation.tasks.conversations import members, sources_of
 from annotation.tasks.messages import Turn
 
-_SAID_UNDER = {
-    "user": (
-        *("question", "query", "input", "user_input", "message", "user_message", "prompt", "text"),
-        *("query_str", "inputs", "kwargs", "args"),
-    ),
-    "assistant": (
-        *("answer", "output", "response", "reply", "result", "text", "content", "completion"),
-        *("outputs", "final_output", "message"),
-    ),
-}
+_ASIDE_NAME = re.compile(r"titl(?:e|ing)|guard|moderat|shield|safety|judge|follow.?up", re.I)
+_ASIDE_PROMPT = re.compile(
+    r"\b(?:write|generate|create|make|give|suggest|provide) an?\b[^.\n]{0,40}\btitle\b"
+    r"|\bsafe\W+or\W+unsafe\b|\bunsafe content in\b"
+    r"|\bis (?:that|this|the)(?: \w+){0,2} (?:safe|harmful|toxic)\b",
+    re.I,
+)
 
 
 class _Entry(NamedTuple):
@@ -56,6 +54,8 @@ class _Reply(NamedTuple):
     entry: _Entry
     name: str
     exchange: Exchange
+    continues: str
+    """The bot's words that the input ends with, if it does."""
 
 
 def trace_rows(
@@ -104,7 +104,8 @@ def trace_rows(
     if not made:
         raise InputError(
             f"{file}: no trace holds both a question and a reply. Most instrumentation records "
-            "the content of messages only when told to, and some puts it in logs and not in spans."
+            "the content of messages only when told to. Some puts it in logs: join their export "
+            "and this one, end to end, and import the two as one."
         )
 
 
@@ -112,14 +113,31 @@ class _Trace:
     def __init__(
         self, entries: list[_Entry], load: Callable[[_Entry], Span], file: str, remarks: Remarks
     ) -> None:
-        self.entries, self.load, self.file, self.remarks = entries, load, file, remarks
-        self.by_id = {entry.id: entry for entry in entries}
+        self.stored, self.file, self.remarks = load, file, remarks
+        self.by_id = {entry.id: entry for entry in entries if entry.kind != "log"}
+        self.logs = defaultdict(list)
+        for log in (entry for entry in entries if entry.kind == "log"):
+            self.logs[log.parent].append(log)
+        for span, logs in self.logs.items():
+            call = logs[0]._replace(id=span, parent="", kind="model", end=logs[-1].end)
+            self.by_id.setdefault(span, call)
+        self.entries = list(self.by_id.values())
         self.children = defaultdict(list)
-        for entry in entries:
+        for entry in self.entries:
             self.children[entry.parent if entry.parent in self.by_id else None].append(entry)
 
+    def load(self, entry: _Entry) -> Span:
+        """With the messages of its logs, where it has none itself."""
+        span = self.stored(entry)
+        if logs := [self.stored(log) for log in self.logs.get(entry.id, ())]:
+            if span.kind == "log":
+                span.name, span.input, span.output = "", None, None
+            span.input = span.input or [m for one in logs for m in messages_in(one.input) or ()]
+            span.output = span.output or next(filter(None, (log.output for log in logs)), None)
+        return span
+
     def rows(self) -> Iterator[Row]:
-        replies = self.seen_by_the_user(self.outermost())
+        replies = self.seen_by_the_user(self.outermost() or self.as_recorded())
         self.remarks.count("Left out {} with no reply to a user.", "trace", not replies)
         rest = iter(sorted(self.entries, key=lambda entry: entry.end))
         entry = next(rest, None)
@@ -144,17 +162,35 @@ class _Trace:
                 waiting += self.children[entry.id]
         return sorted(found, key=lambda reply: reply.entry.end)
 
-    def reply(self, entry: _Entry) -> _Reply | None:
+    def as_recorded(self) -> list[_Reply]:
+        """A trace or a call of a model whose input or output is the application's own data."""
+        whole = [e for e in self.entries if e.end == float("inf") or e.kind == "model"]
+        for entry in sorted(whole, key=lambda entry: -entry.end):
+            if reply := self.reply(entry, as_json=True):
+                self.remarks.count(
+                    "Warning: the question or answer of {} is kept as JSON, since no key says "
+                    "which text it is. Name a path into input or output with --map answer=PATH.",
+                    "trace",
+                )
+                return [reply]
+        return []
+
+    def reply(self, entry: _Entry, *, as_json: bool = False) -> _Reply | None:
         span = self.load(entry)
         try:
-            asked, answered = _said(span.input, "user"), _said(span.output, "assistant")
+            asked, answered = (
+                said_in(value, role) or (_spelt(value, role) if as_json else [])
+                for value, role in ((span.input, "user"), (span.output, "assistant"))
+            )
         except InputError as error:
             raise error_at(self.file, entry.number, str(error)) from error
         if not answered:
             return None
         repeats = any(turn.role == "user" for turn in answered)
         one = last_exchange(answered if repeats else [*asked, *answered])
-        return _Reply(entry, span.name, one) if one.question and one.is_finished else None
+        continues = asked[-1].content if asked and asked[-1].role == "assistant" else ""
+        is_whole = one.question and one.is_finished
+        return _Reply(entry, span.name, one, continues) if is_whole else None
 
     def seen_by_the_user(self, replies: list[_Reply]) -> list[_Reply]:
         """The last reply, and earlier ones that are no step towards a later one.
@@ -162,12 +198,21 @@ class _Trace:
         Those are the ones that a later conversation goes on from, and those of the same part of the
         application to another question.
         """
-        searched = any(entry.kind == "retrieval" for entry in self.entries)
+        searches = sorted(entry.end for entry in self.entries if entry.kind == "retrieval")
+        said: list[_Reply] = []
+        for reply in replies:
+            # A call that follows a search answers from it.
+            led_to = bisect(searches, reply.entry.end)
+            follows = said and bisect(searches, said[-1].entry.end) == led_to
+            if not (follows and _comments_on(reply, said[-1])):
+                said.append(reply)
+        after = len(replies) - len(said)
+        self.remarks.count("Took {} after a reply for a title or a check of it.", "call", after)
         kept: list[_Reply] = []
-        for reply in reversed(replies):
-            if not kept or _is_peer(reply, kept[-1], searched):
+        for reply in reversed(said):
+            if not kept or _is_peer(reply, kept[-1], bool(searches)):
                 kept.append(reply)
-        inner = len(replies) - len(kept)
+        inner = len(said) - len(kept)
         self.remarks.count("Took {} for steps towards a reply, and not for replies.", "call", inner)
         return kept[::-1]
 
@@ -188,7 +233,9 @@ class _Trace:
                 # An embedding model is not the bot.
                 if value is not None and (name != "model" or each.kind in ("model", "step")):
                     about.setdefault(name, value)
-        if sources := self.documents(steps) or given.get("sources") or self.results(steps):
+        span = self.load(entry)
+        found = self.documents(steps) or cited_in(span.output) or given.get("sources")
+        if sources := found or self.results(steps):
             given["sources"] = sources
         values = {
             "id": entry.trace if entry.end == float("inf") else f"{entry.trace}-{entry.id}",
@@ -201,7 +248,8 @@ class _Trace:
             CONVERSATION: as_text(about.get("session")) or entry.trace,
             "trace": entry.trace,
         }
-        row = Row(about | values, entry.number, self.file)
+        recorded = {"input": span.input, "output": span.output}
+        row = Row(about | values, entry.number, self.file, origin=recorded)
         for column, cell in row.values.items():
             check_value(row, column, cell)
         return row
@@ -217,11 +265,8 @@ class _Trace:
         for kind in ("ranking", "retrieval"):
             found = {}
             for span in (self.load(step) for step in steps if step.kind == kind):
-                listed = parse_cell(span.documents or span.output)
-                if isinstance(listed, dict):
-                    listed = next((v for v in listed.values() if isinstance(v, list)), listed)
-                for source in sources_of(list(map(_document, members(listed)))):
-                    found[source["text"]] = {name: text for name, text in source.items() if text}
+                for source in documents_in(span.documents or span.output):
+                    found[source.get("text")] = source
             if found:
                 return list(found.values())
         return []
@@ -231,11 +276,29 @@ class _Trace:
         return [{"text": as_text(tool.output), "title": tool.name} for tool in tools if tool.output]
 
 
-def _document(given: Any) -> Any:
-    if not isinstance(given := parse_cell(given), dict):
-        return given
-    given = given.get("kwargs") or given.get("node") or given
-    return {**given, "metadata": parse_cell(given.get("metadata"))}
+def _is_aside(reply: _Reply) -> bool:
+    """Whether its name, its model or its prompt says that it makes a title or checks a text."""
+    one = reply.exchange
+    prompts = [*(t["content"] for t in one.context if t["role"] == "system"), one.question]
+    return bool(_ASIDE_NAME.search(f"{reply.name} {_model(reply)}")) or (
+        len(one.answer) < 200 and any(_ASIDE_PROMPT.search(text[:300]) for text in prompts)
+    )
+
+
+def _comments_on(later: _Reply, reply: _Reply) -> bool:
+    """Whether a later call is about a reply, and is no reply itself."""
+    if later.continues and later.continues.endswith(reply.exchange.answer):
+        return _set_up(later) != _set_up(reply)
+    return _set_up(later) != _set_up(reply) and _is_aside(later) and not _is_aside(reply)
+
+
+def _model(reply: _Reply) -> str:
+    return as_text(orjson.loads(reply.entry.about).get("model"))
+
+
+def _set_up(reply: _Reply) -> tuple[Any, ...]:
+    """What the calls of one part of an application share."""
+    return reply.name, [t for t in reply.exchange.context if t["role"] == "system"], _model(reply)
 
 
 def _is_peer(reply: _Reply, later: _Reply, searched: bool) -> bool:
@@ -250,23 +313,8 @@ def _is_peer(reply: _Reply, later: _Reply, searched: bool) -> bool:
     return not (is_bare and (searched or one.answer in other.question))
 
 
-def _said(value: Any, role: str, depth: int = 0) -> list[Turn]:
-    """The turns in a span's input or output: messages, a text, or either under a usual key."""
-    if (turns := turns_in(value)) is not None:
-        return turns
-    inner = parse_cell(value)
-    if isinstance(inner, str):
-        return turns_in({"role": role, "content": inner}) or []
-    if depth > 3 or not isinstance(inner, list | dict):
-        return []
-    if isinstance(inner, list):
-        return _said(inner[0], role, depth + 1) if len(inner) == 1 else []
-    keys = [key for key in _SAID_UNDER[role] if key in inner]
-    for key in keys or (inner if len(inner) == 1 and depth else ()):
-        if turns := _said(inner[key], role, depth + 1):
-            history = turns_in(inner.get("chat_history") or inner.get("history")) or []
-            return [*history, *turns] if role == "user" else turns
-    return []
+def _spelt(value: Any, role: str) -> list[Turn]:
+    return [Turn(role, as_text(value))] if value and messages_in(value) is None else []
 
 
 def _moment(seconds: float) -> str | None:

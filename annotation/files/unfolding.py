@@ -7,10 +7,10 @@ from typing import Any
 
 from analysis.errors import InputError
 from annotation.files.cells import parse_cell
-from annotation.files.exchanges import exchanges, last_exchange, turns_in
+from annotation.files.exchanges import exchanges, last_exchange, system_messages, turns_in
 from annotation.files.rows import Row
 from annotation.tasks.conversations import is_plain, members
-from annotation.tasks.messages import Turn
+from annotation.tasks.messages import Turn, read_turns
 
 _UNFOLDED = ("question", "answer", "a", "b")
 
@@ -28,7 +28,10 @@ def unfold(row: Row, found: Mapping[str, str]) -> dict[str, Any]:
     given = parse_cell(row.values.get(found.get("context", "")))
     if "a" in cells and "b" in cells:
         return _sides(cells, turns, given)
-    return _exchange(turns.get("question"), turns.get("answer"), given, found)
+    if (asked := turns.get("question")) and asked[0].role != "system":
+        others = {name: cell for name, cell in row.values.items() if name not in found.values()}
+        asked = [*read_turns(system_messages(others)), *asked]
+    return _exchange(asked, turns.get("answer"), given, found)
 
 
 def _turns(row: Row, column: str, cell: Any, name: str) -> list[Turn] | None:

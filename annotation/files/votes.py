@@ -35,7 +35,7 @@ _THOUSANDS = re.compile(r"[0-9]{1,3}(?:(,)[0-9]{3})+\.[0-9]+|[0-9]{1,3}(?:(\.)[0
 _SIDES = {
     **dict.fromkeys(("modela", "model1", "responsea", "output1", "left", "1"), "A"),
     **dict.fromkeys(("modelb", "model2", "responseb", "output2", "right", "2"), "B"),
-    **dict.fromkeys(("tie", "draw", "equal", "same", "bothgood"), "both"),
+    **dict.fromkeys(("tie", "draw", "equal", "same", "bothgood", "tieinconsistent"), "both"),
     **dict.fromkeys(("tiebothbad", "bothbad"), "neither"),
 }
 """Other tools' words for which of two is better, folded."""
@@ -140,6 +140,8 @@ class VoteReader:
                 answered, first = answered or bool(vote.answer), first or cells
                 if unsure and not any(vote.answer.values()):
                     unlabelled += 1
+                elif table.has_gaps and all(one is None for one in vote.answer.values()):
+                    table.remarks.count("Took no vote from {} with no verdict.", "row")
                 else:
                     yield vote
         if first and not answered:

@@ -27,6 +27,15 @@ _SHEET_START = (
     '<pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView></sheetViews>'
     '<sheetFormatPr baseColWidth="20" defaultRowHeight="15"/><sheetData>'
 )
+_STYLES = (
+    f'<styleSheet xmlns="{_MAIN}"><numFmts><numFmt numFmtId="164" formatCode="0.0"/></numFmts>'
+    '<fonts><font><sz val="11"/><name val="Calibri"/></font></fonts><fills>'
+    '<fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/>'
+    "</fill></fills><borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>"
+    '<cellXfs><xf numFmtId="0"/>{}</cellXfs>'
+    '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+)
+_DECIMAL = '<xf numFmtId="164" applyNumberFormat="1"/>'
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 # What XML cannot hold is written _xHHHH_, and so is an underscore that would look like that.
 _SPECIAL = re.compile(r"[&<>_\x00-\x08\x0b-\x1f\ufffe\uffff](?:(?<!_)|(?=x[0-9A-Fa-f]{4}))")
@@ -47,7 +56,7 @@ class _Pipe(io.RawIOBase):
 
 
 def write_sheet(name: str, batches: Iterable[Iterable[Sequence[Any]]]) -> Iterator[bytes]:
-    pipe = _Pipe()
+    pipe, styled = _Pipe(), False
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for path, xml in _parts(name).items():
             archive.writestr(path, _XML + xml)
@@ -55,9 +64,12 @@ def write_sheet(name: str, batches: Iterable[Iterable[Sequence[Any]]]) -> Iterat
             sheet.write(_SHEET_START.encode())
             for rows in batches:
                 xml = "".join(f"<row>{''.join(map(_cell, row))}</row>" for row in rows)
+                styled = styled or '<c s="1">' in xml
                 sheet.write(xml.encode())
                 yield pipe.take()
             sheet.write(b"</sheetData></worksheet>")
+        # A workbook with no number formats is much quicker to read.
+        archive.writestr("xl/styles.xml", _XML + _STYLES.format(_DECIMAL * styled))
     yield pipe.take()
 
 
@@ -75,7 +87,9 @@ def _cell(value: Any) -> str:
             return f'<c t="b"><v>{value:d}</v></c>'
         # A spreadsheet keeps 15 digits, so a longer number goes as text.
         if isinstance(value, int | float) and abs(value) < 1e15 and float(f"{value:.15g}") == value:
-            return f"<c><v>{value}</v></c>"
+            # Without a format, 4.0 would be shown and read back as 4.
+            style = ' s="1"' if isinstance(value, float) and value.is_integer() else ""
+            return f"<c{style}><v>{value}</v></c>"
         value = as_text(value)
     if not value:
         return "<c/>"
@@ -91,10 +105,13 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def _parts(name: str) -> dict[str, str]:
-    def relation(kind: str, target: str) -> str:
+    def relations(**targets: str) -> str:
+        each = "".join(
+            f'<Relationship Id="r{number}" Type="{_RELATION}/{kind}" Target="{target}"/>'
+            for number, (kind, target) in enumerate(targets.items(), 1)
+        )
         return (
-            f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
-            f'<Relationship Id="r1" Type="{_RELATION}/{kind}" Target="{target}"/></Relationships>'
+            f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{each}</Relationships>'
         )
 
     sheets = f"{_TYPE}officedocument.spreadsheetml"
@@ -104,10 +121,13 @@ def _parts(name: str) -> dict[str, str]:
             f'<Default Extension="rels" ContentType="{_TYPE}package.relationships+xml"/>'
             '<Default Extension="xml" ContentType="application/xml"/>'
             f'<Override PartName="/xl/workbook.xml" ContentType="{sheets}.sheet.main+xml"/>'
+            f'<Override PartName="/xl/styles.xml" ContentType="{sheets}.styles+xml"/>'
             f'<Override PartName="/{_SHEET}" ContentType="{sheets}.worksheet+xml"/></Types>'
         ),
-        "_rels/.rels": relation("officeDocument", "xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": relation("worksheet", "worksheets/sheet1.xml"),
+        "_rels/.rels": relations(officeDocument="xl/workbook.xml"),
+        "xl/_rels/workbook.xml.rels": relations(
+            worksheet="worksheets/sheet1.xml", styles="styles.xml"
+        ),
         "xl/workbook.xml": (
             f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATION}">'
             "<bookViews><workbookView/></bookViews>"

@@ -46,7 +46,7 @@ class Field:
     look: Literal["plain", "focus", "aliases", "turns", "side", "sources"] = "plain"
     """On the page: the text to judge, a name with its variants, a dialogue, or half of a pair."""
     added: bool = False
-    """The task has it unasked. Older items hold it as another column, so made ids leave it out."""
+    """The task has it unasked. Older items hold it as another column."""
 
     def shown_as(self, value: Any) -> Any:
         """A text, a list of texts, or a list of turns or sources in their normal form."""

@@ -49,7 +49,8 @@ class Confidence(Task):
     def fields(self) -> tuple[Field, ...]:
         gold = (
             *("gold_answer", "gold", "answers", "aliases", "reference", "references", "target"),
-            *("ground_truth", "expected_output", "ideal"),
+            *("ground_truth", "expected_output", "ideal", "ground_truths", "reference_answer"),
+            *("correct_answer", "expected_answer"),
         )
         return (
             Field("question", "Question", other_names=QUESTION_NAMES),

@@ -22,7 +22,9 @@ _TEXT_KEYS = ("content", "parts", "value", "text", "utterance", "message")
 _NAME_KEYS = ("speaker", "author", "id")
 """These hold a name, which may be anybody's. `role`, `from` and `type` must be known."""
 
-_THOUGHTS = ("reasoning", "thinking", "redacted_thinking")
+_THOUGHTS = ("reasoning", "thinking", "redacted_thinking", "reasoning_content")
+_UNSAID = re.compile(r"item_reference|compaction|mcp_list_tools|mcp_approval_\w+")
+"""The Responses API's bookkeeping."""
 _CALL = re.compile(r"(?:.*_)?(?:call|use)|tool-call")
 _RESULT = re.compile(r".*(?:_call_output|_call_response|tool[_-]result)")
 _WRAPPED_CALLS = ("functionCall", "function_call", "toolUse", "executableCode", "executable_code")
@@ -126,7 +128,7 @@ def _unwrapped(message: Mapping[str, Any]) -> Mapping[str, Any]:
 
 def _is_bare_part(kind: str) -> bool:
     """In the Responses API, calls, results and reasoning stand beside the messages."""
-    return kind in _THOUGHTS or bool(_CALL.fullmatch(kind) or _RESULT.fullmatch(kind))
+    return kind in _THOUGHTS or any(one.fullmatch(kind) for one in (_CALL, _RESULT, _UNSAID))
 
 
 def _turns(message: Any) -> list[Turn]:
@@ -145,6 +147,10 @@ def _turns(message: Any) -> list[Turn]:
         raise NotMessages(f"has no text: {_spelt(message):.60}.")
     role, speaker = _role(message)
     content = _first(message, *_TEXT_KEYS, "refusal")
+    if role == "tool" and not _call_id(message) and _defines_a_tool(content):
+        return []
+    if role == "assistant" and (message.get("isThought") or message.get("channel") == "analysis"):
+        role = "reasoning"
     if role in ("tool", "tool_call") and not _has_results(content):
         return [Turn(role, _result_text(content), speaker, _call_id(message, "id"))]
 
@@ -161,7 +167,22 @@ def _turns(message: Any) -> list[Turn]:
     # A call waits for its result, so it ends the message, wherever a library has listed it.
     if not any(turn.role == "tool" for turn in turns):
         turns.sort(key=lambda turn: turn.role == "tool_call")
-    return _joined(turns)
+    return _joined(turns, "" if role == "assistant" and _runs_on(content) else "\n")
+
+
+def _defines_a_tool(content: Any) -> bool:
+    """Langfuse lists the tools that a LangChain model may call after its messages."""
+    inner = content.get("function", content) if isinstance(content, Mapping) else None
+    has_schema = isinstance(inner, Mapping) and ("parameters" in inner or "input_schema" in inner)
+    return has_schema and "name" in (inner or ())
+
+
+def _runs_on(content: Any) -> bool:
+    """Gemini cuts a reply anywhere, and Anthropic around each phrase that has a citation."""
+    return isinstance(content, list) and any(
+        isinstance(part, Mapping) and (part.get("citations") or not part.get("type"))
+        for part in content
+    )
 
 
 def _role(message: Mapping[str, Any]) -> tuple[str, str]:
@@ -187,8 +208,12 @@ def _part(part: Any, role: str, speaker: str) -> list[Turn]:
     if not isinstance(part, Mapping):
         return _said(text_in(part), role, speaker)
     kind = str(part.get("type") or "")
+    if _UNSAID.fullmatch(kind):
+        return []
+    if isinstance(wrapped := part.get("reasoningContent"), Mapping):
+        return [Turn("reasoning", text_in(wrapped.get("reasoningText")), speaker)]
     if kind in _THOUGHTS or part.get("thought"):
-        thought = _first(part, "reasoning", "thinking", "summary", "text", "content")
+        thought = _first(part, *_THOUGHTS, "summary", "text", "content")
         return [Turn("reasoning", text_in(thought), speaker)]
     if _RESULT.fullmatch(kind):
         return [_result(part, speaker)]
@@ -219,14 +244,14 @@ def _said(text: str, role: str, speaker: str) -> list[Turn]:
     return turns
 
 
-def _joined(turns: list[Turn]) -> list[Turn]:
+def _joined(turns: list[Turn], separator: str) -> list[Turn]:
     """The texts of one message are one turn, unless a call or a result stands between them."""
     joined: list[Turn] = []
     for turn in turns:
         if not (turn.content or turn.attachments or turn.role == "tool"):
             continue
         if joined and (last := joined[-1]).role == turn.role and not turn.role.startswith("tool"):
-            text = "\n".join(filter(None, (last.content, turn.content)))
+            text = separator.join(filter(None, (last.content, turn.content)))
             joined[-1] = last._replace(
                 content=text, attachments=last.attachments + turn.attachments
             )

@@ -25,6 +25,7 @@ from annotation.models import Study
 from annotation.transfer.journal import Journal
 from annotation.transfer.loading import load
 from annotation.transfer.staging import Stage, Tally
+from annotation.transfer.stored import under_older_ids
 from annotation.transfer.updating import completed, in_ranges
 
 
@@ -108,7 +109,8 @@ def read(
         raise InputError("An import never changes a vote, so only items can be updated.")
     if options.update:
         table = replace(table, rows=completed(study, table.rows, options))
-    return (VoteReader if votes else ItemReader)(study.task_type, options).read(table)
+    found = (VoteReader if votes else ItemReader)(study.task_type, options).read(table)
+    return under_older_ids(study, found) if study.items.exists() else found
 
 
 def check(stage: Stage, table: Table, *, votes: bool) -> Imported:

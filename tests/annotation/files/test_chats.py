@@ -140,6 +140,10 @@ def test_a_long_chat_keeps_its_system_prompt_and_says_what_it_lost(write):
         [{"prompt": "1", "messages": chat("1", "2", "3", "4")}],
         [{"id": 1, "data": {"chat": chat("1", "2", "3", "4")}, "annotations": []}],
         [chat("1", "2", "3", "4")],
+        [{"type": ("human", "ai")[n % 2], "data": {"content": t}} for n, t in enumerate("1234")],
+        [{"messages": chat("1", "2", "3"), "choices": [{"message": chat("", "4")[1]}]}],
+        [{"request": {"messages": chat("1", "2", "3")}, "response": chat("", "4")[1]}],
+        [{"object": "response", "input": chat("1", "2", "3"), "output": chat("", "4")[1:]}],
         [{"session_id": "s", **message} for message in chat("1", "2", "3", "4")],
     ],
 )
@@ -173,3 +177,52 @@ def test_messages_in_an_unused_column_are_not_checked(write):
     notes = [{"role": "reviewer", "content": "Fine."}]
     (item,), _ = read(write([{"question": "Q", "answer": "A", "notes": notes}]))
     assert item.extra == {"notes": notes}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        [{"role": "model", "parts": [{"text": "At s"}, {"text": "ix."}]}],
+        chat("", [{"type": "text", "text": t, "citations": [{}]} for t in ("At ", "six.")])[1:],
+        [{"role": "model", "text": "Hm.", "isThought": True}, {"role": "ai", "text": "At six."}],
+        [{"role": "assistant", "channel": "analysis", "content": "Hm."}, chat("", "At six.")[1]],
+        [{"type": "mcp_list_tools", "tools": []}, chat("", "At six.")[1]],
+    ],
+)
+def test_a_reply_is_its_words_alone(write, reply):
+    (item,), _ = read(write([{"messages": [*chat("When?"), *reply]}]))
+    assert item.fields["answer"] == "At six."
+
+
+@pytest.mark.parametrize("key", ["system", "instructions"])
+def test_a_system_prompt_beside_a_request(write, key):
+    (item,), _ = read(write([{key: "Be brief.", "messages": chat("1"), "response": "2"}]))
+    context = [{"role": "system", "content": "Be brief."}]
+    assert item.fields == {"context": context, "question": "1", "answer": "2"}
+
+
+def test_a_third_speaker_is_not_the_bot(write):
+    turns = [{"speaker": name, "text": "Hi"} for name in ("user", "moderator", "bot")]
+    with pytest.raises(InputError, match="the role of 'moderator' is unknown"):
+        read(write([{"turns": turns}]))
+
+
+def test_label_studio_keeps_typed_messages_and_their_ratings_in_the_results(write):
+    def result(region, kind, name, value):
+        return {"id": region, "type": kind, "from_name": name, "to_name": "chat", "value": value}
+
+    said = [
+        result(f"r{n}", "chatmessage", "chat", {"chatmessage": message})
+        for n, message in enumerate(chat("1", "2", "3", "4"))
+    ]
+    rated = [
+        result(region, "choices", name, {"choices": [choice]})
+        for region, name, choice in (("r1", "ok", "no"), ("r3", "ok", "yes"), ("x", "all", "yes"))
+    ]
+    task = {"id": 7, "data": {"chat": [{"text": "Rate these."}]}}
+    annotations = [{"completed_by": 1, "result": said + rated}, {"result": said[2:]}]
+    path = write([task | {"annotations": annotations}, task | {"predictions": [{"result": said}]}])
+    assert [item.fields["answer"] for item in read(path)[0]] == ["2", "4", "4", "2", "4"]
+    first, second, *_ = open_table(path, get_task("rubric"), Options()).rows
+    for row, ok in ((first, "no"), (second, "yes")):
+        assert row.values["annotations"] == [{"annotator": "1", "ok": [ok], "all": ["yes"]}]

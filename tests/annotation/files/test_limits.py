@@ -36,10 +36,19 @@ def test_columns(write):
 
 
 @pytest.mark.parametrize("form", ["id,text\n1,%s\n", '{"text": "%s"}\n', '[{"text": "%s"}]'])
-def test_cell_and_row_length(write, form):
+def test_cell_and_row_length(write, form, monkeypatch):
     with pytest.raises(InputError, match="column 'text': over the limit of 1,000,000 characters"):
         next(read_items(write(form % ("x" * (limits.CELL_CHARACTERS + 1))), "topic"))
-    assert "10,000,000 characters" in refusal(write(form % ("x" * 2 * limits.ROW_CHARACTERS)))
+    monkeypatch.setattr(limits, "ROW_VALUES", 100_000)
+    monkeypatch.setattr(limits, "ROW_CHARACTERS", 500_000)
+    assert "500,000 characters" in refusal(write(form % ("x" * 2 * limits.ROW_CHARACTERS)))
+    assert "100,000 separators" in refusal(write(form % ("[" * 400_000)))
+
+
+@pytest.mark.parametrize("form", ["text,dump\nHi,%s\n", '[{"text": "Hi", "dump": "%s"}]'])
+def test_a_huge_cell_that_is_not_used(write, form):
+    (item,) = read_items(write(form % ("x" * 12_000_000)), "topic")
+    assert (item.fields, item.extra) == ({"text": "Hi"}, {})
 
 
 @pytest.mark.parametrize("depth", [limits.NESTING, 100_000])

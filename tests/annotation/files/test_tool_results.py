@@ -216,3 +216,35 @@ def test_the_limits_hold_for_parquet_and_inspect(tmp_path, write, monkeypatch):
     monkeypatch.setattr(limits, "ROWS", 100)
     with pytest.raises(InputError, match="200 rows are over the limit"):
         next(read_rows(repeated))
+
+
+def test_mt_bench_references_are_the_gold_answers_of_their_turns(write):
+    asked = {"question_id": 1, "turns": ["1+1?", "2+2?"], "reference": ["2", "4"]}
+    answered = {"question_id": 1, "model_id": "x", "choices": [{"turns": ["Two", "Four"]}] * 2}
+    items, said = read(write([asked, answered]), "confidence")
+    assert [item.fields["gold_answers"] for item in items] == [["2"], ["4"]]
+    assert "several sampled answers" in said
+
+
+def test_a_failed_call_does_not_refuse_a_tools_file(write):
+    pair = {"instruction": "Hi", "output_1": "a", "output_2": "b"}
+    assert choices(write([pair | {"preference": None}, pair | {"preference": 2}])) == ["B"]
+    replies = [
+        {"custom_id": text, "response": {"body": {"choices": [{"message": chat("", text)[1]}]}}}
+        for text in ("Lima.", "")
+    ]
+    (item,), said = read(write(replies))
+    assert (item.id, "Left out 1 row" in said) == ("Lima.", True)
+
+
+def test_anthropics_batch(write):
+    asked = {"custom_id": "q", "params": {"messages": chat("Peru?")}}
+    result = {"type": "succeeded", "message": chat("", "Lima.")[1] | {"model": "x"}}
+    (item,), _ = read(write([asked, {"custom_id": "q", "result": result}]))
+    assert item.fields == {"question": "Peru?", "answer": "Lima.", "bot": "x"}
+
+
+def test_a_gold_column_of_an_unknown_name_is_a_warning(write):
+    path = write("question,solution\nPeru?,Lima\n")
+    assert "Warning: no column of correct answers" in read(path, "confidence")[1]
+    assert "Warning" not in read(path, "confidence", mapping={"gold_answers": "solution"})[1]

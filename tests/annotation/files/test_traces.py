@@ -150,3 +150,56 @@ def test_a_document_of_traces_is_read_in_flat_memory(tmp_path):
 def test_a_table_of_traces_keeps_its_scores_and_other_columns(write):
     (item,), _ = read(write([TRACE | {"helpful": [0.8], "metadata": {"plan": "free"}}]))
     assert (item.id, item.extra["helpful"], item.extra["metadata"]) == ("t", 0.8, {"plan": "free"})
+
+
+def test_messages_that_were_sent_as_logs(write):
+    lines = (RECORDED / "otlp-logs.jsonl").read_text().splitlines(keepends=True)
+    logs = [line for line in lines if "resourceLogs" in line]
+    for text, bot in (("".join(logs + lines), "bot-1"), ("".join(logs), None)):
+        (first, second), _ = read(write(text))
+        assert first.fields["sources"][0]["text"] == '{"eta_days": 2}'
+        assert first.fields["question"] == "Where is my parcel?"
+        assert (second.fields["answer"], second.fields.get("bot")) == ("At six.", bot)
+
+
+@pytest.mark.parametrize(
+    ("given", "about"),
+    [
+        (chat("Write a short title for: Shut?"), {}),
+        (chat("Shut?"), {"name": "generate-title"}),
+        (chat("Shut?", "At six."), {}),
+        (chat("Shut?", "At six.", "Is that safe?"), {}),
+    ],
+)
+def test_a_title_or_a_check_after_the_reply_is_not_the_reply(write, given, about):
+    (item,), said = read(write([*STEPS, observation(4, "GENERATION", given, "OK", **about)]))
+    assert (item.fields["answer"], item.fields["bot"]) == ("At six.", "big")
+    assert "Took 1 call after a reply" in said
+
+
+def test_a_user_may_ask_for_a_title(write):
+    asked = observation(4, "GENERATION", chat("Give a book title."), "Emma", model="big")
+    assert read(write([STEPS[2], asked]))[0][-1].fields["answer"] == "Emma"
+    assert read(write([*STEPS[:2], asked]))[0][-1].fields["answer"] == "Emma"
+
+
+@pytest.mark.parametrize(
+    ("given", "output"),
+    [
+        ({"userQuestion": "When, then?"}, {"finalAnswer": "6"}),
+        ({"args": ["When, then?", "user-7"], "kwargs": {}}, 6),
+        ("When, then?", [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "6"}]),
+        ([*chat("When, then?"), {"role": "tool", "content": {"name": "f", "parameters": {}}}], "6"),
+    ],
+)
+def test_what_applications_record(write, given, output):
+    (item,), _ = read(write([observation(1, "GENERATION", given, output, helpful=[0.5])]))
+    assert item.fields == {"context": [], "question": "When, then?", "answer": "6"}
+    assert item.extra["helpful"] == 0.5
+
+
+def test_an_output_of_the_applications_own(write):
+    path = write([TRACE | {"output": {"hour": "six", "context": [{"page_content": "Until 6"}]}}])
+    assert "answer of 1 trace is kept as JSON" in read(path)[1]
+    (item,), _ = read(path, mapping={"answer": "output.hour"})
+    assert (item.fields["answer"], item.fields["sources"]) == ("six", [{"text": "Until 6"}])

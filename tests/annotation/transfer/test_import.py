@@ -5,6 +5,7 @@ import pytest
 
 from analysis.errors import InputError
 from annotation.actions.items import NewItem, add_items
+from annotation.files.writing import write_xlsx
 from annotation.transfer import loading
 from annotation.transfer.exports import export
 from annotation.transfer.journal import Journal
@@ -194,3 +195,27 @@ def test_a_side_of_a_pair_may_be_empty_if_its_bot_is_named(load):
         load(study, "a,b,bot_b\n,Hello,new\n")
     load(study, "a,b,bot_a,bot_b\n,Hello,old,new\n")
     assert study.items.get().data == {"a": "", "b": "Hello", "bot_a": "old", "bot_b": "new"}
+
+
+def test_rows_that_differ_only_in_their_sources_are_two_items(load):
+    study, row = make_study(), confidence_item(1)
+    one, other = row | {"sources": ["x"]}, row | {"sources": ["y"]}
+    assert [load(study, [each]) for each in (one, other)] == ["Added 1 item."] * 2
+    assert load(study, [other | RIGHT | {"annotator": "w"}], votes=True) == "Added 1 vote."
+    assert study.votes.get().item.data["sources"] == ["y"]
+
+
+def test_an_item_that_holds_its_sources_as_another_column_is_found_again(load):
+    study, row = make_study(), confidence_item(1)
+    load(study, [row])
+    study.items.update(extra={"passages": ["x"]})
+    again = row | {"passages": ["x"]}
+    assert "1 item was already in the study" in load(study, [again])
+    assert load(study, [again | RIGHT | {"annotator": "w"}], votes=True) == "Added 1 vote."
+    assert load(study, [row | {"passages": ["y"]}]) == "Added 1 item."
+
+
+def test_a_whole_decimal_comes_back_from_a_workbook(load):
+    study, row = make_study(), confidence_item(1) | {"mean": 4.0, "count": 4}
+    load(study, b"".join(write_xlsx([row], list(row))))
+    assert study.items.get().extra == {"mean": "4.0", "count": "4"}

@@ -98,6 +98,7 @@ def with_langchain(tracer):
 
 
 RECORDERS = {
+    "logs": ("opentelemetry.instrumentation.openai_v2", "OpenAIInstrumentor", with_openai),
     "genai": ("opentelemetry.instrumentation.openai_v2", "OpenAIInstrumentor", with_openai),
     "openllmetry": ("opentelemetry.instrumentation.openai", "OpenAIInstrumentor", with_openai),
     "openinference": ("openinference.instrumentation.openai", "OpenAIInstrumentor", with_openai),
@@ -111,10 +112,16 @@ RECORDERS = {
 
 def record_traces(name):
     """A line for each span, as a collector's file exporter writes OTLP: ids are hexadecimal."""
-    os.environ["OTEL_SEMCONV_STABILITY_OPT_IN"] = "gen_ai_latest_experimental"
-    os.environ["OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"] = "span_only"
+    os.environ["OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"] = "true"
+    if name != "logs":
+        os.environ["OTEL_SEMCONV_STABILITY_OPT_IN"] = "gen_ai_latest_experimental"
+        os.environ["OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"] = "span_only"
     from google.protobuf.json_format import MessageToDict
+    from opentelemetry._logs import set_logger_provider
+    from opentelemetry.exporter.otlp.proto.common._log_encoder import encode_logs
     from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
+    from opentelemetry.sdk._logs import LoggerProvider
+    from opentelemetry.sdk._logs.export import InMemoryLogRecordExporter, SimpleLogRecordProcessor
     from opentelemetry.sdk.resources import Resource
     from opentelemetry.sdk.trace import TracerProvider
     from opentelemetry.sdk.trace.export import SimpleSpanProcessor
@@ -122,13 +129,17 @@ def record_traces(name):
 
     provider = TracerProvider(resource=Resource({"service.name": "shop", "service.version": "1.4"}))
     provider.add_span_processor(SimpleSpanProcessor(spans := InMemorySpanExporter()))
+    set_logger_provider(logger := LoggerProvider())
+    logger.add_log_record_processor(SimpleLogRecordProcessor(logs := InMemoryLogRecordExporter()))
     module, instrumentor, run = RECORDERS[name]
     getattr(import_module(module), instrumentor)().instrument(tracer_provider=provider)
     run(provider.get_tracer("shop"))
     with Path(f"otlp-{name}.jsonl").open("w") as file:
-        for span in spans.get_finished_spans():
-            request = MessageToDict(encode_spans([span]), use_integers_for_enums=True)
-            written = request["resourceSpans"][0]["scopeSpans"][0]["spans"][0]
+        sent = [("Spans", "spans", encode_spans([one])) for one in spans.get_finished_spans()]
+        sent += [("Logs", "logRecords", encode_logs([one])) for one in logs.get_finished_logs()]
+        for signal, records, encoded in sent:
+            request = MessageToDict(encoded, use_integers_for_enums=True)
+            written = request[f"resource{signal}"][0][f"scope{signal}"][0][records][0]
             for key in {"traceId", "spanId", "parentSpanId"} & written.keys():
                 written[key] = base64.b64decode(written[key]).hex()
             print(json.dumps(request), file=file)
