@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from analysis.progress import Progress, silent
 from analysis.words import counted
@@ -82,7 +82,9 @@ def erase(study: Study, numbers: Sequence[int], progress: Progress = silent) -> 
     for turn in in_turns(with_old_versions(study, numbers), progress):
         _erase(study, turn)
     release_unwanted(study)
-    if not study.items.filter(sample__isnull=False).exists():
+    # Items that a sample left out ask for no votes, which only the sample explains.
+    drawn_from = Q(sample__isnull=False) | Q(kind=Kind.ITEM, target=0)
+    if not study.items.filter(drawn_from).exists():
         study.samples.all().delete()
 
 

@@ -135,16 +135,19 @@ def _open_sheet(
 
 
 def _whole_header(head: list[list[str]], merges: list[Merge], index: int, chosen: bool) -> int:
-    """A header of several rows is its last, into which this writes the names that span them."""
-    tall = [merge for merge in merges if merge[0][0] <= index <= merge[1][0] < len(head)]
-    last = index if chosen else max((bottom for _, (bottom, _) in tall), default=index)
-    if not tall or not any(head[last]):
+    """A header of several rows is its last, into which this writes the names from above.
+
+    It is told from a tall remark beside the table by a name that heads several columns.
+    """
+    spans = [(top, end) for (top, _), (end, _) in merges if top <= index <= end < len(head)]
+    first = min((top for top, _ in spans), default=index)
+    last = index if chosen else max((end for _, end in spans), default=index)
+    grouped = any(first <= top <= end < last and a < b for (top, a), (end, b) in merges)
+    if not grouped or last - first > 2:
         return index
-    for (top, left), (bottom, _) in tall:
-        if top < last <= bottom and left < len(head[top]):
-            head[last][left] = head[top][left]
-    for at, name in enumerate(head[index]):
-        head[last][at] = head[last][at] or name
+    for above in reversed(head[first:last]):
+        for at, name in enumerate(above):
+            head[last][at] = head[last][at] or name
     return last
 
 

@@ -137,6 +137,15 @@ def test_a_sample_stays_the_same_sample(monkeypatch):
     assert compute(study).figures["counts"]["items"] == 8
 
 
+def test_a_sample_goes_with_the_last_item_that_it_was_drawn_from():
+    study = make_study(items=4)
+    sample = draw_sample(study, 2)
+    removing.delete_items(study, [item.pk for item in sample.items.all()])
+    assert list(study.samples.all()) == [sample]
+    removing.delete_items(study, select(study, every=True))
+    assert not study.samples.exists()
+
+
 def test_deleting_takes_old_versions_and_a_clone_leaves_them(run_jobs):
     study = make_study(items=2)
     give_votes(study, "i0", RIGHT)

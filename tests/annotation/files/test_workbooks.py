@@ -95,8 +95,15 @@ def test_a_header_of_two_rows_a_heading_and_a_footnote_are_no_items(tmp_path):
     merges = ["A1:A2", "B1:B2", "C1:D1", "A3:D3"]
     rows, notes = read_sheet(tmp_path, [*top, *table, [], ["Source: an atlas"]], merges)
     assert rows == [dict(zip(["id", "question", "gold", "answer"], r, strict=True)) for r in table]
+    assert [row.values for row in read_rows(Source(tmp_path / "a.xlsx", header=2))] == rows
     assert "across the table: 'Geography'" in notes
     assert "under the table: 'Source: an atlas'" in notes
+
+
+def test_a_tall_remark_beside_the_table_is_no_header(tmp_path):
+    table = [["question", "gold", "Checked in May"], ["Where?", "Lima"], ["Who?", "Eva"]]
+    rows, _ = read_sheet(tmp_path, table, ["C1:C2"])
+    assert [row["gold"] for row in rows] == ["Lima", "Eva"]
 
 
 def test_what_cannot_be_read_as_displayed_is_named(tmp_path):
