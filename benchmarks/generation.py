@@ -37,7 +37,7 @@ CHAT = BotSettings(max_tokens=64)
 class Job:
     questions: Sequence[Prompt]
     settings: BotSettings
-    batch_sizes: Sequence[int]  # Each is tried with `generate`, and the quickest counts.
+    batch_size: int  # Where the search for `generate`'s quickest begins.
     slots: int = 16  # Requests at once to llama.cpp.
 
 
@@ -55,9 +55,9 @@ def jobs(shared: Path, scale: float) -> dict[str, Job]:
         for row in drawn("mtrag/answers.jsonl", 6)
     ]
     return {
-        "short_after_examples": Job(trivia, SHORT_FACTS, (16, 32, 64)),
-        "short": Job(trivia, CHAT, (16, 32, 64), slots=32),
-        "long": Job(chats, CHAT, (1, 2), slots=6),
+        "short_after_examples": Job(trivia, SHORT_FACTS, 32),
+        "short": Job(trivia, CHAT, 32, slots=32),
+        "long": Job(chats, CHAT, 1, slots=6),
     }
 
 
@@ -99,6 +99,27 @@ def timed(work: Callable[[], list[str]], ours: Sequence[str] = ()) -> tuple[list
     }
 
 
+def at_its_best(bot: huggingface.HuggingFaceBot, job: Job, ours: list[str]) -> dict[str, Any]:
+    """Each run of `generate`. The batch size moves until neither half nor twice it is quicker.
+
+    That size is also tried with plain attention, which can beat the fused one on a CPU.
+    """
+    runs: dict[int, Any] = {}
+    best, most = 0, len(job.questions)
+    sizes = {min(job.batch_size, most)}
+    while sizes:
+        runs |= {n: timed(partial(by_generate, bot, job, n), ours)[1] for n in sorted(sizes)}
+        best = max(runs, key=lambda n: runs[n]["answers_a_second"])
+        sizes = {max(best // 2, 1), min(best * 2, most)} - runs.keys()
+    usual = bot.model.config._attn_implementation
+    bot.model.set_attn_implementation("eager")
+    try:
+        _, eager = timed(partial(by_generate, bot, job, best), ours)
+    finally:
+        bot.model.set_attn_implementation(usual)
+    return {str(n): runs[n] for n in sorted(runs)} | {f"{best}, eager attention": eager}
+
+
 def by_llama(bot: huggingface.HuggingFaceBot, job: Job, gguf: Path, ours: list[str]) -> Any:
     """With its continuous batching and its prompt cache. Loading is not timed."""
     ids, port = bot.tokenize(job.questions, job.settings)[0], free_port()
@@ -127,11 +148,12 @@ def by_llama(bot: huggingface.HuggingFaceBot, job: Job, gguf: Path, ours: list[s
 
 def compare(bot: huggingface.HuggingFaceBot, job: Job, ggufs: Sequence[Path] = ()) -> Any:
     ids = bot.tokenize(job.questions, job.settings)[0]
-    warm_up = Job(["Ready?"], BotSettings("chat", max_tokens=2), ())
+    line_breaks(bot, job)  # Found once, and in nobody's time.
+    warm_up = Job(["Ready?"], BotSettings("chat", max_tokens=2), 1)
     bot.answer(warm_up.questions, warm_up.settings)
     by_generate(bot, warm_up, 1)
     texts, ours = timed(lambda: [one.text for one in bot.answer(job.questions, job.settings)])
-    stock = {n: timed(partial(by_generate, bot, job, n), texts)[1] for n in job.batch_sizes}
+    stock = at_its_best(bot, job, texts)
     best = max(figures["answers_a_second"] for figures in stock.values())
     return {
         "questions": len(ids),
