@@ -20,7 +20,7 @@ def prepare_study(owner: User, model: str) -> Invitation:
         study = create_study(SLUG, "confidence", owner, name="Try it", description=description)
         add_builtin_questions(study)
         set_status(study, "open")
-    bot = add_bot(study, model)
+    bot = add_bot(study, model, brief=True)
     if study.items.filter(bot=bot.name).count() < study.items.filter(kind="question").count():
         start_generation(bot, owner)
     return add_annotators(study, 1)[0]

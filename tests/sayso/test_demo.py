@@ -6,6 +6,7 @@ import httpx
 from annotation.models import Study
 from benchmarks import processes
 from jobs.models import Job
+from models_app.bots.protocol import SHORT_FACTS
 
 
 def test_with_no_route_to_the_hub_the_demo_runs_and_its_job_says_what_is_missing(
@@ -21,6 +22,7 @@ def test_with_no_route_to_the_hub_the_demo_runs_and_its_job_says_what_is_missing
         processes.wait_until(lambda: "Annotate" in demo.log.read_text(), 120, "the greeting")
         job = finished(Job.objects.in_scope(Study.objects.get(slug="demo").scope).get())
     assert job.status == "failed"
+    assert Study.objects.get(slug="demo").bots.get().settings() == SHORT_FACTS
     assert "SmolLM2-135M-Instruct" in job.error and "reach" in job.error
 
     said = dict(re.findall(r"^ +(\w[\w ]*?) {2,}(\S+)$", demo.log.read_text(), re.MULTILINE))
