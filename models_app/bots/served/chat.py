@@ -10,6 +10,7 @@ from annotation.tasks.conversations import Message
 from models_app.bots.prompts import messages
 from models_app.bots.protocol import (
     DEFAULT_SETTINGS,
+    REASONING_LIMIT,
     RIVALS,
     THOUGHT_TOO_LONG,
     BotSettings,
@@ -66,12 +67,14 @@ class ServedBot(RemoteBot):
         # A token is rarely under two bytes, so a far shorter text had hidden tokens before it.
         if len(first.text.encode()) < limit:
             self._reasons = True
-        if self._reasons is False:
-            return first
-        # Reasoning that a template opened looks like an answer until it is allowed to end.
-        second = self._ask(turns, settings, schema, None)
-        self._reasons = bool(self._reasons)
-        return second if self._reasons else first
+        if self._reasons is None:
+            # Reasoning that a template opened looks like an answer until it is allowed to end.
+            # A model that only repeats itself would never end, so this has a limit too.
+            second = self._ask(turns, settings, schema, REASONING_LIMIT)
+            self._reasons = bool(self._reasons)
+            if self._reasons and not second.cut_off:
+                return second
+        return self._ask(turns, settings, schema, None) if self._reasons else first
 
     def _ask(
         self, turns: list[Message], settings: BotSettings, schema: Schema | None, limit: int | None
@@ -87,7 +90,8 @@ class ServedBot(RemoteBot):
                 failure = error.failure
                 if failure.out_of_tokens:
                     return Reply("", cut_off=True, problem=THOUGHT_TOO_LONG)
-                if limit and failure.leaves_no_room:
+                raised = limit == REASONING_LIMIT and not settings.max_tokens
+                if limit and (failure.leaves_no_room or (raised and failure.is_refusal)):
                     limit = None  # The server then gives what its context has left, which is less.
                 elif self._adapt(failure, sent):
                     pass

@@ -84,7 +84,7 @@ def test_reasoning_that_a_template_opened_is_no_answer_when_cut_off(server):
     musing = "The user asks about a capital, so let me recall what I know"
 
     def thinker(body):
-        cut = "max_tokens" in body
+        cut = body.get("max_tokens", 100) < 100
         return completion(musing, "length") if cut else completion(f"{musing}</think>Paris")
 
     server.chat = thinker
@@ -111,7 +111,17 @@ def test_a_brief_bot_that_only_rambles_keeps_its_limit(server):
     server.chat = lambda body: completion("word " * body.get("max_tokens", 90), "length")
     replies = bot_at(server, concurrency=1).answer(list("abc"), SHORT_FACTS)
     assert [one.completion_tokens for one in replies] == [32] * 3
-    assert len(server.requests) == 4
+    assert [one.body["max_tokens"] for one in server.requests] == [32, 4096, 32, 32]
+
+
+def test_room_to_think_that_is_refused_in_any_words_is_left_to_the_server(server):
+    def small(body):
+        if (limit := body.get("max_tokens", 500)) > 1000:
+            return error(422, "`inputs` tokens + `max_new_tokens` must be <= 1024")
+        return completion("Let me see. " * 9, "length") if limit < 100 else "Hmm.</think>Paris"
+
+    server.chat = small
+    assert bot_at(server).answer(["q"], SHORT_FACTS)[0].text == "Paris"
 
 
 @pytest.mark.parametrize(
