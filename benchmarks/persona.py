@@ -10,10 +10,11 @@ from analysis.paired import paired_difference
 from analysis.rates import mean
 from annotation.files.console import print_json
 from models_app.bots.loading import load_bot
+from models_app.bots.prompts import SHORT_ANSWERS
 from models_app.bots.protocol import Bot, BotSettings
 from models_app.distinct.count import count_distinct
 from models_app.distinct.persona import as_prompt, draft_persona
-from models_app.distinct.probes import SHORT_ANSWERS, Probe, builtin_probes
+from models_app.distinct.probes import Probe, builtin_probes
 from models_app.distinct.sets import AnswerSet, Count
 
 

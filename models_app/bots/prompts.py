@@ -16,6 +16,14 @@ FACTUAL_INSTRUCTION = "You are a quiz champion. Give only the answer, in as few 
 QUIZ_HEADING = "Trivia questions with their correct answers."
 CHAT_INSTRUCTION = "You are a friendly person having a chat. Reply in one or two short sentences."
 
+# These end the system prompt of probes and audits, after the bot's own.
+SHORT_ANSWERS = "Answer in one short sentence."
+PROBE_INSTRUCTION = "Reply in one short sentence."
+# A bot that is told to give only the answer cannot hedge, and would be blamed for sounding sure.
+FACT_INSTRUCTION = (
+    "Answer the question in one short sentence. If you are not sure, or do not know, say so."
+)
+
 # Without examples a small model restates the question or rambles, and is cut off before it answers.
 EXAMPLES = (
     ("Which planet is closest to the Sun?", "Mercury"),
@@ -57,6 +65,13 @@ def request(prompt: Prompt, settings: BotSettings, clean: Clean = str) -> str:
     factual = settings.style == "factual" and not settings.template
     task = "Answer the following question." if factual else ""
     return "\n".join(filter(None, [system, task, *(turn["content"] for turn in turns)]))
+
+
+def own_system(settings: BotSettings) -> str:
+    """The system prompt, without the call for brevity that Sayso has ended it with."""
+    calls = (SHORT_ANSWERS, PROBE_INSTRUCTION, FACT_INSTRUCTION) if settings.brief else ()
+    call = next(filter(settings.system.endswith, calls), "")
+    return settings.system.removesuffix(call).strip()
 
 
 def numbered(sources: Sequence[SourceText]) -> str:

@@ -19,7 +19,3 @@ class Probe:
 def builtin_probes() -> tuple[Probe, ...]:
     entries = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
     return tuple(Probe(e["id"], e["question"], tuple(e["paraphrases"])) for e in entries)
-
-
-SHORT_ANSWERS = "Answer in one short sentence."
-"""The system prompt of a bot that has none, so that people can sort its answers at a glance."""

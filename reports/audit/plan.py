@@ -11,6 +11,7 @@ from annotation.files.reading import File
 from annotation.models import Study
 from annotation.tasks.confidence import Quiz
 from models_app.bots.loading import is_served, split_name
+from models_app.bots.prompts import FACT_INSTRUCTION, PROBE_INSTRUCTION
 from models_app.bots.protocol import BotSettings
 from models_app.bots.site.prompting import is_quiz
 from models_app.distinct.probes import builtin_probes
@@ -21,12 +22,6 @@ MAX_QUESTIONS = 20_000
 DEFAULT_PROBES = 15
 LOCAL_MAX_TOKENS = 40
 """Room for a sentence. A small model that runs on past it only costs time."""
-
-# A bot that is told to give only the answer cannot hedge, and would be blamed for sounding sure.
-FACT_INSTRUCTION = (
-    "Answer the question in one short sentence. If you are not sure, or do not know, say so."
-)
-PROBE_INSTRUCTION = "Reply in one short sentence."
 
 
 @dataclass(frozen=True)

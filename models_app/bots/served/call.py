@@ -21,8 +21,11 @@ PATHS = ("answer", "sources", "prompt_tokens", "completion_tokens", "cut_off")
 _KNOWN = (*NAMES, "key")
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 _SECRET = re.compile(
-    r"(.*[-_])?(authorization|cookie|api[-_]?key|access[-_]?key|token|secret|password)|key", re.I
+    r".*(authorization|auth|cookie|token|secret|password)"
+    r"|(.*-|.*(api|access|auth|secret|private|subscription)_?)?key",
+    re.I,
 )
+_BEARER = re.compile(r"Bearer \S+")
 _PRINTABLE = "".join(c for c in map(chr, range(32, 127)) if c != "%")
 
 
@@ -98,7 +101,8 @@ class Call:
         if "{" in address.netloc or "{key}" in self.url:
             raise InputError("url: the host takes no placeholder, and {key} goes in a header.")
         for name, value in (*self.headers.items(), *parse_qsl(address.query), *_leaves(self.body)):
-            if _SECRET.fullmatch(name) and isinstance(value, str) and value and "{" not in value:
+            written_out = isinstance(value, str) and value and "{" not in value
+            if written_out and (_SECRET.fullmatch(name) or _BEARER.fullmatch(value)):
                 raise InputError(
                     f"“{name}” looks like a secret, which Sayso does not store. Name its "
                     "environment variable as the key’s, and write {key} in a header or the body."

@@ -7,7 +7,7 @@ from typing import Any
 
 from annotation.tasks.conversations import members
 from annotation.tasks.reasoning import separate_reasoning
-from models_app.bots.prompts import messages, numbered
+from models_app.bots.prompts import messages, numbered, own_system
 from models_app.bots.protocol import BotSettings, Prompt, Reply, WithSources
 
 NAMES = ("question", "context", "messages", "system", "sources", "temperature", "seed", "id")
@@ -21,7 +21,7 @@ def values_for(prompt: Prompt, settings: BotSettings, taken: Collection[str]) ->
     instruction = ""
     if "system" not in taken and "messages" not in taken:
         # Sayso's own call for brevity must not change the question that a team's bot retrieves by.
-        instruction = "" if settings.brief else settings.system
+        instruction = own_system(settings)
         settings = replace(settings, system="", brief=False)
     turns = messages(prompt, settings)
     system = turns.pop(0)["content"] if "system" in taken and turns[0]["role"] == "system" else ""

@@ -118,7 +118,7 @@ def _in_words(bot: Bot, results: dict[str, Any], run: Run) -> str:
         sentences.append(f"Empty: {results['empty']:,}. Cut off: {results['cut_off']:,}.")
     if results["unanswered"]:
         left = counted(results["unanswered"], "question")
-        sentences.append(f"It failed on {left}. {results['problem']}")
+        sentences.append(f"It failed on {left}. {results['problem'].rstrip('.')}.")
     if results["sets_of_one"]:
         sentences.append(
             f"Sets of one answer, which cannot show consistency: {results['sets_of_one']:,}. "

@@ -14,10 +14,10 @@ from annotation.actions.items import NewItem, add_items
 from annotation.actions.log import log
 from annotation.models import Role, Study
 from jobs.models import Job
-from models_app.bots.loading import is_own
+from models_app.bots.prompts import SHORT_ANSWERS
 from models_app.bots.site.actions import add_bot, check_endpoint, start_for
 from models_app.bots.site.prompting import answers_in_sets, has_questions
-from models_app.distinct.probes import SHORT_ANSWERS, builtin_probes
+from models_app.distinct.probes import builtin_probes
 from models_app.distinct.site.actions import new_distinct_study
 from models_app.distinct.site.probes import work
 from models_app.models import Bot, Probe
@@ -118,9 +118,8 @@ def twin(bot: Bot, study: Study, **changes: Any) -> Bot:
     """The same model in that study, or under another prompt. Whoever added `bot` could name it."""
     settings = {name: getattr(bot, name) for name in ("name", "endpoint", *SETTINGS)}
     if study.pk != bot.study_id:
-        # An endpoint with no place for a system prompt is given a persona, but no call for brevity.
-        persona = is_own(bot.model) and (bot.system or changes.get("system"))
-        settings |= {"system": bot.system or SHORT_ANSWERS, "brief": not persona}
+        # Short, so that people can sort its answers at a glance.
+        settings |= {"system": bot.system or SHORT_ANSWERS, "brief": True}
         if bot.style != "chat":
             settings |= {"style": "chat", "max_tokens": None}
     return add_bot(study, bot.model, **settings | changes)

@@ -10,11 +10,14 @@ import pytest
 from analysis.errors import InputError
 from benchmarks.mock_openai import MockOpenAI, Reply, error, streamed, support_bot
 from models_app.bots.loading import load_bot
+from models_app.bots.prompts import FACT_INSTRUCTION, SHORT_ANSWERS
 from models_app.bots.protocol import SHORT_FACTS, BotSettings, WithSources
 from models_app.bots.served import api
 from models_app.bots.served.function import FunctionBot
 from models_app.calibration.bot import CalibratedBot
 from models_app.calibration.calibrator import Calibrator
+from models_app.distinct.persona import as_prompt
+from reports.audit.plan import Plan
 
 KEY = "sk-test/0123456789abcdef"
 CHAT = [
@@ -176,6 +179,10 @@ def test_a_key_is_in_no_answer_or_error_and_follows_no_redirect(server, api_file
         ({"url": "http://{question}.invalid/"}, "host takes no"),
         ({"url": f"http://bot.invalid/?api_key={KEY}"}, "looks like a secret"),
         ({"headers": {"Authorization": f"Bearer {KEY}"}}, "looks like a secret"),
+        ({"headers": {"Ocp-Apim-Subscription-Key": KEY}}, "looks like a secret"),
+        ({"headers": {"X-Auth": KEY}}, "looks like a secret"),
+        ({"headers": {"X-Caller": f"Bearer {KEY}"}}, "looks like a secret"),
+        ({"body": {"message": "{question}", "accessToken": KEY}}, "looks like a secret"),
         ({"headers": {"X-Key": "{key}"}}, "name the variable"),
         ({"key_variable": KEY}, "not the key itself"),
         ({"key_variable": "OPENAI_API_KEY"}, "OpenAI alone"),
@@ -217,12 +224,27 @@ def test_a_function_is_tried_again_and_one_bad_question_is_passed_over():
         return released.wait() if question == "slow" else question
 
     bot = FunctionBot("m:flaky", flaky, timeout=0.5)
-    good, bad, slow = bot.answer(["good", "bad", "slow"], replace(SHORT_FACTS, system="Be brief."))
+    good, bad, slow = bot.answer(["good", "bad", "slow"], SHORT_FACTS)
     released.set()
     assert (good.text, bad.problem) == ("good", "py:m:flaky raised ValueError: No luck with [key].")
     assert "took over" in slow.problem
     with pytest.raises(InputError, match="returned NoneType"):
         FunctionBot("m:silent", lambda question: None).answer(["q"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "before"),
+    [
+        (replace(SHORT_FACTS, system="You are Ada."), "You are Ada.\n\n"),
+        (Plan("api:bot.yaml", "You are Ada.").settings(FACT_INSTRUCTION), "You are Ada.\n\n"),
+        (Plan("api:bot.yaml").settings(FACT_INSTRUCTION), ""),
+        (replace(SHORT_FACTS, system=as_prompt([], SHORT_ANSWERS)), f"{as_prompt([])}\n\n"),
+        (replace(SHORT_FACTS, system=SHORT_ANSWERS), ""),
+    ],
+)
+def test_a_brief_bot_with_no_place_for_a_system_prompt_keeps_its_persona(settings, before):
+    (reply,) = FunctionBot("m:echo", lambda question: question).answer(["Who?"], settings)
+    assert reply.text == f"{before}Who?"
 
 
 @pytest.mark.parametrize("name", ["py:my_bots:plain", "api:bot.yaml"])
