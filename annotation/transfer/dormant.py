@@ -27,8 +27,10 @@ def dormant_votes(study: Study, numbers: Collection[int]) -> dict[int, dict[int,
     """For each item, the answers that would count if it were back, by their votes' ids."""
     votes = defaultdict(list)
     eligible = _eligible(study).filter(item__in=numbers).order_by("pk")
-    for item, *vote in eligible.values_list("item", "pk", "answer", "guidelines_version"):
-        votes[item].append(vote)
+    for item, pk, answer, version in eligible.values_list(
+        "item", "pk", "answer", "guidelines_version"
+    ):
+        votes[item].append((pk, answer, version))
     found = {}
     for item, own in votes.items():
         room = max(study.votes_per_item, sum(version is None for _, _, version in own))
