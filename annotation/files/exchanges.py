@@ -104,6 +104,8 @@ def messages_in(value: Any) -> list[Any] | None:
                 inner := inner.get("message", inner.get("content"))
             ):
                 inner = {"role": "assistant", "content": value[key][0].get("text")}
+            if isinstance(inner, dict) and not inner.get("role"):
+                inner = inner | {"role": "assistant"}
         if isinstance(inner, list | dict) and (found := messages_in(inner)):
             return [*system_messages(value), *found]
     return None

@@ -115,7 +115,7 @@ class _Recogniser:
             return laid_out(map(_trivia_row, rows), "TriviaQA")
         # A rubric may have named its fields after a tool's own columns.
         own = any(f.name in first.values for f in self.task.fields if f.name not in _USUAL)
-        if not own and (form := tool_format(first)):
+        if not own and (form := tool_format(first, [f.name for f in self.task.fields])):
             taken = all_names(item_columns(self.task), None)
             results = result_rows(rows, form, taken, table.remarks)
             return replace(table, rows=results, format=form.name, has_gaps=True)

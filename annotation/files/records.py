@@ -24,6 +24,7 @@ _SPAN_GROUPS = {
     *("resourceLogs", "resource_logs", "scopeLogs", "scope_logs", "instrumentationLibrarySpans"),
 }
 _OTLP = re.compile(r'(?:\[\s*)?\{\s*"(?:resource(?:Spans|Logs|_spans|_logs)|batches)"\s*:\s*\[')
+_OBJECTS = re.compile(r"\[\s*\{")
 _TOOL_DOCUMENT = re.compile(
     r'\{\s*"(?:evalId"|testRunData"|version":\s*\d,\s*"status":\s*"\w+",\s*"eval")'
 )
@@ -201,7 +202,9 @@ class _Document:
             key, key_text = self.value()
             self.take(":")
             opening, around = self.peek(), outer | record
-            is_list = key in _TOOL_LISTS or (key == "samples" and "eval" in record)
+            is_list = key in _TOOL_LISTS
+            if key == "samples":
+                is_list = "eval" in record or bool(_OBJECTS.match(self.window, self.at))
             is_list |= key in ("spans", "logRecords", "log_records") and depth > 1
             if opening == "[" and (is_list or (key.lower() in _LIST_KEYS and not unwrapped)):
                 unwrapped = True

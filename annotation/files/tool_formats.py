@@ -21,6 +21,8 @@ class ToolFormat:
     """Objects whose members become columns: each metric's score, the user's own variables."""
     flat: bool = False
     """Lists and objects that no path names are the user's columns too."""
+    needs: str = ""
+    """A field without which a task reads the file as any other."""
     same: str = ""
     """Only records in which this is as in the first are read: the others repeat them."""
     join: "Join | None" = None
@@ -55,7 +57,7 @@ _INSTRUCTION = "joined('\n\n', [instruction, input])"
 TOOL_FORMATS = (
     ToolFormat(
         "Inspect log",
-        "_outer.eval.model || (epoch && messages && output)",
+        "_outer.eval.model || (epoch && (messages || target) && output)",
         {
             "id": "joined('-', [_outer.eval.task, id, grade(epoch) > `1` && epoch, "
             "_outer.eval.model "
@@ -132,7 +134,7 @@ TOOL_FORMATS = (
     ),
     ToolFormat(
         "AlpacaEval pairs",
-        f"instruction && (output_1 || output_2) && {_NOT_OURS}",
+        f"instruction != null && (output_1 || output_2) && {_NOT_OURS}",
         {
             "context": _INSTRUCTION,
             "a": "output_1",
@@ -146,7 +148,7 @@ TOOL_FORMATS = (
     ),
     ToolFormat(
         "AlpacaEval outputs",
-        f"instruction && (generator || (input != null && output)) && {_NOT_OURS}",
+        f"instruction != null && (generator || (input != null && output)) && {_NOT_OURS}",
         {"question": _INSTRUCTION, "answer": "output", "bot": "generator || bot || model"},
         flat=True,
     ),
@@ -227,6 +229,7 @@ TOOL_FORMATS = (
             "answer": "response",
             "bot": "bot || model || response.model || response.modelVersion || request.model",
         },
+        needs="answer",
     ),
     ToolFormat(
         "API responses",
@@ -237,6 +240,7 @@ TOOL_FORMATS = (
             "answer": "{choices: choices, candidates: candidates, output: output}",
             "bot": "bot || model || modelVersion",
         },
+        needs="answer",
     ),
     ToolFormat(
         "Ragas conversations",

@@ -19,8 +19,8 @@ from annotation.files.tool_paths import follow
 _MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError)
 
 
-def tool_format(row: Row) -> ToolFormat | None:
-    for form in TOOL_FORMATS:
+def tool_format(row: Row, fields: Collection[str]) -> ToolFormat | None:
+    for form in (one for one in TOOL_FORMATS if one.needs in ("", *fields)):
         with suppress(*_MISSHAPEN):
             if follow(f"!!({form.when})", _record(row, form)):
                 return form

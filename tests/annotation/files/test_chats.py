@@ -226,3 +226,8 @@ def test_label_studio_keeps_typed_messages_and_their_ratings_in_the_results(writ
     first, second, *_ = open_table(path, get_task("rubric"), Options()).rows
     for row, ok in ((first, "no"), (second, "yes")):
         assert row.values["annotations"] == [{"annotator": "1", "ok": [ok], "all": ["yes"]}]
+
+
+def test_a_task_with_no_answer_reads_the_messages_of_a_response(write):
+    row = {"messages": chat("1", "2"), "choices": [{"message": chat("", "3")[1]}]}
+    assert [item.fields["text"] for item in read(write([row]), "topic")[0]] == ["1", "2"]

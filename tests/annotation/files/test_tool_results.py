@@ -54,6 +54,8 @@ def test_what_the_tools_wrote_gives_items_and_their_scores(write, name, expected
     if name.endswith(".json"):
         document = json.loads(paths[0].read_text())
         paths.append(write(json.dumps(document, sort_keys=True), "again.json"))
+        if "samples" in document:
+            paths.append(write(json.dumps(dict(reversed(document.items()))), "reversed.json"))
     elif name.endswith(".jsonl"):
         paths.append(write(pd.read_json(paths[0], lines=True).to_csv(index=False)))
     for path in paths:
@@ -132,7 +134,7 @@ def test_mt_bench_votes_are_on_the_turn_that_they_name(write):
 
 
 def test_a_batch_with_and_without_its_requests(write):
-    body = {"model": "x", "choices": [{"message": {"role": "assistant", "content": "Lima."}}]}
+    body = {"model": "x", "choices": [{"message": {"content": "Lima."}}]}
     reply = {"id": "b", "custom_id": "q1", "response": {"body": body}, "error": None}
     failed = {"id": "c", "custom_id": "q2", "response": None, "error": {"message": "No."}}
     (item,), said = read(write([reply, failed]))
