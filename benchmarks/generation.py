@@ -104,17 +104,24 @@ def at_its_best(bot: huggingface.HuggingFaceBot, job: Job, ours: list[str]) -> d
 
     That size is also tried with plain attention, which can beat the fused one on a CPU.
     """
+
+    def run(size: int) -> Any:
+        try:
+            return timed(partial(by_generate, bot, job, size), ours)[1]
+        except torch.OutOfMemoryError:
+            return {"answers_a_second": 0, "out_of_memory": True}
+
     runs: dict[int, Any] = {}
     best, most = 0, len(job.questions)
     sizes = {min(job.batch_size, most)}
     while sizes:
-        runs |= {n: timed(partial(by_generate, bot, job, n), ours)[1] for n in sorted(sizes)}
+        runs |= {size: run(size) for size in sorted(sizes)}
         best = max(runs, key=lambda n: runs[n]["answers_a_second"])
         sizes = {max(best // 2, 1), min(best * 2, most)} - runs.keys()
     usual = bot.model.config._attn_implementation
     bot.model.set_attn_implementation("eager")
     try:
-        _, eager = timed(partial(by_generate, bot, job, best), ours)
+        eager = run(best)
     finally:
         bot.model.set_attn_implementation(usual)
     return {str(n): runs[n] for n in sorted(runs)} | {f"{best}, eager attention": eager}

@@ -42,7 +42,7 @@ SIZES = {
 }
 QUESTIONS = 4000
 SETTINGS = BotSettings(max_tokens=8, brief=True)
-BATCHES = (128, 512, 1024)
+BATCH = 1024  # Where the search for the quickest batch of `generate` begins.
 STEPS = 50
 SPARE_BYTES = 2**30
 
@@ -78,7 +78,7 @@ def measure(size: tuple[int, ...], folder: Path) -> dict[str, Any]:
     with hardware().device:
         model = AutoModelForCausalLM.from_config(config, dtype=hardware().dtype)
     bot = HuggingFaceBot("random", model.eval().requires_grad_(False), tokenizer)
-    result: dict[str, Any] = {"generation": compare(bot, Job(questions, SETTINGS, BATCHES))}
+    result: dict[str, Any] = {"generation": compare(bot, Job(questions, SETTINGS, BATCH))}
 
     seen, states = timed(lambda: gather(bot, questions, SETTINGS, folder))
     correct = [n % len(known) % 5 == 0 for n in range(QUESTIONS)]
