@@ -31,6 +31,11 @@ def number_in(cell: Any) -> float | None:
     return number / 100 if text.endswith("%") else number
 
 
+def without_zeros(text: str) -> str:
+    """pandas writes a whole number as 3.0 in a column that has gaps, and a sheet may show 3.00."""
+    return re.sub(r"\.0{1,2}$", "", text)
+
+
 def takes_scores(question: Question) -> bool:
     """Where a choice's options are numbers themselves, any other number is a mistake."""
     if question.kind == "choice":
@@ -53,7 +58,7 @@ class Scores:
         if (number := number_in(cell)) is not None:
             self.low, self.high = min(self.low, number), max(self.high, number)
             try:
-                self.question.clean(as_text(cell).strip().removesuffix(".0"))
+                self.question.clean(without_zeros(as_text(cell).strip()))
             except InputError:
                 self.needed = True
 

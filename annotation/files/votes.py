@@ -26,7 +26,7 @@ from annotation.files.options import Options
 from annotation.files.reading import Locator
 from annotation.files.records import check_value
 from annotation.files.rows import Row, as_text, quote
-from annotation.files.scores import number_in
+from annotation.files.scores import number_in, without_zeros
 from annotation.tasks.base import Answer, Data, Task
 from annotation.tasks.questions import Question
 
@@ -200,14 +200,14 @@ class VoteReader:
             return [self.meaning(question, member) for member in cell]
         word, words = as_text(cell).strip().casefold(), self.options.words
         return words.get(
-            (question.name, word), words.get((question.name, word.removesuffix(".0")), cell)
+            (question.name, word), words.get((question.name, without_zeros(word)), cell)
         )
 
     def value(self, question: Question, cell: Any) -> Any:
         """A cell in the shape that the question takes: a list, or one value."""
         cell = self.meaning(question, cell)
         if self.has_sides and not isinstance(cell, list | dict):
-            word = as_text(cell).strip().removesuffix(".0")
+            word = without_zeros(as_text(cell).strip())
             cell = _SIDES.get(fold(word) if word[:1].isalpha() else word, cell)
         if isinstance(cell, str) and question.kind == "choice":
             return cell.strip() or None
@@ -225,9 +225,8 @@ class VoteReader:
             return None
         if question.is_list:
             return self.members(question, text)
-        # pandas writes whole numbers as 3.0 in a column that has gaps.
         numeric = question.kind in ("scale", "count", "yes_no")
-        return text.removesuffix(".0") if numeric else text
+        return without_zeros(text) if numeric else text
 
     def members(self, question: Question, text: str) -> list[Any]:
         listed = parse_list(text) or parse_json(text)

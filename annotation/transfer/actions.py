@@ -128,6 +128,12 @@ def check(stage: Stage, table: Table, *, votes: bool) -> Imported:
     if tally.already_there:
         was = "was" if tally.already_there == 1 else "were"
         notes.append(f"{counted(tally.already_there, noun)} {was} already in the study.")
+    # Without ids, a row whose cell was given another format is another item.
+    if stage.file.lower().endswith((".xlsx", ".xls", ".ods")) and (again := stage.asked_before()):
+        notes.append(
+            f"The study already has the same question and bot for {counted(again, 'new item')}. "
+            "If those are the same rows with a cell changed or formatted, delete the earlier items."
+        )
     if stage.clashes:
         notes.append(f"Skipped {in_ranges(stage.clashes)}, which the study has with other values.")
     if stage.other_columns and not stage.options.skip:

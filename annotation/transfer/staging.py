@@ -37,7 +37,7 @@ from annotation.transfer.stored import StoredItem, stored_items
 from annotation.transfer.updating import changed_columns, in_ranges, update_from
 
 BATCH = 500
-KIND, DATA = COLUMNS.index("kind"), COLUMNS.index("data")
+KIND, CLUSTER, BOT, DATA = map(COLUMNS.index, ("kind", "cluster", "bot", "data"))
 
 
 class StagedVote(NamedTuple):
@@ -144,6 +144,14 @@ class Stage:
 
     def new_questions(self) -> int:
         return sum(compress(self.is_question, self.is_new))
+
+    def asked_before(self) -> int:
+        """How many new items have the question and the bot of one in the study."""
+        if not (self.has_items and self.items.new):
+            return 0
+        current = self.study.items.filter(kind__in=Item.CURRENT)
+        known = set(map(hash, current.values_list("cluster", "bot").iterator()))
+        return sum(hash((row[CLUSTER], row[BOT])) in known for row in self.new_items())
 
     def new_votes(self) -> Iterator[StagedVote]:
         """An item's votes come together, in the file's order, so that it is recounted once."""

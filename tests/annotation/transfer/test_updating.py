@@ -1,4 +1,5 @@
 import pytest
+import xlsxwriter
 from click.testing import CliRunner
 
 from analysis.errors import InputError
@@ -8,6 +9,7 @@ from annotation.correcting.editing import edit_items
 from annotation.correcting.selection import UnconfirmedError, select
 from annotation.crowd.quality.review import adjudicate
 from annotation.files.source import Source
+from annotation.transfer.actions import import_file
 from annotation.transfer.exports import export
 from annotation.transfer.predictions import import_predictions
 from annotation.transfer.reverting import check_undo, undo_import
@@ -52,6 +54,30 @@ def test_a_clash_lists_its_rows_and_can_be_skipped_or_replace(load):
     assert load(study, file, update=True).startswith("Changed 4 items. 3 items were already")
     assert study.items.filter(data__answer="No.").count() == 4
     assert load(study, file, update=True).startswith("Added nothing.")
+
+
+def sheet(path, header, *rows):
+    with xlsxwriter.Workbook(path) as book:
+        page = book.add_worksheet()
+        page.write_row(0, 0, header)
+        for at, row in enumerate(rows, 1):
+            page.write_row(at, 0, row, book.add_format({"num_format": "0.00"}))
+    return Source(path)
+
+
+def test_rows_that_came_in_without_their_formats_are_recognised(load, tmp_path):
+    study = make_study()
+    load(study, [{"question": "Price?", "gold_answers": "5", "answer": "5.00"}])
+    header = ["question", "gold_answers", "answer"]
+    source = sheet(tmp_path / "a.xlsx", header, ["Price?", 5, "5.00"], ["Cost?", 4, "4.00"])
+    assert "question and bot for 1 new item." in import_file(study, source).sentence("Added")
+
+
+def test_a_vote_may_be_displayed_with_decimals(tmp_path):
+    study = make_study(task="compare", items=[{"context": "Hi", "a": "Yes", "b": "No"}])
+    source = sheet(tmp_path / "a.xlsx", ["item", "annotator", "choice"], ["i0", "Eva", 2])
+    import_file(study, source, votes=True)
+    assert study.votes.get().answer["choice"] == "B"
 
 
 def test_rows_with_one_id_are_all_listed(load):
