@@ -144,7 +144,7 @@ def checked_row(file: str, number: int, value: object, written: str) -> Row:
     # Most records are too short and plain to break a limit, and need no walk.
     if (
         written.count("{") + written.count("[") > limits.NESTING
-        or ("\\u" in written and _NOT_TEXT.search(written))
+        or _NOT_TEXT.search(written)
         or "\0" in written
     ):
         for column, cell in value.items():
