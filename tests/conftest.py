@@ -1,5 +1,6 @@
 """Fixtures for real parts: Chromium, the site and a worker as processes, PostgreSQL and Redis."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -24,6 +25,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+
+
+def pytest_collection_finish():
+    """As in the site's own processes: the collector need not walk every module again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
 
 
 def lacking(reason):

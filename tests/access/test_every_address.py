@@ -106,6 +106,7 @@ def test_every_address_has_a_rule_and_every_rule_an_address():
     assert {name for name, _ in addresses()} == set(RULES)
 
 
+@pytest.mark.slow
 def test_every_address_obeys_its_rule(visitors):
     faults = defaultdict(list)
     for name, route in addresses():

@@ -27,6 +27,7 @@ TYPED = {
     "name": lambda form: form.address.split("/")[2] if "archive" in form.address else "walked",
     "answer-correctness": "WRONG",
     "answers": json.dumps([RIGHT] * 5),
+    "model": lambda form: "walked" * bool(re.search("/audit|/bots/|/servers/", form.address)),
     "paraphrases": "What is your name?\nWhat are you called?",
     "reason": "A reason",
     "remote_id": SPARE,

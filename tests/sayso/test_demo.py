@@ -2,6 +2,7 @@ import re
 import socket
 
 import httpx
+import pytest
 
 from annotation.models import Study
 from benchmarks import processes
@@ -9,6 +10,7 @@ from jobs.models import Job
 from models_app.bots.protocol import SHORT_FACTS
 
 
+@pytest.mark.slow
 def test_with_no_route_to_the_hub_the_demo_runs_and_its_job_says_what_is_missing(
     start, site_env, tmp_path, finished
 ):

@@ -35,6 +35,7 @@ class Simulated(Participant):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_a_crowd_of_sixty_finishes_a_study_and_is_paid_once(prolific, run_jobs):
     rng = random.Random(1)
     truth = [draw_truth(rng, check=n >= ITEMS) for n in range(ITEMS + CHECKS)]

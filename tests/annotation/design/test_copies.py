@@ -80,7 +80,8 @@ def test_a_clone_has_the_items_and_none_of_the_votes_or_codes(run_jobs):
 
     clone = Study.objects.get(slug="again")
     columns = ("key", "data", "cluster", "bot")
-    assert list(clone.items.values(*columns)) == list(study.items.values(*columns))
+    copied, original = (one.items.order_by("pk").values(*columns) for one in (clone, study))
+    assert list(copied) == list(original)
     assert (clone.status, clone.batch_size, clone.votes.count()) == ("draft", 4, 0)
     assert clone.completion_code != study.completion_code
     assert clone.memberships.get().role == "owner"

@@ -144,11 +144,11 @@ def test_what_was_paid_for_before_a_server_failed_is_kept(server, run_jobs, monk
 def test_a_cancel_within_a_batch_keeps_the_pairs_that_were_judged_both_ways(server):
     cancelled = threading.Event()
 
-    def slow_after_two(body):
-        cancelled.wait(20 * (len(server.requests) > 2))
+    def slow_after_two_pairs(body):
+        cancelled.wait(20 * (len(server.requests) > 4))
         return keeping_to_the_schema(body)
 
-    server.chat = slow_after_two
+    server.chat = slow_after_two_pairs
     rows = [{"context": [f"Which, {n}?"], "a": "One.", "b": "Two."} for n in range(4)]
     bot = bot_of(study := make_study(task="compare", items=rows), server)
     Endpoint.objects.update(concurrency=1)
