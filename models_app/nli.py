@@ -12,11 +12,12 @@ from scipy.special import softmax
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.embeddings import by_length
-from models_app.pretrained import MAX_CHARACTERS, loading
+from models_app.pretrained import MAX_CHARACTERS, MULTILINGUAL_NLI, loading, pinned
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = 0, 1, 2
 """The columns of every result, whatever order the model itself uses."""
 
+DEFAULT_NLI = MULTILINGUAL_NLI
 MAX_TOKENS = 512
 
 Pair = tuple[str, str]
@@ -64,22 +65,27 @@ class Nli:
         return np.asarray(softmax(logits, axis=1), np.float32) if len(logits) else logits
 
 
+def load_nli(name: str = DEFAULT_NLI) -> Nli:
+    """Load a folder, or a hub model as `NAME` or `NAME@REVISION`, and keep it loaded."""
+    return _load(*pinned(name))
+
+
 @lru_cache(maxsize=2)
-def load_nli(name: str) -> Nli:
-    """Load a model from the Hugging Face hub or a folder, and keep it loaded."""
+def _load(name: str, revision: str) -> Nli:
+    options = {"revision": revision, "trust_remote_code": False}
     with loading(name, "an NLI model"):
         from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
         from models_app.device import hardware
 
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = AutoConfig.from_pretrained(name, **options)
         columns = _columns(name, config.id2label)
         # split_special_tokens keeps a "</s>" in a user's text from acting as a separator.
         tokenizer = AutoTokenizer.from_pretrained(
-            name, trust_remote_code=False, truncation_side="left", split_special_tokens=True
+            name, **options, truncation_side="left", split_special_tokens=True
         )
         model = AutoModelForSequenceClassification.from_pretrained(
-            name, trust_remote_code=False, dtype=hardware().dtype
+            name, **options, dtype=hardware().dtype
         )
     return Nli(name, model.to(hardware().device).eval(), tokenizer, columns)
 

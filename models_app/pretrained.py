@@ -1,12 +1,34 @@
-"""What loading any pretrained model shares: a quiet library and one clear error."""
+"""What loading any pretrained model shares: a pinned revision, a quiet library, one clear error."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from analysis.errors import InputError, advice
 
 MAX_CHARACTERS = 20_000
 """Far more than a model's window holds. Cutting here spares tokenising a pasted book."""
+
+MULTILINGUAL_NLI = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+SMALL_MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+REVISIONS = {
+    MULTILINGUAL_NLI: "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
+    MULTILINGUAL_ENCODER: "4328cf26390c98c5e3c738b4460a05b95f4911f5",
+    SMALL_MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
+"""The shipped heads were fitted on these commits' outputs."""
+
+
+def pinned(name: str) -> tuple[str, str]:
+    """The folder or hub name, and its revision: that of `NAME@REVISION`, else ours, else main.
+
+    Two names are the same model when this gives the same for both."""
+    if Path(name).is_dir():
+        return name, "main"
+    source, _, revision = name.partition("@")
+    return source, revision or REVISIONS.get(source, "main")
 
 
 @contextmanager
