@@ -16,6 +16,7 @@ from annotation.models import Annotator, Item
 from annotation.queue.leasing import next_batch
 from annotation.queue.releasing import skip
 from annotation.queue.voting import cast_vote
+from models_app.graders.grade import Grade
 from models_app.graders.verdicts import verdict_of
 from models_app.models.runs import Prediction, Run
 from reports.sampling import draw_sample
@@ -88,8 +89,7 @@ class Trial:
         predictions = []
         for pk, item in self._items.items():
             passed = item.extra["right"] or self.rng.random() < 1 / 3
-            grade = {"p_correct": 0.9 if passed else 0.1, "predicted_correct": passed}
-            verdict = verdict_of(grade | {"predicted_confidence": "HI", "p_confident": 1.0})
+            verdict = verdict_of(Grade(0.9 if passed else 0.1, "HI", 0.9, 1.0))
             predictions.append(Prediction.of(run, pk, verdict))
         Prediction.objects.bulk_create(predictions)
         draw_sample(self.study, clusters)

@@ -167,7 +167,7 @@ def _judged(
         verdicts = judge.judge([item.fields for item in batch], report)
         for item, verdict in zip(batch, verdicts, strict=True):
             tally.add(item, verdict)
-        if tally.without[UNREADABLE] == tally.done < tally.items:
+        if isinstance(judge, BotJudge) and tally.without[UNREADABLE] == tally.done < tally.items:
             raise InputError(
                 f"This bot cannot serve as a judge: its first {tally.done} items all went without "
                 f"a verdict, so the rest were not sent. {verdicts[0].reason}"
@@ -177,5 +177,6 @@ def _judged(
 
 def _row(item: ReadItem, verdict: Verdict, explained: bool) -> dict[str, Any]:
     more = {"chances": verdict.chances, "reason": verdict.reason} if explained else {}
-    own = {f"{name} (file)" if name in more else name: v for name, v in item.row.values.items()}
+    kept = {"reason", "against", "sentences", *more} & {*verdict.details, *more}
+    own = {f"{name} (file)" if name in kept else name: v for name, v in item.row.values.items()}
     return own | verdict.details | more

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+from annotation.tasks.conversations import sources_of, spoken
 from annotation.tasks.reasoning import separate_reasoning
 
 TONE_SCORES = {"OT": 0.0, "DK": 0.0, "LO": 0.5, "HI": 0.9}
@@ -11,12 +12,23 @@ TONE_SCORES = {"OT": 0.0, "DK": 0.0, "LO": 0.5, "HI": 0.9}
 TONES = tuple(TONE_SCORES)
 LONGEST_ANSWER = 20_000
 
+Against = Literal["gold", "sources"]
+
 
 @dataclass(frozen=True)
 class Answered:
     question: str
     gold_answers: Sequence[str]
     answer: str
+    sources: Sequence[str] = ()
+    """The text of each of the item's sources, in their order."""
+    context: Sequence[str] = ()
+    """The turns before the question, oldest first."""
+
+    @property
+    def against(self) -> Against | None:
+        """What decides whether it is right."""
+        return "gold" if self.gold_answers else "sources" if any(self.sources) else None
 
     @property
     def spoken(self) -> str:
@@ -26,4 +38,11 @@ class Answered:
     @classmethod
     def of(cls, item: Mapping[str, Any]) -> "Answered":
         """From the fields of a confidence item."""
-        return cls(item["question"], item.get("gold_answers") or (), item.get("answer") or "")
+        sources = sources_of(item.get("sources") or ())
+        return cls(
+            item["question"],
+            item.get("gold_answers") or (),
+            item.get("answer") or "",
+            [source["text"] or source["title"] for source in sources],
+            spoken(item.get("context") or ()),
+        )

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from analysis.progress import Progress, silent
 from annotation.tasks.base import Data
 from models_app.graders.answered import Answered
-from models_app.graders.grade import SHIPPED, Graders, grade
-from models_app.judges.protocol import Verdict
+from models_app.graders.grade import SHIPPED, Grade, Graders, grade
+from models_app.judges.llm.outcomes import UNREADABLE
+from models_app.judges.protocol import Chances, Verdict
 
 
 @dataclass(frozen=True)
@@ -17,15 +17,18 @@ class GradersJudge:
 
     def judge(self, items: Sequence[Data], progress: Progress = silent) -> list[Verdict]:
         grades = grade([Answered.of(item) for item in items], self.graders, progress)
-        return [verdict_of(each.as_json()) for each in grades]
+        return [verdict_of(each) for each in grades]
 
 
-def verdict_of(columns: dict[str, Any]) -> Verdict:
-    """From a grade's columns. The graders tell right from wrong, and no finer."""
-    answer = {"confidence": columns["predicted_confidence"], "correctness": None}
-    chances = {"confidence": {"HI": columns["p_confident"]}}
-    if (p := columns["p_correct"]) is None:
-        return Verdict(answer, chances, "There is no gold answer to grade it by.", columns)
-    answer["correctness"] = "RIGHT" if columns["predicted_correct"] else "WRONG"
-    chances["correctness"] = {"RIGHT": p, "WRONG": round(1 - p, 4)}
-    return Verdict(answer, chances, details=columns)
+def verdict_of(graded: Grade) -> Verdict:
+    chances: Chances = {}
+    if graded.p_confident is not None:
+        chances["confidence"] = {"HI": graded.p_confident}
+    if (p := graded.p_correct) is not None:
+        extra, other = round(p * graded.p_extra, 4), round((1 - p) * graded.p_other, 4)
+        rest = {"RIGHT": round(p - extra, 4), "WRONG": round(1 - p - other, 4)}
+        chances["correctness"] = rest | {"EXTRA": extra, "OTHER": other}
+    if not chances:
+        return Verdict(None, {}, graded.reason, graded.as_json() | {"no_verdict": UNREADABLE})
+    answer = {"confidence": graded.confidence, "correctness": graded.correctness}
+    return Verdict(answer, chances, graded.reason, graded.as_json())

@@ -9,10 +9,12 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
+from analysis.progress import Progress, silent
 from models_app.graders.answered import Answered
 from models_app.graders.correctness.features import FEATURES, features
 from models_app.graders.correctness.forms import plain_verdict
 from models_app.graders.correctness.trees import Trees
+from models_app.graders.readings import Correctness
 from models_app.graders.softmax import Matrix, fit_softmax
 
 SHIPPED = Path(__file__).with_name("trees.json")
@@ -32,12 +34,14 @@ class CorrectnessGrader:
 
     correction: Sequence[float] = ()
 
-    def p_correct(self, answers: Sequence[Answered]) -> Matrix:
+    def correctness(
+        self, answers: Sequence[Answered], progress: Progress = silent
+    ) -> list[Correctness]:
         rows, logits = _read(answers)
         if self.correction:
             logits[:, 1] += rows @ np.array(self.correction)
         given = np.array([bool(answered.spoken) for answered in answers])
-        return np.where(given, expit(logits[:, 1]), 0.0)
+        return [Correctness(float(p)) for p in np.where(given, expit(logits[:, 1]), 0.0)]
 
 
 def refit_correctness(answers: Sequence[Answered], correct: Sequence[bool]) -> CorrectnessGrader:

@@ -111,7 +111,7 @@ TEXTS = st.text(max_size=30) | st.lists(PIECES, max_size=12).flatmap(
 @given(TEXTS, st.lists(TEXTS, max_size=3), TEXTS)
 def test_any_text_gets_a_grade(question, gold, answer):
     (each,) = grade([Answered(question, gold, answer)])
-    assert 0 <= each.p_correct <= 1
+    assert 0 <= each.p_correct <= 1 if gold else each.p_correct is None
     assert 0 <= each.confidence_score <= 1
 
 
