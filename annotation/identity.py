@@ -77,6 +77,7 @@ def enter(study: Study, token: str) -> HttpResponse:
     """Send this browser to the study, and let it act as the token's annotator."""
     response = redirect("annotate", study.slug)
     keep_secret(response, _cookie(study.slug), token)
+    keep_secret(response, settings.LANGUAGE_COOKIE_NAME, study.language, response.url)
     return response
 
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from csp.constants import NONE, SELF
 
+from annotation.tasks.translation import ENGLISH
+from annotation.tasks.translation import LANGUAGES as STUDY_LANGUAGES
 from sayso import environment, logs
 
 SAYSO_HOME = environment.home()
@@ -37,6 +39,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sayso.monitoring.observe",
     "sayso.headers.ContentPolicy",
+    "annotation.journey.language.visitors_language",
     "sayso.limits.size_limit",
     "sayso.limits.rate_limit",
     "sayso.headers.secure_over_https",
@@ -53,7 +56,8 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "sayso.urls"
 WSGI_APPLICATION = "sayso.wsgi.application"
-USE_I18N = False
+LANGUAGE_CODE = ENGLISH
+LANGUAGES = list(STUDY_LANGUAGES.items())
 TIME_ZONE = "UTC"
 
 # Data

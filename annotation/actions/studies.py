@@ -10,6 +10,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 
 from analysis.errors import InputError
+from annotation.actions.languages import TEXTS, translate_shipped
 from annotation.actions.log import log
 from annotation.crowd.pay.repricing import keep_earnings
 from annotation.models import Guidelines, Item, Lease, Membership, Role, Study, Vote
@@ -40,6 +41,7 @@ def create_study(slug: str, task: str, user: User | None = None, **settings: Any
     }
     study = Study(slug=slug, task=task, **(defaults | settings | {"config": config}))
     _validate(study)
+    translate_shipped(study)
     study.save()
     Guidelines.objects.create(study=study, version=1, text=study.guidelines)
     if user:
@@ -59,7 +61,10 @@ def change_study(study: Study, user: User | None = None, **settings: Any) -> Non
         for name, value in settings.items():
             setattr(after, name, value)
         _validate(after)
-        changed = [name for name in settings if getattr(after, name) != getattr(before, name)]
+        if after.language != before.language:
+            translate_shipped(after)
+        names = dict.fromkeys((*settings, *TEXTS))
+        changed = [name for name in names if getattr(after, name) != getattr(before, name)]
         if changed:
             _apply(before, after, changed)
             titles = ", ".join(name.replace("_", " ") for name in changed)
@@ -120,7 +125,7 @@ def _release_everyone(study: Study) -> None:
 
 def _reload(study: Study) -> None:
     study.refresh_from_db()
-    study.__dict__.pop("task_type", None)
+    study.forget_task()
 
 
 def _check_names(settings: Mapping[str, Any], known: tuple[str, ...]) -> None:

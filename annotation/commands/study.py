@@ -14,6 +14,7 @@ from annotation.files.console import out_option, print_rows
 from annotation.models import Study
 from annotation.queue.progress import study_progress
 from annotation.tasks.registry import task_types
+from annotation.tasks.translation import LANGUAGES
 
 
 @click.group()
@@ -26,6 +27,9 @@ def command() -> None:
 @click.option("--task", type=click.Choice(list(task_types())), help="Needed, unless FILE names it.")
 @click.option("--votes", type=int, help="Votes for each item.  [default: 3]")
 @click.option("--name", help="A title for its pages.  [default: SLUG]")
+@click.option(
+    "--language", type=click.Choice(list(LANGUAGES)), help="Of annotators' pages.  [default: en]"
+)
 @click.option("--owner", metavar="USER", help="Site admins own every study anyway.")
 @click.option(
     "--config",
@@ -38,12 +42,13 @@ def create(
     task: str | None,
     votes: int | None,
     name: str | None,
+    language: str | None,
     owner: str | None,
     config: Path | None,
 ) -> None:
     """Create a study, as a draft."""
     user = find_user(owner) if owner else None
-    given = {"votes_per_item": votes, "name": name}
+    given = {"votes_per_item": votes, "name": name, "language": language}
     settings: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if config:
         study = load_study(config, slug=slug, task=task, user=user, **settings)

@@ -45,7 +45,7 @@ def change_design(
         respelling = check_meaning(study, get_task(study.task, config), same_meaning)
         if respelling.options and study.annotators.exists():
             config = with_former_spellings(config, study.config, respelling.options)
-        task = get_task(study.task, config)
+        task = get_task(study.task, config, study.language)
         changes |= {"config": config, "onboarding": _carried_test(study, task, respelling)}
     if onboarding is not None:
         carried = [_carried(raw, respelling) for raw in study.onboarding]
@@ -87,7 +87,7 @@ def clean_onboarding(task: Task, raws: Any, keep: Any = ()) -> list[dict[str, An
 
 def _carried_test(study: Study, task: Task, respelling: Respelling) -> list[dict[str, Any]]:
     """Shipped test items go once they stop fitting. The team's own stay, to be repaired."""
-    outdated = [asdict(e) for e in study.task_type.onboarding() if e not in task.onboarding()]
+    outdated = [asdict(e) for e in study.translated_task.onboarding() if e not in task.onboarding()]
     kept = []
     for raw in study.onboarding:
         if raw not in outdated:

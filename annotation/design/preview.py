@@ -6,6 +6,7 @@ import orjson
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 
 from analysis.errors import InputError
 from annotation.access import study_view
@@ -19,7 +20,12 @@ SHOWN_ITEMS = 20
 
 @study_view(Role.RESEARCHER)
 def preview(request: HttpRequest, study: Study, step: str = "consent") -> HttpResponse:
-    task, test = study.task_type, onboarding.shown_items(study)
+    with translation.override(study.language):
+        return _step(request, study, step)
+
+
+def _step(request: HttpRequest, study: Study, step: str) -> HttpResponse:
+    task, test = study.translated_task, onboarding.shown_items(study)
 
     def page(name: str, **context: Any) -> HttpResponse:
         context |= {"study": study, "preview": True, "test_size": len(test)}
@@ -52,7 +58,7 @@ def preview(request: HttpRequest, study: Study, step: str = "consent") -> HttpRe
 
 def _items(study: Study) -> list[dict[str, Any]]:
     """The study's first items or, while it has none, made-up ones."""
-    task = study.task_type
+    task = study.translated_task
     own = study.items.filter(kind=Item.Kind.ITEM).order_by("pk").values_list("data", flat=True)
     examples = task.demo() or task.examples() or onboarding.onboarding_items(study)
     items = list(own[:SHOWN_ITEMS]) or [example.item for example in examples[:SHOWN_ITEMS]]

@@ -66,7 +66,7 @@ class _AnnotatorAPIView(APIView):
         if step == "consent":
             reply |= {"content_warning": study.content_warning, "consent": study.consent}
         if step in ("onboarding", "work"):
-            reply |= {"guidelines": study.guidelines, "task": study.task_type.describe()}
+            reply |= {"guidelines": study.guidelines, "task": study.translated_task.describe()}
         if step == "onboarding":
             reply["test"] = {
                 "items": onboarding.shown_items(study),

@@ -7,6 +7,8 @@ from django.contrib import messages
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils import translation
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from annotation.access import View, role_in
@@ -30,13 +32,15 @@ def annotator_view(*steps: Step) -> Callable[[View], View]:
                 study = Study.objects.filter(slug=slug).first()
                 own = study if study and role_in(study, request.user) else None
                 return render(request, "journey/stranger.html", {"own": own}, status=403)
-            # The form may have been left open by whoever had this browser before.
-            if request.POST.get("annotator", str(annotator.pk)) != str(annotator.pk):
-                messages.warning(request, "Nothing was done: that page was somebody else’s.")
-                return redirect("annotate", slug)
-            if steps and step_of(annotator) not in steps:
-                return redirect("annotate", slug)
-            return view(request, annotator)
+            with translation.override(annotator.study.language):
+                # The form may have been left open by whoever had this browser before.
+                if request.POST.get("annotator", str(annotator.pk)) != str(annotator.pk):
+                    why = gettext("Nothing was done: that page was somebody else’s.")
+                    messages.warning(request, why)
+                    return redirect("annotate", slug)
+                if steps and step_of(annotator) not in steps:
+                    return redirect("annotate", slug)
+                return view(request, annotator)
 
         return guarded
 

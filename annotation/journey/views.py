@@ -50,7 +50,7 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
                 request,
                 "retry" if annotator.onboarding_attempts else "guidelines",
                 annotator,
-                examples=specimens(study.task_type, study.task_type.examples()),
+                examples=specimens(study.translated_task, study.translated_task.examples()),
                 test_size=len(onboarding.onboarding_items(study)),
                 edition=onboarding.edition(study),
                 attempt=len(annotator.onboarding_attempts) + 1,
@@ -137,7 +137,7 @@ def _answer(annotator: Annotator) -> Facts:
 
 
 def _misses(annotator: Annotator) -> list[dict[str, Any]]:
-    task = annotator.study.task_type
+    task = annotator.study.translated_task
     return [explained(task, miss) for miss in onboarding.last_misses(annotator)]
 
 

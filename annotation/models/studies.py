@@ -14,6 +14,7 @@ from django.utils.crypto import get_random_string
 
 from annotation.tasks.base import Task
 from annotation.tasks.registry import get_task
+from annotation.tasks.translation import ENGLISH, LANGUAGES
 
 CONSENT = """\
 You are invited to judge short texts written by people or by chatbots, for research on how far \
@@ -64,6 +65,13 @@ class Study(models.Model):
     slug = models.SlugField("short name", unique=True, help_text="Used in links and commands.")
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
+    language = models.CharField(
+        max_length=10,
+        choices=LANGUAGES,
+        default=ENGLISH,
+        help_text="Of the annotators’ pages. A model translated Sayso’s own texts, so have a "
+        "speaker read the consent form and guidelines. What you write stays as you wrote it.",
+    )
     task = models.CharField(max_length=50)
     config = models.JSONField(default=dict, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
@@ -155,7 +163,7 @@ class Study(models.Model):
 
     def save(self, *args: Any, **options: Any) -> None:
         self.stamp = new_secret()
-        self.__dict__.pop("task_type", None)
+        self.forget_task()
         if options.get("update_fields") is not None:
             options["update_fields"] = [*options["update_fields"], "stamp"]
         super().save(*args, **options)
@@ -166,6 +174,15 @@ class Study(models.Model):
     @cached_property
     def task_type(self) -> Task:
         return get_task(self.task, self.config)
+
+    @cached_property
+    def translated_task(self) -> Task:
+        """For annotators. The team's pages, reports and exports use `task_type`."""
+        return get_task(self.task, self.config, self.language)
+
+    def forget_task(self) -> None:
+        for name in ("task_type", "translated_task"):
+            self.__dict__.pop(name, None)
 
     @property
     def scope(self) -> str:

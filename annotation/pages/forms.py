@@ -10,6 +10,7 @@ from annotation.actions.annotators import MAX_AT_ONCE
 from annotation.browsing import VIEWS
 from annotation.models import Study
 from annotation.tasks.registry import task_types
+from annotation.tasks.translation import ENGLISH, LANGUAGES
 
 
 class NewStudyForm(forms.Form):
@@ -23,6 +24,12 @@ class NewStudyForm(forms.Form):
     task = forms.ChoiceField(choices=lambda: [(t.name, t.title) for t in task_types().values()])
     votes_per_item = forms.IntegerField(
         min_value=1, max_value=100, initial=3, help_text="An odd number gives fewer ties."
+    )
+    language = forms.TypedChoiceField(
+        choices=LANGUAGES.items(),
+        required=False,
+        empty_value=ENGLISH,
+        help_text=Study._meta.get_field("language").help_text,
     )
 
     def clean_slug(self) -> str:
@@ -41,7 +48,7 @@ class NewStudyForm(forms.Form):
 
 
 SECTIONS = {
-    "Study": ("name", "description", "phase"),
+    "Study": ("name", "description", "language", "phase"),
     "Votes": (
         "votes_per_item",
         "third_vote_on_split",
@@ -69,6 +76,14 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             "hourly_rate": "You are warned when real hourly pay falls under this.",
             "no_work_code": "For someone who qualifies and then finds nothing to do.",
         }
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["language"].required = False
+
+    def clean_language(self) -> str:
+        """A form that does not send one leaves it as it is."""
+        return str(self.cleaned_data["language"] or self.initial["language"])
 
     def clean(self) -> None:
         # A text comes back with CRLF and trimmed, which must not be logged as a change to it.

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import may_create_studies, signed_in, studies_of, study_view
+from annotation.actions.languages import own_texts
 from annotation.actions.studies import change_study, create_study, set_status
 from annotation.crowd.pay.repricing import repricing
 from annotation.models import Annotator, Lease, Role, Study
@@ -94,6 +95,9 @@ def settings(request: HttpRequest, study: Study) -> HttpResponse:
             changes = {name: form.cleaned_data[name] for name in form.changed_data}
             change_study(study, signed_in(request), **changes)
             messages.success(request, "The settings are saved.")
+            if "language" in changes and (own := own_texts(study)):
+                names = ", ".join(own)
+                messages.warning(request, f"Your own texts were not translated: {names}.")
             return redirect("settings", study.slug)
     return render(request, "studies/settings.html", {"study": study, "form": form})
 

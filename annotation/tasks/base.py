@@ -19,6 +19,7 @@ from annotation.tasks.conversations import (
 )
 from annotation.tasks.questions import Question
 from annotation.tasks.shapes import mapping_of, text_of
+from annotation.tasks.translation import ENGLISH, translate
 
 _CONTENT = Path(__file__).with_name("content")
 
@@ -114,6 +115,8 @@ class Task:
     """The setting whose value a file may hold alone, without its name."""
 
     config: Mapping[str, Any] = field(default_factory=dict)
+    language: str = ENGLISH
+    """Of what annotators read. `fields`, `questions` and all values are the same in any."""
 
     @cached_property
     def fields(self) -> tuple[Field, ...]:
@@ -123,9 +126,26 @@ class Task:
     def questions(self) -> tuple[Question, ...]:
         raise NotImplementedError
 
+    @cached_property
+    def worded_questions(self) -> tuple[Question, ...]:
+        """The questions as annotators read them."""
+        return tuple(question.translated(self.language) for question in self.questions)
+
+    def say(self, text: Any) -> Any:
+        """A shipped text, or those in a list or mapping, in this task's language."""
+        if isinstance(text, dict):
+            return {name: v if name == "role" else self.say(v) for name, v in text.items()}
+        if isinstance(text, list):
+            return [self.say(one) for one in text]
+        return translate(text, self.language) if isinstance(text, str) else text
+
     def guidelines(self) -> str:
         """The Markdown that a new study starts with."""
-        return (_CONTENT / f"{self.name}.md").read_text(encoding="utf-8")
+        return self._markdown(self.name)
+
+    def _markdown(self, name: str) -> str:
+        lines = (_CONTENT / f"{name}.md").read_text(encoding="utf-8").split("\n")
+        return "\n".join(self.say(lines))
 
     def onboarding(self) -> tuple[Example, ...]:
         """The test that a new study starts with."""
@@ -145,7 +165,12 @@ class Task:
         for raw in _content(self.name).get(part, []):
             with suppress(InputError):
                 fitting.append(self.clean_example(raw))
-        return tuple(fitting)
+        return tuple(fitting if part == "demo" else map(self._translated, fitting))
+
+    def _translated(self, example: Example) -> Example:
+        written = (q.name for q in self.questions if q.kind == "text")
+        answer = example.answer | {name: self.say(example.answer[name]) for name in written}
+        return Example(self.say(example.item), answer, self.say(example.explanation))
 
     def clean_example(self, raw: Any) -> Example:
         """Check a mapping of `item`, `answer` and `explanation`. Raises InputError."""
@@ -180,13 +205,13 @@ class Task:
             (f for f in self.fields if f.shown), key=lambda f: not (f.added and f.kind == "turns")
         )
         return {
-            "fields": [{"name": f.name, "title": f.title, "look": f.look} for f in shown],
-            "questions": [question.describe() for question in self.questions],
+            "fields": [{"name": f.name, "title": self.say(f.title), "look": f.look} for f in shown],
+            "questions": [question.describe() for question in self.worded_questions],
         }
 
     def in_words(self, answer: Answer) -> list[str]:
         """An answer as people read it, a phrase for each question that it answers."""
-        answered = (q for q in self.questions if answer.get(q.name) is not None)
+        answered = (q for q in self.worded_questions if answer.get(q.name) is not None)
         return [q.in_words(answer[q.name]) for q in answered]
 
     def clean_config(self) -> dict[str, Any]:

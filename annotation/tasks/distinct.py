@@ -111,7 +111,8 @@ class Distinct(Task):
         groups: dict[int, list[str]] = {}
         for position, group in enumerate(answer.get("clusters") or (), start=1):
             groups.setdefault(group, []).append(str(position))
-        words = [] if answer.get("count") is None else [f"{answer['count']:.3g} distinct"]
+        count = answer.get("count")
+        words = [] if count is None else [self.say("{count} distinct").format(count=f"{count:.3g}")]
         grouping = " ".join(f"({', '.join(members)})" for members in groups.values())
         return [*words, grouping] if groups else words
 

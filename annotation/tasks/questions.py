@@ -1,11 +1,12 @@
 """The kinds of question that a vote answers, and the values that each accepts."""
 
 import unicodedata
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from analysis.errors import InputError
+from annotation.tasks.translation import ENGLISH, translate
 
 MAX_TEXT = 10_000
 
@@ -48,6 +49,7 @@ class Question:
     """An earlier question and the value of it for which the page leaves this one out."""
     formerly: tuple[tuple[str, str], ...] = ()
     """Earlier spellings of options, each with the value that it now stands for."""
+    language: str = ENGLISH
 
     @property
     def level(self) -> Level | None:
@@ -92,12 +94,22 @@ class Question:
             "options": [asdict(option) for option in self.options],
         }
 
+    def translated(self, language: str) -> "Question":
+        """The same question, with the same values, in other words."""
+        options = tuple(
+            replace(o, title=translate(o.title, language), help=translate(o.help, language))
+            for o in self.options
+        )
+        title, help = translate(self.title, language), translate(self.help, language)
+        return replace(self, title=title, help=help, options=options, language=language)
+
     def in_words(self, value: Any) -> str:
         if self.kind == "yes_no":
-            return "Yes" if value else "No"
+            return translate("Yes", self.language) if value else translate("No", self.language)
         titles = {option.value: option.title for option in self.options}
         values = value if isinstance(value, list) else [value]
-        return ", ".join(titles.get(one, str(one)) for one in values) or "None"
+        chosen = ", ".join(titles.get(one, str(one)) for one in values)
+        return chosen or translate("None", self.language)
 
     @cached_property
     def _by_spelling(self) -> dict[str, str | int]:

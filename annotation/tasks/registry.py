@@ -9,6 +9,7 @@ from typing import Any
 from analysis.errors import InputError
 from annotation import tasks
 from annotation.tasks.base import Task
+from annotation.tasks.translation import ENGLISH
 
 
 @cache
@@ -20,7 +21,7 @@ def task_types() -> dict[str, type[Task]]:
     return {m.TASK.name: m.TASK for m in modules if hasattr(m, "TASK")}
 
 
-def get_task(name: str, config: Mapping[str, Any] | None = None) -> Task:
+def get_task(name: str, config: Mapping[str, Any] | None = None, language: str = ENGLISH) -> Task:
     if name not in task_types():
         raise InputError(f"There is no task {name!r}. Choose from {', '.join(task_types())}.")
-    return task_types()[name](config or {})
+    return task_types()[name](config or {}, language)

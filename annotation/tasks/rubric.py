@@ -21,7 +21,8 @@ from annotation.tasks.base import (
 )
 from annotation.tasks.conversations import spoken
 from annotation.tasks.questions import Option, Question
-from annotation.tasks.rubric_settings import clean_settings
+from annotation.tasks.rubric_settings import DEFAULT_QUESTIONS, clean_settings
+from annotation.tasks.translation import ENGLISH
 
 USUAL_FIELDS = (
     replace(CONTEXT, added=False),
@@ -71,6 +72,15 @@ class Rubric(Task):
     def questions(self) -> tuple[Question, ...]:
         return tuple(map(_question, self._settings["questions"]))
 
+    @cached_property
+    def worded_questions(self) -> tuple[Question, ...]:
+        """An owner's question keeps its words, even where Sayso has a translation for one."""
+        shipped, language = {raw["name"] for raw in DEFAULT_QUESTIONS}, self.language
+        return tuple(
+            q.translated(language) if q.name in shipped else replace(q, language=language)
+            for q in self.questions
+        )
+
     def _shipped(self, part: str) -> tuple[Example, ...]:
         """The shipped examples answer the default questions, and no others of the same name."""
         return super()._shipped(part) if self.questions == Rubric().questions else ()
@@ -116,7 +126,9 @@ class Rubric(Task):
         ]
 
     def in_words(self, answer: Answer) -> list[str]:
-        answered = (q for q in self.questions if answer.get(q.name) is not None)
+        answered = [q for q in self.worded_questions if answer.get(q.name) is not None]
+        if self.language != ENGLISH:  # A question's name heads a column, and is not translated.
+            return [f"{q.title} {q.in_words(answer[q.name])}" for q in answered]
         return [f"{q.name}: {q.in_words(answer[q.name])}" for q in answered]
 
 

@@ -8,7 +8,7 @@ from annotation.tasks.base import Task
 from annotation.tasks.registry import get_task, task_types
 
 SETTINGS = (
-    *("name", "description", "config", "phase"),
+    *("name", "description", "language", "config", "phase"),
     *("votes_per_item", "third_vote_on_split", "batch_size", "lease_minutes"),
     *("item_limit", "check_share", "consent", "content_warning", "guidelines", "onboarding"),
     *("completion_code", "no_consent_code", "failed_onboarding_code", "no_work_code"),

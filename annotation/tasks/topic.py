@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +28,18 @@ class Topic(Task):
     def taxonomy(self) -> Taxonomy:
         data = self.config.get("taxonomy")
         return default_taxonomy() if data is None else from_data(data)
+
+    @cached_property
+    def worded_taxonomy(self) -> Taxonomy:
+        """Nodes of the default taxonomy are translated, and the owner's own are not."""
+
+        def worded(node: Node) -> Node:
+            if default_taxonomy().get(node.id):
+                node = replace(node, name=self.say(node.name))
+                node = replace(node, description=self.say(node.description))
+            return replace(node, children=tuple(map(worded, node.children)))
+
+        return Taxonomy(tuple(map(worded, self.taxonomy.topics)))
 
     @cached_property
     def fields(self) -> tuple[Field, ...]:
@@ -69,7 +82,7 @@ class Topic(Task):
 
     def describe(self) -> dict[str, Any]:
         fields = super().describe()["fields"]
-        return {"fields": fields[::-1], "topics": [_outline(t) for t in self.taxonomy.topics]}
+        return {"fields": fields[::-1], "topics": list(map(_outline, self.worded_taxonomy.topics))}
 
     def present(self, data: Data, seed: int) -> dict[str, Any]:
         return {"text": data["text"], "context": (data.get("context") or [])[-SHOWN_TURNS:]}
@@ -120,8 +133,9 @@ class Topic(Task):
 
     def in_words(self, answer: Answer) -> list[str]:
         node_id = answer.get("subtopic") or answer.get("topic")
-        proposed = [f"proposed: {answer['proposal']}"] if answer.get("proposal") else []
-        return [self.taxonomy.label(node_id), *proposed] if node_id else []
+        name = answer.get("proposal")
+        proposed = [self.say("proposed: {name}").format(name=name)] if name else []
+        return [self.worded_taxonomy.label(node_id), *proposed] if node_id else []
 
 
 def _outline(node: Node) -> dict[str, Any]:
