@@ -27,11 +27,13 @@ def bradley_terry(
     scores: Values,
     clusters: Values | None = None,
     *,
+    weights: Values | None = None,
     source: Source = "people",
 ) -> dict[Any, Estimate]:
     """Each bot's chance of beating one of average strength, best first.
 
-    A score is 1 where the first won, 0 where the second did, and 0.5 for a draw.
+    A score is 1 where the first won, 0 where the second did, and 0.5 for a draw. `weights`
+    are the inverses of the games' chances of being judged.
     """
     n = len(scores)
     codes, names = encode([*first, *second])
@@ -42,7 +44,8 @@ def bradley_terry(
     met = np.unique(np.minimum(a, b) * size + np.maximum(a, b))
     left, right = np.append(a, np.tile(met // size, 2)), np.append(b, np.tile(met % size, 2))
     won = np.append(scores, np.repeat([0.0, 1.0], len(met)))
-    weights = np.append(np.ones(n), np.full(2 * len(met), 0.5))
+    given = np.ones(n) if weights is None else np.asarray(weights) / np.mean(weights)
+    weights = np.append(given, np.full(2 * len(met), 0.5))
     groups = cluster_codes(clusters, n)
     degrees = max(int(groups.max()), 1)
     groups = np.append(groups, groups.max() + 1 + np.arange(2 * len(met)))
@@ -64,7 +67,9 @@ def bradley_terry(
         strengths += step / max(np.abs(step).max(), 1)
         if np.abs(step).max() < 1e-9:
             break
-    residuals = csr_array((np.sqrt(weights) * (won - chances), (groups, rows))) @ design
+    # An imaginary half game has half a game's variance; a weight multiplies a real game's error.
+    sizes = np.append(given, np.sqrt(weights[n:]))
+    residuals = csr_array((sizes * (won - chances), (groups, rows))) @ design
     variances = np.diag(inverse @ (residuals.T @ residuals).toarray() @ inverse)
     halves = student(degrees) * np.sqrt(np.maximum(variances, 0))
     games = np.bincount(codes)

@@ -1,11 +1,22 @@
-"""The three kinds of chart that reports are made of. All text given to them is plain text."""
+"""The kinds of chart that reports are made of. All text given to them is plain text."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from analysis.estimate import Estimate
-from analysis.figures.theme import GREY, SHADES, Figure, colour, figure, named_axis, plain
+from analysis.figures.theme import (
+    GREY,
+    SHADES,
+    Figure,
+    colour,
+    figure,
+    named_axis,
+    plain,
+    shortened,
+)
+
+MOST_TICKS = 6
 
 
 @dataclass(frozen=True)
@@ -63,19 +74,20 @@ def bars(
     axis: str = "",
 ) -> Figure:
     """Horizontal bars: a row for each label, a colour for each series, whiskers for estimates."""
+    names, hovered = shortened(list(series), 40), shortened(labels, 60)
     traces = [
         {
             "type": "bar",
             "orientation": "h",
-            "name": plain(name, 40),
+            "name": names[number],
             "y": list(range(len(labels))),
             "x": [_value(point) for point in points],
             "error_x": _errors(points),
             "marker": {"color": colour(number)},
             "hoverinfo": "text",
             "hovertext": [
-                f"{plain(label, 60)}<br>{plain(name, 40)}: {plain(_text(point, percent))}"
-                for label, point in zip(labels, points, strict=True)
+                f"{label}<br>{names[number]}: {plain(_text(point, percent))}"
+                for label, point in zip(hovered, points, strict=True)
             ],
             "meta": {"links": list((links or {}).get(name, ()))},
         }
@@ -146,14 +158,15 @@ def lines(
     percent_y: bool = True,
 ) -> Figure:
     """Lines through points, with whiskers where the points are estimates."""
-    traces = []
-    for number, line in enumerate(sorted(series, key=lambda line: line.reference)):
+    traces, series = [], sorted(series, key=lambda line: line.reference)
+    names = shortened([line.name for line in series], 40)
+    for number, line in enumerate(series):
         shade = GREY if line.reference else colour(number)
         traces.append(
             {
                 "type": "scatter",
                 "mode": "lines" if line.reference else "lines+markers",
-                "name": plain(line.name, 40),
+                "name": names[number],
                 "x": list(line.x),
                 "y": [_value(point) for point in line.y],
                 "error_y": _errors(line.y) | {"color": shade},
@@ -166,3 +179,40 @@ def lines(
             }
         )
     return figure(traces, title=title, x=_value_axis(x, percent_x), y=_value_axis(y, percent_y))
+
+
+def timeline(
+    title: str,
+    periods: Mapping[str, int],
+    series: Mapping[str, Sequence[Estimate]],
+    *,
+    links: Mapping[str, Sequence[str]] | None = None,
+    percent: bool = True,
+    zero: bool = False,
+) -> Figure:
+    """An estimate for each period, which has a name and a place in time. `zero` draws that line.
+
+    The series stand a little apart, so that their whiskers do not hide each other.
+    """
+    names, places = list(periods), list(periods.values())
+    drawn = [
+        Line(name, [at + 0.3 * ((number + 0.5) / len(series) - 0.5) for at in places], points)
+        for number, (name, points) in enumerate(series.items())
+    ]
+    level = [Line("No difference", [places[0] - 0.5, places[-1] + 0.5], [0, 0], reference=True)]
+    found = lines(title, drawn + level * zero, x="", y="", percent_y=percent)
+    for trace, (name, points) in zip(found["data"], series.items(), strict=False):
+        trace["meta"] = {"links": list((links or {}).get(name, ()))}
+        trace["hovertext"] = [
+            plain(f"{period}, {name}: {_text(point, percent)}")
+            for period, point in zip(names, points, strict=True)
+        ]
+    ticks = [0]
+    for at, place in enumerate(places):
+        if place - places[ticks[-1]] >= (places[-1] - places[0]) / MOST_TICKS:
+            ticks.append(at)
+    found["layout"]["xaxis"] |= named_axis([names[at] for at in ticks]) | {
+        "tickvals": [places[at] for at in ticks],
+        "range": [places[0] - 0.5, places[-1] + 0.5],
+    }
+    return found

@@ -56,7 +56,8 @@ def _ticks(figure: Figure, axis: str) -> tuple[list[tuple[float, str]], float, f
     settings = figure["layout"][f"{axis}axis"]
     if "ticktext" in settings:
         ends = (-0.5, len(settings["ticktext"]) - 0.5)
-        return list(enumerate(settings["ticktext"])), *(ends if axis == "x" else ends[::-1])
+        start, end = settings.get("range") or (ends if axis == "x" else ends[::-1])
+        return list(zip(settings["tickvals"], settings["ticktext"], strict=True)), start, end
     values = [v for t in figure["data"] for point in _points(t, axis) for v in point or ()]
     low, high = min([0, *values]), max([0, *values])
     rough = (high - low or 1) / 6

@@ -6,7 +6,9 @@ WebGL traces (`scattergl`) are not allowed by the site's content policy.
 """
 
 import html
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 Figure = dict[str, Any]
@@ -32,12 +34,30 @@ def plain(text: object, limit: int = 200) -> str:
     return html.escape(words, quote=False).replace("%{", "&#37;{")
 
 
+def shortened(labels: Sequence[object], limit: int) -> list[str]:
+    """Each label as `plain` gives it, but cut so that labels which differ still do."""
+    words = [" ".join(str(label).split()) for label in labels]
+    alike = defaultdict(set)
+    for text in words:
+        alike[plain(text, limit)].add(text)
+    short = {text: cut for cut, texts in alike.items() for text in texts}
+    for texts in (sorted(texts) for texts in alike.values() if len(texts) > 1):
+        head, letters = limit // 3, enumerate(zip_longest(texts[0], texts[-1]))
+        shared, room = next(at for at, (a, b) in letters if a != b), limit - head - 1
+        # The end of the label if that holds the difference, or else from just before it.
+        start = max(min(shared - 3, max(map(len, texts)) - room), head)
+        cuts = [plain(f"{text[:head]}…{text[start:]}", limit) for text in texts]
+        for number, (text, cut) in enumerate(zip(texts, cuts, strict=True), 1):
+            short[text] = cut if cuts.count(cut) == 1 else f"{cut} ({number})"
+    return [short[text] for text in words]
+
+
 def named_axis(labels: Sequence[object], limit: int = 28) -> dict[str, Any]:
     """Labels at 0, 1, 2... As values, `007` would be a number and equal labels would merge."""
     return {
         "tickmode": "array",
         "tickvals": list(range(len(labels))),
-        "ticktext": [plain(label, limit) for label in labels],
+        "ticktext": shortened(labels, limit),
         "showgrid": False,
     }
 
