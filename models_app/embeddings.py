@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.progress import Progress, silent
-from models_app.pretrained import MAX_CHARACTERS, loading
+from models_app.pretrained import MAX_CHARACTERS, loading, pinned
 
 Vectors = NDArray[np.float32]
 
@@ -57,15 +57,26 @@ class SentenceEncoder:
         ]
 
 
-@lru_cache(maxsize=2)
 def load_encoder(name: str = DEFAULT_ENCODER) -> SentenceEncoder:
     """Load a model from the Hugging Face hub or a folder, and keep it loaded."""
+    return _load(name)  # A cache would tell a default from the same name given.
+
+
+@lru_cache(maxsize=3)
+def _load(name: str) -> SentenceEncoder:
     with loading(name, "a sentence-transformers model"):
         from sentence_transformers import SentenceTransformer
 
         from models_app.device import hardware
 
-        model = SentenceTransformer(name, device=str(hardware().device), trust_remote_code=False)
+        source, revision = pinned(name)
+        model = SentenceTransformer(
+            source,
+            revision=revision,
+            device=str(hardware().device),
+            trust_remote_code=False,
+            model_kwargs={"dtype": hardware().dtype},  # Or it is held twice while it is converted.
+        )
     return SentenceEncoder(name, model.to(hardware().dtype))
 
 
