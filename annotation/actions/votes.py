@@ -13,6 +13,7 @@ from annotation.models import Annotator, Study
 from annotation.queue import sql
 from annotation.queue.recount import LockedItem, StoredVote, lock_items, recount
 from annotation.tasks.base import Answer
+from annotation.tasks.marks import Mark
 
 
 class NewVote(NamedTuple):
@@ -26,6 +27,8 @@ class NewVote(NamedTuple):
     """False for a vote that did not count where it came from: it never will."""
     phase: str | None = None
     """By default, the study's."""
+    marks: list[Mark] | None = None
+    comment: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,9 @@ def _add(study: Study, votes: list[NewVote], added: Added) -> None:
         elif identity not in seen:
             seen.add(identity)
             # The recount has the last word on standing; the usual outcome saves it an update.
-            marks = ("", "counted") if vote.counts else ("imported", "surplus")
-            rows.append((*identity, sql.json(vote.answer), vote.seconds, *marks))
+            standing = ("", "counted") if vote.counts else ("imported", "surplus")
+            notes = (sql.json(vote.marks or None), vote.comment)
+            rows.append((*identity, sql.json(vote.answer), vote.seconds, *standing, *notes))
     # Pay follows `votes_cast`, so an import adds none to somebody who votes here.
     sql.run_many(
         """UPDATE annotation_annotator SET votes_cast = votes_cast + %s
@@ -97,19 +101,20 @@ def _add(study: Study, votes: list[NewVote], added: Added) -> None:
 
 def _insert(study: Study, rows: Sequence[Sequence[Any]]) -> list[int]:
     start = """INSERT INTO annotation_vote (study_id, revision, created_at, updated_at,
-                   item_id, annotator_id, phase, answer, seconds, barred, standing)"""
+                   item_id, annotator_id, phase, answer, seconds, barred, standing,
+                   marks, comment)"""
     end = "ON CONFLICT (item_id, annotator_id, phase) DO NOTHING"
     now = sql.moment(timezone.now())
     if connection.vendor == "postgresql":
         # One statement with one parameter is much quicker than a statement a row.
         added = sql.rows(
             f"""{start} SELECT {study.pk:d}, 0, %s, %s, (r->>0)::bigint, (r->>1)::bigint, r->>2,
-                    (r->>3)::jsonb, (r->>4)::float, r->>5, r->>6
+                    (r->>3)::jsonb, (r->>4)::float, r->>5, r->>6, (r->>7)::jsonb, r->>8
                 FROM jsonb_array_elements(%s::jsonb) r {end} RETURNING id""",
             [now, now, sql.json(rows)],
         )
         return [pk for (pk,) in added]
-    statement = f"{start} VALUES ({study.pk:d}, 0, {sql.marks(range(9))}) {end}"
+    statement = f"{start} VALUES ({study.pk:d}, 0, {sql.marks(range(11))}) {end}"
     return sql.insert_many("annotation_vote", statement, [(now, now, *row) for row in rows])
 
 

@@ -93,7 +93,12 @@ def vote(annotator: Annotator, body: Json, item: str) -> Json:
     if seconds is not None and (type(seconds) not in (int, float) or seconds < 0):
         raise InputError("seconds must be a number, 0 or more.")
     seconds = None if seconds is None else min(seconds, MAX_SECONDS)
-    receipt = cast_vote(annotator, _item_id(annotator, item), answer, revision, seconds, replaces)
+    marks, comment = body.get("marks"), body.get("comment")
+    # A page that was opened while they were allowed must not lose its vote by them.
+    if (marks or comment) and not (annotator.study.marks_and_comments or body.get("offered")):
+        raise InputError("This study takes no marks or comments. Its owner can allow them.")
+    item_id = _item_id(annotator, item)
+    receipt = cast_vote(annotator, item_id, answer, revision, seconds, replaces, marks, comment)
     annotator.votes_cast = receipt.votes_cast
     return {"saved": True, "revision": receipt.revision, "progress": _progress(annotator)}
 

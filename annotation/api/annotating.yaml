@@ -59,6 +59,17 @@
                   A stored vote is changed only if its revision is among these.
                   An empty list makes this a first answer, which replaces nothing.
               seconds: {type: number, description: The time spent on the item.}
+              marks:
+                type: array
+                items: {type: object, example: {field: answer, start: 4, end: 9}}
+                description: >-
+                  The words that are wrong, where the study has marks_and_comments. Offsets count
+                  code points of the raw text. In a list of texts, `index` says which, from 0.
+                  A correction that leaves out marks or comment keeps the stored ones.
+              comment: {type: string}
+              offered:
+                type: boolean
+                description: The study allowed marks and comments when these were written.
     responses:
       "200": {description: "A vote is on disk, and `revision` says which."}
       "400": {description: "The answer is not valid; `detail` says why."}

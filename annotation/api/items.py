@@ -20,7 +20,16 @@ class VoteSerializer(serializers.ModelSerializer[Vote]):
     class Meta:
         model = Vote
         fields = (
-            *("annotator", "answer", "counted", "standing", "simulated", "phase"),
+            *(
+                "annotator",
+                "answer",
+                "marks",
+                "comment",
+                "counted",
+                "standing",
+                "simulated",
+                "phase",
+            ),
             *("guidelines_version", "seconds", "created_at", "updated_at"),
         )
 

@@ -81,7 +81,7 @@ def study_from_yaml(
             continue
         elif name == "guidelines":
             settings[name] = clean_guidelines(value)
-        elif name == "third_vote_on_split":
+        elif name in ("third_vote_on_split", "marks_and_comments"):
             settings[name] = Question(name, name, "yes_no").clean(value)
         else:
             text_of(value, name, 100_000)

@@ -9,7 +9,9 @@ from annotation.tasks.base import Field, Task
 ID = Wanted("id", ("item_id", "item"), required=False)
 CLUSTER = Wanted("cluster", (CONVERSATION, "dialogue_id", "dialog_id"), required=False)
 GROUP = Wanted("group", ("group_id", "question_group"), required=False)
-MARKS = ("counted", "simulated", "phase", "seconds")
+NOTES = ("vote_marks", "vote_comment")
+"""Named so that a rubric may still ask for a comment, and an item have a column of marks."""
+MARKS = ("counted", "simulated", "phase", "seconds", *NOTES)
 """What Sayso's own export says about a vote, beside its answer."""
 
 

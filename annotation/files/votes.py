@@ -9,9 +9,10 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.words import counted
 from annotation.files import limits
-from annotation.files.cells import parse_json, parse_list
+from annotation.files.cells import parse_cell, parse_json, parse_list
 from annotation.files.columns import (
     MARKS,
+    NOTES,
     all_columns,
     holds_item,
     may_be_none,
@@ -28,6 +29,7 @@ from annotation.files.records import check_value
 from annotation.files.rows import Row, as_text, quote
 from annotation.files.scores import number_in, without_zeros
 from annotation.tasks.base import Answer, Data, Task
+from annotation.tasks.marks import Notes, clean_notes
 from annotation.tasks.questions import Question
 
 _LISTS = ("annotations", "votes")
@@ -58,6 +60,8 @@ class ReadVote:
     simulated: bool = False
     phase: str = ""
     seconds: float | None = None
+    vote_marks: Any = None
+    vote_comment: str | None = None
 
     def clean_answer(self, task: Task, data: Data) -> Answer:
         try:
@@ -70,6 +74,13 @@ class ReadVote:
                 ):
                     cause += f" Say what the word means with --map {q.name}:WORD=ANSWER."
             raise self.row.error(cause, column_of(error, self.columns)) from error
+
+    def clean_notes(self, task: Task, data: Data) -> Notes:
+        try:
+            return clean_notes(task, data, self.vote_marks, self.vote_comment)
+        except InputError as error:
+            column = "vote_comment" if str(error).startswith("comment") else "vote_marks"
+            raise self.row.error(str(error), self.columns[column]) from error
 
 
 def listed_votes(row: Row) -> list[Row] | None:
@@ -184,6 +195,11 @@ class VoteReader:
         vote = ReadVote(row, found, item, annotator, answer)
         for mark in self.marks:
             if mark in found and (text := as_text(row.values[found[mark]]).strip().lower()):
+                if mark in NOTES:
+                    cell = row.values[found[mark]]
+                    note = parse_cell(cell) if mark == "vote_marks" else as_text(cell)
+                    setattr(vote, mark, mask(note) if self.options.mask else note)
+                    continue
                 _set_mark(vote, mark, text)
                 if mark == "seconds" and vote.seconds is None:
                     self.items.remarks.count(

@@ -102,6 +102,11 @@ class Study(models.Model):
         validators=_between(0, 0.5),
         help_text="Applies once the study has check items.",
     )
+    marks_and_comments = models.BooleanField(
+        "let annotators mark wrong words and leave a comment",
+        default=False,
+        help_text="Both are optional for them. You see them in Review, the report and exports.",
+    )
     seed = models.PositiveIntegerField(default=new_seed, validators=_between(0, 2**31 - 1))
 
     consent = models.TextField("consent form", default=CONSENT, help_text="Markdown.")

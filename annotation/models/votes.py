@@ -62,6 +62,9 @@ class Vote(models.Model):
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="votes")
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.MAIN)
     answer = models.JSONField()
+    marks = models.JSONField(null=True, blank=True)
+    """The words that its author found wrong, if any: see `annotation.tasks.marks`."""
+    comment = models.TextField(blank=True, default="", db_default="")
     revision = models.BigIntegerField(default=0)
     guidelines_version = models.PositiveIntegerField(null=True, blank=True)
     """None for an imported vote."""
@@ -94,6 +97,8 @@ class EarlierVote(models.Model):
 
     vote = models.ForeignKey(Vote, models.CASCADE, related_name="earlier")
     answer = models.JSONField()
+    marks = models.JSONField(null=True, blank=True)
+    comment = models.TextField(blank=True, default="", db_default="")
     revision = models.BigIntegerField()
     guidelines_version = models.PositiveIntegerField(null=True, blank=True)
     replaced_at = models.DateTimeField(default=timezone.now)

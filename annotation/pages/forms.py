@@ -55,6 +55,7 @@ SECTIONS = {
         "batch_size",
         "lease_minutes",
         "check_share",
+        "marks_and_comments",
     ),
     "Care for annotators": ("consent", "content_warning", "item_limit"),
     "Pay": ("pay_per_vote", "hourly_rate", "currency"),

@@ -17,6 +17,7 @@ from annotation.queue import sql
 from annotation.queue.opaque import shuffle_seed
 from annotation.queue.recount import lock_items, recount_locked
 from annotation.tasks.base import Answer
+from annotation.tasks.marks import Notes, clean_notes
 
 LONGEST_ITEM = 300
 """Seconds. Any more is taken for a break."""
@@ -48,6 +49,8 @@ def cast_vote(
     revision: int | None = None,
     seconds: float | None = None,
     replaces: Collection[int] | None = None,
+    marks: Any = None,
+    comment: Any = None,
 ) -> Receipt:
     """Store a first vote or a correction. A repeat, or a lower revision, changes nothing.
 
@@ -75,25 +78,28 @@ def cast_vote(
 
     [item], task = items, study.task_type
     data = orjson.loads(item.data)
-    cleaned = task.restore(task.clean_answer(answer, data), data, shuffle_seed(annotator, item_id))
+    seed = shuffle_seed(annotator, item_id)
+    cleaned = task.restore(task.clean_answer(answer, data), data, seed)
+    notes = clean_notes(task, data, marks, comment, seed)
     if lease:
         [(phase,)] = lease
         barred = "after_close" if study.status == Study.Status.CLOSED else ""
         inserted = sql.rows(
             """INSERT INTO annotation_vote
                    (study_id, item_id, annotator_id, phase, answer, revision, guidelines_version,
-                    seconds, barred, standing, created_at, updated_at)
-               VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+                    seconds, barred, standing, created_at, updated_at, marks, comment)
+               VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
                ON CONFLICT (item_id, annotator_id, phase) DO NOTHING RETURNING id""",
             [
                 *(study.pk, item_id, annotator.pk, phase, sql.json(cleaned), revision or 0),
                 *(study.guidelines_version, seconds, barred, "surplus" if barred else "counted"),
-                *(now, now),
+                *(now, now, sql.json(notes.marks or None), notes.comment or ""),
             ],
         )
         stored = None if inserted else _votes(annotator, item_id).get(phase=phase)
     if stored:
-        revision, votes_cast = _correct(study, stored, cleaned, revision, replaces), votes_cast - 1
+        revision = _correct(study, stored, cleaned, notes, revision, replaces)
+        votes_cast -= 1
         Annotator.objects.filter(pk=annotator.pk).update(
             votes_cast=votes_cast, milliseconds_worked=F("milliseconds_worked") - worked
         )
@@ -109,21 +115,31 @@ def _votes(annotator: Annotator, item_id: int) -> QuerySet[Vote]:
 
 
 def _correct(
-    study: Study, vote: Vote, answer: Answer, revision: int | None, replaces: Collection[int] | None
+    study: Study,
+    vote: Vote,
+    answer: Answer,
+    notes: Notes,
+    revision: int | None,
+    replaces: Collection[int] | None,
 ) -> int:
     unseen = replaces is not None and vote.revision not in replaces
     if unseen or (revision is not None and revision < vote.revision):
         return vote.revision
-    if answer != vote.answer:
+    marks = vote.marks if notes.marks is None else notes.marks or None
+    comment = vote.comment if notes.comment is None else notes.comment
+    if (answer, marks, comment) != (vote.answer, vote.marks, vote.comment):
         if study.status == Study.Status.CLOSED:
             raise ClosedError("The study has closed, so this vote can no longer be changed.")
         EarlierVote.objects.create(
             vote=vote,
             answer=vote.answer,
+            marks=vote.marks,
+            comment=vote.comment,
             revision=vote.revision,
             guidelines_version=vote.guidelines_version,
         )
-        vote.answer, vote.updated_at = answer, timezone.now()
+        vote.answer, vote.marks, vote.comment = answer, marks, comment
+        vote.updated_at = timezone.now()
         vote.guidelines_version = study.guidelines_version
         vote.revision += 1
     if revision is not None:

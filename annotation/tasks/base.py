@@ -251,6 +251,10 @@ class Task:
         """Undo the shuffle of `present` in a cleaned answer."""
         return answer
 
+    def stored_field(self, shown: str, seed: int) -> str:
+        """The field that `present` showed under this name."""
+        return shown
+
     def clean_answer(self, answer: Mapping[str, Any], data: Data) -> Answer:
         """An answer from a page, a script or a file, in its stored form. Raises InputError."""
         names = [question.name for question in self.questions]

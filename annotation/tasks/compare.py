@@ -70,5 +70,8 @@ class Compare(Task):
         choice = answer["choice"]
         return answer | {"choice": _MIRRORED.get(choice, choice)} if seed % 2 else answer
 
+    def stored_field(self, shown: str, seed: int) -> str:
+        return {"a": "b", "b": "a"}[shown] if seed % 2 else shown
+
 
 TASK = Compare

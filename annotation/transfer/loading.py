@@ -177,7 +177,16 @@ def _add_votes(stage: Stage, journal: Journal, staged: list[StagedVote]) -> None
         study.save(update_fields=["simulated"])
         journal.record(Kind.SIMULATED, [])
     votes = [
-        NewVote(ids[v.item], v.annotator, orjson.loads(v.answer), v.seconds, v.counts, v.phase)
+        NewVote(
+            ids[v.item],
+            v.annotator,
+            orjson.loads(v.answer),
+            v.seconds,
+            v.counts,
+            v.phase,
+            orjson.loads(v.marks) if v.marks else None,
+            v.comment,
+        )
         for v in staged
     ]
     added = add_votes(study, votes)

@@ -47,6 +47,8 @@ class StagedVote(NamedTuple):
     answer: str
     counts: bool
     seconds: float | None
+    marks: str | None
+    comment: str
     number: int
 
 
@@ -229,7 +231,7 @@ class Stage:
             cause = f"item {quote(vote.item)} is a question with no answer, so it takes no votes."
             raise vote.row.error(cause, column)
         self.simulated |= vote.simulated
-        answer = vote.clean_answer(task, data)
+        answer, notes = vote.clean_answer(task, data), vote.clean_notes(task, data)
         undecided = vote.row.values.get(DECISION) and not (stored and stored.reviewed)
         if undecided and (decision := read_decision(vote.row, task, data)):
             self.decisions[vote.item] = decision
@@ -244,6 +246,8 @@ class Stage:
             sql.json(answer),
             vote.counted or is_dormant(vote.row),
             vote.seconds,
+            sql.json(notes.marks or None),
+            notes.comment or "",
             vote.row.number,
             stored and stored.pk,
         )

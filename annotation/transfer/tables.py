@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Q
 from orjson import loads
 
+from annotation.files.columns import NOTES
 from annotation.files.items import OLD_VERSION_OF, SET_ASIDE
 from annotation.models import Item, Study
 from annotation.queue import sql
@@ -73,6 +74,8 @@ def prediction_rows(study: Study, judge: JudgeInUse) -> Iterator[Record]:
 def vote_columns(study: Study, details: bool = False) -> list[str]:
     questions = (question.name for question in study.task_type.questions)
     rest = ("phase", "seconds", *(DETAILS if details else ()), *_marks(study))
+    noted = study.votes.filter(Q(marks__isnull=False) | ~Q(comment=""))
+    rest += NOTES * (study.marks_and_comments or noted.exists())
     rest += (adjudications.COLUMN,) * adjudications.has_decisions(study)
     rest += (dormant.COLUMN,) * dormant.has_dormant_votes(study)
     return list(dict.fromkeys(["item", "annotator", "counted", *questions, *rest]))
@@ -148,7 +151,8 @@ class _Votes:
         """The votes on each of these items, oldest first."""
         details = ", guidelines_version, updated_at" if self.details else ""
         stored = sql.rows(
-            f"""SELECT item_id, annotator_id, id, standing, answer, phase, seconds {details}
+            f"""SELECT item_id, annotator_id, id, standing, answer, phase, seconds, marks, comment
+                    {details}
                 FROM annotation_vote WHERE {sql.among("item_id", list(keys))} ORDER BY id""",
             list(keys),
         )
@@ -160,7 +164,7 @@ class _Votes:
         decisions = adjudications.decisions_on(self.study, keys if self.reviewed else ())
         waiting = dormant.dormant_votes(self.study, keys if dormant.COLUMN in self.empty else ())
         votes = defaultdict(list)
-        for item, annotator_id, pk, standing, answer, phase, seconds, *more in stored:
+        for item, annotator_id, pk, standing, answer, phase, seconds, marks, said, *more in stored:
             row = {
                 **self.empty,
                 "item": keys[item],
@@ -169,6 +173,8 @@ class _Votes:
                 "phase": phase,
                 "seconds": seconds,
             }
+            if (marks or said) and NOTES[0] in row:
+                row.update(zip(NOTES, (marks and loads(marks), said or None), strict=True))
             if more:
                 version, at = more
                 # An imported vote has no version, and its time is only that of the import.
