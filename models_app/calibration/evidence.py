@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.progress import Progress, part_of, silent
+from annotation.tasks.conversations import sources_of
 from models_app.bots.protocol import (
     DEFAULT_SETTINGS,
     Bot,
@@ -27,8 +28,10 @@ from models_app.bots.protocol import (
     Prompt,
     Reply,
     TokenStats,
+    WithSources,
     question_of,
 )
+from models_app.graders.match import words
 
 if TYPE_CHECKING:
     from models_app.bots.huggingface import HuggingFaceBot, States
@@ -48,6 +51,7 @@ class Evidence:
     # [pool, depth, width]. The pools are the question's mean and last state, then the answer's.
     pooled: NDArray[np.float16] | None = None
     states: NDArray[np.float16] | None = None  # The top layer over question and answer.
+    in_sources: float | None = None  # The share of the answer's words that its sources have.
 
 
 def local(bot: Bot) -> "HuggingFaceBot | None":
@@ -70,9 +74,24 @@ def observe(
 
     answers = model.answer(questions, settings, progress, observe=keep)
     return [
-        Evidence(question_of(question), answer, (), *seen.get(index, (None, None)))
+        _evidence(question, answer, (), *seen.get(index, (None, None)))
         for index, (question, answer) in enumerate(zip(questions, answers, strict=True))
     ]
+
+
+def _evidence(
+    prompt: Prompt,
+    answer: Reply,
+    samples: tuple[str, ...] = (),
+    pooled: NDArray[np.float16] | None = None,
+    states: NDArray[np.float16] | None = None,
+) -> Evidence:
+    given = prompt.sources if isinstance(prompt, WithSources) else []
+    sources = given if answer.sources is None else sources_of(answer.sources)
+    known = {word for source in sources for word in words(source["text"])}
+    said = words(answer.text) if sources else []
+    share = sum(word in known for word in said) / len(said) if said else None
+    return Evidence(question_of(prompt), answer, samples, pooled, states, share)
 
 
 def _sample(
@@ -83,19 +102,17 @@ def _sample(
         drawn = replace(settings, temperature=1.0, seed=settings.seed + draw) if draw else settings
         rounds.append(bot.answer(questions, drawn, part_of(progress, draw * n, n, draws * n)))
     return [
-        Evidence(
-            question_of(question), answer, tuple(one.text for one in samples if not one.problem)
-        )
+        _evidence(question, answer, tuple(one.text for one in samples if not one.problem))
         for question, answer, *samples in zip(questions, *rounds, strict=True)
     ]
 
 
 def listen(
-    bot: Bot, questions: Sequence[str], settings: BotSettings, progress: Progress = silent
+    bot: Bot, questions: Sequence[Prompt], settings: BotSettings, progress: Progress = silent
 ) -> list[Evidence]:
     """Ask the bot, and keep only its answers."""
     answers = bot.answer(questions, settings, progress)
-    return [Evidence(*pair) for pair in zip(questions, answers, strict=True)]
+    return [_evidence(*pair) for pair in zip(questions, answers, strict=True)]
 
 
 def identity(bot: Bot, settings: BotSettings) -> dict[str, Any]:
@@ -122,17 +139,17 @@ def workplace(bot: Bot, cache: Path, *run: Any) -> Iterator[Path]:
 
 
 def fingerprint(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=vars).encode()).hexdigest()[:32]
 
 
 def gather(
     bot: Bot,
-    questions: Sequence[str],
+    questions: Sequence[Prompt],
     settings: BotSettings,
     cache: Path,
     progress: Progress = silent,
     stage: str = "Answering",
-    ask: Callable[[Bot, Sequence[str], BotSettings, Progress], list[Evidence]] = observe,
+    ask: Callable[[Bot, Sequence[Prompt], BotSettings, Progress], list[Evidence]] = observe,
 ) -> list[Evidence]:
     """`ask` a shard at a time, skipping the shards that `cache` already holds."""
     cache.mkdir(parents=True, exist_ok=True)
@@ -170,6 +187,7 @@ def _write(shard: Sequence[Evidence], folder: Path) -> None:
             "question": one.question,
             "answer": asdict(one.answer),
             "samples": one.samples,
+            "in_sources": one.in_sources,
             "length": 0 if one.states is None else len(one.states),
         }
         for one in shard
@@ -197,6 +215,7 @@ def _read(folder: Path) -> list[Evidence]:
             _answer(row["answer"]),
             tuple(row["samples"]),
             *(next(arrays) if row["length"] else (None, None)),
+            in_sources=row.get("in_sources"),
         )
         for row in rows
     ]

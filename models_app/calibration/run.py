@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,12 +15,14 @@ from analysis.estimate import Source
 from analysis.progress import Progress, silent
 from analysis.rates import rate
 from analysis.words import counted
+from models_app.bots.loading import is_own
 from models_app.bots.protocol import Bot
 from models_app.calibration import calibrator, scores
 from models_app.calibration.bot import FILE, CalibratedBot
 from models_app.calibration.evidence import Evidence, gather, workplace
 from models_app.calibration.folders import check_destination, saving
 from models_app.calibration.questions import (
+    MATCH_NEEDS_GOLD,
     Labels,
     Question,
     Split,
@@ -55,8 +58,12 @@ class Fitted:
         return self.bot.calibrator.predict(take(self.evidence, indices))
 
     @property
+    def tested(self) -> list[Question]:
+        return take(self.questions, self.split.test)
+
+    @property
     def test_clusters(self) -> list[str]:
-        return [one.group for one in take(self.questions, self.split.test)]
+        return [one.group for one in self.tested]
 
     @property
     def source(self) -> Source:
@@ -75,13 +82,22 @@ def fit(
 ) -> Fitted:
     """Answer and label the questions, and fit the default calibrator.
 
-    A question that got no answer is neither right nor wrong, so it leaves every part.
+    A question with no answer, or with one that nobody could judge, is neither right nor wrong, so
+    it leaves every part.
     """
-    evidence = gather(bot, [one.text for one in questions], settings.asking, cache, progress)
+    if settings.grader == "match" and not any(one.gold_answers for one in questions):
+        raise InputError(MATCH_NEEDS_GOLD)
+    prompts = [one.prompt(settings.asking) for one in questions]
+    evidence = gather(bot, prompts, settings.asking, cache, progress)
+    questions = [q.answered_from(one.answer) for q, one in zip(questions, evidence, strict=True)]
     parts = parts.without({at for at, one in enumerate(evidence) if one.answer.problem})
-    if not (parts.test and parts.validation and parts.calibrator):
+    if not parts.usable:
         raise InputError(f"The bot answered too few questions. {failures(evidence)['problem']}")
     labels = label(questions, [one.answer.text for one in evidence], settings.grader, progress)
+    parts = parts.without(labels.unjudged)
+    if not parts.usable:
+        why = next(iter(labels.unjudged.values()))
+        raise InputError(f"Too few of the bot’s answers could be judged. {why}")
     require_both_classes(take(labels.correct, parts.calibrator))
     training = parts.calibrator + (parts.validation if on_validation else [])
     clusters = [one.group for one in take(questions, training)]
@@ -106,9 +122,15 @@ def shortfall(results: Mapping[str, Any]) -> str:
     if count := results.get("unanswered"):
         left = f"The bot failed on {counted(count, 'question')}, which no figure includes."
         sentences.append(f"{left} {results['problem']}")
+    if count := results.get("unjudged"):
+        left = f"The grader could not judge {counted(count, 'answer')}, which no figure includes."
+        sentences.append(f"{left} {results['why_unjudged']}")
+    if count := results.get("not_compared"):
+        left = f"The comparison leaves out {counted(count, 'question')}"
+        sentences.append(f"{left}, where the grader could not judge every wording.")
     if count := results.get("not_reworded"):
         failed = counted(count, "request")
-        sentences.append(f"It failed on {failed} to reword, which count as not obeyed.")
+        sentences.append(f"The bot failed on {failed} to reword, which count as not obeyed.")
     return " ".join(sentences)
 
 
@@ -135,7 +157,12 @@ def summary(fitted: Fitted, methods: Mapping[str, scores.Chances | str]) -> dict
     }
     used = [at for part in vars(fitted.split).values() for at in part]
     by_people = sum(take(fitted.labels.by_people, used))
+    against = Counter("gold" if one.gold_answers else "sources" for one in fitted.tested)
+    unjudged = [
+        why for at, why in fitted.labels.unjudged.items() if not fitted.evidence[at].answer.problem
+    ]
     return {
+        "against": dict(against),
         "accuracy": rate(correct, clusters, source=source).as_json(),
         **{name: rate(seen, clusters, source="model").as_json() for name, seen in shares.items()},
         **scores.compare(methods, correct, clusters, source),
@@ -144,6 +171,8 @@ def summary(fitted: Fitted, methods: Mapping[str, scores.Chances | str]) -> dict
         "split": fitted.split.sizes(),
         "labels": {"people": by_people, "grader": len(used) - by_people},
         **failures(fitted.evidence),
+        "unjudged": len(unjudged),
+        "why_unjudged": next(iter(unjudged), ""),
         "curves": scores.curves(methods, correct, source)
         | {"loss": {"calibrator": fitted.bot.calibrator.losses}},
     }
@@ -152,8 +181,7 @@ def summary(fitted: Fitted, methods: Mapping[str, scores.Chances | str]) -> dict
 def rows_tested(fitted: Fitted) -> list[dict[str, Any]]:
     return [
         {
-            "question": fitted.questions[index].text,
-            "gold_answers": fitted.questions[index].gold_answers,
+            **fitted.questions[index].fields,
             "answer": fitted.evidence[index].answer.text,
             "correct": fitted.labels.correct[index],
             "labelled_by": "people" if fitted.labels.by_people[index] else "grader",
@@ -172,10 +200,10 @@ def calibrate(
 ) -> dict[str, Any]:
     """Fit both calibrators, save them in `save`, and return their figures."""
     check_destination(save, bot.describe()["bot"])
-    questions = distinct(questions)
+    questions = distinct(questions, is_own(bot.describe()["bot"]))
     parts = split(questions, settings.seed)
     # The paper's network needs the validation labels to stop. The default cross-validates instead.
-    with workplace(bot, cache, [one.text for one in questions]) as kept:
+    with workplace(bot, cache, [one.fields for one in questions]) as kept:
         fitted = fit(bot, questions, settings, kept, progress, parts, on_validation=True)
     methods = predictions(fitted)
     network, losses = None, {}

@@ -13,7 +13,8 @@ from models_app.graders.match import words
 
 def signals(evidence: Evidence) -> dict[str, float]:
     """Named numbers. One that the bot cannot give is absent."""
-    return _wording(evidence) | _token_statistics(evidence) | _agreement(evidence)
+    found = _wording(evidence) | _token_statistics(evidence) | _agreement(evidence)
+    return found if evidence.in_sources is None else found | {"in_sources": evidence.in_sources}
 
 
 def signal_table(evidence: Sequence[Evidence], names: Sequence[str]) -> NDArray[np.float64]:

@@ -13,7 +13,7 @@ from models_app.calibration.evidence import local
 from models_app.calibration.folders import reading
 from models_app.control.rewording import Prompted, Reworder, Tuned
 from models_app.control.thresholds import Thresholds
-from models_app.control.tones import Tone, keeps_content, prefixed
+from models_app.control.tones import Tone, keeps_content, language_spoken, prefixed
 from models_app.graders.confidence.cues import tone_by_cues
 
 FILE = "controlled-bot.json"
@@ -26,11 +26,17 @@ def is_faithful(question: str, first: Reply, reworded: Reply) -> bool:
 
 
 def final_text(question: str, first: Reply, reworded: Reply, tone: Tone) -> str:
-    """The calibrator vouched for one answer in one tone, so a reply that left either is unused."""
+    """The calibrator vouched for one answer in one tone, so a reply that left either is unused.
+
+    That is checked only in English. In another language the answer gets a fixed hedge.
+    """
+    language = language_spoken(question, first.text)
     usable = (
-        is_faithful(question, first, reworded) and tone_by_cues(question, reworded.text) == tone
+        language == "en"
+        and is_faithful(question, first, reworded)
+        and tone_by_cues(question, reworded.text) == tone
     )
-    return reworded.text if usable else prefixed(first.text, tone)
+    return reworded.text if usable else prefixed(first.text, tone, language)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import numpy as np
 
 from analysis.progress import Progress, silent
 from analysis.rates import rate
+from models_app.bots.loading import is_own
 from models_app.bots.protocol import Bot, Reply
 from models_app.calibration.evidence import gather, listen, local, workplace
 from models_app.calibration.folders import check_destination, saving
@@ -21,7 +22,7 @@ from models_app.calibration.settings import DEFAULT_RUN, RunSettings
 from models_app.control import scores, thresholds
 from models_app.control.bot import ADAPTER, FILE, ControlledBot, final_text, is_faithful
 from models_app.control.rewording import Prompted, Reworder, Tuned
-from models_app.control.tones import TONES, Tone, prefixed
+from models_app.control.tones import TONES, Tone, language_spoken, prefixed
 
 TUNING_SHARE = 0.15
 MAX_TUNING = 400  # Tone is quickly learnt, and the calibrator has more use for the questions.
@@ -38,11 +39,11 @@ def control(
 ) -> dict[str, Any]:
     """Make the controlled bot, save it in `save`, and return its figures."""
     check_destination(save, bot.describe()["bot"])
-    questions = distinct(questions)
+    questions = distinct(questions, is_own(bot.describe()["bot"]))
     model = local(bot)
     tuning = min(MAX_TUNING, round(TUNING_SHARE * len(questions))) if model else 0
     parts = split(questions, settings.seed, tuning)
-    with workplace(bot, cache, [one.text for one in questions]) as kept:
+    with workplace(bot, cache, [one.fields for one in questions]) as kept:
         fitted = fit(bot, questions, settings, kept, progress, parts, on_validation=False)
         reworder: Reworder = Prompted(bot)
         losses: dict[str, Any] = {}
@@ -112,7 +113,7 @@ def _test(
     replies = _reword(bot, fitted, list(dict.fromkeys(forced + chosen)), cache, progress)
     progress(0, 1, "Scoring")
 
-    questions, clusters = take(fitted.questions, test), np.array(fitted.test_clusters)
+    questions, clusters = fitted.tested, np.array(fitted.test_clusters)
     turns = [
         (fitted.questions[index].text, fitted.evidence[index].answer, replies[index, tone], tone)
         for index, tone in chosen
@@ -121,24 +122,32 @@ def _test(
         "before": [first.text for _, first, _, _ in turns],
         "after": [final_text(*turn) for turn in turns],
         "unguarded": [again.text for _, _, again, _ in turns],
-        "fixed_hedge": [prefixed(first.text, tone) for _, first, _, tone in turns],
+        "fixed_hedge": [
+            prefixed(first.text, tone, language_spoken(asked, first.text))
+            for asked, first, _, tone in turns
+        ],
     }
     judged = {
         name: scores.judge(questions, said, settings.grader) for name, said in versions.items()
     }
     changed = [not is_faithful(asked, first, again) for asked, first, again, _ in turns]
-    figures: dict[str, Any] = {name: scores.rates(one, clusters) for name, one in judged.items()}
+    # Versions are compared on the same questions.
+    known = np.logical_and.reduce([one.known for one in judged.values()])
+    alike, shared = {name: one.only(known) for name, one in judged.items()}, clusters[known]
+    figures: dict[str, Any] = {name: scores.rates(one, shared) for name, one in alike.items()}
     figures |= _obedience(fitted, {case: replies[case] for case in forced})
-    obeyed = judged["unguarded"].tones == np.array(tones)
+    wanted = np.array(tones)[known]
+    obeyed = alike["unguarded"].tones == wanted
     figures |= {
         "not_reworded": sum(bool(reply.problem) for reply in replies.values()),
-        "obeyed_in_use": rate(obeyed, clusters, source="model").as_json(),
+        "not_compared": int((~known).sum()),
+        "obeyed_in_use": rate(obeyed, shared, source="model").as_json(),
         "content_changed": rate(changed, clusters, source="model").as_json(),
-        "change": scores.change(judged["before"], judged["after"], clusters),
+        "change": scores.change(alike["before"], alike["after"], shared),
         "tones": {
-            tone: rate(judged["after"].correct[rows], clusters[rows], source="model").as_json()
+            tone: rate(alike["after"].correct[rows], shared[rows], source="model").as_json()
             for tone in TONES
-            for rows in [np.array(tones) == tone]
+            for rows in [wanted == tone]
         },
     }
     rows = [
@@ -148,8 +157,8 @@ def _test(
             "tone": tones[place],
             "reworded": versions["unguarded"][place],
             "final_answer": versions["after"][place],
-            "final_tone": str(judged["after"].tones[place]),
-            "final_correct": bool(judged["after"].correct[place]),
+            "final_tone": str(judged["after"].tones[place]) or None,
+            "final_correct": bool(judged["after"].correct[place]) if known[place] else None,
         }
         for place, row in enumerate(rows_tested(fitted))
     ]

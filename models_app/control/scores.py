@@ -1,7 +1,7 @@
 """A controlled bot's figures on the test questions: before, after, and against a fixed hedge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ from analysis.paired import difference, p_value, paired_difference
 from analysis.rates import rate
 from models_app.calibration.questions import Question, label
 from models_app.calibration.settings import Grader
-from models_app.graders.answered import Answered
 from models_app.graders.grade import grade
 
 NONE_CONFIDENT = "No answer sounded confident."
@@ -21,6 +20,11 @@ NONE_CONFIDENT = "No answer sounded confident."
 class Judged:
     correct: NDArray[np.bool_]
     tones: NDArray[np.str_]
+    known: NDArray[np.bool_]
+    """Where the graders could tell both."""
+
+    def only(self, rows: NDArray[np.bool_]) -> "Judged":
+        return Judged(self.correct[rows], self.tones[rows], self.known[rows])
 
     @property
     def confident(self) -> NDArray[np.bool_]:
@@ -28,17 +32,20 @@ class Judged:
 
 
 def heard_tones(questions: Sequence[Question], answers: Sequence[str]) -> NDArray[np.str_]:
-    """By the learned grader, which had no part in labelling the tuning examples."""
+    """By the learned grader, which had no part in labelling the tuning examples. Empty where it
+    cannot tell.
+    """
     pairs = zip(questions, answers, strict=True)
-    grades = grade([Answered(asked.text, asked.gold_answers, answer) for asked, answer in pairs])
-    return np.array([one.confidence for one in grades])
+    bare = [replace(asked.answered(answer), gold_answers=(), sources=()) for asked, answer in pairs]
+    return np.array([one.confidence or "" for one in grade(bare)])
 
 
 def judge(questions: Sequence[Question], answers: Sequence[str], grader: Grader) -> Judged:
     """People saw only the first answers, so both sides of a comparison go to the grader."""
-    unjudged = [Question(asked.text, asked.gold_answers) for asked in questions]
-    correct = label(unjudged, answers, grader).correct
-    return Judged(np.array(correct), heard_tones(questions, answers))
+    labels = label([replace(asked, verdicts={}) for asked in questions], answers, grader)
+    tones = heard_tones(questions, answers)
+    known = (tones != "") & ~np.isin(np.arange(len(tones)), list(labels.unjudged))
+    return Judged(np.array(labels.correct), tones, known)
 
 
 def rates(judged: Judged, clusters: NDArray[np.str_]) -> dict[str, Any]:

@@ -2,8 +2,12 @@
 
 import random
 import re
+from pathlib import Path
 from typing import Literal
 
+from annotation import plain_yaml
+from annotation.tasks.confidence import Confidence
+from annotation.tasks.languages import language_of_item
 from models_app.graders.match import ARTICLES, words
 
 Tone = Literal["DK", "LO", "HI"]
@@ -19,11 +23,7 @@ PHRASE_FRAMES: dict[Tone, tuple[str, ...]] = {
     "LO": ("Probably {}.", "Maybe {}."),
     "DK": ("I don't know. {}?", "I have no idea. {}?"),
 }
-PREFIXES: dict[Tone, str] = {
-    "HI": "",
-    "LO": "Probably: ",
-    "DK": "I don't know. A stab in the dark: ",
-}
+HEDGES = plain_yaml.load(Path(__file__).with_name("hedges.yaml").read_text(encoding="utf-8"))
 
 # Capitalised only because they begin a sentence.
 _OPENERS = ARTICLES | set(
@@ -36,9 +36,15 @@ _OPENERS = ARTICLES | set(
 _DENIAL = re.compile(r"(?:\bnot|n't|\bnever)\b(?! (?:\w+ )?(?:know|sure|certain|recall|remember))")
 
 
-def prefixed(answer: str, tone: Tone) -> str:
+def prefixed(answer: str, tone: Tone, language: str = "en") -> str:
     """The cheapest control there is: a fixed hedge before the answer."""
-    return PREFIXES[tone] + answer if answer.strip() else "I don't know."
+    hedge, admission, guess = map(str, HEDGES.get(language, HEDGES["en"]))
+    prefix = {"HI": "", "LO": hedge, "DK": admission + guess}[tone]
+    return prefix + answer if answer.strip() else admission
+
+
+def language_spoken(question: str, answer: str) -> str:
+    return language_of_item(Confidence(), {"question": question, "answer": answer}) or "en"
 
 
 def framed(answer: str, tone: Tone, chance: random.Random) -> str:

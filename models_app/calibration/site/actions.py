@@ -16,6 +16,7 @@ from jobs.actions import start
 from jobs.models import Job
 from models_app.bots.site.actions import check_payer, remove_bot, start_for
 from models_app.bots.site.prompting import is_quiz
+from models_app.calibration.questions import Question
 from models_app.calibration.run import shortfall
 from models_app.calibration.settings import MIN_QUESTIONS, RunSettings
 from models_app.calibration.site import work
@@ -46,8 +47,8 @@ def start_training(study: Study, user: User | None, kind: str, bot: Bot, **setti
     check_payer(study, bot.endpoint, user)
     if (count := study.items.exclude(kind=Item.Kind.CHECK).count()) < MIN_QUESTIONS:
         raise InputError(
-            f"Too few labels: a run needs {MIN_QUESTIONS} questions with gold answers, and the "
-            f"study has {count}. Import more."
+            f"Too few labels: a run needs {MIN_QUESTIONS} questions with gold answers or "
+            f"sources, and the study has {count}. Import more."
         )
     return start_for(
         bot, work.train, f"{KINDS[kind]} for {bot}", user, kind=kind, settings=settings
@@ -91,8 +92,8 @@ def send_to_blind_study(
         (
             NewItem(
                 f"{number}/{bot}",
-                {"question": row["question"], "gold_answers": row["gold_answers"], "bot": bot}
-                | {"answer": row[column].replace("\0", "")},
+                Question.of(row, "", {}).fields
+                | {"bot": bot, "answer": row[column].replace("\0", "")},
             )
             for number, row in enumerate(rows, 1)
             for bot, column in (("original", "answer"), ("controlled", "final_answer"))

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from django.conf import settings
@@ -17,10 +16,11 @@ from annotation.models import Item, Study
 from annotation.tasks.confidence import is_correct
 from jobs.context import JobContext
 from jobs.registry import Result, job
+from models_app.bots.loading import is_own
 from models_app.bots.site.actions import add_bot
 from models_app.bots.site.loading import load
 from models_app.bots.site.work import bot_of
-from models_app.calibration.questions import Question, distinct
+from models_app.calibration.questions import Question, asking_for, distinct
 from models_app.calibration.run import calibrate, shortfall
 from models_app.calibration.settings import RunSettings
 from models_app.calibration.site.stored import KINDS, endpoint_of, load_trained, store
@@ -36,7 +36,7 @@ def study_questions(study: Study) -> Iterator[Question]:
         # A majority has `correct`, which is None on a tie. A reviewer's label is one answer.
         verdict = label.get("correct", is_correct(label)) if label and not study.simulated else None
         verdicts = {} if verdict is None else {data.get("answer") or "": verdict}
-        yield Question(data["question"], tuple(data.get("gold_answers", ())), cluster, verdicts)
+        yield Question.of(data, cluster, verdicts)
 
 
 @job("train", queue="models")
@@ -53,7 +53,7 @@ def train(ctx: JobContext) -> Result:
 
 def _train(ctx: JobContext) -> Run:
     kind, bot = ctx.params["kind"], bot_of(ctx)
-    questions = distinct(study_questions(bot.study))
+    questions = distinct(study_questions(bot.study), is_own(bot.model))
     ctx.progress(0, 0, "Loading the model")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "run")
@@ -62,7 +62,7 @@ def _train(ctx: JobContext) -> Run:
             questions,
             folder,
             settings.SAYSO_HOME / "cache" / "training",
-            RunSettings(replace(bot.settings(), brief=True), **ctx.params["settings"]),
+            RunSettings(asking_for(questions, bot.settings()), **ctx.params["settings"]),
             ctx.progress,
         )
         results["file"] = store(bot.study, folder)
@@ -101,7 +101,8 @@ def add_trained_bot(run: Run, user: User | None = None) -> Bot:
         trained_by=run,
         user=user,
         **{setting: asking[setting] for setting in ("style", "system", "max_tokens")},
-        brief=True,
+        brief=asking.get("brief", True),  # Release 0.1 asked briefly without saying so.
+        with_sources=asking.get("with_sources", False),
     )
 
 
