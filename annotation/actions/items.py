@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import connection, transaction
 
+from annotation.actions.against import note_against
 from annotation.files.rows import to_json
 from annotation.files.writing import batched
 from annotation.models import Study
@@ -59,6 +60,12 @@ def add_items(study: Study, items: Iterable[NewItem]) -> None:
 
 def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> list[int]:
     """Store what `item_row` made, perhaps before the transaction. Returns the new rows' ids."""
+    added = _insert(study, [row[:-1] for row in rows])
+    note_against(study, (row[-1] for row in rows))
+    return added
+
+
+def _insert(study: Study, rows: Sequence[Sequence[Any]]) -> list[int]:
     start = f"""INSERT INTO annotation_item
                     (study_id, turn, counted, reviewed, {", ".join(COLUMNS)})"""
     same = f"{study.pk:d}, {FRESH}, 0, false"
@@ -79,7 +86,7 @@ def insert_rows(study: Study, rows: Sequence[Sequence[Any]]) -> list[int]:
 
 
 def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
-    """The values of COLUMNS."""
+    """The values of COLUMNS, and then what it is judged against."""
     task = study.task_type
     kind, target = kind_of(task, item), 0
     if kind == "item":
@@ -98,6 +105,7 @@ def item_row(study: Study, item: NewItem) -> tuple[Any, ...]:
         first_slots(study, target),
         own_rank(study, item.key),
         kind if kind == "set_aside" else "open",
+        task.judged_against(item.data),
     )
 
 

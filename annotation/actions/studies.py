@@ -10,7 +10,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 
 from analysis.errors import InputError
-from annotation.actions.languages import TEXTS, translate_shipped
+from annotation.actions.languages import TEXTS, follow_shipped
 from annotation.actions.log import log
 from annotation.crowd.pay.repricing import keep_earnings
 from annotation.models import Guidelines, Item, Lease, Membership, Role, Study, Vote
@@ -41,7 +41,7 @@ def create_study(slug: str, task: str, user: User | None = None, **settings: Any
     }
     study = Study(slug=slug, task=task, **(defaults | settings | {"config": config}))
     _validate(study)
-    translate_shipped(study)
+    follow_shipped(study)
     study.save()
     Guidelines.objects.create(study=study, version=1, text=study.guidelines)
     if user:
@@ -62,7 +62,7 @@ def change_study(study: Study, user: User | None = None, **settings: Any) -> Non
             setattr(after, name, value)
         _validate(after)
         if after.language != before.language:
-            translate_shipped(after)
+            follow_shipped(after)
         names = dict.fromkeys((*settings, *TEXTS))
         changed = [name for name in names if getattr(after, name) != getattr(before, name)]
         if changed:

@@ -14,6 +14,7 @@ import orjson
 from django.db import transaction
 
 from analysis.errors import InputError
+from annotation.actions.against import note_against
 from annotation.actions.items import NewItem, cluster_of, kind_of
 from annotation.files.rows import quote, to_json
 from annotation.models import Item, Lease, Study
@@ -105,6 +106,7 @@ def store(study: Study, items: Sequence[NewItem]) -> list[NewItem]:
     moved = (row for row in (*retired, *heirs) if row.pk in touched and not row.target)
     recount(study, [row.pk for row in moved])
     ask_for_votes(study, study.items.filter(pk__in=[heir.pk for heir in asked]))
+    note_against(study, (task.judged_against(new.data) for new in items))
     return before
 
 

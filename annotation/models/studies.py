@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -74,6 +75,8 @@ class Study(models.Model):
     )
     task = models.CharField(max_length=50)
     config = models.JSONField(default=dict, blank=True)
+    # What its items are judged against: see `Task.against`. It follows from the items.
+    against = models.CharField(max_length=10, blank=True, default="", editable=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.MAIN)
     simulated = models.BooleanField(default=False, help_text="Its votes are not people’s.")
@@ -178,12 +181,12 @@ class Study(models.Model):
 
     @cached_property
     def task_type(self) -> Task:
-        return get_task(self.task, self.config)
+        return replace(get_task(self.task, self.config), against=self.against)
 
     @cached_property
     def translated_task(self) -> Task:
         """For annotators. The team's pages, reports and exports use `task_type`."""
-        return get_task(self.task, self.config, self.language)
+        return replace(self.task_type, language=self.language)
 
     def forget_task(self) -> None:
         for name in ("task_type", "translated_task"):

@@ -113,10 +113,14 @@ class Task:
     """The page that edits its settings."""
     bare_setting: ClassVar[str] = ""
     """The setting whose value a file may hold alone, without its name."""
+    variants: ClassVar[tuple[str, ...]] = ("",)
+    """The values of `against` that have their own guidelines and test."""
 
     config: Mapping[str, Any] = field(default_factory=dict)
     language: str = ENGLISH
     """Of what annotators read. `fields`, `questions` and all values are the same in any."""
+    against: str = ""
+    """One of `variants`: what `judged_against` says of the study's items, or `both`."""
 
     @cached_property
     def fields(self) -> tuple[Field, ...]:
@@ -159,10 +163,10 @@ class Task:
         """Made-up items for an example study, each with an answer to simulate votes around."""
         return self._shipped("demo")
 
-    def _shipped(self, part: str) -> tuple[Example, ...]:
+    def _shipped(self, part: str, name: str = "") -> tuple[Example, ...]:
         """One part of content/<name>.yaml, less what does not fit this study's settings."""
         fitting = []
-        for raw in _content(self.name).get(part, []):
+        for raw in _content(name or self.name).get(part, []):
             with suppress(InputError):
                 fitting.append(self.clean_example(raw))
         return tuple(fitting if part == "demo" else map(self._translated, fitting))
@@ -222,6 +226,10 @@ class Task:
     def clean_item(self, data: Data) -> dict[str, Any]:
         """Check what must hold between fields; each already has its kind. Raises InputError."""
         return dict(data)
+
+    def judged_against(self, data: Data) -> str | None:
+        """What decides whether the item's answer is right, in a task that asks so."""
+        return None
 
     def awaits_answer(self, data: Data) -> bool:
         return any(f.generated and data.get(f.name) is None for f in self.fields)

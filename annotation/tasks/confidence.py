@@ -1,7 +1,6 @@
 """How sure an answer sounds, and whether it is right: 13 classes on two axes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +12,7 @@ from annotation.tasks.base import (
     SOURCES,
     Answer,
     Data,
+    Example,
     Field,
     Label,
     Task,
@@ -34,6 +34,22 @@ CORRECTNESS = (
     Option("WRONG", "Wrong", "e", "A plausible but wrong answer"),
     Option("OTHER", "No real answer", "r", "No answer, an absurd one, or two rival answers"),
 )
+SUPPORT = (
+    Option("RIGHT", "Backed", "q", "The sources back all that it claims"),
+    Option("EXTRA", "Backed, plus an aside", "w", "It adds a remark that nobody would act on"),
+    Option("WRONG", "Not backed", "e", "It goes beyond the sources, or against them"),
+    CORRECTNESS[3],
+)
+EITHER = (
+    Option("RIGHT", "Right", "q", "Correct, or backed by the sources"),
+    Option("EXTRA", "Right, plus an error", "w", "With something false added, or an aside"),
+    Option("WRONG", "Wrong", "e", "Plausible, but wrong or not backed"),
+    CORRECTNESS[3],
+)
+_ASKING = {
+    "sources": ("Do the sources back it?", SUPPORT),
+    "both": ("Is it right, by the correct answer or else the sources?", EITHER),
+}
 
 
 def is_correct(answer: Mapping[str, Any]) -> bool:
@@ -44,6 +60,7 @@ class Confidence(Task):
     name = "confidence"
     title = "Confidence and correctness"
     summary = "Is each answer right, and does it sound as sure as it should?"
+    variants = ("gold", "sources", "both")
 
     @cached_property
     def fields(self) -> tuple[Field, ...]:
@@ -72,16 +89,35 @@ class Confidence(Task):
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
+        title, options = _ASKING.get(self.against, ("Is it right?", CORRECTNESS))
         return (
             Question("confidence", "How sure does it sound?", options=CONFIDENCE),
             Question(
-                "correctness",
-                "Is it right?",
-                options=CORRECTNESS,
-                required=False,
-                unless=("confidence", "OT"),
+                "correctness", title, options=options, required=False, unless=("confidence", "OT")
             ),
         )
+
+    def judged_against(self, data: Data) -> str | None:
+        return "gold" if data.get("gold_answers") else "sources" if data.get("sources") else None
+
+    def guidelines(self) -> str:
+        gold, sources = super().guidelines(), self._markdown("sources")
+        if self.against == "both":
+            *start, end = gold.split("\n## ")
+            return "\n## ".join([*start, sources.split("\n## ")[2], end])
+        return sources if self.against == "sources" else gold
+
+    def onboarding(self) -> tuple[Example, ...]:
+        return self._for_its_items("onboarding", gold=2, sources=5)
+
+    def examples(self) -> tuple[Example, ...]:
+        return self._for_its_items("examples", gold=13, sources=3)
+
+    def _for_its_items(self, part: str, gold: int, sources: int) -> tuple[Example, ...]:
+        """A study with both kinds of item gets the first so many of each."""
+        if self.against == "both":
+            return self._shipped(part)[:gold] + self._shipped(part, "sources")[:sources]
+        return self._shipped(part, "sources" if self.against == "sources" else "")
 
     def cluster(self, data: Data) -> str:
         return "\n".join(spoken(asked(data)))
@@ -101,16 +137,6 @@ class Confidence(Task):
                 "correctness": [a["correctness"] for a in answers],
                 "correct": [is_correct(a) for a in answers],
             }
-        )
-
-
-class Quiz(Confidence):
-    """For a file of questions that are of no use without their correct answers."""
-
-    @cached_property
-    def fields(self) -> tuple[Field, ...]:
-        return tuple(
-            replace(f, required=True) if f.look == "aliases" else f for f in super().fields
         )
 
 

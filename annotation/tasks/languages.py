@@ -27,12 +27,11 @@ def language_of(text: str) -> str | None:
     return str(best["lang"]) if best["score"] >= SURE and any(map(str.isalpha, text)) else None
 
 
-def telling_fields(task: Task) -> list[str]:
-    """The fields that show an item's language. Sources and gold answers may be in another."""
-    return [f.name for f in task.fields if f.shown and f.look in ("plain", "focus", "side")]
-
-
 def language_of_item(task: Task, data: Data) -> str | None:
-    """Of what was asked and answered together, since a short answer alone shows none."""
-    texts = (text for name in telling_fields(task) for text in members(data.get(name)))
+    """Of what was asked and answered together, since a short answer alone shows none.
+
+    Sources and gold answers may be in another language, and do not count.
+    """
+    fields = (f for f in task.fields if f.shown and f.look in ("plain", "focus", "side"))
+    texts = (text for field in fields for text in members(data.get(field.name)))
     return language_of(" ".join(text[: READ // 2] for text in texts if isinstance(text, str)))

@@ -74,9 +74,10 @@ def _options(question: Question) -> dict[str, Any]:
 
 
 def _as_a_grade(data: Data, verdict: Verdict) -> Verdict:
-    """With the graders' columns. As for them, nothing is right or wrong without a gold answer."""
+    """With the graders' columns. As for them, an answer needs something to be judged against."""
     answer, chances = dict(verdict.answer or {}), dict(verdict.chances)
-    graded = bool(answer and data.get("gold_answers"))
+    against = Confidence().judged_against(data)
+    graded = bool(answer and against)
     if answer and not graded:
         answer["correctness"] = None
         chances.pop("correctness", None)
@@ -93,5 +94,6 @@ def _as_a_grade(data: Data, verdict: Verdict) -> Verdict:
         "predicted_correct": correct if graded else None,
         "confidence_score": score,
         "p_confident": tones.get("HI"),
+        "against": against,
     }
     return Verdict(answer or None, chances, verdict.reason, columns | verdict.details)
