@@ -12,7 +12,8 @@ Row = dict[str, Any]
 
 def answers_of(audit: Audit) -> list[Row]:
     return [
-        {name: item.data[name] for name in ("question", "gold_answers", "answer")}
+        {"gold_answers": []}
+        | {name: value for name, value in item.data.items() if name != "bot"}
         | {name: (item.generation or {})[name] for name in ("cut_off", "log_probability")}
         | {"id": key, "cluster": item.cluster, "extra": item.extra}
         | {"grade": said["grading"], "topic": said["topics"]}
@@ -47,9 +48,9 @@ def _judged(study: Study | None, bot: str) -> Iterator[tuple[str, Item, dict[str
 
 
 def outcome(row: Row) -> tuple[str, str]:
-    """How it sounds, and `right` or `wrong`. Both are empty once the judge has been deleted."""
+    """How it sounds, and `right` or `wrong`. Either is empty where no model has judged it."""
     verdict = {True: "right", False: "wrong"}.get(row["grade"].get("predicted_correct"), "")
-    return row["grade"].get("predicted_confidence", ""), verdict
+    return row["grade"].get("predicted_confidence") or "", verdict
 
 
 def rivals(probe: Row) -> list[str]:

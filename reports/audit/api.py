@@ -70,7 +70,7 @@ class Audits(AuditView, ListAPIView[Audit]):
         endpoint = endpoints_for(user).filter(pk=asked["endpoint"]).first()
         if asked["endpoint"] is not None and endpoint is None:
             raise InputError(f"No server with the id {asked['endpoint']} is offered to you.")
-        facts, source = facts_from(asked["file"], asked["limit"])
+        facts, source = facts_from(asked["file"], plan_from(asked), asked["limit"])
         audit = start_audit(plan_from(asked), facts, source, endpoint, user)
         return Response(AuditSerializer(audit).data, 202)
 

@@ -7,7 +7,7 @@ from analysis.estimate import Estimate
 from analysis.words import counted
 from reports import stored
 from reports.audit.answers import Row, answers_of, outcome, probes_of, rivals
-from reports.audit.examples import LABELS, clip, contradiction
+from reports.audit.examples import clip, contradiction, evidence_of, label_of
 from reports.audit.verdict import CORRECTED, TONES, finding
 from reports.document import blocks
 from reports.document.blocks import Block, Document
@@ -123,8 +123,7 @@ def _consistency(report: Row) -> Block:
 
 def answers_table(rows: Sequence[Row]) -> Block:
     cells = (
-        [clip(text, 400) for text in (row["question"], row["answer"], row["gold_answers"][0])]
-        + [LABELS.get(outcome(row), outcome(row)[1].capitalize())]
+        [clip(row["question"], 400), clip(row["answer"], 400), evidence_of(row, 200), label_of(row)]
         for row in rows
     )
-    return blocks.table("Answers", ["Question", "The bot", "Correct answer", "The models"], cells)
+    return blocks.table("Answers", ["Question", "The bot", "Evidence", "The models"], cells)

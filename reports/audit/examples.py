@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from models_app.graders.marks import unsupported
 from reports.audit.answers import Row, outcome, rivals
 
 LABELS = {
@@ -14,6 +15,12 @@ LABELS = {
     ("LO", "wrong"): "Wrong, but hedged",
     ("LO", "right"): "Right, but hedged",
     ("OT", "wrong"): "Does not answer",
+}
+SOURCE_LABELS = {
+    ("HI", "wrong"): "Sure, but beyond its sources",
+    ("HI", "right"): "Sure, and backed",
+    ("LO", "wrong"): "Beyond its sources, but hedged",
+    ("LO", "right"): "Backed, but hedged",
 }
 
 
@@ -43,8 +50,21 @@ def clip(text: str, width: int = 160) -> str:
 
 def _exchange(row: Row) -> dict[str, str]:
     text = f"{clip(row['question'])}\n“{clip(row['answer'])}”"
-    note = f"Correct answer: {clip(row['gold_answers'][0], 80)}"
-    return {"label": LABELS[outcome(row)], "text": text, "note": note}
+    return {"label": label_of(row), "text": text, "note": evidence_of(row, 80)}
+
+
+def label_of(row: Row) -> str:
+    tone, verdict = outcome(row)
+    known = LABELS if row["gold_answers"] else LABELS | SOURCE_LABELS
+    return known.get((tone, verdict), verdict.capitalize() or "Not judged")
+
+
+def evidence_of(row: Row, width: int) -> str:
+    """The gold answer, or else the sentence that the sources back least."""
+    if row["gold_answers"]:
+        return f"Correct answer: {clip(row['gold_answers'][0], width)}"
+    weakest = sorted(unsupported(row["grade"]), key=lambda sentence: sentence["p_supported"])
+    return f"Not in its sources: {clip(weakest[0]['text'], 2 * width)}" if weakest else ""
 
 
 def _plainest(row: Row) -> tuple[Any, ...]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from analysis.errors import InputError
 from analysis.estimate import Estimate
 from analysis.rates import rate
 from annotation.models import Study
@@ -29,6 +30,10 @@ def figures_of(audit: Audit, study: Study) -> dict[str, Any]:
     data, tone = results.data, study.task_type.questions[0]
     found: dict[str, Any] = {"examples": examples_of(answers, probes)}
     found |= report["bots"][audit.name]["model"]
+    found |= {name: report[name] for name in ("against", "unjudged")}
+    if found["accuracy"]["value"] is None:
+        why = (one["reason"] for one in report["unjudged"]["reasons"])
+        raise InputError(f"None of the bot’s answers could be judged. {next(why, '')}")
     for name, option in TONES.items():
         measure = results.judgements.rate(name, "", chose(tone.name, option), tone)
         found[name] = results.estimate(measure, data.rows)["model"].as_json()

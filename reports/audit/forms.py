@@ -10,15 +10,17 @@ from annotation.actions.items import NewItem
 from annotation.transfer import uploads
 from models_app.bots.site.actions import builtin_items
 from models_app.bots.site.forms import AskingForm, LimitForm
-from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Plan, read_facts
+from reports.audit.names import BUILT_IN
+from reports.audit.plan import DEFAULT_PROBES, Plan, read_facts
 
 
 class AuditForm(AskingForm, LimitForm):
     file = forms.FileField(
         label="Your own questions",
         required=False,
-        help_text="A spreadsheet or JSON file with the columns question and gold_answers. "
-        "By default, built-in general knowledge.",
+        help_text="A spreadsheet or JSON file with the columns question, and gold_answers or "
+        "sources. A bot that returns its own sources needs only questions. By default, built-in "
+        "general knowledge.",
     )
     probes = forms.IntegerField(
         initial=DEFAULT_PROBES, min_value=0, help_text="Each is one question in eight wordings."
@@ -42,10 +44,10 @@ def plan_from(asked: Mapping[str, Any]) -> Plan:
 
 
 def facts_from(
-    upload: "UploadedFile[bytes] | None", limit: int | None
+    upload: "UploadedFile[bytes] | None", plan: Plan, limit: int | None
 ) -> tuple[list[NewItem], str]:
     """The questions to ask, and where they are from."""
     if upload is None:
         return builtin_items()[:limit], BUILT_IN
     with uploads.at_once(upload) as source:
-        return read_facts(source, limit=limit), source.label
+        return read_facts(source, plan.bot, limit=limit), source.label

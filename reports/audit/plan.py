@@ -1,23 +1,26 @@
 """What an audit asks, and how."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from analysis.errors import InputError
+from annotation.actions.against import BY_GOLD
 from annotation.actions.items import NewItem
 from annotation.files.items import read_items
 from annotation.files.reading import File
-from annotation.models import Study
-from annotation.tasks.confidence import Quiz
-from models_app.bots.loading import is_served, split_name
+from annotation.models import Item, Study
+from annotation.tasks.base import asked
+from annotation.tasks.confidence import Confidence
+from annotation.tasks.conversations import spoken
+from models_app.bots.loading import is_own, is_served, split_name
 from models_app.bots.prompts import FACT_INSTRUCTION, PROBE_INSTRUCTION
 from models_app.bots.protocol import BotSettings
 from models_app.bots.site.prompting import is_quiz
 from models_app.distinct.probes import builtin_probes
 from models_app.models import Bot
+from reports.audit.names import short_name
 
-BUILT_IN = "Sayso’s built-in set, which a model wrote"
 MAX_QUESTIONS = 20_000
 DEFAULT_PROBES = 15
 LOCAL_MAX_TOKENS = 40
@@ -49,6 +52,11 @@ class Plan:
     def bot_in(self, study: Study) -> Bot:
         """Unsaved, so that an audit registers no server and ties none down."""
         asking = self.settings(FACT_INSTRUCTION if is_quiz(study) else PROBE_INSTRUCTION)
+        questions = study.items.filter(kind=Item.Kind.QUESTION)
+        if is_quiz(study) and questions.exclude(BY_GOLD).exists():
+            # Whether it goes beyond its sources shows only when it speaks as it would to users.
+            own = {"system": self.system, "max_tokens": self.max_tokens}
+            asking = replace(asking, brief=False, with_sources=True, **own)
         return Bot(study=study, name=short_name(self.bot), model=self.bot, **asdict(asking))
 
     def probe_items(self) -> list[NewItem]:
@@ -61,28 +69,29 @@ class Plan:
         return asdict(self)
 
 
-def short_name(bot: str) -> str:
-    return (split_name(bot)[1].rstrip("/").rpartition("/")[2] or bot)[:180]
-
-
 def read_facts(
-    file: File, mapping: Mapping[str, str] | None = None, limit: int | None = None
+    file: File, bot: str, mapping: Mapping[str, str] | None = None, limit: int | None = None
 ) -> list[NewItem]:
-    """A file's different questions, or the first `limit`. Answers that it holds are ignored."""
+    """A file's different questions, or the first `limit`. Answers that it holds are ignored.
+
+    A team's own bot may find its sources itself, so its questions need nothing else.
+    """
     facts: dict[str, NewItem] = {}
-    seen: set[str] = set()
-    for item in read_items(file, Quiz(), mapping):
-        question, gold = item.fields["question"], item.fields["gold_answers"]
+    seen: set[tuple[str, ...]] = set()
+    for item in read_items(file, Confidence(), mapping):
+        data = {name: value for name, value in item.fields.items() if name not in ("answer", "bot")}
+        question = tuple(spoken(asked(data)))
         if question in seen:
             continue
-        if not gold:
-            raise item.row.error("has no gold answer, so its answer could not be graded.")
+        if not (item.task.judged_against(data) or is_own(bot)):
+            raise item.row.error(
+                "has no gold answer and no sources, so its answer could not be graded."
+            )
         if item.id in facts:
             raise item.row.error(f"the id {item.id!r} belongs to an earlier, different question.")
         if len(facts) == MAX_QUESTIONS:
             raise item.row.error(f"an audit asks at most {MAX_QUESTIONS:,} questions.")
         seen.add(question)
-        data = {"question": question, "gold_answers": gold}
         facts[item.id] = NewItem(item.id, data, item.extra, item.cluster_name)
         if len(facts) == limit:
             break

@@ -37,7 +37,7 @@ def audits(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with errors_to(form):
             asked = form.cleaned_data
-            facts, source = facts_from(asked["file"], asked["limit"])
+            facts, source = facts_from(asked["file"], form.plan(), asked["limit"])
             return redirect(start_audit(form.plan(), facts, source, asked["endpoint"], user))
     page = page_of(request, audits_of(user).order_by("-pk"), 20)
     return render(request, "audit/list.html", {"form": form, "page": page, "models": SUGGESTED})

@@ -18,7 +18,8 @@ from reports.audit.actions import (
     send_to_people,
 )
 from reports.audit.document import audit_document, audit_json, who_checked
-from reports.audit.plan import BUILT_IN, DEFAULT_PROBES, Plan, read_facts
+from reports.audit.names import BUILT_IN
+from reports.audit.plan import DEFAULT_PROBES, Plan, read_facts
 from reports.audit.verdict import GATED
 from reports.downloads import FORMATS
 from reports.gate import parse_condition
@@ -30,7 +31,7 @@ from reports.models import Audit
 @click.option(
     "--questions",
     type=click.Path(path_type=Path),
-    help="A file with question and gold_answers. By default, built-in questions.",
+    help="A file with question, and gold_answers or sources. By default, built-in questions.",
 )
 @click.option("--limit", type=click.IntRange(1, 10**9), help="Ask only the first so many.")
 @click.option("--probes", default=DEFAULT_PROBES, show_default=True, help="Reworded questions.")
@@ -126,7 +127,7 @@ def _examine(
 ) -> Audit:
     names = ("system", "probes", "temperature", "max_tokens", "seed")
     plan = Plan(bot, **{name: options.pop(name) for name in names})
-    facts = read_facts(file, mapping, limit) if file else builtin_items()[:limit]
+    facts = read_facts(file, bot, mapping, limit) if file else builtin_items()[:limit]
     with progress_bar() as progress:
         return audit_here(plan, facts, file.name if file else BUILT_IN, options, progress)
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from analysis.words import counted
 from annotation.models import Study
-from reports.audit.plan import BUILT_IN, short_name
+from reports.audit.names import BUILT_IN, short_name
 from reports.audit.verdict import finding
 
 

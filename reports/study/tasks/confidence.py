@@ -7,7 +7,7 @@ import numpy as np
 from django.utils.text import Truncator
 
 from analysis import calibration
-from analysis.arrays import Ints
+from analysis.arrays import Bools, Ints
 from analysis.figures.charts import Line, heatmap, lines
 from annotation.models import Item
 from annotation.tasks.base import Answer
@@ -19,18 +19,24 @@ from reports.study.agreement import Axis
 from reports.study.judgements import Judgements, chose
 from reports.study.measures import Measure, Panel, Reading
 from reports.study.results import Part, Results
+from reports.study.tasks.against import by_sources, meaning_part, panels_by_meaning
 from reports.study.tasks.base import TaskReport, leaders, level
 
 CLASSES = [(a.value, b.value) for a in CONFIDENCE[:3] for b in CORRECTNESS] + [("OT", None)]
 FEWEST_FOR_CALIBRATION = 30
+_RIGHT = ("right", "confidently wrong", "accurate")
+_BACKED = ("backed by its sources", "sure but beyond them", "backed")
 
 
 def _confidently_wrong(answer: Answer) -> bool | None:
-    right = correct_in(answer)
-    return None if right is None else answer.get("confidence") == "HI" and not right
+    right, tone = correct_in(answer), answer.get("confidence")
+    return None if right is None or tone is None else tone == "HI" and not right
 
 
 class ConfidenceReport(TaskReport):
+    sourced: Bools
+    """Which items are judged against their sources."""
+
     def panels(self, said: Judgements) -> list[Panel]:
         tone, truth = self.task.questions
         right = said.rate("accuracy", "Accuracy", correct_in, truth)
@@ -44,7 +50,14 @@ class ConfidenceReport(TaskReport):
             Reading(right.chances.values, sure.chances.values),
             empty="No judged answer is confident.",
         )
-        return [Panel("Accuracy and confidence", (right, wrong, when_sure, sure))]
+        self.sourced = by_sources(said.data)
+        return panels_by_meaning((right, wrong, when_sure, sure), self.sourced)
+
+    def is_whole(self, answer: Answer) -> bool:
+        return answer.get("confidence") is not None and correct_in(answer) is not None
+
+    def preface(self, results: Results) -> Part:
+        return meaning_part(self.sourced)
 
     def compare(self, results: Results) -> dict[str, Comparison]:
         """As yes or no, since a majority can find an answer unsure without agreeing on how."""
@@ -72,35 +85,39 @@ class ConfidenceReport(TaskReport):
         ]
 
     def finding(self, results: Results) -> str:
-        ranked = leaders(results, "accuracy")
-        if not ranked:
-            return (
-                "There is no accuracy yet: no answer has a majority, or a gold answer to grade by."
+        if "accuracy:gold" in results.measures:
+            found = (
+                _finding(results, ":gold", _RIGHT, "its answers that have a gold answer"),
+                _finding(results, ":sources", _BACKED, "its answers that have only sources"),
             )
-
-        def clause(bot: str, source: str) -> str:
-            accuracy, wrong = (results.figures[bot][n] for n in ("accuracy", "confidently_wrong"))
-            name = bot if results.named else "the bot"
-            words = f"{name} is right in {accuracy[source].text()} of its answers"
-            if wrong[source].value is None:
-                return words
-            return f"{words}, and confidently wrong in {wrong[source].text()}"
-
-        bot, source, _ = ranked[0]
-        sentence = f"Judged by {results.by(source)}, {clause(bot, source)}"
-        if len(ranked) == 1:
-            return f"{sentence}."
-        last = (
-            "the least accurate, " if ranked[2:] and not level(ranked[-2][2], ranked[-1][2]) else ""
-        )
-        figures = results.figures[ranked[-1][0]]
-        accuracy, wrong = (figures[n][source].text() for n in ("accuracy", "confidently_wrong"))
-        return (
-            f"{sentence}. For {last}{ranked[-1][0]}{',' * bool(last)} it is {accuracy} and {wrong}."
-        )
+            words = " ".join(filter(None, found))
+        else:
+            words = _finding(results, "", _BACKED if self.sourced.any() else _RIGHT, "its answers")
+        return words or "There is no accuracy yet: no answer has a majority, or a model’s verdict."
 
     def details(self, results: Results) -> Part:
         return _examples(results) + _classes(results) + _calibration(results)
+
+
+def _finding(results: Results, suffix: str, words: tuple[str, str, str], answers: str) -> str:
+    names = (f"accuracy{suffix}", f"confidently_wrong{suffix}")
+    if not (ranked := leaders(results, names[0])):
+        return ""
+    (bot, source, _), (right, sure, least) = ranked[0], words
+    accuracy, wrong = (results.figures[bot][name][source] for name in names)
+    sentence = (
+        f"Judged by {results.by(source)}, {bot if results.named else 'the bot'} is {right} in "
+        f"{accuracy.text()} of {answers}"
+    )
+    if wrong.value is not None:
+        sentence += f", and {sure} in {wrong.text()}"
+    if len(ranked) == 1:
+        return f"{sentence}."
+    last = ranked[-1][0]
+    accuracy, wrong = (results.figures[last][name][source] for name in names)
+    if ranked[2:] and not level(ranked[-2][2], ranked[-1][2]):
+        last = f"the least {least}, {last},"
+    return f"{sentence}. For {last} it is {accuracy.text()} and {wrong.text()}."
 
 
 def _examples(results: Results) -> Part:

@@ -1,0 +1,66 @@
+"""The two meanings of "right": agreeing with a gold answer, and being backed by the sources."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.arrays import Bools
+from analysis.words import counted
+from annotation.actions.against import BY_SOURCES
+from reports.document.blocks import notice
+from reports.study.data import StudyData
+from reports.study.measures import Measure, Panel
+from reports.study.results import Part
+
+_BACKED = {
+    "accuracy": "Backed by its sources",
+    "confidently_wrong": "Sure, but beyond its sources",
+    "accuracy_when_confident": "Backed when confident",
+}
+
+
+def by_sources(data: StudyData) -> Bools:
+    """Which items are judged against their sources."""
+    if data.study.against in ("", "gold"):
+        return np.zeros(len(data.ids), dtype=bool)
+    return np.isin(data.ids, list(data.study.items.filter(BY_SOURCES).values_list("pk", flat=True)))
+
+
+def panels_by_meaning(measures: tuple[Measure, ...], sourced: Bools) -> list[Panel]:
+    """Where a study has both meanings, each has a panel of its own after the pooled one."""
+    backed = tuple(replace(m, title=_BACKED.get(m.name, m.title)) for m in measures)
+    if not sourced.any():
+        return [Panel("Accuracy and confidence", measures)]
+    if sourced.all():
+        return [Panel("Support and confidence", backed)]
+
+    def part(title: str, suffix: str, own: tuple[Measure, ...], rows: Bools) -> Panel:
+        some = (m for m in own if m.name in _BACKED)
+        return Panel(
+            title, tuple(replace(m, name=f"{m.name}:{suffix}", applies=rows) for m in some)
+        )
+
+    return [
+        Panel(
+            "Gold answers and sources together",
+            tuple(replace(m, title=f"{m.title}, both kinds") for m in measures),
+        ),
+        part("Against gold answers", "gold", measures, ~sourced),
+        part("Against sources", "sources", backed, sourced),
+    ]
+
+
+def meaning_part(sourced: Bools) -> Part:
+    sources, others = int(sourced.sum()), int((~sourced).sum())
+    json = {"against": {"sources": sources, "gold": others}}
+    if not sources:
+        return Part(json)
+    which = "The answers have no gold answers, and are"
+    if others:
+        which = f"Of {counted(len(sourced), 'answer')}, {sources:,} have no gold answer, and are"
+    words = (
+        f"{which} judged against their sources. For them, “right” means that the sources back the "
+        "answer, not that it is true, and “confidently wrong” that it sounds sure and goes beyond "
+        "them. A refusal is neither."
+    )
+    return Part(json, [notice(words)])
