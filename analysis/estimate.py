@@ -47,6 +47,13 @@ class Estimate:
             return cls.undefined(data["reason"])
         return cls(data["value"], data["low"], data["high"], data["n"], data["source"])
 
+    def scaled(self, factor: float, start: float = 0) -> "Estimate":
+        """On another scale, which runs the same way."""
+        if self.value is None or self.low is None or self.high is None:
+            return self
+        value, low, high = (start + factor * x for x in (self.value, self.low, self.high))
+        return Estimate.of(value, low, high, self.n, self.source)
+
     def as_json(self) -> dict[str, Any]:
         if self.value is None:
             return {"value": None, "reason": self.reason}

@@ -3,6 +3,8 @@
 The variance is the cluster sandwich: with G clusters and e_g the sum of a cluster's deviations
 from the mean, var = G / (G - 1) * sum(e_g^2) / n^2. A rate gets Wilson's interval at the
 effective sample size p (1 - p) / var, which stays inside 0 to 1 and has width at 0% and 100%.
+
+`weights` are the inverses of the rows' chances of being sampled, where those were not equal.
 """
 
 import math
@@ -22,6 +24,7 @@ def rate(
     outcomes: Values,
     clusters: Values | None = None,
     *,
+    weights: Values | None = None,
     source: Source = "people",
     empty: str = NO_CASES,
 ) -> Estimate:
@@ -29,8 +32,9 @@ def rate(
     y = np.asarray(outcomes, dtype=float)
     if not len(y):
         return Estimate.undefined(empty)
-    p = float(y.mean())
-    low, high = wilson(p, effective_size(y, cluster_codes(clusters, len(y))))
+    w = relative(weights, len(y))
+    p = float(np.average(y, weights=w))
+    low, high = wilson(p, effective_size(y, cluster_codes(clusters, len(y)), w))
     return Estimate.of(p, low, high, len(y), source)
 
 
@@ -38,6 +42,7 @@ def mean(
     values: Values,
     clusters: Values | None = None,
     *,
+    weights: Values | None = None,
     source: Source = "people",
     empty: str = NO_CASES,
     within: tuple[float, float] = ANYWHERE,
@@ -53,17 +58,18 @@ def mean(
     codes = cluster_codes(clusters, len(y))
     if codes.max() < 1:
         return Estimate.undefined(ONE_CLUSTER)
-    value = float(y.mean())
-    groups = int(codes.max()) + 1
-    error = math.sqrt(variance_of_mean(y, codes))
+    w = relative(weights, len(y))
+    value, groups = float(np.average(y, weights=w)), _groups(codes, w)
+    error = math.sqrt(variance_of_mean(y, codes, w))
     tails = ((end - value) / 2 / (groups + 1) if math.isfinite(end) else 0 for end in within)
-    down, up = (student(groups - 1) * math.hypot(error, tail) * (error > 1e-9) for tail in tails)
+    t = student(max(groups - 1, 1))
+    down, up = (t * math.hypot(error, tail) * (error > 1e-9) for tail in tails)
     low, high = with_width(value, value - down, value + up, groups, within)
     return Estimate.of(value, low, high, len(y), source)
 
 
 def with_width(
-    value: float, low: float, high: float, groups: int, within: tuple[float, float]
+    value: float, low: float, high: float, groups: float, within: tuple[float, float]
 ) -> tuple[float, float]:
     """An interval cut to the range `within`, and never a mere point.
 
@@ -88,19 +94,33 @@ def student(degrees: float) -> float:
     return float(stdtrit(degrees, 0.975))
 
 
-def variance_of_mean(y: Floats, codes: Ints) -> float:
-    totals = sums(codes, y - y.mean())
+def relative(weights: Values | None, n: int) -> Floats:
+    """Weights with a mean of 1."""
+    if weights is None or not n or np.ptp(weights) == 0:
+        return np.ones(n)
+    return np.asarray(weights / np.mean(weights), dtype=float)
+
+
+def worth(weights: Floats) -> float:
+    """How many equal draws these weighted ones are worth (Kish's effective size)."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def _groups(codes: Ints, weights: Floats) -> float:
+    return worth(sums(codes, weights) / sums(codes))
+
+
+def variance_of_mean(y: Floats, codes: Ints, weights: Floats) -> float:
+    totals = sums(codes, weights * (y - np.average(y, weights=weights)))
     return float(totals @ totals) * len(totals) / max(len(totals) - 1, 1) / len(y) ** 2
 
 
-def effective_size(y: Floats, codes: Ints) -> float:
+def effective_size(y: Floats, codes: Ints, weights: Floats) -> float:
     """How many independent rows these are worth: never more than there are."""
-    n, groups = len(y), int(codes.max()) + 1
-    spread = float(y.mean() * (1 - y.mean()))
-    if groups == n:
-        return n
-    if groups == 1 or spread == 0:
+    n, groups, p = worth(weights), int(codes.max()) + 1, float(np.average(y, weights=weights))
+    spread = p * (1 - p)
+    if groups == 1 or spread <= 0 or groups == n:
         # Nothing shows how alike a cluster's rows are, so take them to be the same.
-        return float(n * n / (sums(codes) ** 2).sum())
-    size = spread / max(variance_of_mean(y, codes), spread / n)
-    return max(size * (Z / student(groups - 1)) ** 2, 1.0)
+        return worth(sums(codes, weights))
+    size = spread / max(variance_of_mean(y, codes, weights), spread / n)
+    return max(size * (Z / student(max(_groups(codes, weights) - 1, 1))) ** 2, 1.0)

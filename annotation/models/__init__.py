@@ -3,7 +3,7 @@
 from annotation.models.annotators import Annotator
 from annotation.models.crowd import Bonus, Entrance, Feedback, ProlificStudy, Submission
 from annotation.models.imports import Import, ImportStep
-from annotation.models.items import Adjudication, Item, Sample
+from annotation.models.items import Adjudication, Goal, Item, Sample
 from annotation.models.studies import Guidelines, Study
 from annotation.models.team import ApiToken, Event, Invite, Membership, Role
 from annotation.models.votes import EarlierVote, Lease, Vote
@@ -17,6 +17,7 @@ __all__ = [
     "Entrance",
     "Event",
     "Feedback",
+    "Goal",
     "Guidelines",
     "Import",
     "ImportStep",

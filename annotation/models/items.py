@@ -26,11 +26,39 @@ class Sample(models.Model):
     last_item_id = models.BigIntegerField()
     """Freezes the population: later items are not part of it."""
     details = models.JSONField(default=dict, blank=True)
-    """The plan, and the model's run that the sample was frozen with."""
+    """Its `questions`, its `plan`, and under `judges` the run that each batch froze."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return f"{self.size} of {self.population}, {self.method}"
+
+
+class Goal(models.Model):
+    """An order to enlarge the sample until a figure is precise, or two bots are told apart."""
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        REACHED = "reached"
+        SPENT = "spent", "Budget spent"
+        EXHAUSTED = "exhausted", "No items left"
+        STOPPED = "stopped"
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="+")
+    margin = models.FloatField(null=True, blank=True)
+    """Half the width of the interval wanted; with `against`, a difference too small to matter."""
+    figure = models.TextField(blank=True)
+    bot = models.TextField(blank=True)
+    against = models.TextField(blank=True)
+    budget = models.PositiveIntegerField()
+    """The most items that the sample may have."""
+    first_questions = models.PositiveIntegerField(default=0)
+    """The size of the sample that it started from."""
+    state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
+    finding = models.TextField(blank=True)
+    """What the last look found."""
+
+    def __str__(self) -> str:
+        return "until decided" if self.against else f"until ±{100 * (self.margin or 0):g} points"
 
 
 class Item(models.Model):
@@ -79,6 +107,10 @@ class Item(models.Model):
     sample = models.ForeignKey(
         Sample, models.SET_NULL, null=True, blank=True, related_name="items", db_index=False
     )
+    batch = models.PositiveIntegerField(null=True, blank=True)
+    """The items that a sample was first drawn from together share a number. None until then."""
+    priority = models.FloatField(null=True, blank=True)
+    """Its chance of being drawn, as a multiple of the least in its batch. None stands for 1."""
 
     target = models.PositiveSmallIntegerField()
     counted = models.PositiveSmallIntegerField(default=0)

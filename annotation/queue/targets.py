@@ -44,7 +44,7 @@ def wanted_back(study: Study, items: QuerySet[Item]) -> QuerySet[Item]:
     if (sample := study.samples.order_by("pk").last()) is None:
         return items
     voted = Exists(Vote.objects.filter(item=OuterRef("pk"), phase=study.phase))
-    return items.filter(Q(sample=sample) | Q(pk__gt=sample.last_item_id) | voted)
+    return items.filter(Q(sample=sample) | Q(batch=None, pk__gt=sample.last_item_id) | voted)
 
 
 def lock_in_order(items: QuerySet[Item]) -> None:

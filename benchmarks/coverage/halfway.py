@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from django.utils import timezone
 
 from analysis.estimate import Estimate
@@ -117,7 +118,11 @@ class Trial:
     def figures(self) -> Iterator[tuple[str, Estimate, float]]:
         """Each figure of accuracy that rests on votes, with what it would be on all items."""
         results = Results(StudyData(self.study), report_for(self.study.task_type).panels)
-        truths = {bot: sum(own) / len(own) for bot, own in self.truths.items()}
+        right = np.array([self._items[pk].extra["right"] for pk in results.data.ids.tolist()])
+        truths = {
+            bot: right[np.setdiff1d(rows, results.parts[bot].left_out)].mean()
+            for bot, rows in results.bots.items()
+        }
         for bot, truth in truths.items():
             for source in ("people", "corrected"):
                 yield source, results.figures[bot]["accuracy"][source], truth

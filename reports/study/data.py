@@ -1,6 +1,6 @@
 """A study's items, counted votes and predictions as arrays. A row is an item, in order of id."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,9 +9,10 @@ import numpy as np
 import orjson
 from django.db import connection
 from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 
 from analysis.arrays import Bools, Floats, Ints, encode, sums
+from analysis.chances import weights_by_batch
 from analysis.estimate import Source
 from annotation.actions.items import own_rank
 from annotation.models import Annotator, Item, Study, Vote
@@ -69,8 +70,10 @@ class StudyData:
         self.study = study
         self.source: Source = "simulated" if study.simulated else "people"
         self._items = study.items.filter(kind=Item.Kind.ITEM).order_by("pk")
-        ids, clusters, bots, statuses, targets, samples, ranks = _columns(
-            self._items, "pk", "cluster", "bot", "status", "target", "sample", "rank"
+        ids, clusters, bots, statuses, targets, samples, ranks, batches, priorities = _columns(
+            self._items,
+            *("pk", "cluster", "bot", "status", "target", "sample", "rank"),
+            *(Coalesce("batch", 0), Coalesce("priority", 1.0)),
         )
         self.ids = np.array(ids, dtype=np.intp)
         self.rows = np.arange(len(ids))
@@ -81,6 +84,12 @@ class StudyData:
         self.targets = np.array(targets, dtype=np.intp)
         self._ranks = np.array(ranks, dtype=np.intp)
         self.sampled: Bools = np.array([sample is not None for sample in samples], dtype=bool)
+        self.batches = np.array(batches, dtype=np.intp)
+        """0 for the items that no sample was drawn from."""
+        self.priorities = np.array(priorities, dtype=float)
+        self.strata = self.batches * len(self.bot_names) + self.bots
+        self.reaches: dict[int, Any] = {}
+        """What `randomness.reach` has worked out for each stratum."""
 
         counted = study.votes.filter(standing=Vote.Standing.COUNTED)
         order, items, annotators, answers = _columns(
@@ -118,6 +127,29 @@ class StudyData:
         if run is None:
             return Answers(np.zeros(len(self.ids), np.intp), [None])
         return self._aligned(run.predictions.filter(**{f"{column}__isnull": False}), "item", column)
+
+    def predictions_by_batch(self, judges: Mapping[int, Run | None], column: str) -> Answers:
+        codes = np.zeros(len(self.ids), np.intp)
+        distinct: list[Any] = []
+        for run in dict.fromkeys(judges.values()):
+            own = np.isin(self.batches, [batch for batch in judges if judges[batch] == run])
+            found = self.predictions(run, column)
+            codes[own] = found.codes[own] + len(distinct)
+            distinct += found.distinct
+        return Answers(codes, distinct or [None])
+
+    @cached_property
+    def edited(self) -> Bools:
+        """The items that have an old version."""
+        olds = self.study.items.filter(kind=Item.Kind.REPLACED).only("key", "study")
+        keys = {old.version_of for old in olds}
+        ids, own = _columns(self._items if keys else self._items.filter(pk=0), "pk", "key")
+        return np.isin(self.ids, [pk for pk, key in zip(ids, own, strict=True) if key in keys])
+
+    @cached_property
+    def weights(self) -> Floats:
+        """How many items each one with a vote stands for, in figures of agreement. Others 0."""
+        return weights_by_batch(self.priorities, self.batches, self.started | self.judged)
 
     @cached_property
     def orders(self) -> list[Ints]:

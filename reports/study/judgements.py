@@ -33,11 +33,10 @@ class Judgements:
         self.data = data
         self.run = Run.objects.in_use(data.study)
         self.randomness = randomness_of(data, self.run)
-        self.verdicts, corrected = data.predictions(self.run, "answer"), self.randomness.run
-        self._said = (
-            self.verdicts if corrected == self.run else data.predictions(corrected, "answer")
-        )
-        self._chances = data.predictions(corrected, "chances")
+        self.verdicts, judges = data.predictions(self.run, "answer"), self.randomness.judges
+        frozen = self.randomness.run != self.run
+        self._said = data.predictions_by_batch(judges, "answer") if frozen else self.verdicts
+        self._chances = data.predictions_by_batch(judges, "chances")
         self._spreads: dict[str, list[tuple[Any, Floats]]] = {}
 
     def rate(self, name: str, title: str, reduce: Reduce, *reads: Question) -> Measure:

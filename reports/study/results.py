@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from django.utils.text import get_text_list
 
 from analysis.arrays import Floats, Ints, sums
 from analysis.estimate import Estimate
+from analysis.words import counted
 from reports.document.blocks import Block, cell
 from reports.selections import Links
 from reports.study.data import StudyData
-from reports.study.estimates import Estimator, Sources, preference
+from reports.study.estimates import Estimator
 from reports.study.judgements import Judgements
 from reports.study.measures import Measure, Panel, Reading
+from reports.study.quoting import Sources, lead_source
 from reports.study.randomness import reach
 
 MAX_BOTS = 50
@@ -81,6 +84,27 @@ class Results:
             "are not a random sample, so their intervals allow the others to fall either way."
         )
 
+    def population(self) -> str:
+        """The sentences that must go with the finding once items or bots have joined."""
+        data, said = self.data, []
+        if left_out := sum(len(part.left_out) for part in self.parts.values()):
+            said.append(
+                f"That leaves out {counted(left_out, 'newer item')}, until people have judged a "
+                "sample of them."
+            )
+        counting = np.concatenate([data.rows[:0], *(part.judged for part in self.parts.values())])
+        if len(batches := np.unique(data.batches[counting])) > 1:
+            newest = counted(int((data.batches == (batches[0] and batches[-1])).sum()), "item")
+            said.append(f"It rests on {len(batches)} batches, the newest of {newest}.")
+        if not self.measures:
+            return " ".join(said)
+        firsts = {bot: next(iter(figures.values())) for bot, figures in self.figures.items()}
+        source = self.lead_source(list(firsts.values()))
+        if behind := [bot for bot, one in firsts.items() if one[source].value is None]:
+            names = get_text_list(behind if len(behind) <= 5 else [*behind[:4], "others"], "and")
+            said += [f"There is no such figure for {names} yet."] * (len(behind) < len(firsts))
+        return " ".join(said)
+
     def source_title(self, source: str) -> str:
         """For a column's head."""
         people = "Simulated votes" if self.data.study.simulated else "People"
@@ -92,13 +116,8 @@ class Results:
         return self.source_title(source).lower().replace("model", "a model").replace(",", "")
 
     def lead_source(self, groups: Sequence[Sources]) -> str:
-        """One source for a whole chart: the best that has a figure for most of its bars."""
-        defined = {
-            source: sum(group[source].value is not None for group in groups)
-            for source in preference(any(group.skewed for group in groups))
-        }
-        most = max(defined.values())
-        return next(s for s, count in defined.items() if count >= 0.8 * most) if most else "people"
+        """One source for a whole chart or sentence."""
+        return lead_source(groups)
 
     def behind(self, measure: Measure, source: str, rows: Ints) -> Ints:
         """The items that a reader wants to see: a rate's yeses, or all that a mean is over."""

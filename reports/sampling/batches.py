@@ -1,0 +1,94 @@
+"""Makes a batch of the items that no sample was drawn from, and gives each its chance.
+
+A cluster's place in the order is a seeded random number divided by its priority. Any start of that
+order is then a sample with chances in proportion to the priorities (Ohlsson's sequential Poisson
+sampling, 1998), so a sample can be stopped, read or enlarged at any point.
+"""
+
+import numpy as np
+from django.db import connection
+
+from analysis.arrays import Floats, Ints
+from analysis.chances import priorities
+from annotation.files.writing import batched
+from annotation.models import Item, Study
+from annotation.queue import sql
+from models_app.models.runs import Run
+from reports.study.data import StudyData
+from reports.study.judgements import Judgements
+from reports.study.randomness import FITTED, obstacle_of
+from reports.study.tasks.base import report_for
+
+OWN_BITS = 2**22 - 1
+"""The part of an item's rank that orders it within its cluster."""
+HEAD_START = 0.25
+"""Votes from before a draw were asked for evenly. Past this share of the sample, so is the rest."""
+
+
+def judge_of(study: Study, batch: int | None) -> Run | None:
+    """The judge in use, where it has been through every item of the batch."""
+    run = Run.objects.in_use(study)
+    items = study.items.filter(kind=Item.Kind.ITEM, batch=batch)
+    unseen = run is None or items.exclude(pk__in=run.predictions.values("item")).exists()
+    return None if unseen else run
+
+
+def by_doubt(study: Study, questions: int) -> dict[float, list[int]]:
+    """The ids of the new items under each priority above 1."""
+    run = judge_of(study, None)
+    if run is None or obstacle_of(run) == FITTED:
+        return {}
+    data = StudyData(study)
+    rows = np.flatnonzero(data.batches == 0)
+    if len(np.unique(data.clusters[rows[data.started[rows]]])) > HEAD_START * questions:
+        return {}
+    found = priorities(_doubt(data, rows), data.clusters[rows]).round(1)
+    return {one: data.ids[rows[found == one]].tolist() for one in set(found.tolist()) - {1}}
+
+
+def _doubt(data: StudyData, rows: Ints) -> Floats:
+    """The variance that the judge expects of the figures, where the first counts as much as all."""
+    said = Judgements(data)
+    measures = [m for p in report_for(data.study.task_type).panels(said) for m in p.measures]
+    total, counts = np.zeros(len(rows)), np.zeros(len(rows))
+    for at, measure in enumerate(measures):
+        low, high = measure.ends
+        chance = ((measure.chances.values[rows] - low) / (high - low)).clip(0, 1)
+        weight = (
+            np.isin(rows, measure.over(rows)) * ~np.isnan(chance) * (1 if at else len(measures))
+        )
+        total, counts = total + weight * np.nan_to_num(chance * (1 - chance)), counts + weight
+    doubt = np.where(counts > 0, total / counts.clip(1), 0.25)
+    # A judge that was tuned on some labels is sure of those, which must not lower their chances.
+    shown = said.randomness.shown[rows]
+    return doubt if shown.all() else np.where(shown, doubt[~shown].mean(), doubt)
+
+
+def form_batch(study: Study, number: int, last: int, doubted: dict[float, list[int]]) -> None:
+    """Moves each new item, up to the id `last`, to its cluster's place in the order.
+
+    That is the place of the cluster's first item. Else the item that won a cluster its place would
+    be served long before the others, and the least of its ranks would favour large clusters. A
+    cluster that an earlier batch has keeps its place and its priority, so bots stay paired.
+    """
+    for priority, ids in doubted.items():
+        for some in batched(ids, 5000):
+            sql.rows(
+                f"""UPDATE annotation_item SET priority = %s
+                    WHERE batch IS NULL AND {sql.among("id", some)}""",
+                [priority, *some],
+            )
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """UPDATE annotation_item
+               SET batch = %s, priority = lined.priority, rank = (lined.place & %s) + (rank & %s)
+               FROM (SELECT id, FIRST_VALUE(priority) OVER own AS priority,
+                            FIRST_VALUE(CASE WHEN batch IS NULL AND priority IS NOT NULL
+                                             THEN CAST(rank / priority AS bigint) ELSE rank END)
+                                OVER own AS place
+                     FROM annotation_item
+                     WHERE study_id = %s AND kind IN ('item', 'set_aside') AND id <= %s
+                     WINDOW own AS (PARTITION BY cluster ORDER BY batch IS NULL, id)) lined
+               WHERE lined.id = annotation_item.id AND batch IS NULL""",
+            [number, ~OWN_BITS, OWN_BITS, study.pk, last],
+        )

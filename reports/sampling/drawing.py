@@ -1,0 +1,179 @@
+"""Draws the random sample that people judge. Each batch's part of it is a start of its order."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Count, F, Max, QuerySet
+
+from analysis.arrays import Ints
+from analysis.errors import InputError
+from annotation.actions.log import log
+from annotation.models import Item, Sample, Study
+from annotation.queue.targets import ask_for_none, ask_for_votes, lock_in_order
+from models_app.models.runs import Run
+from reports.sampling.batches import OWN_BITS, by_doubt, form_batch, judge_of
+
+FEWEST_IN_BATCH, MOST_UNASKED = 30, 100
+"""The questions drawn from a new batch, unless somebody asks for more or they are paired."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """An entry for each cluster in each batch, by place, with its items and those `drawn`."""
+
+    places: Ints
+    batches: Ints
+    sizes: Ints
+    drawn: Ints
+
+    @classmethod
+    def of(cls, study: Study) -> "Order":
+        items = _items(study).exclude(batch=None).annotate(place=F("rank").bitand(~OWN_BITS))
+        rows = items.values_list("place", "batch").annotate(Count("pk"), Count("sample"))
+        return cls(*np.array(rows.order_by("place"), dtype=np.int64).reshape(-1, 4).T)
+
+    def questions(self, ends: Mapping[int, int]) -> int:
+        return len(np.unique(self.places[self._within(ends)]))
+
+    def items(self, ends: Mapping[int, int]) -> int:
+        return int(self.sizes[self._within(ends)].sum())
+
+    def _within(self, ends: Mapping[int, int]) -> Any:
+        last = np.array([ends.get(batch, -1) for batch in range(self.batches.max(initial=0) + 1)])
+        return self.places <= last[self.batches]
+
+    def present(self) -> dict[int, int]:
+        """The last place that is drawn in each batch."""
+        drawn = self.drawn > 0
+        return dict(zip(self.batches[drawn].tolist(), self.places[drawn].tolist(), strict=True))
+
+    def nth(self, batch: int, count: int) -> int:
+        return int(self.places[self.batches == batch][:count][-1])
+
+    def joined(self, batch: int) -> int:
+        """Where a new batch ends: with the questions already drawn, or at the same share."""
+        own, drawn = self.places[self.batches == batch], self.places[self.drawn > 0]
+        paired = np.isin(own, drawn)
+        share = len(drawn) / max((self.batches != batch).sum(), 1)
+        count = min(round(share * len(own)), MOST_UNASKED)
+        return max([self.nth(batch, max(count, 1)), *own[paired][-1:].tolist()])
+
+    def ends(self, questions: int, kept: Mapping[int, int]) -> dict[int, int]:
+        """Goes on from what is `kept` until there are so many questions, in the order of all."""
+        numbers = np.unique(self.batches).tolist()
+        ends = dict.fromkeys(numbers, -1) | dict(kept)
+        if len(numbers) > 1:
+            ends = {one: max(ends[one], self.nth(one, FEWEST_IN_BATCH)) for one in numbers}
+        others = np.setdiff1d(self.places, self.places[self._within(ends)])
+        more = others[: max(questions - self.questions(ends), 0)]
+        return {one: max([end, *more[-1:].tolist()]) for one, end in ends.items()}
+
+
+def _items(study: Study) -> QuerySet[Item]:
+    return study.items.filter(kind=Item.Kind.ITEM)
+
+
+def lock(study: Study) -> Sample | None:
+    """Lets one draw go on at a time, and gives the sample that stands."""
+    Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    return study.samples.order_by("pk").last()
+
+
+def draw_sample(
+    study: Study,
+    questions: int | None = None,
+    user: User | None = None,
+    planned: Mapping[str, Any] | None = None,
+    *,
+    evenly: bool = False,
+) -> Sample:
+    """Asks people about the items of so many clusters and no others, so the study stops there.
+
+    Whole clusters are drawn, so that bots are judged on the same questions. A larger sample holds
+    a smaller one, and an item outside the sample keeps any votes that it has. Items that came since
+    the last draw become a batch with a small sample of its own, which is all that happens without
+    `questions`. Their chances follow the judge's doubt, unless they are drawn `evenly`.
+    """
+    whole = _items(study).aggregate(last=Max("pk"), questions=Count("cluster", distinct=True))
+    if not whole["last"]:
+        raise InputError("There are no items to draw from. Import some, or have a bot answer.")
+    if questions is not None and not 1 <= questions <= whole["questions"]:
+        raise InputError(
+            f"The sample must have from 1 to {whole['questions']:,} questions, not {questions:,}."
+        )
+    new = _items(study).filter(batch=None, pk__lte=whole["last"])
+    doubted = by_doubt(study, questions or FEWEST_IN_BATCH) if new.exists() and not evenly else {}
+
+    with transaction.atomic():
+        old = lock(study)
+        old = old if old and old.method == Sample.Method.RANDOM else None
+        if questions is None and old is None:
+            raise InputError("Say how many questions the first sample should have.")
+        details, batch = dict(old.details) if old else {}, 0
+        lock_in_order(_items(study))
+        if new.exists():
+            batch = study.items.aggregate(last=Max("batch", default=0))["last"] + 1
+            form_batch(study, batch, whole["last"], doubted)
+        elif old and questions is None:
+            return old
+        order = Order.of(study)
+        kept = order.present()
+        before = order.questions(kept)
+        if questions == whole["questions"]:
+            questions = len(order.places)  # An edit can leave one cluster in two places.
+        if questions is not None and questions < before:
+            kept = {}
+        elif batch and kept:
+            kept[batch] = order.joined(batch)
+        again = questions == details.get("questions") and not batch
+        details |= _judges(study, order, details, again)
+        if planned or (questions is not None and not again):
+            details["plan"] = planned
+        sample = store(study, order, order.ends(questions or 0, kept), details)
+        log(study, user, f"drew a random sample of {sample.size:,} of {sample.population:,} items")
+    return sample
+
+
+def _judges(study: Study, order: Order, details: Mapping[str, Any], again: bool) -> dict[str, Any]:
+    """Each batch keeps its judge. Only the same draw `again` takes the one now in use instead."""
+    judges = dict(details.get("judges", {}))
+    for batch in np.unique(order.batches).tolist():
+        if (again or str(batch) not in judges) and (run := judge_of(study, batch)):
+            judges[str(batch)] = run.pk
+    runs = Run.objects.filter(pk__in=judges.values()).order_by("pk").values_list("kind", "pk")
+    return {"judges": judges, "runs": dict(runs)}
+
+
+def store(study: Study, order: Order, ends: Mapping[int, int], details: dict[str, Any]) -> Sample:
+    """Makes the sample each batch's places up to its end. The caller holds the `lock`."""
+    items = _items(study).exclude(batch=None)
+    grown = any(ends.get(batch, -1) > end for batch, end in order.present().items())
+    if grown and items.exclude(status=Item.Status.OPEN).exists():
+        # Its size now depends on what somebody saw, which intervals of differences allow for.
+        details = details | {"repeated": True}
+    sample = Sample.objects.create(
+        study=study,
+        method=Sample.Method.RANDOM,
+        seed=study.seed,
+        size=order.items(ends),
+        population=int(order.sizes.sum()),
+        last_item_id=items.aggregate(last=Max("pk"))["last"],
+        details=details
+        | {
+            "questions": order.questions(ends),
+            "by_doubt": items.exclude(priority=None).exists(),
+            "batches": len(ends),
+        },
+    )
+    lock_in_order(items)
+    items.exclude(sample=None).update(sample=None)
+    for batch, end in ends.items():
+        items.filter(batch=batch, rank__lte=end + OWN_BITS).update(sample=sample)
+    outside = items.filter(sample=None, target__gt=0, counted=0)
+    ask_for_none(study, outside.exclude(votes__phase=study.phase))
+    ask_for_votes(study, items.filter(sample=sample, target=0))
+    return sample
