@@ -89,6 +89,7 @@ def store(study: Study, items: Sequence[NewItem]) -> list[NewItem]:
             elif old.pk in touched:
                 heir = Item(study=study, kind="", target=0, open_slots=0)
             heir.rank, heir.sample_id = old.rank, old.sample_id
+            heir.batch, heir.priority = old.batch, old.priority
             (rewritten if heir is old else retired if old.pk in touched else dropped).append(old)
         if heir.kind != (kind := kind_of(task, new)):
             _move(heir, kind)
@@ -136,7 +137,8 @@ def _retire(study: Study, items: Sequence[Item]) -> None:
 
 
 _COUNTS = ("target", "counted", "open_slots")
-_PLAIN = ("key", "kind", "status", "cluster", "bot", "rank", "sample_id", *_COUNTS)
+_DRAW = ("rank", "sample_id", "batch", "priority")
+_PLAIN = ("key", "kind", "status", "cluster", "bot", *_DRAW, *_COUNTS)
 _JSON = ("data", "extra", "generation", "label")
 
 
