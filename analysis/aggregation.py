@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analysis.arrays import Floats, sums
+from analysis.arrays import Floats, Values, sums
 from analysis.errors import InputError
+from analysis.rates import relative
 from analysis.votes import Votes
 
 MAX_CELLS = 30_000_000
@@ -44,13 +45,17 @@ def majority(votes: Votes) -> list[Consensus]:
     ]
 
 
-def dawid_skene(votes: Votes, rounds: int = 100, tolerance: float = 1e-5) -> DawidSkene:
+def dawid_skene(
+    votes: Votes, rounds: int = 100, tolerance: float = 1e-5, weights: Values | None = None
+) -> DawidSkene:
     """Dawid and Skene (1979): EM over each annotator's confusion matrix, from the vote shares.
 
     P(item is k) is proportional to prior[k] times the product, over its votes, of
     P(that annotator says that label | k). Each row of an annotator's matrix also gets a few
     imaginary votes, right as often as that annotator is overall. Without them, a row fitted to
     one or two votes is certain, and overrules everybody else.
+
+    `weights`, one for each item, say how much it counts towards an annotator's accuracy.
     """
     from scipy.sparse import csr_array
 
@@ -92,7 +97,10 @@ def dawid_skene(votes: Votes, rounds: int = 100, tolerance: float = 1e-5) -> Daw
             break
         previous = likelihood
 
-    right = sums(votes.annotators, belief[votes.items, votes.labels]) / cast
+    w = relative(weights, n)[votes.items]
+    right = sums(votes.annotators, w * belief[votes.items, votes.labels]) / sums(
+        votes.annotators, w
+    )
     support = belief.max(1)
     tied = (belief > support[:, None] - 1e-9).sum(1) > 1
     labels = [

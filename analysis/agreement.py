@@ -7,6 +7,7 @@ variance, so it keeps its width when nobody disagreed. The variance also counts 
 item on which all chose the rarest label, since a small sample often lacks one.
 
 `clusters` gives one cluster for each of `votes.item_names`; without it, items are independent.
+`weights` gives for each the inverse of its chance of being sampled, where those were not equal.
 """
 
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ import numpy as np
 from analysis.arrays import Bools, Floats, Ints, Values, cluster_codes, encode, sums
 from analysis.distances import Level, distances
 from analysis.estimate import Estimate, Source
-from analysis.rates import rate, student, wilson
+from analysis.rates import rate, relative, student, wilson, worth
 from analysis.votes import Votes
 
 MAX_PAIRS = 300
@@ -39,6 +40,7 @@ class PairAgreement:
 def _coefficient(
     seen: Floats,
     chance: Floats,
+    sizes: Floats | float,
     weights: Floats,
     expected: float,
     rarest: float,
@@ -51,18 +53,18 @@ def _coefficient(
     """
     if expected < 1e-12:
         return Estimate.undefined(ALL_ALIKE)
-    weights = weights / weights.sum()
+    items, weights = worth(weights), sizes * weights / (sizes * weights).sum()
     observed = float(seen @ weights)
     ratio = observed / expected
     totals = sums(
         encode(clusters)[0], weights * (seen - observed - 2 * ratio * (chance - expected))
     )
     groups = len(totals)
-    unseen = (observed + 2 * ratio * (rarest - expected)) / (len(seen) + 1)
+    unseen = (observed + 2 * ratio * (rarest - expected)) / (items + 1)
     variance = float(totals @ totals) * groups / max(groups - 1, 1) + unseen**2
     observed = min(max(observed, 0.0), 1.0)
     spread = observed * (1 - observed)
-    size = spread / variance if min(variance, spread) > 1e-18 else groups
+    size = spread / variance if min(variance, spread) > 1e-18 else min(groups, items)
     least, most = wilson(observed, size, student(max(groups - 1, 1)))
     value, low, high = (1 - share / expected for share in (observed, most, least))
     return Estimate.of(value, max(low, -1), high, len(seen), source)
@@ -79,6 +81,7 @@ def alpha(
     level: Level = "nominal",
     clusters: Values | None = None,
     *,
+    weights: Values | None = None,
     source: Source = "people",
 ) -> Estimate:
     """Krippendorff's alpha. Items with one vote have no pair, and are left out."""
@@ -88,13 +91,14 @@ def alpha(
     items, labels, counts = votes.tally()
     kept = paired[items]
     items, labels, counts = (paired.cumsum() - 1)[items[kept]], labels[kept], counts[kept]
-    apart = distances(level, items, labels, counts, votes.label_names)
+    w = relative(weights, len(sizes))[paired]
+    apart = distances(level, items, labels, counts, votes.label_names, w)
     sizes, total = sizes[paired], counts.sum()
     seen = apart.within / (sizes * (sizes - 1))
     from_others = apart.from_all[labels] * total / (total - 1)
     chance = sums(items, counts * from_others) / sizes
-    expected = float(chance @ sizes / total)
-    return _coefficient(seen, chance, sizes, expected, from_others.max(), groups, source)
+    expected = float(np.average(chance, weights=sizes * w))
+    return _coefficient(seen, chance, sizes, w, expected, from_others.max(), groups, source)
 
 
 def agreement(
@@ -102,6 +106,7 @@ def agreement(
     level: Level = "nominal",
     clusters: Values | None = None,
     *,
+    weights: Values | None = None,
     source: Source = "people",
 ) -> dict[str, Estimate]:
     """`alpha` at the level, and on exact matches `raw`, `fleiss_kappa` and `unanimity`.
@@ -116,37 +121,45 @@ def agreement(
         return dict.fromkeys(names, Estimate.undefined(NO_OVERLAP))
     items, labels, counts = votes.tally()
     matching = sums(items, counts * (counts - 1))[paired] / (sizes * (sizes - 1))[paired]
-    shares = counts / sizes[items]
-    from_all = 1 - (sums(labels, shares) / len(sizes))[labels]
-    chance, even = sums(items, shares * from_all), np.ones(len(matching))
+    shares, every = counts / sizes[items], relative(weights, len(sizes))
+    from_all = 1 - (sums(labels, shares * every[items]) / len(sizes))[labels]
+    chance, even, w = sums(items, shares * from_all), np.ones(len(matching)), every[paired]
+    expected = float(np.average(chance, weights=every))
     return {
-        "raw": _coefficient(1 - matching, even, even, 1, 1, groups, source),
-        "alpha": alpha(votes, level, clusters, source=source),
+        "raw": _coefficient(1 - matching, even, 1, w, 1, 1, groups, source),
+        "alpha": alpha(votes, level, clusters, weights=weights, source=source),
         "fleiss_kappa": _coefficient(
-            1 - matching, chance[paired], even, chance.mean(), from_all.max(), groups, source
+            1 - matching, chance[paired], 1, w, expected, from_all.max(), groups, source
         ),
-        "unanimity": rate(matching == 1, groups, source=source),
+        "unanimity": rate(matching == 1, groups, weights=w, source=source),
     }
 
 
 def cohen_kappa(
-    first: Values, second: Values, clusters: Values | None = None, *, source: Source = "people"
+    first: Values,
+    second: Values,
+    clusters: Values | None = None,
+    *,
+    weights: Values | None = None,
+    source: Source = "people",
 ) -> Estimate:
     """Cohen's kappa between two annotators' labels for the same items."""
     n = len(first)
     if not n:
         return Estimate.undefined(NO_OVERLAP)
     codes, names = encode([*first, *second])
-    a, b = codes[:n], codes[n:]
-    chance = 1 - (sums(b, size=len(names))[a] + sums(a, size=len(names))[b]) / (2 * n)
-    rarest, groups = 1 - sums(codes).min() / (2 * n), cluster_codes(clusters, n)
-    return _coefficient((a != b) * 1.0, chance, np.ones(n), chance.mean(), rarest, groups, source)
+    a, b, w = codes[:n], codes[n:], relative(weights, n)
+    of_a, of_b = (sums(labels, w, len(names)) / (2 * n) for labels in (a, b))
+    chance, rarest = 1 - of_b[a] - of_a[b], 1 - (of_a + of_b).min()
+    expected, groups = float(np.average(chance, weights=w)), cluster_codes(clusters, n)
+    return _coefficient((a != b) * 1.0, chance, 1, w, expected, rarest, groups, source)
 
 
 def pairwise_cohen(
     votes: Votes,
     clusters: Values | None = None,
     *,
+    weights: Values | None = None,
     busiest: int = 10,
     shared: int = 10,
     source: Source = "people",
@@ -158,11 +171,13 @@ def pairwise_cohen(
     for row, annotator in zip(said, chosen, strict=True):
         theirs = votes.annotators == annotator
         row[votes.items[theirs]] = votes.labels[theirs]
-    pairs = []
+    pairs, w = [], relative(weights, len(groups))
     for (first, a), (second, b) in combinations(zip(chosen, said, strict=True), 2):
         both = (a >= 0) & (b >= 0)
         if both.sum() >= shared:
-            kappa = cohen_kappa(a[both].tolist(), b[both].tolist(), groups[both], source=source)
+            kappa = cohen_kappa(
+                a[both].tolist(), b[both].tolist(), groups[both], weights=w[both], source=source
+            )
             names = votes.annotator_names
             pairs.append(PairAgreement(names[first], names[second], kappa))
     return pairs

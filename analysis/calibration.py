@@ -1,6 +1,7 @@
 """How well probabilities of being correct match what happened.
 
-Every function takes `p`, the probabilities, and `y`, the outcomes as booleans or 0 and 1.
+Every function takes `p`, the probabilities, and `y`, the outcomes as booleans or 0 and 1. `weights`
+are the inverses of the rows' chances of being sampled, where those were not equal.
 """
 
 import math
@@ -10,7 +11,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints, Values, encode, sums
 from analysis.estimate import Estimate, Source
-from analysis.rates import NO_CASES, rate
+from analysis.rates import NO_CASES, rate, relative
 from analysis.resampling import bootstrap_many
 
 BINS = 20
@@ -35,31 +36,40 @@ def _bin_of(p: Floats, bins: int) -> Ints:
     return np.minimum((p * bins).astype(np.intp), bins - 1)
 
 
-def ece(p: Values, y: Values, bins: int = BINS) -> float:
+def _gaps(p: Values, y: Values, bins: int, weights: Values | None) -> tuple[Floats, Floats]:
+    """Each bin's total gap, and its number of rows."""
+    where, w = _bin_of(_floats(p), bins), relative(weights, len(p))
+    return np.abs(sums(where, w * (_floats(p) - _floats(y)))), sums(where, w)
+
+
+def ece(p: Values, y: Values, bins: int = BINS, weights: Values | None = None) -> float:
     """Expected calibration error: each equal-width bin's gap, weighted by its share of rows."""
-    return float(np.abs(sums(_bin_of(_floats(p), bins), _floats(p) - _floats(y))).sum() / len(p))
+    return float(_gaps(p, y, bins, weights)[0].sum() / len(p))
 
 
-def mce(p: Values, y: Values, bins: int = BINS) -> float:
+def mce(p: Values, y: Values, bins: int = BINS, weights: Values | None = None) -> float:
     """Maximum calibration error: the largest gap of any bin."""
-    where = _bin_of(_floats(p), bins)
-    return float((np.abs(sums(where, _floats(p) - _floats(y))) / np.maximum(sums(where), 1)).max())
+    gaps, rows = _gaps(p, y, bins, weights)
+    return float((gaps[rows > 0] / rows[rows > 0]).max())
 
 
-def ece_noise_floor(p: Values, bins: int = BINS, draws: int = 200, seed: int = 0) -> float:
+def ece_noise_floor(
+    p: Values, bins: int = BINS, draws: int = 200, seed: int = 0, weights: Values | None = None
+) -> float:
     """The mean ECE that these probabilities would score if they were perfectly calibrated."""
     rng, chances = np.random.default_rng(seed), _floats(p)
-    return float(np.mean([ece(chances, rng.random(len(p)) < chances, bins) for _ in range(draws)]))
+    outcomes = (rng.random(len(p)) < chances for _ in range(draws))
+    return float(np.mean([ece(chances, y, bins, weights) for y in outcomes]))
 
 
-def log_loss(p: Values, y: Values) -> float:
+def log_loss(p: Values, y: Values, weights: Values | None = None) -> float:
     """In nats, with probabilities kept a millionth away from 0 and 1."""
     given = np.where(_floats(y) > 0.5, _floats(p), 1 - _floats(p))
-    return float(-np.log(np.clip(given, 1e-6, 1 - 1e-6)).mean())
+    return float(np.average(-np.log(np.clip(given, 1e-6, 1 - 1e-6)), weights=weights))
 
 
-def brier(p: Values, y: Values) -> float:
-    return float(((_floats(p) - _floats(y)) ** 2).mean())
+def brier(p: Values, y: Values, weights: Values | None = None) -> float:
+    return float(np.average((_floats(p) - _floats(y)) ** 2, weights=weights))
 
 
 def auroc(p: Values, y: Values) -> float:
@@ -67,27 +77,32 @@ def auroc(p: Values, y: Values) -> float:
     return _auroc(encode(_floats(p))[0], _floats(y))
 
 
-def _auroc(ranks: Ints, y: Floats) -> float:
-    right, wrong = sums(ranks, y), sums(ranks, 1 - y)
+def _auroc(ranks: Ints, y: Floats, w: Floats | float = 1) -> float:
+    right, wrong = sums(ranks, w * y), sums(ranks, w * (1 - y))
     pairs = right.sum() * wrong.sum()
     return float(right @ (wrong.cumsum() - wrong / 2) / pairs) if pairs else math.nan
 
 
 def calibration_scores(
-    p: Values, y: Values, clusters: Values | None = None, *, source: Source = "model"
+    p: Values,
+    y: Values,
+    clusters: Values | None = None,
+    *,
+    weights: Values | None = None,
+    source: Source = "model",
 ) -> dict[str, Estimate]:
     """`auroc`, `ece`, `mce`, `log_loss` and `brier`, with cluster bootstrap intervals."""
     chances, outcomes = _floats(p), _floats(y)
-    ranks = encode(chances)[0]
+    ranks, every = encode(chances)[0], relative(weights, len(chances))
 
     def on(rows: Ints) -> dict[str, float]:
-        p, y = chances[rows], outcomes[rows]
+        p, y, w = chances[rows], outcomes[rows], every[rows]
         return {
-            "auroc": _auroc(ranks[rows], y),
-            "ece": ece(p, y),
-            "mce": mce(p, y),
-            "log_loss": log_loss(p, y),
-            "brier": brier(p, y),
+            "auroc": _auroc(ranks[rows], y, w),
+            "ece": ece(p, y, weights=w),
+            "mce": mce(p, y, weights=w),
+            "log_loss": log_loss(p, y, w),
+            "brier": brier(p, y, w),
         }
 
     reasons = {"auroc": ONE_OUTCOME} | dict.fromkeys(("ece", "mce", "log_loss", "brier"), NO_CASES)
@@ -118,7 +133,12 @@ def reliability(p: Values, y: Values, bins: int = BINS, *, source: Source = "mod
 
 
 def accuracy_by_coverage(
-    p: Values, y: Values, points: int = 20, *, source: Source = "model"
+    p: Values,
+    y: Values,
+    points: int = 20,
+    *,
+    weights: Values | None = None,
+    source: Source = "model",
 ) -> list[tuple[float, Estimate]]:
     """(share answered, accuracy) when only the surest are answered. Equal scores stay together."""
     chances, outcomes = _floats(p), _floats(y)
@@ -126,4 +146,8 @@ def accuracy_by_coverage(
         return []
     cuts = np.quantile(chances, np.arange(points) / points, method="higher")
     kept = [chances >= cut for cut in np.unique(cuts)[::-1]]
-    return [(float(rows.mean()), rate(outcomes[rows], source=source)) for rows in kept]
+    w = relative(weights, len(chances))
+    return [
+        (float(w[rows].sum() / len(w)), rate(outcomes[rows], weights=w[rows], source=source))
+        for rows in kept
+    ]

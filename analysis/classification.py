@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Ints, Values, encode, sums
+from analysis.arrays import Floats, Ints, Values, encode, sums
 from analysis.estimate import Estimate, Source
-from analysis.rates import NO_CASES, rate
+from analysis.rates import NO_CASES, rate, relative
 from analysis.resampling import bootstrap_many
 
 
@@ -26,27 +26,34 @@ def _codes(truth: Values, predicted: Values) -> tuple[Ints, Ints, list[Any]]:
     return codes[: len(truth)], codes[len(truth) :], classes
 
 
-def _f1(truth: Ints, predicted: Ints, size: int) -> dict[str, float]:
-    support = sums(truth, size=size)
-    seen = support + sums(predicted, size=size)
-    f1 = 2 * sums(truth[truth == predicted], size=size) / np.maximum(seen, 1)
-    return {"macro_f1": float(f1[seen > 0].mean()), "weighted_f1": float(f1 @ support / len(truth))}
+def _f1(truth: Ints, predicted: Ints, size: int, w: Floats) -> dict[str, float]:
+    support = sums(truth, w, size)
+    seen = support + sums(predicted, w, size)
+    f1 = 2 * sums(truth, w * (truth == predicted), size) / np.where(seen > 0, seen, 1)
+    return {"macro_f1": float(f1[seen > 0].mean()), "weighted_f1": float(f1 @ support / w.sum())}
 
 
 def classification_scores(
-    truth: Values, predicted: Values, clusters: Values | None = None, *, source: Source = "people"
+    truth: Values,
+    predicted: Values,
+    clusters: Values | None = None,
+    *,
+    weights: Values | None = None,
+    source: Source = "people",
 ) -> dict[str, Estimate]:
     """`accuracy`, `macro_f1` and `weighted_f1`. The source is that of the true classes."""
     true_codes, predicted_codes, classes = _codes(truth, predicted)
+    w = relative(weights, len(true_codes))
     f1 = bootstrap_many(
-        lambda rows: _f1(true_codes[rows], predicted_codes[rows], len(classes)),
+        lambda rows: _f1(true_codes[rows], predicted_codes[rows], len(classes), w[rows]),
         len(true_codes),
         clusters,
         undefined={"macro_f1": NO_CASES, "weighted_f1": NO_CASES},
         shares=("macro_f1", "weighted_f1"),
         source=source,
     )
-    return {"accuracy": rate(true_codes == predicted_codes, clusters, source=source), **f1}
+    accuracy = rate(true_codes == predicted_codes, clusters, weights=w, source=source)
+    return {"accuracy": accuracy, **f1}
 
 
 def confusion(truth: Values, predicted: Values) -> Confusion:

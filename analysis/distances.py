@@ -25,9 +25,14 @@ class Distances:
     from_all: Floats
 
 
-def distances(level: Level, items: Ints, labels: Ints, counts: Ints, names: list[Any]) -> Distances:
-    """From a tally that is sorted by item. Labels must be numbers, or sets, as the level needs."""
-    shares = sums(labels, counts, len(names)) / counts.sum()
+def distances(
+    level: Level, items: Ints, labels: Ints, counts: Ints, names: list[Any], weights: Floats
+) -> Distances:
+    """From a tally that is sorted by item. Labels must be numbers, or sets, as the level needs.
+
+    Each item's votes count towards the labels' shares by its weight.
+    """
+    shares = sums(labels, counts * weights[items], len(names)) / (counts @ weights[items])
     if level == "nominal":
         return Distances(sums(items, counts) ** 2 - sums(items, counts**2), 1 - shares)
     if level == "set":

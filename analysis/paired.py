@@ -7,21 +7,32 @@ from scipy.special import stdtr
 
 from analysis.arrays import Values, cluster_codes, encode, sums
 from analysis.estimate import Estimate, Source
-from analysis.rates import ONE_CLUSTER, student, with_width
+from analysis.rates import ONE_CLUSTER, relative, student, with_width, worth
 
 NOTHING_SHARED = "The two have no question in common."
 
 
 def paired_difference(
-    a: Values, b: Values, clusters: Values | None = None, *, source: Source = "people"
+    a: Values,
+    b: Values,
+    clusters: Values | None = None,
+    *,
+    weights: Values | None = None,
+    source: Source = "people",
 ) -> Estimate:
     """mean(a) - mean(b), where row i of each is about the same question."""
     codes = cluster_codes(clusters, len(a))
-    return difference(a, codes, b, codes, source=source)
+    return difference(a, codes, b, codes, weights=(weights, weights), source=source)
 
 
 def difference(
-    a: Values, clusters_a: Values, b: Values, clusters_b: Values, *, source: Source = "people"
+    a: Values,
+    clusters_a: Values,
+    b: Values,
+    clusters_b: Values,
+    *,
+    weights: tuple[Values | None, Values | None] = (None, None),
+    source: Source = "people",
 ) -> Estimate:
     """mean(a) - mean(b), with an interval that pairs the rows within each cluster.
 
@@ -39,14 +50,15 @@ def difference(
     groups = len(names)
     if groups < 2:
         return Estimate.undefined(ONE_CLUSTER)
-    influence = sums(codes[: len(first)], (first - first.mean()) / len(first), groups) - sums(
-        codes[len(first) :], (second - second.mean()) / len(second), groups
-    )
+    own, other = relative(weights[0], len(first)), relative(weights[1], len(second))
+    means = np.average(first, weights=own), np.average(second, weights=other)
+    moves = own * (first - means[0]) / len(first), other * (means[1] - second) / len(second)
+    influence = sums(codes, np.concatenate(moves))
     variance = float(influence @ influence) * groups / (groups - 1)
     n, limit = min(len(first), len(second)), math.inf
     if np.isin(first, (0, 1)).all() and np.isin(second, (0, 1)).all():
-        variance, limit = variance + 1 / n**2, 1.0
-    value, half = float(first.mean() - second.mean()), student(groups - 1) * math.sqrt(variance)
+        variance, limit = variance + 1 / min(worth(own), worth(other)) ** 2, 1.0
+    value, half = float(means[0] - means[1]), student(groups - 1) * math.sqrt(variance)
     low, high = with_width(value, value - half, value + half, groups, (-limit, limit))
     return Estimate.of(value, low, high, n, source)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from analysis.arrays import Values
-from analysis.classification import confusion
+from analysis.arrays import Values, encode, sums
+from analysis.rates import relative
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,19 @@ class ClassScore:
     f1: float
 
 
-def class_scores(truth: Values, predicted: Values) -> dict[Any, ClassScore]:
-    """For each class that is true of some row."""
-    table = confusion(truth, predicted)
-    scores = {}
-    for at, (name, row) in enumerate(zip(table.classes, table.counts, strict=True)):
-        hits, support, said = row[at], sum(row), sum(other[at] for other in table.counts)
-        if support:
-            f1 = 2 * hits / (support + said)
-            scores[name] = ClassScore(support, hits / max(said, 1), hits / support, f1)
-    return scores
+def class_scores(
+    truth: Values, predicted: Values, weights: Values | None = None
+) -> dict[Any, ClassScore]:
+    """For each class that is true of some row. `support` counts those, whatever they weigh."""
+    codes, classes = encode([*truth, *predicted])
+    true, guessed, w = codes[: len(truth)], codes[len(truth) :], relative(weights, len(truth))
+    columns = ((true, None), (true, w * (true == guessed)), (true, w), (guessed, w))
+    totals = (sums(*column, len(classes)).tolist() for column in columns)
+    return {
+        name: ClassScore(int(rows), hits / (said or 1), hits / real, 2 * hits / (real + said))
+        for name, rows, hits, real, said in zip(classes, *totals, strict=True)
+        if rows
+    }
 
 
 def macro(scores: Mapping[Any, ClassScore], measure: str = "f1") -> float:

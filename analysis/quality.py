@@ -38,6 +38,8 @@ class Conduct:
     """The standard deviation of that share."""
     checks: int
     checks_passed: int
+    evenness: float = 1.0
+    """What the compared votes are worth, as a share of their number, given their weights."""
 
 
 def flags(crowd: Sequence[Conduct]) -> list[list[str]]:
@@ -95,7 +97,9 @@ def _disagreeing(one: Conduct, typical: float | None, spread: float) -> str:
     if one.agreement is None or typical is None or one.compared < MIN_VOTES:
         return ""
     # Where nearly everyone is unanimous the spread is 0, and one slip would count as proof.
-    by_chance = -NormalDist().inv_cdf(CHANCE) * max(spread, 0.25) / one.compared**0.5
+    by_chance = (
+        -NormalDist().inv_cdf(CHANCE) * max(spread, 0.25) / (one.compared * one.evenness) ** 0.5
+    )
     if typical - one.agreement > max(GAP, by_chance):
         return f"{_AGREES} {one.agreement:.0%} of the time; {typical:.0%} is typical."
     return ""

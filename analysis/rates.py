@@ -98,7 +98,7 @@ def relative(weights: Values | None, n: int) -> Floats:
     """Weights with a mean of 1."""
     if weights is None or not n or np.ptp(weights) == 0:
         return np.ones(n)
-    return np.asarray(weights / np.mean(weights), dtype=float)
+    return np.asarray(np.divide(weights, np.mean(weights)), dtype=float)
 
 
 def worth(weights: Floats) -> float:

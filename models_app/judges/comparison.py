@@ -8,6 +8,7 @@ from math import inf
 from statistics import fmean
 from typing import Any
 
+from analysis.arrays import Values
 from analysis.classification import classification_scores
 from analysis.estimate import Estimate, Source
 from analysis.rates import mean, rate
@@ -44,12 +45,16 @@ class Axis:
         verdicts: Sequence[Answer | None],
         clusters: Sequence[Any],
         source: Source = "people",
+        weights: Values | None = None,
     ) -> "Comparison":
-        """The three have a row for each item. `source` is that of the labels."""
+        """The three have a row for each item. `source` is that of the labels.
+
+        `weights` are the inverses of the items' chances of having a label, where those differ.
+        """
         both = enumerate(zip(labels, verdicts, strict=True))
         read = ((row, self.read(label, said)) for row, (label, said) in both if label and said)
         pairs = {row: pair for row, pair in read if None not in pair}
-        return Comparison(self, pairs, clusters, source)
+        return Comparison(self, pairs, clusters, source, weights)
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,7 @@ class Comparison:
     """By row, for the items on which both have an opinion."""
     clusters: Sequence[Any]
     source: Source
+    weights: Values | None = None
 
     @cached_property
     def differing(self) -> list[int]:
@@ -74,7 +80,13 @@ class Comparison:
 
     @cached_property
     def agreement(self) -> Estimate:
-        return rate(self.agreed, self.own_clusters, source=self.source, empty=self.axis.empty)
+        return rate(
+            self.agreed,
+            self.own_clusters,
+            weights=self.own_weights,
+            source=self.source,
+            empty=self.axis.empty,
+        )
 
     def on(self, rows: Iterable[int]) -> "Comparison":
         return replace(self, pairs={row: self.pairs[row] for row in rows})
@@ -95,15 +107,18 @@ class Comparison:
 
     def class_scores(self) -> dict[str, Estimate]:
         """`accuracy`, `macro_f1` and `weighted_f1`."""
-        return classification_scores(self.people, self.judge, self.own_clusters, source=self.source)
+        return classification_scores(
+            self.people, self.judge, self.own_clusters, weights=self.own_weights, source=self.source
+        )
 
     def errors(self) -> dict[str, Estimate]:
         """Of numbers: the judge's `mse`, and the `constant_guess_mse` that it has to beat."""
-        constant = [fmean(self.people or [0])] * len(self.pairs)
+        constant = [fmean(self.people or [0], self.own_weights or None)] * len(self.pairs)
         return {
             name: mean(
                 [(true - guess) ** 2 for true, guess in zip(self.people, guesses, strict=True)],
                 self.own_clusters,
+                weights=self.own_weights,
                 source=self.source,
                 empty=self.axis.empty,
                 within=(0, inf),
@@ -123,6 +138,10 @@ class Comparison:
     def own_clusters(self) -> list[Any]:
         return [self.clusters[row] for row in self.pairs]
 
+    @property
+    def own_weights(self) -> list[float]:
+        return [1 if self.weights is None else self.weights[row] for row in self.pairs]
+
 
 def compare(
     task: Task,
@@ -130,9 +149,13 @@ def compare(
     verdicts: Sequence[Answer | None],
     clusters: Sequence[Any],
     source: Source = "people",
+    weights: Values | None = None,
 ) -> dict[str, Comparison]:
     """By the name of each question but free text."""
-    return {axis.name: axis.against(labels, verdicts, clusters, source) for axis in axes_of(task)}
+    return {
+        axis.name: axis.against(labels, verdicts, clusters, source, weights)
+        for axis in axes_of(task)
+    }
 
 
 def axes_of(task: Task) -> list[Axis]:

@@ -7,6 +7,7 @@ sampling, 1998), so a sample can be stopped, read or enlarged at any point.
 
 import numpy as np
 from django.db import connection
+from django.db.models import Exists, OuterRef
 
 from analysis.arrays import Floats, Ints
 from analysis.chances import priorities
@@ -29,7 +30,9 @@ def judge_of(study: Study, batch: int | None) -> Run | None:
     """The judge in use, where it has been through every item of the batch."""
     run = Run.objects.in_use(study)
     items = study.items.filter(kind=Item.Kind.ITEM, batch=batch)
-    unseen = run is None or items.exclude(pk__in=run.predictions.values("item")).exists()
+    unseen = (
+        run is None or items.exclude(Exists(run.predictions.filter(item=OuterRef("pk")))).exists()
+    )
     return None if unseen else run
 
 

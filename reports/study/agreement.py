@@ -1,5 +1,6 @@
 """How far a study's annotators agree on each axis of their votes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from analysis.arrays import Bools, Ints, encode, sums
 from analysis.distances import Level as MeasuredLevel
 from analysis.estimate import Estimate
 from analysis.figures.charts import heatmap
+from analysis.rates import rate
 from analysis.votes import Votes
 from annotation.tasks.base import Answer
 from annotation.tasks.questions import Level
@@ -19,6 +21,8 @@ from reports.study.data import StudyData
 from reports.study.results import Part, Results
 
 TWO_VOTES = "A third vote is asked for only on a split, so unanimity is not reported."
+RARE = "Where one label has nearly all votes, alpha and kappa are low even if raw agreement is high."
+MOST_SHARES = 20
 LEVELS = {"set": "sets, by MASI", "grouping": "pairs of answers"}
 
 
@@ -78,14 +82,16 @@ def agreement_part(results: Results, axes: Sequence[Axis]) -> Part:
     for axis in axes:
         on_axis = AxisVotes(data, axis)
         votes, places = on_axis.on(data.rows)
-        clusters = data.clusters[places]
-        figures = agreement(votes, on_axis.level, clusters, source=data.source)
+        clusters, weights = data.clusters[places], data.weights[places]
+        figures = agreement(votes, on_axis.level, clusters, weights=weights, source=data.source)
         if data.study.third_vote_on_split:
             figures["unanimity"] = Estimate.undefined(TWO_VOTES)
-        pairs = _named(data, pairwise_cohen(votes, clusters, source=data.source))
+        pairs = _named(data, pairwise_cohen(votes, clusters, weights=weights, source=data.source))
+        shares = _shares(results, axis, votes, places)
         found[axis.name] = {name: figure.as_json() for name, figure in figures.items()} | {
             "level": axis.level,
             "cohen_kappa": [pair.as_json() for pair in pairs],
+            "label_shares": {name: share.as_json() for name, share in shares.items()},
         }
         split = np.unique(places[sums(votes.tally()[0], size=len(places)) > 1])
         rows.append(
@@ -93,6 +99,7 @@ def agreement_part(results: Results, axes: Sequence[Axis]) -> Part:
                 f"{axis.title} ({LEVELS.get(axis.level, axis.level)})",
                 figures["raw"],
                 cell(figures["alpha"], percent=False),
+                _commonest(shares),
                 cell(figures["fleiss_kappa"], percent=False),
                 figures["unanimity"],
                 cell(len(split), link=results.links.to(split, "Split votes", axis.title)),
@@ -103,11 +110,41 @@ def agreement_part(results: Results, axes: Sequence[Axis]) -> Part:
     if not len(data.vote_rows) or not axes:
         blocks = [text("There are no votes on a choice or a scale to agree on yet.", muted=True)]
     else:
-        columns = ["Question", "Raw", "Krippendorff’s alpha", "Fleiss’ kappa", "Unanimous", "Split"]
-        blocks = [table(f"Agreement among {results.by('people')}", columns, rows)]
+        columns = ["Question", "Raw", "Krippendorff’s alpha", "Shares of the votes"]
+        columns += ["Fleiss’ kappa", "Unanimous", "Split"]
+        blocks = [table(f"Agreement among {results.by('people')}", columns, rows, note=RARE)]
     if pairs_drawn:
         blocks.append(section("Each pair of the busiest annotators", pairs_drawn, folded=True))
     return Part({"agreement": found}, [section("Agreement", blocks)])
+
+
+def _shares(results: Results, axis: Axis, votes: Votes, places: Ints) -> dict[str, Estimate]:
+    """Each of the commonest labels' share of the votes. A set's choices count one by one."""
+    data, rows = results.data, places[votes.items]
+    holders: dict[Any, list[int]] = defaultdict(list)
+    for code, label in enumerate(votes.label_names):
+        for one in label if isinstance(label, frozenset) else [label]:
+            holders[one].append(code)
+    weights = data.weights[rows]
+    totals = sums(votes.labels, weights, len(votes.label_names))
+    common = sorted(holders, key=lambda one: (-totals[holders[one]].sum(), str(one)))
+    asked = [q for q in data.study.task_type.questions if q.name == axis.name]
+    titles: dict[Any, str] = {o.value: o.title for q in asked for o in q.options}
+    yes, no = ("Same", "Different") if axis.level == "grouping" else ("Yes", "No")
+    return {
+        (yes if one else no) if isinstance(one, bool) else titles.get(one, str(one)): rate(
+            np.isin(votes.labels, holders[one]),
+            data.clusters[rows],
+            weights=weights,
+            source=data.source,
+        )
+        for one in (common[:MOST_SHARES] if len(rows) else ())
+    }
+
+
+def _commonest(shares: dict[str, Estimate]) -> str:
+    shown = [f"{name} {share.value:.0%}" for name, share in shares.items() if share.value]
+    return ", ".join(shown[:4]) + ", …" * (len(shown) > 4)
 
 
 def _named(data: StudyData, pairs: list[PairAgreement]) -> list[PairAgreement]:

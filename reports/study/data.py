@@ -148,7 +148,7 @@ class StudyData:
 
     @cached_property
     def weights(self) -> Floats:
-        """How many items each one with a vote stands for, in figures of agreement. Others 0."""
+        """How many items each one with a vote stands for, in figures of agreement."""
         return weights_by_batch(self.priorities, self.batches, self.started | self.judged)
 
     @cached_property

@@ -1,7 +1,8 @@
 """The three ways to estimate a measure for a group of items, and which of them to quote."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -100,7 +101,10 @@ class Estimator:
         if any(len(side.part.left_out) for side in sides):
             sides = [self._side(rows) for rows in self._shared(*(side.rows for side in sides))]
         found = self._sources(sides, Estimate.undefined(NO_MODEL))
-        found["people"] = self._people_apart(measure, sides)
+        parts = [side.part for side in sides]
+        found["people"] = self._either_way(
+            measure, sides, partial(self._apart, source=self.data.source, parts=parts)
+        )
         if not np.isnan(measure.model.values).all():
             said = self._shared(*(rows[~np.isnan(measure.model.values[rows])] for rows in both))
             found["model"] = self._apart(measure.model, said, "model")
@@ -181,24 +185,16 @@ class Estimator:
         found = self.plain(measure, measure.people, part.judged, self.data.source, part)
         return either_way(found, len(part.waiting), measure, supposing)
 
-    def _apart(self, reading: Reading, sides: list[Ints], source: Source) -> Estimate:
-        """A difference of rows that all had the same chance."""
+    def _apart(
+        self, reading: Reading, sides: list[Ints], source: Source, parts: Sequence[Reach] = ()
+    ) -> Estimate:
         one, other = map(reading.known, sides)
         if not len(one) or not len(other):
             return Estimate.undefined(NOT_SHARED)
         values, clusters = reading.values, self.data.clusters
-        return difference(values[one], clusters[one], values[other], clusters[other], source=source)
-
-    def _people_apart(self, measure: Measure, sides: list[_Side]) -> Estimate:
-        if not all(len(measure.people.known(side.part.judged)) for side in sides):
-            return Estimate.undefined(NOT_SHARED)
-        if all(np.ptp(side.part.weights_of(side.part.rows)) < 1e-9 for side in sides):
-            return self._either_way(
-                measure,
-                sides,
-                lambda people, samples: self._apart(people, samples, self.data.source),
-            )
-        return self._fitted(measure, sides, self.data.source, guided=False)
+        weights = (parts[0].weights_of(one), parts[1].weights_of(other)) if parts else (None, None)
+        both = values[one], clusters[one], values[other], clusters[other]
+        return difference(*both, weights=weights, source=source)
 
     def _corrected(self, measure: Measure, sides: list[_Side], people: Estimate) -> Estimate:
         """A group with few labels, or that the judge has not seen, has people's figure."""
@@ -226,8 +222,7 @@ class Estimator:
             weights, clusters = side.part.weights_of(side.rows), self.data.clusters[side.rows]
             if unlike_the_rest(guesses, weights, clusters):
                 return Estimate.undefined(NOT_RANDOM)
-        source: Source = "simulated" if self.data.study.simulated else "corrected"
-        return self._fitted(measure, sides, source, guided=True)
+        return self._fitted(measure, sides)
 
     def _guessed(self, values: Floats, rows: Ints, ends: tuple[float, float] = (0, 1)) -> Floats:
         """Every label counts, but not what the judge says of the clusters that it was tuned on.
@@ -238,24 +233,21 @@ class Estimator:
         missed = np.isnan(own) | self.randomness.shown[rows]
         return np.where(missed, 0.5 if missed.all() else own[~missed].mean(), own).clip(0, 1)
 
-    def _fitted(
-        self, measure: Measure, sides: list[_Side], source: Source, *, guided: bool
-    ) -> Estimate:
-        """One side's weighted figure, or two sides' difference, `guided` by the judge or not."""
+    def _fitted(self, measure: Measure, sides: list[_Side]) -> Estimate:
+        """One side's corrected figure, or two sides' difference."""
+        source: Source = "simulated" if self.data.study.simulated else "corrected"
         (low, high), chances = measure.ends, measure.chances
 
         def fitted(people: Reading, side: _Side, sample: Ints) -> Fit:
-            rows = side.rows if guided else sample
+            rows = side.rows
             # A tie leaves the denominator, and the correction allows for which items tend to tie.
             return fit(
-                self._guessed(chances.values, rows, measure.ends) * guided,
+                self._guessed(chances.values, rows, measure.ends),
                 (people.values[rows] - low) / (high - low),
                 self.data.clusters[rows],
                 side.part.weights_of(rows) * np.isin(rows, sample),
                 np.isin(rows, people.known(sample)) * 1.0,
-                self._guessed(chances.among, rows)
-                if guided and chances.among is not None
-                else None,
+                self._guessed(chances.among, rows) if chances.among is not None else None,
                 worst=0.5 if measure.scale else 1,
             )
 

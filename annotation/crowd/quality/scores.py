@@ -13,9 +13,11 @@ import orjson
 from analysis.aggregation import dawid_skene, majority
 from analysis.errors import InputError
 from analysis.quality import Conduct, flags, suspects
+from analysis.rates import worth
 from analysis.votes import Votes
 from annotation.models import Item, Study
 from annotation.queue import sql
+from annotation.queue.weights import Weights, item_weights
 from annotation.tasks.base import Answer, Task
 from annotation.tasks.questions import Question
 
@@ -37,23 +39,30 @@ class _Record:
     votes: list[Cast] = field(default_factory=list)
     others: list[list[int]] = field(default_factory=list)
     agreements: list[float] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+    """Of the items in `agreements`."""
     checks: list[bool] = field(default_factory=list)
 
 
 def score_study(study: Study) -> dict[str, Any]:
     """`score_votes` on the votes of the study's present phase."""
     checks = study.items.filter(kind=Item.Kind.CHECK).values_list("pk", "check_answer")
-    return score_votes(study.task_type, *_load(study), dict(checks))
+    return score_votes(study.task_type, *_load(study), dict(checks), item_weights(study))
 
 
 def score_votes(
-    task: Task, votes: list[Cast], answers: list[Answer], known: Mapping[int, Any]
+    task: Task,
+    votes: list[Cast],
+    answers: list[Answer],
+    known: Mapping[int, Any],
+    weights: Weights | None = None,
 ) -> dict[str, Any]:
     """As JSON: `annotators`, by id, and `dawid_skene`, a comparison for each nominal question.
 
     `known` has the checks' answers. Excluded annotators are scored, but nobody is compared with
-    them.
+    them. Agreement and accuracy are weighted, since a sample may have favoured hard items.
     """
+    weight = weights or Weights()
     # A count follows from its grouping, so the two are one question.
     questions = sum(question.kind not in ("text", "count") for question in task.questions) or 1
 
@@ -79,6 +88,7 @@ def score_votes(
             record.votes.append(vote)
             if others := [other.answer for other in by_item[vote.item] if other is not vote]:
                 record.others.append(others)
+                record.weights.append(weight[vote.item])
                 record.agreements.append(fmean([alike(vote.answer, other) for other in others]))
         return records, [_conduct(record, words) for record in records.values()]
 
@@ -88,7 +98,7 @@ def score_votes(
     if ignored := suspects(dict(zip(records, conducts, strict=True))):
         records, conducts = score(ignored)
     models = [
-        _compare(question, *found)
+        _compare(question, *found, weight)
         for question in task.questions
         if (found := _nominal(question, votes, answers))
     ]
@@ -149,10 +159,11 @@ def _conduct(record: _Record, words: Callable[[int], str]) -> Conduct:
         top_share=count / max(len(record.votes), 1),
         others_top_share=fmean(theirs) if theirs else None,
         compared=len(record.agreements),
-        agreement=fmean(record.agreements) if record.agreements else None,
+        agreement=fmean(record.agreements, record.weights) if record.agreements else None,
         agreement_spread=_spread(record.agreements),
         checks=len(record.checks),
         checks_passed=sum(record.checks),
+        evenness=worth(np.array(record.weights or [1.0])) / (len(record.weights) or 1),
     )
 
 
@@ -177,10 +188,12 @@ def _nominal(
     return table, dict(zip(labels, values, strict=True))
 
 
-def _compare(question: Question, table: Votes, values: dict[str, Any]) -> dict[str, Any]:
+def _compare(
+    question: Question, table: Votes, values: dict[str, Any], weight: Weights
+) -> dict[str, Any]:
     summary: dict[str, Any] = {"question": question.title, "items": len(table.item_names)}
     try:
-        model = dawid_skene(table)
+        model = dawid_skene(table, weights=[weight[item] for item in table.item_names])
     except InputError as error:
         return {"accuracy": {}, "summary": summary | {"reason": str(error)}}
 

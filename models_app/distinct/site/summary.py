@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from analysis.estimate import Estimate, Source
 from analysis.paired import paired_difference
 from analysis.rates import mean, rate
+from annotation.queue.weights import item_weights
 from annotation.tasks.distinct import Distinct
 from models_app.distinct.verdicts import is_several
 from models_app.judges.comparison import compare
@@ -25,6 +26,7 @@ class Counted(NamedTuple):
     model: float
     people: float | None
     answers: int
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,13 @@ def summarise(run: Run) -> Summary:
     stored = (
         run.findings.standing()
         .order_by()
-        .values_list("bot", "cluster", "distinct", "item__label", "clusters")
+        .values_list("bot", "cluster", "distinct", "item__label", "clusters", "item")
     )
-    rows = [Counted(*row[:3], (row[3] or {}).get("count"), len(row[4])) for row in stored]
+    weight = item_weights(run.study)
+    rows = [
+        Counted(*row[:3], (row[3] or {}).get("count"), len(row[4]), weight[row[5]])
+        for row in stored
+    ]
     people = source_of(run.study)
     by_bot = defaultdict(list)
     for row in rows:
@@ -91,14 +97,23 @@ def summarise(run: Run) -> Summary:
 def _figures(bot: str | None, rows: Sequence[Counted], source: Source) -> BotFigures:
     clusters, counts = [row.cluster for row in rows], [row.model for row in rows]
     labels, verdicts = [{"count": row.people} for row in rows], [{"count": n} for n in counts]
-    voted = compare(Distinct(), labels, verdicts, clusters, source)["count"]
+    voted = compare(Distinct(), labels, verdicts, clusters, source, [row.weight for row in rows])[
+        "count"
+    ]
     scale = (1, max((row.answers for row in rows), default=1))
     return BotFigures(
         bot,
         len(rows),
         mean(counts, clusters, source="model", within=scale),
         rate(list(map(is_several, counts)), clusters, source="model"),
-        mean(voted.people, voted.own_clusters, source=source, empty=NO_VOTES, within=scale),
+        mean(
+            voted.people,
+            voted.own_clusters,
+            weights=voted.own_weights,
+            source=source,
+            empty=NO_VOTES,
+            within=scale,
+        ),
         **voted.errors(),
     )
 

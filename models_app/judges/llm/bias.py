@@ -19,6 +19,7 @@ def pair_biases(
     picks: Sequence[Sequence[str | None]],
     people: Sequence[str | None],
     clusters: Sequence[Hashable] | None = None,
+    weights: Sequence[float] | None = None,
 ) -> dict[str, Estimate]:
     """`picks` has each pair's pick with A shown first, then B first. Both name the stored side.
 
@@ -45,16 +46,21 @@ def pair_biases(
     def within(rows: dict[int, float] | dict[int, bool]) -> list[Hashable]:
         return [at if clusters is None else clusters[at] for at in rows]
 
-    def share(rows: dict[int, float], empty: str) -> Estimate:
-        return mean([*rows.values()], within(rows), source="model", empty=empty, within=(0, 1))
+    def share(rows: dict[int, float], empty: str, w: list[float] | None = None) -> Estimate:
+        return mean(
+            [*rows.values()], within(rows), weights=w, source="model", empty=empty, within=(0, 1)
+        )
 
     judged, labelled, shared = [*by_judge.values()], [*by_people.values()], within(by_people)
+    own = [weights[at] if weights else 1 for at in by_people]
     return {
         "flips": rate([*flips.values()], within(flips), source="model", empty=NO_PAIRS),
         "first_shown": share(first_shown, NO_SIDE),
-        "longer_by_judge": share(by_judge, NOT_SHARED),
-        "longer_by_people": rate(labelled, shared, empty=NOT_SHARED),
-        "longer_beyond_people": paired_difference(judged, labelled, shared, source="model")
+        "longer_by_judge": share(by_judge, NOT_SHARED, own),
+        "longer_by_people": rate(labelled, shared, weights=own, empty=NOT_SHARED),
+        "longer_beyond_people": paired_difference(
+            judged, labelled, shared, weights=own, source="model"
+        )
         if shared
         else Estimate.undefined(NOT_SHARED),
     }

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from analysis.estimate import Source
 from annotation.models import Study, Vote
+from annotation.queue.weights import item_weights
 from annotation.tasks.base import Answer
 from annotation.tasks.compare import Compare
 from models_app.judges.comparison import Comparison, compare
@@ -36,7 +37,9 @@ def compared(study: Study, rows: list[dict[str, Any]]) -> dict[str, Comparison]:
     """Of rows from `beside_labels`."""
     columns = ([row[name] for row in rows] for name in ("item__label", "answer", "item__cluster"))
     labels, verdicts, clusters = columns
-    return compare(study.task_type, labels, verdicts, clusters, source_of(study))
+    weight = item_weights(study)
+    weights = [weight[row["item"]] for row in rows]
+    return compare(study.task_type, labels, verdicts, clusters, source_of(study), weights)
 
 
 def beside_labels(predictions: QuerySet[Prediction]) -> list[dict[str, Any]]:
@@ -61,13 +64,15 @@ def biases(run: Run) -> dict[str, Any]:
 
     def compute() -> dict[str, Any]:
         given = predictions_of(run).filter(answer__isnull=False).order_by("item__rank")
-        columns = ("item__data", "item__label", "item__cluster", "answer", "values")
+        columns = ("item", "item__data", "item__label", "item__cluster", "answer", "values")
         rows = list(given.values(*columns)[:MOST_LABELS])
+        weight = item_weights(run.study)
         found = pair_biases(
             [row["item__data"] for row in rows],
             [row["values"].get("picks") or [row["answer"].get("choice")] * 2 for row in rows],
             [(row["item__label"] or {}).get("choice") for row in rows],
             [row["item__cluster"] for row in rows],
+            [weight[row["item"]] for row in rows],
         )
         both_ways = any("picks" in row["values"] for row in rows)
         return {n: each.as_json() for n, each in found.items() if both_ways or "longer" in n}

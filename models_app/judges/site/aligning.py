@@ -136,6 +136,12 @@ def _compute(earlier: Run, run: Run) -> dict[str, Any]:
 def _change(before: Comparison, after: Comparison) -> dict[str, Any]:
     rows = [row for row in after.pairs if row in before.pairs]
     before, after = before.on(rows), after.on(rows)
-    change = paired_difference(after.agreed, before.agreed, after.own_clusters, source=after.source)
+    change = paired_difference(
+        after.agreed,
+        before.agreed,
+        after.own_clusters,
+        weights=after.own_weights,
+        source=after.source,
+    )
     figures = {"before": before.agreement, "after": after.agreement, "change": change}
     return {name: figure.as_json() for name, figure in figures.items()}

@@ -6,6 +6,7 @@ from typing import Any
 
 from analysis.classification import confusion
 from analysis.per_class import class_scores, macro
+from annotation.queue.weights import Weights, item_weights
 from annotation.tasks.base import Answer
 from annotation.tasks.topic import Topic
 from annotation.taxonomy import OTHER, Taxonomy
@@ -14,7 +15,7 @@ from models_app.judges.site.agreement import cached
 from models_app.judges.site.items import answered
 from models_app.models import Run
 from models_app.topics.site import runs
-from models_app.topics.site.references import LabelSet, References, read_labels, run_labels
+from models_app.topics.site.references import PEOPLE, LabelSet, References, read_labels, run_labels
 
 THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 MOST_MODELS = 6
@@ -36,9 +37,13 @@ def _compute(run: Run, reference: LabelSet) -> dict[str, Any] | None:
     cluster_of = dict(answered(study).values_list("pk", "cluster"))
     clusters = [cluster_of.get(item) for item in truth]
 
+    # A column or another model has labels on all items, and people may have only a sample.
+    weight = item_weights(study) if reference.key == PEOPLE else Weights()
+    weights = [weight[item] for item in truth]
+
     def against(said: Mapping[int, Answer]) -> dict[str, Comparison]:
         verdicts = [said.get(item) for item in truth]
-        return compare(task, list(truth.values()), verdicts, clusters, reference.source)
+        return compare(task, list(truth.values()), verdicts, clusters, reference.source, weights)
 
     finished = Run.objects.finished(study, runs.KIND).exclude(pk=run.pk)
     rivals = [other for other in finished[: MOST_MODELS - 1] if f"run:{other.pk}" != reference.key]
@@ -52,20 +57,23 @@ def _compute(run: Run, reference: LabelSet) -> dict[str, Any] | None:
         "items": len(truth),
         "outside_taxonomy": len(shared) - len(truth),
         "models": [_row(run, own), *(_row(one, against(run_labels(one))) for one in rivals)],
-        "topics": {k: asdict(v) for k, v in class_scores(topics.people, topics.judge).items()},
+        "topics": {
+            k: asdict(v)
+            for k, v in class_scores(topics.people, topics.judge, topics.own_weights).items()
+        },
         "subtopic_accuracy": {
             topic: below.recall(*(node for node in under if under[node] == topic)).as_json()
             for topic in dict.fromkeys(under.values())
         },
         "confusion": asdict(confusion(topics.people, topics.judge)),
-        "f1_by_threshold": _by_threshold(run, truth, task.taxonomy),
+        "f1_by_threshold": _by_threshold(run, truth, task.taxonomy, weight),
     }
 
 
 def _row(run: Run, compared: dict[str, Comparison]) -> dict[str, Any]:
     topics = compared["topic"]
     estimates = topics.class_scores() | {"subtopic_accuracy": compared["subtopic"].agreement}
-    classes = class_scores(topics.people, topics.judge) if topics.pairs else {}
+    classes = class_scores(topics.people, topics.judge, topics.own_weights) if topics.pairs else {}
     return {
         "run": run.pk,
         "title": runs.title_of(run),
@@ -75,7 +83,9 @@ def _row(run: Run, compared: dict[str, Comparison]) -> dict[str, Any]:
     }
 
 
-def _by_threshold(run: Run, truth: Mapping[int, Answer], taxonomy: Taxonomy) -> list[Any]:
+def _by_threshold(
+    run: Run, truth: Mapping[int, Answer], taxonomy: Taxonomy, weight: Weights
+) -> list[Any]:
     """Each topic's F1 if the best topic had to reach a score, or else become `other`."""
     ids = {topic.name: topic.id for topic in taxonomy.topics}
     rows = run.predictions.values_list("item", "values__topic_scores").iterator()
@@ -85,9 +95,9 @@ def _by_threshold(run: Run, truth: Mapping[int, Answer], taxonomy: Taxonomy) -> 
         if item in truth
     }
     true = [truth[item]["topic"] for item in best]
-    results = []
+    results, weights = [], [weight[item] for item in best]
     for threshold in THRESHOLDS:
         said = [topic if score >= threshold else OTHER for score, topic in best.values()]
-        f1 = {topic: score.f1 for topic, score in class_scores(true, said).items()}
+        f1 = {topic: score.f1 for topic, score in class_scores(true, said, weights).items()}
         results.append({"threshold": threshold, "f1": f1})
     return results

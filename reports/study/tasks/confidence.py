@@ -71,8 +71,10 @@ class ConfidenceReport(TaskReport):
         labels = [None if math.isnan(one) else {"sure": bool(one)} for one in sure]
         verdicts, clusters = results.judgements.verdicts.rows(), data.clusters.tolist()
         return {
-            "correct": CORRECT.against(data.labels.rows(), verdicts, clusters, data.source),
-            "confident": axis.against(labels, verdicts, clusters, data.source),
+            "correct": CORRECT.against(
+                data.labels.rows(), verdicts, clusters, data.source, data.weights
+            ),
+            "confident": axis.against(labels, verdicts, clusters, data.source, data.weights),
         }
 
     def axes(self) -> list[Axis]:
@@ -230,9 +232,11 @@ def _calibration(results: Results) -> Part:
             continue
         p, y, clusters = chances.values[known], truth.values[known], data.clusters[known]
         judge = "model" if source == "model" else data.source
-        own = calibration.calibration_scores(p, y, clusters, source=judge)
-        base = calibration.calibration_scores(np.full(len(y), y.mean()), y, clusters, source=judge)
-        floor = calibration.ece_noise_floor(p, draws=50)
+        w = None if source == "model" else data.weights[known]
+        usual = np.full(len(y), np.average(y, weights=w))
+        own = calibration.calibration_scores(p, y, clusters, weights=w, source=judge)
+        base = calibration.calibration_scores(usual, y, clusters, weights=w, source=judge)
+        floor = calibration.ece_noise_floor(p, draws=50, weights=w)
         found[bot] = {name: score.as_json() for name, score in own.items()} | {
             "base_rate": {name: score.as_json() for name, score in base.items()},
             "ece_noise_floor": floor,
@@ -240,7 +244,7 @@ def _calibration(results: Results) -> Part:
         label = f"{bot}, judged by {results.by(source)}"
         rows.append([label, *(cell(own[name], percent=False) for name in shown), floor])
         rows.append(["Guessing its base rate", *(cell(base[n], percent=False) for n in shown), ""])
-        curve = calibration.accuracy_by_coverage(p, y, 10, source=judge)
+        curve = calibration.accuracy_by_coverage(p, y, 10, weights=w, source=judge)
         curves.append(Line(label, [share for share, _ in curve], [one for _, one in curve]))
     if not found:
         return Part()
