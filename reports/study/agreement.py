@@ -21,7 +21,9 @@ from reports.study.data import StudyData
 from reports.study.results import Part, Results
 
 TWO_VOTES = "A third vote is asked for only on a split, so unanimity is not reported."
-RARE = "Where one label has nearly all votes, alpha and kappa are low even if raw agreement is high."
+RARE = (
+    "Where one label has nearly all votes, alpha and kappa are low even if raw agreement is high."
+)
 MOST_SHARES = 20
 LEVELS = {"set": "sets, by MASI", "grouping": "pairs of answers"}
 

@@ -27,7 +27,7 @@ def first_batches(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotation", "0011_marks_and_comments"),
+        ("annotation", "0012_judged_against"),
     ]
 
     operations = [
