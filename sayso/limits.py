@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import is_valid_path
+from django.utils.translation import gettext
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
 
@@ -86,7 +87,8 @@ def rate_limit(get_response: View) -> View:
             allowance, client = by_address, hash(client_address(request))
         if (left := allowance.left(client)) < PLAIN:
             seconds = math.ceil((REFUSED - left) / allowance.rate)
-            return refuse(request, 429, f"Too many requests. Try again in {seconds} s.", seconds)
+            why = gettext("Too many requests. Try again in %(seconds)d s.") % {"seconds": seconds}
+            return refuse(request, 429, why, seconds)
         response = get_response(request)
         refused = response.status_code in (401, 403, 404)
         allowance.spend(client, PASSWORD if hashes_password else REFUSED if refused else PLAIN)

@@ -11,6 +11,9 @@ from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import get_language, gettext, gettext_noop
+
+from annotation.tasks.translation import ENGLISH
 
 View = Callable[[HttpRequest], HttpResponseBase]
 log = logging.getLogger(__name__)
@@ -20,8 +23,9 @@ def refuse(request: HttpRequest, status: int, message: str, retry_after: int = 0
     headers = {"Retry-After": str(retry_after)} if retry_after else {}
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status, headers=headers)
+    title = HTTPStatus(status).phrase if get_language() == ENGLISH else str(status)
     # Drawn without the request, so that it needs neither a session nor the database.
-    page = render_to_string("refused.html", {"title": HTTPStatus(status).phrase, "why": message})
+    page = render_to_string("refused.html", {"title": title, "why": message})
     return HttpResponse(page, status=status, headers=headers)
 
 
@@ -35,12 +39,13 @@ class Outages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, DataError) and re.search(r"NUL \(0x00\)|\\u0000", str(error)):
             # PostgreSQL can neither store nor look for one, so trying again would not help.
-            return refuse(request, 400, "Text cannot hold a NUL character.")
+            return refuse(request, 400, gettext("Text cannot hold a NUL character."))
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            cause = "The server's disk is full."
+            cause = gettext_noop("The server's disk is full.")
         elif isinstance(error, OperationalError | InterfaceError):
-            cause = "The database is unreachable, busy or out of disk space."
+            cause = gettext_noop("The database is unreachable, busy or out of disk space.")
         else:
             return None
         log.error("%s %s: %s", cause, type(error).__name__, error)
-        return refuse(request, 503, f"{cause} Please try again shortly.", 2)
+        advice = gettext("Please try again shortly.")
+        return refuse(request, 503, f"{gettext(cause)} {advice}", 2)

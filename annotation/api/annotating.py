@@ -7,13 +7,16 @@ from typing import Any
 import orjson
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.utils import translation
+from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods
 
 from analysis.errors import InputError
 from annotation.access import View
 from annotation.identity import annotator_of, bearer_token, voter_by_token
-from annotation.models import Annotator
+from annotation.journey.actions import work_after_finish
+from annotation.models import Annotator, Study
 from annotation.queue import releasing
 from annotation.queue.leasing import RETRY_AFTER, next_batch
 from annotation.queue.opaque import item_id_of, opaque_id, shuffle_seed
@@ -39,10 +42,15 @@ def _call(method: str) -> Callable[[Callable[..., Json]], View]:
             annotator = annotator_of(request, slug, voter_by_token)
             if annotator is None:
                 return _reply(401, {"detail": "Open your link to this study again."})
+            with translation.override(annotator.study.language):
+                return serve(request, annotator, **arguments)
+
+        def serve(request: HttpRequest, annotator: Annotator, **arguments: str) -> HttpResponse:
             if request.META.get("HTTP_X_ANNOTATOR", str(annotator.pk)) != str(annotator.pk):
-                return _reply(403, {"detail": "Somebody else has opened their link here."})
+                return _reply(403, {"detail": gettext("Somebody else has opened their link here.")})
             if annotator.stage != Annotator.Stage.QUALIFIED:
-                return _reply(403, {"detail": "Consent and the onboarding test come first."})
+                why = gettext("Consent and the onboarding test come first.")
+                return _reply(403, {"detail": why})
             try:
                 return _reply(200, function(annotator, _body(request), **arguments))
             except InputError as error:
@@ -67,9 +75,14 @@ def next_items(annotator: Annotator, body: Json) -> Json:
     study, have = annotator.study, body.get("have", [])
     if not isinstance(have, list) or not all(isinstance(one, str) for one in have):
         raise InputError("have must be a list of item ids.")
+    if not isinstance(resume := body.get("resume", True), bool):
+        raise InputError("resume must be true or false.")
     batch = next_batch(annotator, {item_id_of(study, one) or 0 for one in have})
+    if batch.reason == "left":
+        batch = work_after_finish(annotator, resume)
     items = [
         {**study.task_type.present(data, shuffle_seed(annotator, pk)), "id": opaque_id(study, pk)}
+        | ({"skipped_before": True} if pk in batch.skipped_before else {})
         for pk, data in batch.items
     ]
     reply: Json = {"items": items, "progress": _progress(annotator)}
@@ -106,7 +119,7 @@ def vote(annotator: Annotator, body: Json, item: str) -> Json:
 @_call("PUT")
 def skip(annotator: Annotator, body: Json, item: str) -> Json:
     releasing.skip(annotator, _item_id(annotator, item))
-    return {"saved": True}
+    return {"saved": True, "progress": _progress(annotator)}
 
 
 @_call("PUT")
@@ -115,7 +128,7 @@ def flag(annotator: Annotator, body: Json, item: str) -> Json:
     if not isinstance(reason, str):
         raise InputError("reason must be a text.")
     releasing.report_broken(annotator, _item_id(annotator, item), reason)
-    return {"saved": True}
+    return {"saved": True, "progress": _progress(annotator)}
 
 
 def _body(request: HttpRequest) -> Json:
@@ -149,4 +162,5 @@ def _progress(annotator: Annotator) -> Json:
         "limit": annotator.study.item_limit,
         "guidelines": annotator.study.guidelines_version,
         "earned": f"{annotator.earned:.2f}",
+        "closed": annotator.study.status == Study.Status.CLOSED,
     }

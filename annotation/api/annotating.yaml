@@ -20,9 +20,15 @@
                 description: >-
                   Ids to leave out. Once three or fewer of them lack a vote, the next batch
                   is leased early.
+              resume:
+                type: boolean
+                default: true
+                description: Whether someone who has finished takes up the work that there is.
     responses:
       "200":
-        description: Each item has an opaque id and the fields that its task shows.
+        description: >-
+          Each item has an opaque id and the fields that its task shows, and `skipped_before` when
+          it is offered for the second time.
         content:
           application/json:
             schema:
@@ -31,7 +37,7 @@
               properties:
                 items: {type: array, items: {type: object}}
                 progress: {type: object}
-                reason: {type: string, enum: [finished, all_held, paused, limit]}
+                reason: {type: string, enum: [finished, all_held, paused, limit, left]}
                 retry_after: {type: integer, description: "Seconds, with all_held."}
 /api/v1/studies/{slug}/items/{id}/vote:
   put:
@@ -81,7 +87,7 @@
     operationId: annotating_skip
     tags: [annotating]
     security: [{token: []}]
-    description: Pass an item on to others. This is not a vote.
+    description: Pass an item on to others, and take back a report of it. This is not a vote.
     responses:
       "200": {description: The item is back in the queue.}
 /api/v1/studies/{slug}/items/{id}/flag:

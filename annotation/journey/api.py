@@ -3,6 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import translation
+from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
@@ -14,17 +17,20 @@ from annotation.identity import annotator_of, bearer_token
 from annotation.journey import actions, onboarding
 from annotation.journey.steps import Step, ending_of, step_of
 from annotation.models import Annotator
+from annotation.tasks.translation import ENGLISH
 
 
 class StandingSerializer(serializers.Serializer[Any]):
     step = serializers.CharField(help_text="not_open, consent, onboarding, work or end")
+    language = serializers.CharField(help_text="The study's, which its texts are in.")
+    contact = serializers.CharField(required=False)
     content_warning = serializers.CharField(required=False)
     consent = serializers.CharField(required=False)
     guidelines = serializers.CharField(required=False)
     task = serializers.JSONField(required=False, help_text="Its fields and questions.")
     test = serializers.JSONField(required=False, help_text="items, attempt and edition.")
     misses = serializers.JSONField(required=False, help_text="Of the last attempt.")
-    ending = serializers.JSONField(required=False, help_text="outcome, code, onward and due.")
+    ending = serializers.JSONField(required=False, help_text="outcome, code, onward, due and why.")
 
 
 class ConsentSerializer(serializers.Serializer[Any]):
@@ -49,22 +55,28 @@ class _AnnotatorAPIView(APIView):
     def get_authenticate_header(self, request: Request) -> str:
         return "Bearer"
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with translation.override(ENGLISH):  # Puts it back after `initial`.
+            return super().dispatch(request, *args, **kwargs)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         # Never by cookie: nothing here checks for cross-site requests.
         annotator = annotator_of(request, kwargs["slug"]) if bearer_token(request) else None
         if annotator is None:
             raise AuthenticationFailed("Send an annotator’s token for this study.")
-        if self.steps and step_of(annotator) not in self.steps:
-            raise PermissionDenied(f"Your present step is {step_of(annotator)}.")
+        translation.activate(annotator.study.language)
+        if self.steps and (step := step_of(annotator)) not in self.steps:
+            raise PermissionDenied(gettext("Your present step is %(step)s.") % {"step": step})
         self.annotator = annotator
 
     def standing(self) -> Response:
         annotator, study = self.annotator, self.annotator.study
         step = step_of(annotator)
-        reply: dict[str, Any] = {"step": step}
+        reply: dict[str, Any] = {"step": step, "language": study.language}
         if step == "consent":
             reply |= {"content_warning": study.content_warning, "consent": study.consent}
+            reply["contact"] = study.contact
         if step in ("onboarding", "work"):
             reply |= {"guidelines": study.guidelines, "task": study.translated_task.describe()}
         if step == "onboarding":

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
+from django.db.models import Q
+
 from annotation.crowd.money import from_cents
 from annotation.crowd.pay.account import Account, account_of
 from annotation.crowd.shared_links.actions import return_address
 from annotation.models import Annotator, Lease, Study, Submission
+from annotation.queue.leasing import prospect_of
 
 Stage = Annotator.Stage
 Step = Literal["not_open", "consent", "onboarding", "work", "end"]
@@ -25,6 +28,8 @@ class Ending:
     """Where the crowd platform takes the code."""
     due: str = ""
     """What a bonus will pay, where Prolific's reward cannot."""
+    why: str = ""
+    """Why there is no work: the study is `closed`, is `empty`, or is `done` for them."""
 
 
 def step_of(annotator: Annotator) -> Step:
@@ -37,6 +42,9 @@ def step_of(annotator: Annotator) -> Step:
         return "end"
     if status == Study.Status.DRAFT:
         return "not_open"
+    # Nobody reads a form and takes a test for nothing. This step lasts until there is work.
+    if prospect_of(annotator) == "none":
+        return "end"
     return "consent" if annotator.stage == Stage.NEW else "onboarding"
 
 
@@ -48,7 +56,8 @@ def share_of(annotator: Annotator) -> int:
 
 def skipped_too_many(annotator: Annotator) -> bool:
     """Whether it is by their own doing if the items run out before their share is done."""
-    passed = annotator.leases.filter(state__in=(Lease.State.SKIPPED, Lease.State.BROKEN))
+    ended = (Lease.State.SKIPPED, Lease.State.BROKEN)
+    passed = annotator.leases.filter(Q(state__in=ended) | Q(last_offer=True))
     return passed.count() * ANSWERS_FOR_A_SKIP > annotator.votes_cast
 
 
@@ -68,7 +77,14 @@ def ending_of(annotator: Annotator) -> Ending:
             outcome, code = "completed", study.completion_code
         case _:
             outcome, code = "no_work", study.no_work_code
-    return Ending(outcome, code, return_address(annotator).replace("{code}", quote(code, safe="")))
+    onward = return_address(annotator).replace("{code}", quote(code, safe=""))
+    return Ending(outcome, code, onward, why=_why_no_work(study) if outcome == "no_work" else "")
+
+
+def _why_no_work(study: Study) -> str:
+    if study.status == Study.Status.CLOSED:
+        return "closed"
+    return "done" if study.items.filter(target__gt=0).exists() else "empty"
 
 
 def _without_reward(account: Account) -> Ending | None:

@@ -6,6 +6,7 @@ import orjson
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -17,9 +18,9 @@ from annotation.journey import actions, onboarding
 from annotation.journey.frame import explained, frame_context, specimens
 from annotation.journey.guard import annotator_view
 from annotation.journey.steps import ending_of, share_of, skipped_too_many, step_of
-from annotation.models import Annotator, Role, Study
-from annotation.pages.helpers import errors_to
+from annotation.models import Annotator, Lease, Role, Study
 from annotation.pages.older import Facts, check_shown
+from annotation.queue.leasing import prospect_of
 
 
 @never_cache
@@ -44,7 +45,7 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
         case "not_open":
             return _page(request, "not_open", annotator)
         case "consent":
-            return _page(request, "consent", annotator, answer=_answer(annotator))
+            return _consent_page(request, annotator)
         case "onboarding":
             return _page(
                 request,
@@ -55,6 +56,7 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
                 edition=onboarding.edition(study),
                 attempt=len(annotator.onboarding_attempts) + 1,
                 misses=_misses(annotator),
+                prospect=prospect_of(annotator),
             )
         case "work":
             frame = frame_context(
@@ -67,6 +69,8 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
                 and any(attempt["answers"] for attempt in annotator.onboarding_attempts),
             )
             return _page(request, "work", annotator, **frame)
+        case "end" if annotator.stage == Annotator.Stage.WITHDRAWN:
+            return redirect("withdraw", study.slug)
         case "end":
             return _page(
                 request,
@@ -75,6 +79,7 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
                 ending=ending_of(annotator),
                 earned_cents=account_of(annotator).earned_cents,
                 may_return=actions.may_return(annotator),
+                more_work=actions.has_more_work(annotator),
                 misses=_misses(annotator),
             )
 
@@ -82,17 +87,26 @@ def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 @annotator_view("consent", "end")
 def consent(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method == "POST":
-        with errors_to(request):
+        try:
             check_shown(request, _answer(annotator))
+        except InputError:
+            messages.error(request, gettext("Nothing was done, because that page was out of date."))
+        else:
             actions.answer_consent(annotator, request.POST.get("agree") == "yes")
     elif annotator.stage == Annotator.Stage.DECLINED and actions.may_return(annotator):
-        return _page(request, "consent", annotator, answer=_answer(annotator))
+        return _consent_page(request, annotator)
     return redirect("annotate", annotator.study.slug)
 
 
-@annotator_view("onboarding")
+@annotator_view("onboarding", "end")
 def take_test(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     study = annotator.study
+    # A test that was under way when the work ran out is still graded.
+    in_time = request.method == "POST" and study.status != Study.Status.CLOSED
+    if annotator.stage != Annotator.Stage.CONSENTED or not (
+        in_time or step_of(annotator) == "onboarding"
+    ):
+        return redirect("annotate", study.slug)
     if request.method != "POST":
         attempt, edition = len(annotator.onboarding_attempts) + 1, onboarding.edition(study)
         owner = f"{annotator.pseudonym}:{edition}:{attempt}"
@@ -105,17 +119,23 @@ def take_test(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     except InputError as error:
         messages.warning(request, str(error))
     except ValueError:
-        messages.warning(request, "Your answers did not arrive. That attempt does not count.")
+        messages.warning(
+            request, gettext("Your answers did not arrive. That attempt does not count.")
+        )
     return redirect("annotate", study.slug)
 
 
 @annotator_view("work")
 def finish(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    """Says first what finishing would mean: a code, or a break."""
     if request.method != "POST":
         return _page(
             request,
-            "break",
+            "finish" if actions.may_finish(annotator) else "break",
             annotator,
+            may_return=actions.may_return(annotator),
+            more_work=actions.has_more_work(annotator),
+            holding=annotator.leases.filter(state=Lease.State.HELD).exists(),
             share=share_of(annotator),
             skipped=skipped_too_many(annotator),
             due_cents=account_of(annotator).due_cents,
@@ -130,6 +150,11 @@ def finish(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 def resume(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     actions.resume(annotator)
     return redirect("annotate", annotator.study.slug)
+
+
+def _consent_page(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    prospect = prospect_of(annotator)
+    return _page(request, "consent", annotator, answer=_answer(annotator), prospect=prospect)
 
 
 def _answer(annotator: Annotator) -> Facts:

@@ -114,6 +114,11 @@ class Study(models.Model):
 
     consent = models.TextField("consent form", default=CONSENT, help_text="Markdown.")
     content_warning = models.TextField(blank=True, help_text="Shown before consent.")
+    contact = models.CharField(
+        max_length=300,
+        blank=True,
+        help_text="Where annotators can reach you about consent or pay, such as an email address.",
+    )
     guidelines = models.TextField(blank=True)
     guidelines_version = models.PositiveIntegerField(default=1)
     onboarding = models.JSONField(default=list, blank=True)

@@ -28,6 +28,8 @@ class Lease(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.HELD)
     note = models.TextField(blank=True)
     """Why the annotator thinks that the item is broken."""
+    last_offer = models.BooleanField(default=False, db_default=False)
+    """A skipped item is offered once more, and a reported one is not."""
     expires_at = models.DateTimeField()
 
     class Meta:

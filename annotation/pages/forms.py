@@ -57,7 +57,7 @@ SECTIONS = {
         "check_share",
         "marks_and_comments",
     ),
-    "Care for annotators": ("consent", "content_warning", "item_limit"),
+    "Care for annotators": ("consent", "content_warning", "contact", "item_limit"),
     "Pay": ("pay_per_vote", "hourly_rate", "currency"),
     "Codes": ("completion_code", "no_consent_code", "failed_onboarding_code", "no_work_code"),
 }

@@ -3,7 +3,8 @@
 Items with an open slot stand in one line, ordered by (turn, rank): started ones by when they
 were started, then fresh ones in the study's random order. Each annotator remembers how far
 along the line they have looked, so finding work costs the same however large the study is and
-however much of it they have done.
+however much of it they have done. Once the line has nothing for them, the items that they skipped
+are offered once more.
 """
 
 from collections.abc import Collection, Sequence
@@ -15,7 +16,7 @@ import orjson
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.models import Annotator, Study
+from annotation.models import Annotator, Lease, Study
 from annotation.models.items import FRESH
 from annotation.queue import sql
 from annotation.queue.recount import now_turn
@@ -31,14 +32,16 @@ ADDS_ITEMS = ("generate", "import")
 _SETTLING = 1_000_000
 """A turn is stamped before it commits, so the last second of the line is always read again."""
 
-Reason = Literal["finished", "all_held", "paused", "limit"]
+Reason = Literal["finished", "all_held", "paused", "limit", "left"]
+Prospect = Literal["free", "held", "skipped", "none"]
 
 # OFFSET keeps each of these one look-up an item. As a join, with statistics from before a burst of
 # votes, PostgreSQL would read all of an annotator's votes again for every item.
-_NEW_TO_THEM = """
+_UNANSWERED = """
     NOT EXISTS (SELECT 1 FROM annotation_vote v
                 WHERE v.item_id = i.id AND v.annotator_id = %s AND v.phase = %s
-                LIMIT 1 OFFSET 0)
+                LIMIT 1 OFFSET 0)"""
+_NEW_TO_THEM = f"""{_UNANSWERED}
     AND NOT EXISTS (SELECT 1 FROM annotation_lease l
                     WHERE l.item_id = i.id AND l.annotator_id = %s AND l.state <> 'expired'
                     LIMIT 1 OFFSET 0)"""
@@ -50,6 +53,7 @@ class Batch:
     """Each item's id and task fields."""
     reason: Reason | None = None
     """Why the annotator holds nothing."""
+    skipped_before: Collection[int] = ()
 
 
 def next_batch(annotator: Annotator, have: Collection[int] = ()) -> Batch:
@@ -67,18 +71,39 @@ def next_batch(annotator: Annotator, have: Collection[int] = ()) -> Batch:
         pass  # Others took every candidate first, so the line has moved on.
 
     held = sql.rows(
-        """SELECT i.id, i.data FROM annotation_lease l JOIN annotation_item i ON i.id = l.item_id
+        """SELECT i.id, i.data, l.last_offer
+           FROM annotation_lease l JOIN annotation_item i ON i.id = l.item_id
            WHERE l.annotator_id = %s AND l.state = 'held' ORDER BY l.id""",
         [annotator.pk],
     )
     if held and outcome == "limit":
         release(annotator)
     elif held:
-        return Batch([(id, orjson.loads(data)) for id, data in held if id not in have])
+        items = [(id, orjson.loads(data)) for id, data, _ in held if id not in have]
+        return Batch(items, skipped_before={id for id, _, again in held if again})
     if outcome != "done":
         return Batch(reason=outcome)
     more = _others_hold_work(annotator) or _items_are_coming(study)
     return Batch(reason="all_held" if more else "finished")
+
+
+def prospect_of(annotator: Annotator) -> Prospect:
+    """What work an open study would have for them, found without leasing any.
+
+    Items are `free` for them, `held` by others or still being made, or only those they `skipped`.
+    """
+    study = annotator.study
+    at_limit = study.item_limit is not None and annotator.votes_cast >= study.item_limit
+    if study.status == Study.Status.CLOSED or annotator.excluded or at_limit:
+        return "none"
+    expire_leases(study)
+    held = annotator.leases.filter(state=Lease.State.HELD)
+    seen = (annotator.seen_turn, annotator.seen_rank)
+    if held.filter(last_offer=False) or _line(annotator, seen, 1) or _line(annotator, (0, 0), 1):
+        return "free"
+    if held or _skipped(annotator, 1):
+        return "skipped"
+    return "held" if _others_hold_work(annotator) or _items_are_coming(study) else "none"
 
 
 def checks_in_batch(study: Study, done: int, checks_given: int, size: int) -> int:
@@ -103,7 +128,7 @@ def _try_leasing(annotator: Annotator, have: Collection[int]) -> Reason | Litera
     )
     held = [item_id for (item_id,) in renewed]
     if excluded or finished_at:
-        return "finished"
+        return "finished" if excluded else "left"
     if study.item_limit is not None and cast >= study.item_limit:
         return "limit"
     if study.status != Study.Status.OPEN:
@@ -118,29 +143,34 @@ def _try_leasing(annotator: Annotator, have: Collection[int]) -> Reason | Litera
 
     checks = _checks(annotator, checks_in_batch(study, cast + len(held), checks_given, size))
     ids: list[int] = []
+    last_offer = False
     if size > len(checks):
         settled = (now_turn() - _SETTLING, 0)
         # Reading from the start before giving up makes the remembered place a mere short cut.
         line = _line(annotator, seen, size - len(checks)) or _line(
             annotator, (0, 0), size - len(checks)
         )
-        if not line:
+        if line:
+            wanted, seen = [item_id for item_id, _, _ in line], list(min(line[-1][1:], settled))
+        else:
+            wanted, checks, last_offer = [] if held else _skipped(annotator, size), [], True
+        if not wanted:
             return "done"
-        ids = _take([item_id for item_id, _, _ in line])
+        ids = _take(wanted)
         if not ids:
             return "beaten"
-        seen = list(min(line[-1][1:], settled))
 
     for check in checks:
         ids.insert(hash((study.seed, annotator.pk, check)) % (len(ids) + 1), check)
-    leases = ", ".join(["(%s, %s, %s, %s, 'held', '', %s)"] * len(ids))
+    leases = ", ".join(["(%s, %s, %s, %s, 'held', '', %s, %s)"] * len(ids))
     sql.rows(
         f"""INSERT INTO annotation_lease
-               (study_id, item_id, annotator_id, phase, state, note, expires_at)
+               (study_id, item_id, annotator_id, phase, state, note, expires_at, last_offer)
            VALUES {leases}
            ON CONFLICT (item_id, annotator_id) DO UPDATE
-           SET phase = excluded.phase, state = 'held', expires_at = excluded.expires_at""",
-        [value for pk in ids for value in (study.pk, pk, annotator.pk, study.phase, expiry)],
+           SET phase = excluded.phase, state = 'held', expires_at = excluded.expires_at,
+               last_offer = excluded.last_offer""",
+        [v for pk in ids for v in (study.pk, pk, annotator.pk, study.phase, expiry, last_offer)],
     )
     sql.rows(
         """UPDATE annotation_annotator
@@ -158,6 +188,17 @@ def _line(annotator: Annotator, after: Sequence[int], count: int) -> list[tuple[
             ORDER BY i.turn, i.rank LIMIT %s""",
         [annotator.study_id, *after, *_them(annotator), count],
     )
+
+
+def _skipped(annotator: Annotator, count: int) -> list[int]:
+    found = sql.rows(
+        f"""SELECT i.id FROM annotation_lease l JOIN annotation_item i ON i.id = l.item_id
+            WHERE l.annotator_id = %s AND l.state = 'skipped' AND NOT l.last_offer
+              AND i.open_slots > 0 AND {_UNANSWERED}
+            ORDER BY l.id LIMIT %s""",
+        [annotator.pk, annotator.pk, annotator.study.phase, count],
+    )
+    return [item_id for (item_id,) in found]
 
 
 def _take(ids: Sequence[int]) -> list[int]:

@@ -61,8 +61,9 @@ def stuck_items(study: Study) -> QuerySet[Item]:
     if study.item_limit is not None:
         able = able.filter(votes_cast__lt=study.item_limit)
     theirs = {"item": OuterRef(OuterRef("pk")), "annotator": OuterRef("pk")}
+    may_come_again = Q(state=Lease.State.EXPIRED) | Q(state=Lease.State.SKIPPED, last_offer=False)
     free = able.filter(
         ~Exists(Vote.objects.filter(**theirs, phase=study.phase)),
-        ~Exists(Lease.objects.filter(**theirs).exclude(state=Lease.State.EXPIRED)),
+        ~Exists(Lease.objects.filter(**theirs).exclude(may_come_again)),
     )
     return study.items.filter(~Exists(free), open_slots__gt=0, turn__lt=FRESH)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from analysis.errors import InputError
 from annotation.models import Annotator, Lease, Study
@@ -12,6 +13,13 @@ from annotation.queue import sql
 from annotation.queue.recount import recount
 
 MAX_NOTE = 2000
+_ENDINGS: dict[str, str] = {
+    # A second offer that got no reply leaves the item skipped, and can be made again.
+    Lease.State.EXPIRED: """state = CASE WHEN last_offer THEN 'skipped' ELSE 'expired' END,
+                            last_offer = false""",
+    Lease.State.SKIPPED: "state = 'skipped'",
+    Lease.State.BROKEN: "state = 'broken', last_offer = true",
+}
 
 
 def lock_annotator(annotator: Annotator) -> None:
@@ -50,8 +58,8 @@ def release_unwanted(study: Study) -> None:
 
 
 def skip(annotator: Annotator, item_id: int) -> None:
-    """Pass an item on to others. It is not offered to this annotator again."""
-    _end(annotator, "item_id = %s AND state <> 'broken'", [item_id], Lease.State.SKIPPED)
+    """Pass an item on to others, and take back any report of it."""
+    _end(annotator, "item_id = %s", [item_id], Lease.State.SKIPPED)
 
 
 def report_broken(annotator: Annotator, item_id: int, note: str) -> None:
@@ -60,7 +68,7 @@ def report_broken(annotator: Annotator, item_id: int, note: str) -> None:
         raise InputError(f"reason must be a text of at most {MAX_NOTE:,} characters.")
     if not _end(annotator, "item_id = %s", [item_id], Lease.State.BROKEN, note):
         raise InputError(
-            "Only an item that you were given, and have not answered, can be reported."
+            gettext("Only an item that you were given, and have not answered, can be reported.")
         )
 
 
@@ -70,9 +78,9 @@ def _end(
 ) -> bool:
     lock_annotator(annotator)
     ended = sql.rows(
-        f"""UPDATE annotation_lease SET state = %s, note = %s
+        f"""UPDATE annotation_lease SET {_ENDINGS[state]}, note = %s
             WHERE annotator_id = %s AND {condition} RETURNING item_id""",
-        [str(state), note, annotator.pk, *params],
+        [note, annotator.pk, *params],
     )
     recount(annotator.study, (item_id for (item_id,) in ended))
     return bool(ended)

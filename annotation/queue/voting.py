@@ -9,9 +9,9 @@ import orjson
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext, ngettext, pgettext
 
 from analysis.errors import InputError
-from analysis.words import counted
 from annotation.models import Annotator, EarlierVote, Study, Vote
 from annotation.queue import sql
 from annotation.queue.opaque import shuffle_seed
@@ -27,7 +27,7 @@ class NotTheirsError(InputError):
     """The item was never given to this annotator."""
 
     def __init__(self) -> None:
-        super().__init__("There is no such item among those given to you.")
+        super().__init__(gettext("There is no such item among those given to you."))
 
 
 class ClosedError(InputError):
@@ -79,8 +79,12 @@ def cast_vote(
     [item], task = items, study.task_type
     data = orjson.loads(item.data)
     seed = shuffle_seed(annotator, item_id)
-    cleaned = task.restore(task.clean_answer(answer, data), data, seed)
-    notes = clean_notes(task, data, marks, comment, seed)
+    try:
+        cleaned = task.restore(task.clean_answer(answer, data), data, seed)
+        notes = clean_notes(task, data, marks, comment, seed)
+    except InputError as error:
+        unfit = pgettext("why an answer does not fit the questions, in English", "%(fault)s")
+        raise InputError(unfit % {"fault": error}) from error
     if lease:
         [(phase,)] = lease
         barred = "after_close" if study.status == Study.Status.CLOSED else ""
@@ -105,7 +109,12 @@ def cast_vote(
         )
     elif study.item_limit is not None and votes_cast > study.item_limit:
         # A skipped or expired item can still be answered, after another was given in its place.
-        raise InputError(f"You have answered your share of {counted(study.item_limit, 'item')}.")
+        done = ngettext(
+            "You have answered your share of %(count)d item.",
+            "You have answered your share of %(count)d items.",
+            study.item_limit,
+        )
+        raise InputError(done % {"count": study.item_limit})
     recount_locked(study, items)
     return Receipt(revision or 0, votes_cast)
 
@@ -129,7 +138,9 @@ def _correct(
     comment = vote.comment if notes.comment is None else notes.comment
     if (answer, marks, comment) != (vote.answer, vote.marks, vote.comment):
         if study.status == Study.Status.CLOSED:
-            raise ClosedError("The study has closed, so this vote can no longer be changed.")
+            raise ClosedError(
+                gettext("The study has closed, so this vote can no longer be changed.")
+            )
         EarlierVote.objects.create(
             vote=vote,
             answer=vote.answer,

@@ -10,7 +10,8 @@ from annotation.tasks.registry import get_task, task_types
 SETTINGS = (
     *("name", "description", "language", "config", "phase"),
     *("votes_per_item", "third_vote_on_split", "batch_size", "lease_minutes", "marks_and_comments"),
-    *("item_limit", "check_share", "consent", "content_warning", "guidelines", "onboarding"),
+    *("item_limit", "check_share", "consent", "content_warning", "contact"),
+    *("guidelines", "onboarding"),
     *("completion_code", "no_consent_code", "failed_onboarding_code", "no_work_code"),
     *("pay_per_vote", "hourly_rate", "currency"),
 )

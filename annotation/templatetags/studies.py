@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.utils.formats import number_format
 
 from annotation.access import role_in
 from annotation.crowd.money import from_cents
@@ -81,4 +82,4 @@ def percent(share: float | None) -> str:
 
 @register.filter
 def money(cents: int) -> str:
-    return f"{from_cents(cents):,}"
+    return number_format(from_cents(cents), 2, force_grouping=True)

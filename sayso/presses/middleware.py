@@ -25,6 +25,7 @@ from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.urls import is_valid_path
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext, gettext_noop
 
 from annotation.pages.older import FIELD
 from sayso.presses.models import Press
@@ -34,7 +35,7 @@ REMEMBERED = timedelta(days=14)
 ABANDONED = timedelta(minutes=2)  # With no reply by then, its process has died.
 DOUBLE_CLICK = timedelta(seconds=10)
 PATIENCE = 20  # Seconds that a request waits for the one before it.
-REPEATED = "That form had been sent already, so nothing was done again."
+REPEATED = gettext_noop("That form had been sent already, so nothing was done again.")
 
 
 def once(get_response: View) -> View:
@@ -65,7 +66,9 @@ def _answer(request: HttpRequest, get_response: View) -> HttpResponseBase:
         if first := Press.objects.filter(pk=press.pk, reply__isnull=False).first():
             return _replay(request, first, key)
         if time.monotonic() > deadline:
-            why = "It is still busy with a form that was sent before. Reload this page in a moment."
+            why = gettext(
+                "It is still busy with a form that was sent before. Reload this page in a moment."
+            )
             return refuse(request, 409, why)
         time.sleep(0.1)
     response, acted = _run(request, get_response)
@@ -153,11 +156,11 @@ def _replay(request: HttpRequest, first: Press, key: bytes) -> HttpResponse:
     for name, before in about["sender"].items():
         after = response.cookies[name].value if name in response.cookies else before
         if request.COOKIES.get(name) not in (before, after):
-            return refuse(request, 403, REPEATED)
+            return refuse(request, 403, gettext(REPEATED))
     if "Location" in headers and timezone.now() - first.made_at > DOUBLE_CLICK:
         # By now, "Saved" might stand above a page that shows something else.
         notices = CookieStorage(request)
-        notices.add(messages.INFO, REPEATED)
+        notices.add(messages.INFO, gettext(REPEATED))
         notices.update(response)
     return response
 

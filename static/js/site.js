@@ -1,5 +1,7 @@
 // Small behaviours that any page asks for with a data attribute.
 
+import { gettext } from "./annotate/words.js";
+
 const phone = matchMedia("(max-width: 56rem)");
 
 // The side navigation is open in the markup, so that it works without scripts.
@@ -40,6 +42,6 @@ document.addEventListener("click", (event) => {
   button.dataset.label ??= button.textContent;
   const copied = copy(button.dataset.copy || button.parentElement.querySelector("code").textContent, button);
   button.focus();
-  button.textContent = copied ? "Copied" : "Could not copy";
+  button.textContent = copied ? gettext("Copied") : gettext("Could not copy");
   setTimeout(() => (button.textContent = button.dataset.label), 2000);
 });

@@ -1,5 +1,7 @@
 """Storing an annotator's message."""
 
+from django.utils.translation import gettext
+
 from analysis.errors import InputError
 from annotation.models import Annotator, Feedback
 
@@ -7,8 +9,10 @@ MAX_MESSAGES = 50
 
 
 def leave_feedback(annotator: Annotator, text: str) -> None:
-    if annotator.stage == Annotator.Stage.WITHDRAWN:
-        raise InputError("You have withdrawn, so nothing more is stored about you.")
+    """Open to someone who has withdrawn too, since it may be their only way to claim their pay."""
     if annotator.feedback.count() >= MAX_MESSAGES:
-        raise InputError(f"You have sent {MAX_MESSAGES} messages, which is the limit.")
+        raise InputError(
+            gettext("You have sent %(count)d messages, which is the limit.")
+            % {"count": MAX_MESSAGES}
+        )
     Feedback.objects.get_or_create(annotator=annotator, text=text)

@@ -1,6 +1,7 @@
 """Letting in someone whom Prolific sends."""
 
 from django.db import transaction
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.errors import InputError
 from annotation.actions.annotators import Invitation, readmit
@@ -11,8 +12,8 @@ from annotation.crowd.prolific.work import follow_if_due
 from annotation.crowd.shared_links.actions import TurnedAwayError, admit, check_door
 from annotation.models import Annotator, Entrance, ProlificStudy, Submission
 
-_NOT_YOURS = "Prolific does not know this visit. Open the study again from Prolific."
-_NO_ANSWER = "We could not reach Prolific."
+_NOT_YOURS = gettext_lazy("Prolific does not know this visit. Open the study again from Prolific.")
+_NO_ANSWER = gettext_lazy("We could not reach Prolific.")
 
 
 def arrive(entrance: Entrance, participant: str, study_id: str, session: str) -> Invitation:
@@ -22,7 +23,9 @@ def arrive(entrance: Entrance, participant: str, study_id: str, session: str) ->
     nothing, so the link's cap and rate apply, and a participant gets one visit.
     """
     if not all(REMOTE_ID.fullmatch(one) for one in (participant, study_id, session)):
-        raise TurnedAwayError("This link lacks your Prolific id. Open it from Prolific.", 400)
+        raise TurnedAwayError(
+            gettext("This link lacks your Prolific id. Open it from Prolific."), 400
+        )
     study = entrance.study
     known = study.submissions.filter(remote_id=session, annotator__isnull=False).first()
     if known and known.annotator:
@@ -44,7 +47,7 @@ def arrive(entrance: Entrance, participant: str, study_id: str, session: str) ->
             Annotator.objects.filter(pk=before.pk).update(finished_at=None)
             invitation = readmit(before)
         elif theirs.exists():
-            raise TurnedAwayError("You have taken part in this study already.")
+            raise TurnedAwayError(gettext("You have taken part in this study already."))
         else:
             invitation = admit(entrance, participant, vouched_for=verified)
         Submission.objects.update_or_create(
@@ -78,4 +81,4 @@ def _verify(entrance: Entrance, participant: str, study_id: str, session: str) -
     if remote.get("participant") != participant or not remote.get("study_id") == study_id == ours:
         raise TurnedAwayError(_NOT_YOURS)
     if remote.get("status") not in ("RESERVED", "ACTIVE"):
-        raise TurnedAwayError("Your place in this study has ended on Prolific.")
+        raise TurnedAwayError(gettext("Your place in this study has ended on Prolific."))

@@ -8,9 +8,10 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from analysis.errors import InputError
 from annotation.access import signed_in, study_for, study_view
 from annotation.crowd.quality import review
-from annotation.crowd.quality.checks import check_from_item
+from annotation.crowd.quality.checks import check_from_item, remove_check
 from annotation.design.forms import answer_fields
 from annotation.models import Adjudication, Item, Lease, Role, Study
 from annotation.pages.helpers import errors_to, page_of
@@ -24,7 +25,10 @@ class DecisionForm(forms.Form):
         super().__init__(*args)
         self.questions = answer_fields(item.study.task_type, item.label or {})
         self.fields |= {f"answer-{name}": field for name, field in self.questions.items()}
-        self.fields["note"] = forms.CharField(max_length=2000, required=False)
+        note = Adjudication.objects.filter(item=item).values_list("note", flat=True).first()
+        self.fields["note"] = forms.CharField(
+            max_length=2000, required=False, initial=note, widget=forms.Textarea({"rows": 1})
+        )
 
     def answer(self) -> dict[str, Any]:
         return {name: self.cleaned_data[f"answer-{name}"] for name in self.questions}
@@ -85,7 +89,7 @@ def _facts(item: Item) -> Facts:
 @transaction.atomic
 def _act(request: HttpRequest, found: Item, action: str, form: DecisionForm) -> None:
     user = signed_in(request)
-    if action in ("check", "aside", "keep"):
+    if action in ("check", "aside", "keep", "remove"):
         study_for(user, found.study.slug, Role.OWNER)
     # Locked, so that no vote arrives between the check and the decision.
     check_shown(request, _facts(found.study.items.select_for_update(no_key=True).get(pk=found.pk)))
@@ -96,8 +100,16 @@ def _act(request: HttpRequest, found: Item, action: str, form: DecisionForm) -> 
         messages.info(request, f"A copy of this item is {'now' if added else 'already'} a check.")
     elif action == "undo":
         review.undo_adjudication(found, user)
+    elif action == "remove":
+        remove_check(get_object_or_404(found.study.items, pk=found.pk, kind=Item.Kind.CHECK), user)
+        messages.success(request, "The check is removed. Answers to it count against nobody.")
     elif action in ("aside", "keep"):
         review.set_aside(found, action == "aside", user)
     else:
         vote = get_object_or_404(found.votes, pk=action[:15] if action.isdecimal() else 0)
-        review.adjudicate(found, vote.answer, user)
+        note = form.fields["note"]
+        try:
+            text = note.clean(request.POST.get("note", note.initial))
+        except forms.ValidationError as error:
+            raise InputError(f"Note: {error.messages[0]}") from error
+        review.adjudicate(found, vote.answer, user, text)

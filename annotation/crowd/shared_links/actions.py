@@ -8,6 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.translation import gettext
 
 from analysis.errors import InputError
 from annotation.actions.annotators import Invitation, readmit
@@ -25,9 +27,14 @@ class TurnedAwayError(Exception):
     """Why somebody cannot come in, in words for them, with an HTTP status."""
 
     def __init__(
-        self, message: str, status: int = 403, *, passing: bool = False, started: bool = False
+        self,
+        message: str | Promise,
+        status: int = 403,
+        *,
+        passing: bool = False,
+        started: bool = False,
     ) -> None:
-        super().__init__(message)
+        super().__init__(str(message))
         self.status, self.passing, self.started = status, passing, started
 
 
@@ -61,12 +68,19 @@ def check_door(entrance: Entrance) -> None:
     """Raises TurnedAwayError if a newcomer has no business going through consent and the test."""
     study = entrance.study
     if not entrance.active or study.status == Study.Status.CLOSED:
-        raise TurnedAwayError("This study takes no more people.")
+        raise TurnedAwayError(gettext("This study takes no more people."))
     if study.status != Study.Status.OPEN:
-        raise TurnedAwayError("This study is not open just now.", passing=True)
+        raise TurnedAwayError(gettext("This study is not open just now."), passing=True)
     held = study.leases.filter(state=Lease.State.HELD, item__kind=Item.Kind.ITEM)
     if not study.items.filter(open_slots__gt=0).exists() and not held.exists():
-        raise TurnedAwayError("Every item in this study has been judged.")
+        if not study.items.filter(target__gt=0).exists():
+            raise TurnedAwayError(gettext("This study has no items yet."), passing=True)
+        raise TurnedAwayError(gettext("Every item in this study has been judged."))
+
+
+def check_cap(entrance: Entrance) -> None:
+    if entrance.study.annotators.filter(origin=entrance.kind).count() >= entrance.cap:
+        raise TurnedAwayError(gettext("All the places in this study are taken."))
 
 
 @transaction.atomic
@@ -75,14 +89,13 @@ def admit(entrance: Entrance, name: str, *, vouched_for: bool = False) -> Invita
     lock(entrance)
     study = entrance.study
     if is_taken(study, name):
-        raise TurnedAwayError("You have started this study already.", started=True)
-    arrived = study.annotators.filter(origin=entrance.kind)
+        raise TurnedAwayError(gettext("You have started this study already."), started=True)
     if not vouched_for:
-        if arrived.count() >= entrance.cap:
-            raise TurnedAwayError("All the places in this study are taken.")
+        check_cap(entrance)
+        arrived = study.annotators.filter(origin=entrance.kind)
         recent = arrived.filter(created_at__gt=timezone.now() - timedelta(minutes=1))
         if recent.count() >= entrance.per_minute:
-            raise TurnedAwayError("Many people are arriving at once.", 429, passing=True)
+            raise TurnedAwayError(gettext("Many people are arriving at once."), 429, passing=True)
     annotator = Annotator.objects.create(
         study=study,
         name=name,

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.views.decorators.cache import never_cache
 
 from annotation.access import signed_in, study_view
@@ -11,6 +12,7 @@ from annotation.actions.annotators import Invitation, link_holders
 from annotation.crowd.prolific.arrival import arrive
 from annotation.crowd.shared_links.actions import (
     TurnedAwayError,
+    check_cap,
     check_door,
     link_of,
     set_entrance,
@@ -48,12 +50,12 @@ def open_link(request: HttpRequest, key: str) -> HttpResponse:
         return _bad_link(request)
     # Given out with the Start button, so that every press of it comes with the same secret.
     browser = request.COOKIES.get(BROWSER_COOKIE) or new_secret()
-    try:
-        response = _receive(
-            request, Visitor(entrance, browser, worker_id(request.GET.get("worker", "")))
-        )
-    except TurnedAwayError as why:
-        response = _turn_away(request, entrance, why)
+    with translation.override(entrance.study.language):
+        try:
+            worker = worker_id(request.GET.get("worker", ""))
+            response = _receive(request, Visitor(entrance, browser, worker))
+        except TurnedAwayError as why:
+            response = _turn_away(request, entrance, why)
     keep_secret(response, BROWSER_COOKIE, browser, request.path)
     return response
 
@@ -68,6 +70,7 @@ def _receive(request: HttpRequest, visitor: Visitor) -> HttpResponse:
         take_place(visitor)
     elif not visitor.has_place():
         check_door(visitor.entrance)
+        check_cap(visitor.entrance)
         context = {"study": study, "worker": visitor.worker, "shared": present is not None}
         return render(request, "crowd/welcome.html", context)
     return enter(study, visitor.token)
@@ -90,10 +93,11 @@ def from_prolific(request: HttpRequest, key: str) -> HttpResponse:
     if entrance is None:
         return _bad_link(request)
     given = (request.GET.get(name, "") for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"))
-    try:
-        return enter(entrance.study, arrive(entrance, *given).token)
-    except TurnedAwayError as why:
-        return _turn_away(request, entrance, why)
+    with translation.override(entrance.study.language):
+        try:
+            return enter(entrance.study, arrive(entrance, *given).token)
+        except TurnedAwayError as why:
+            return _turn_away(request, entrance, why)
 
 
 @study_view(Role.OWNER)

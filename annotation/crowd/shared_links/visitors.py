@@ -8,6 +8,7 @@ whichever reply the browser keeps, and workers who share a browser each have the
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from annotation.crowd.shared_links.actions import TurnedAwayError, admit, check_door, lock
 from annotation.models import Entrance
@@ -41,7 +42,7 @@ class Visitor:
 def worker_id(given: str) -> str:
     worker = " ".join(given.split())
     if len(worker) > MAX_WORKER_ID or not worker.isprintable():
-        raise TurnedAwayError("The worker id in this link is not valid.", 400)
+        raise TurnedAwayError(gettext("The worker id in this link is not valid."), 400)
     return worker
 
 

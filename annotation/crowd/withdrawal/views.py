@@ -6,8 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in, study_view
+from annotation.crowd.pay.account import account_of
+from annotation.crowd.prolific.submissions import PRESENT
 from annotation.crowd.withdrawal import actions
 from annotation.journey.guard import annotator_view
+from annotation.journey.steps import step_of
 from annotation.models import Annotator, Role, Study
 
 
@@ -15,9 +18,18 @@ from annotation.models import Annotator, Role, Study
 def withdraw(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if request.method == "POST" and request.POST.get("sure") == "yes":
         actions.erase(annotator)
-        annotator.refresh_from_db(fields=["stage"])
-    context = {"study": annotator.study, "annotator": annotator}
-    return render(request, "crowd/withdraw.html", context)
+        annotator.refresh_from_db(fields=["stage", "name"])
+    account = account_of(annotator)
+    context = {
+        "study": annotator.study,
+        "annotator": annotator,
+        "answers": annotator.votes.count(),
+        "account": account,
+        "to_return": any(one.status in PRESENT for one in account.submissions),
+        "working": step_of(annotator) == "work",
+    }
+    gone = annotator.stage == Annotator.Stage.WITHDRAWN
+    return render(request, f"crowd/{'withdrawn' if gone else 'withdraw'}.html", context)
 
 
 @require_POST

@@ -2,23 +2,42 @@
 
 import { openFrame, page } from "./frame.js";
 import { byId } from "./dom.js";
+import { showNotice } from "./status.js";
 import { tab } from "./storage.js";
+import { gettext } from "./words.js";
 
+const TIMEOUT_MS = 15_000;
 const { items } = page;
-const PLACE = `sayso:rehearsal:${page.owner}`;
-const answers = (page.owner && tab.get(PLACE)) || [];
-let at = answers.length;
+const PLACE = `sayso:rehearsed:${page.owner}`;
+const { answers = [], drafts = [], at: left = 0 } = (page.owner && tab.get(PLACE)) || {};
+let at = left;
 
-const frame = openFrame({ submit: advance, skip: () => advance(null), flag: () => advance(null), back: () => show(at - 1) });
+const frame = openFrame({ submit: advance, skip: () => advance(null), flag: () => advance(null), back: () => go(at - 1) });
 
 function advance(answer) {
   answers[at] = answer;
-  if (page.owner) tab.set(PLACE, answers);
-  show(at + 1);
+  go(at + 1);
 }
 
-function send(event) {
-  event.target.disabled = true;
+function go(index) {
+  keepPlace(index);
+  show(index);
+}
+
+function keepPlace(index) {
+  if (at < items.length) drafts[at] = frame.draft();
+  if (page.owner) tab.set(PLACE, { answers, drafts, at: index });
+}
+
+/** A form that cannot be sent would leave this page for the browser's own error page. */
+async function send({ target }) {
+  target.disabled = true;
+  const asked = fetch("/healthz", { cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const reached = await asked.then(({ ok }) => ok).catch(() => false);
+  const why = gettext("There is no connection to the study. Your answers are kept on this page: try again in a moment.");
+  showNotice("trouble", !reached && why);
+  target.disabled = reached;
+  if (!reached || !target.isConnected) return;
   byId("answers").value = JSON.stringify(answers);
   byId("answers").form.submit();
 }
@@ -26,19 +45,21 @@ function send(event) {
 function show(index) {
   at = index;
   const back = at > 0;
-  byId("count").textContent = `${Math.min(answers.length, items.length)} of ${items.length}`;
+  byId("count").textContent = gettext("{count} of {total}", { count: Math.min(answers.length, items.length), total: items.length });
   byId("share").value = answers.length;
   if (at < items.length) {
-    const caption = `${page.graded ? "Test item" : "Item"} ${at + 1} of ${items.length}`;
-    frame.show({ ...items[at], id: at }, { answer: answers[at], caption, back, skip: true, flag: true });
+    const place = { number: at + 1, total: items.length };
+    const caption = page.graded ? gettext("Test item {number} of {total}", place) : gettext("Item {number} of {total}", place);
+    frame.show({ ...items[at], id: at }, { answer: drafts[at], caption, back, skip: true, flag: true });
   } else if (page.graded) {
-    const text = "You can still go back and change an answer.";
-    frame.rest({ title: "That was the last item of the test", text, button: "Check my answers", onclick: send, back });
+    const text = gettext("You can still go back and change an answer.");
+    frame.rest({ title: gettext("That was the last item of the test"), text, button: gettext("Check my answers"), onclick: send, back });
   } else {
-    frame.rest({ title: "That was the last item of the preview", button: "See the last page", onclick: send, back });
+    frame.rest({ title: gettext("That was the last item of the preview"), button: gettext("See the last page"), onclick: send, back });
   }
 }
 
 // A page that the Back button restores would have its button still disabled.
 addEventListener("pageshow", (event) => event.persisted && show(at));
+addEventListener("pagehide", () => keepPlace(at));
 show(at);

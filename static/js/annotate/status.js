@@ -2,11 +2,12 @@
 
 import { page } from "./frame.js";
 import { byId, h } from "./dom.js";
+import { amount, gettext } from "./words.js";
 
 const CAUSES = {
-  "signed-out": "You are signed out. Open your link again in another tab.",
-  failed: "Something is going wrong on the study’s server.",
-  unreachable: "There is no connection to the study.",
+  "signed-out": gettext("You are signed out. Open your link again in another tab."),
+  failed: gettext("Something is going wrong on the study’s server."),
+  unreachable: gettext("There is no connection to the study."),
 };
 
 let votes = 0;
@@ -26,23 +27,26 @@ export function showNotice(name, text) {
 
 export function showSaving({ unsent, refused, trouble, fragile }) {
   const badge = byId("saving");
-  const settled = refused ? ["error", "Not saved"] : ["success", "Saved"];
-  const [look, text] = !unsent ? settled : trouble ? ["warning", `${unsent} not saved`] : ["", "Saving…"];
+  const settled = refused ? ["error", gettext("Not saved")] : ["success", gettext("Saved")];
+  const [look, text] = !unsent ? settled : trouble ? ["warning", gettext("{count} not saved", { count: unsent })] : ["", gettext("Saving…")];
   badge.className = `badge ${look}`;
   badge.hidden = !unsent && !votes && !refused;
   write(badge, badge.hidden ? "" : text);
 
   const cause = CAUSES[trouble];
-  const kept = fragile ? "Keep this tab open: your answers are" : "Your answers are kept on this device, and are";
-  showNotice("trouble", trouble && (unsent ? `${cause} ${kept} sent as soon as that is possible.` : cause));
+  const kept = fragile
+    ? gettext("Keep this tab open: your answers are sent as soon as that is possible.")
+    : gettext("Your answers are kept on this device, and are sent as soon as that is possible.");
+  showNotice("trouble", trouble && (unsent ? `${cause} ${kept}` : cause));
 }
 
 export function showProgress(progress) {
   // Replies can overtake each other.
   if (progress.votes < votes) return;
   votes = progress.votes;
-  write(byId("count"), progress.limit ? `${votes} of ${progress.limit}` : `${votes} done`);
+  const counts = { count: votes, total: progress.limit };
+  write(byId("count"), progress.limit ? gettext("{count} of {total}", counts) : gettext("{count} done", counts));
   byId("share")?.setAttribute("value", votes);
-  if (byId("earned")) write(byId("earned"), progress.earned);
-  if (progress.guidelines > page.guidelines) showNotice("guidelines", "The guidelines have changed. Reload this page, and read them again.");
+  if (byId("earned")) write(byId("earned"), amount(progress.earned));
+  if (progress.guidelines > page.guidelines) showNotice("guidelines", gettext("The guidelines have changed. Reload this page, and read them again."));
 }

@@ -4,8 +4,10 @@ import { backoff, caller } from "./api.js";
 import { openFrame, page } from "./frame.js";
 import { byId } from "./dom.js";
 import { openOutbox } from "./outbox.js";
+import { AGAIN, ELSEWHERE, FIRST, RESTS, revisited } from "./rests.js";
 import { showNotice, showProgress, showSaving, votesShown } from "./status.js";
 import { tab } from "./storage.js";
+import { gettext } from "./words.js";
 
 const LOW_WATER = 3;
 const UNDO_DEPTH = 30;
@@ -14,31 +16,16 @@ const PAUSED_SECONDS = 15;
 const READ_MS = 10_000;
 const PLACE = `sayso:place:${page.owner}`;
 
-const LAST = { text: "Thank you for your work.", button: "Get your completion code" };
-const RESTS = {
-  loading: { title: "Fetching items…" },
-  saving: { title: "Sending your answers…", text: "This page goes on by itself as soon as they are saved." },
-  finished: { title: "There are no more items for you", ...LAST },
-  limit: { title: "You have done your share", ...LAST },
-  all_held: {
-    title: "No item is free just now",
-    text: "Others hold the last ones, or more are being prepared. Any that come free will appear here by themselves. You can wait, or finish now.",
-  },
-  paused: { title: "This study is paused", text: "Items will appear here when it opens again. Your answers so far are saved." },
-};
-const ELSEWHERE = {
-  kept: "You had already answered an earlier item on another device or tab, and that answer stands. To replace it, go back with Undo and submit again.",
-  passed: "You have answered some items on another device or tab. This page has moved on past them.",
-};
-
 const place = tab.get(PLACE) ?? {};
-const done = place.done ?? []; // What undo goes back through: {item, kind, answer, revision, replaces, elsewhere}.
+const done = place.done ?? []; // What undo goes back through: {item, kind, answer, note, revision, replaces, elsewhere}.
 let todo = [];
-let revisiting = null;
-let draft = place.draft; // The half-made answer to the first item of `todo`: {id, answer}.
+let revisiting = done.find(({ item }) => item.id === place.revisiting) ?? null;
+const drafts = new Map(place.drafts); // Half-made answers and corrections, by item.
+let drafting = null; // The id of the item on show, until it is voted on.
+let closed = false;
 let reason = "loading";
 let showing = null;
-let leaving = false;
+let leaving = null; // What to do once every answer is saved.
 let refused = false;
 let toldAt = 0;
 const fetching = { busy: false, calls: [], trouble: null, failures: 0, timer: 0, renewedAt: 0, behind: false, answered: new Set() };
@@ -46,29 +33,29 @@ const fetching = { busy: false, calls: [], trouble: null, failures: 0, timer: 0,
 const call = caller(page);
 const frame = openFrame({
   submit: (answer, seconds) => settle("vote", { answer, seconds }),
-  skip: () => (revisiting?.kind === "vote" ? revisit(null) : settle("skip", {})),
-  flag: (text) => settle("flag", { reason: text }),
+  skip: () => (revisiting?.kind === "vote" ? (dropDraft(), revisit(null)) : settle("skip", {})),
+  flag: (text) => settle("flag", { reason: text || revisiting?.note || "" }),
   back: () => revisit(done.at(revisiting ? done.indexOf(revisiting) - 1 : -1)),
 });
 const outbox = openOutbox(page.owner, call, {
   change() {
-    if (leaving && !outbox.pending().length) return byId("finish-form").submit();
-    leaving &&= !outbox.trouble;
+    if (leaving && !outbox.pending().length) return leaving();
+    if (outbox.trouble) leaving = null;
     render();
   },
   saved({ progress, revision }, { id, kind, body }) {
     refused = kind === "vote" && revision !== body.revision && !body.replaces?.includes(revision);
     if (refused) keptOther(id, revision);
-    if (progress) showProgress(progress);
+    if (progress) hear(progress);
     if (progress?.limit && progress.votes >= progress.limit) [todo, reason] = [[], "limit"];
     render();
     refill();
   },
   refused(detail) {
     refused = true;
-    leaving = false;
-    showNotice("refused", `One answer was not saved. ${detail} If this repeats, reload the page.`);
-    refill();
+    leaving = null;
+    showNotice("refused", gettext("One answer was not saved. {why} If this repeats, reload the page.", { why: detail }));
+    refill(true); // The cause may be one that ends the work, such as the study's closing.
   },
   sentElsewhere: () => refill(true), // For the count, which only the server knows.
   answeredElsewhere(id) {
@@ -79,11 +66,16 @@ const outbox = openOutbox(page.owner, call, {
 
 function settle(kind, body) {
   const entry = revisiting ?? { item: todo.shift() };
+  // A skipped item that has come again has one place in the history, and none ahead.
+  const earlier = done.findIndex((one) => one !== entry && one.item.id === entry.item.id);
+  if (earlier >= 0) done.splice(earlier, 1);
+  todo = todo.filter((item) => item.id !== entry.item.id);
   if (!revisiting && done.push(entry) > UNDO_DEPTH) done.shift();
+  if (kind === "vote") dropDraft();
   // An answer replaces only what this page knows of, so a first answer replaces nothing.
   const replaces = revisiting ? [...(entry.replaces ?? []), entry.revision] : [];
   const revision = Math.max(Date.now(), Math.max(...replaces) + 1);
-  Object.assign(entry, { kind, answer: body.answer, revision, replaces, elsewhere: false });
+  Object.assign(entry, { kind, answer: body.answer, note: body.reason, revision, replaces, elsewhere: false });
   if (Date.now() - toldAt > READ_MS) showNotice("elsewhere", "");
   fetching.answered.add(entry.item.id);
   revisiting = null;
@@ -98,7 +90,14 @@ function keptOther(id, revision) {
   if (entry) Object.assign(entry, { replaces: [...(entry.replaces ?? []), revision], elsewhere: true });
   tell(ELSEWHERE.kept);
   fetching.behind = true;
-  leaving = false;
+  leaving = null;
+}
+
+/** Once the study has closed, nothing in hand is worth answering, and no vote can be changed. */
+function hear(progress) {
+  showProgress(progress);
+  closed = progress.closed;
+  if (closed) [todo, revisiting, reason] = [[], null, "finished"];
 }
 
 function tell(text) {
@@ -107,11 +106,20 @@ function tell(text) {
 }
 
 function keepDraft() {
-  if (!revisiting && todo.length) draft = { id: todo[0].id, answer: frame.draft() };
+  if (drafting) drafts.set(drafting, frame.draft());
+}
+
+function dropDraft() {
+  drafts.delete(drafting);
+  drafting = null;
+}
+
+function keepPlace() {
+  keepDraft();
+  tab.set(PLACE, { done, revisiting: revisiting?.item.id, drafts: [...drafts].slice(-2 * UNDO_DEPTH) });
 }
 
 function revisit(entry) {
-  keepDraft();
   revisiting = entry;
   render();
 }
@@ -131,7 +139,9 @@ async function refill(now = false) {
   // After a gap the items in hand may be answered or given to others, so the server lists them anew.
   const kept = stale ? [] : todo;
   fetching.answered = new Set(unsent);
-  const { data, trouble } = await call("POST", "next", { have: [...unsent, ...kept.map((item) => item.id)] });
+  const have = [...unsent, ...kept.map((item) => item.id)];
+  // A tab that was left open must not take back a Finish.
+  const { data, trouble } = await call("POST", "next", { have, resume: false });
   Object.assign(fetching, { busy: false, trouble, failures: trouble ? fetching.failures + 1 : 0 });
 
   let wait = trouble && backoff(fetching.failures);
@@ -145,7 +155,8 @@ async function refill(now = false) {
     const known = new Set([...fetching.answered, ...todo.map((item) => item.id)]);
     todo.push(...data.items.filter((item) => !known.has(item.id)));
     reason = data.reason ?? "loading";
-    showProgress(data.progress);
+    if (reason === "left") todo = [];
+    hear(data.progress);
     if (!todo.length && reason === "loading") wait = outbox.pending().length ? 1000 : 50;
     else if (reason === "all_held" || reason === "paused") wait = (data.retry_after ?? PAUSED_SECONDS) * 1000;
   }
@@ -165,7 +176,7 @@ function keepOnly(held, votedElsewhere) {
 
 /** Back from another window or device, where work may have gone on. */
 function catchUp() {
-  if (document.hidden) return;
+  if (document.hidden) return keepPlace(); // A phone may end a hidden tab with no other warning.
   fetching.renewedAt = 0;
   refill(Boolean(fetching.trouble));
 }
@@ -174,39 +185,42 @@ function render() {
   const unsent = outbox.pending().length;
   showSaving({ unsent, refused, trouble: (unsent && outbox.trouble) || fetching.trouble, fragile: outbox.fragile() });
 
-  const next = revisiting ?? todo[0] ?? RESTS[unsent ? "saving" : reason];
+  const ended = closed ? "closed" : reason === "finished" && !votesShown() ? "nothing" : reason;
+  const next = revisiting ?? todo[0] ?? RESTS[unsent ? "saving" : ended];
   if (next === showing) return;
+  keepDraft();
   showing = next;
-  const back = revisiting ? done.indexOf(revisiting) > 0 : done.length > 0;
-  byId("skip-label").textContent = revisiting?.kind === "vote" ? "Keep" : "Skip";
+  drafting = (revisiting?.item ?? todo[0])?.id;
+  const back = !closed && (revisiting ? done.indexOf(revisiting) > 0 : done.length > 0);
+  const answer = drafts.get(drafting) ?? revisiting?.answer;
+  byId("skip-label").textContent = revisiting?.kind === "vote" ? gettext("Keep") : gettext("Skip");
   if (revisiting) {
-    const did = { vote: "answered", skip: "skipped", flag: "reported" }[revisiting.kind];
-    const caption = revisiting.elsewhere
-      ? "Your answer from another device or tab stands. Submit to replace it with this one."
-      : `You ${did} this ${done.length - done.indexOf(revisiting) > 1 ? "earlier" : "last"}. Submit to change that.`;
-    frame.show(revisiting.item, { answer: revisiting.answer, caption, back, skip: true, flag: revisiting.kind !== "vote" });
+    const caption = revisited(revisiting, revisiting === done.at(-1));
+    frame.show(revisiting.item, { answer, caption, back, skip: true, flag: revisiting.kind !== "vote" });
   } else if (todo.length) {
-    const caption = page.passed && !done.length ? "You passed the test. From here on, the items are real." : "";
-    frame.show(next, { answer: draft?.id === next.id ? draft.answer : null, caption, back, skip: true, flag: true });
+    const caption = next.skipped_before ? AGAIN : page.passed && !done.length ? FIRST : "";
+    frame.show(next, { answer, caption, back, skip: true, flag: true });
   } else {
-    frame.rest({ ...next, back, button: next.button, onclick: finish });
+    frame.rest({ ...next, back, onclick: () => leave(() => finishForm.submit()) });
   }
 }
 
-function finish(event) {
-  event.preventDefault();
-  leaving = true;
+function leave(how) {
+  leaving = how;
   outbox.flush();
 }
 
-byId("finish-form").addEventListener("submit", finish);
+const finishForm = byId("finish-form");
+// With work in hand, Finish leads to a page that says what it would mean, and asks.
+finishForm.addEventListener("submit", (event) => {
+  event.preventDefault();
+  leave(() => location.assign(finishForm.action));
+});
+addEventListener("pageshow", () => (leaving = null)); // The Back button brings this page back as it was.
 addEventListener("online", () => fetching.trouble && refill(true));
 addEventListener("focus", catchUp);
 document.addEventListener("visibilitychange", catchUp);
-addEventListener("pagehide", () => {
-  keepDraft();
-  tab.set(PLACE, { done, draft });
-});
+addEventListener("pagehide", keepPlace);
 addEventListener("beforeunload", (event) => {
   if (outbox.fragile() || (outbox.trouble && outbox.pending().length)) event.preventDefault();
 });

@@ -1,6 +1,7 @@
 // Sorts answers into groups by key, tap or drag. A key puts the current answer into its group.
 
 import { h, keyCap, KEYS } from "../annotate/dom.js";
+import { gettext, ngettext } from "../annotate/words.js";
 
 export function draw(task, item, given) {
   const { answers, questions = [] } = item;
@@ -48,7 +49,7 @@ export function draw(task, item, given) {
           onclick: () => select(sorted && index === current ? groups.indexOf(null) : index),
         },
         questions.length > 1 && (!sorted || index === current) && h("span", { class: "asked", dir: "auto" }, questions[index]),
-        h("span", { class: "verbatim", dir: "auto" }, answers[index].trim() || "(empty)"),
+        h("span", { class: "verbatim", dir: "auto" }, answers[index].trim() || gettext("(empty)")),
       ),
     );
   }
@@ -70,8 +71,8 @@ export function draw(task, item, given) {
         "button",
         { type: "button", id: `group-${group}`, class: "bin-button", onclick: () => put(current, group) },
         keyCap(KEYS[group] ?? (isNew && "0")),
-        isNew ? "New group" : `Group ${group + 1}`,
-        current >= 0 && groups[current] !== group && h("span", { class: "muted" }, "Put here"),
+        isNew ? gettext("New group") : gettext("Group {number}", { number: group + 1 }),
+        current >= 0 && groups[current] !== group && h("span", { class: "muted" }, gettext("Put here")),
       ),
       !isNew && h("ul", {}, members(group).map(slip)),
     );
@@ -83,10 +84,10 @@ export function draw(task, item, given) {
 
   function update() {
     const left = members(null);
-    tally.textContent = `${count()} distinct ${count() === 1 ? "answer" : "answers"}`;
+    tally.textContent = ngettext("{count} distinct answer", "{count} distinct answers", count());
     pile.replaceChildren(
-      h("p", { class: "eyebrow" }, left.length ? `${left.length} to sort` : "All sorted"),
-      left.length ? h("ul", {}, left.map(slip)) : h("p", { class: "muted small" }, "To move an answer, select it and then its group."),
+      h("p", { class: "eyebrow" }, left.length ? gettext("{count} to sort", { count: left.length }) : gettext("All sorted")),
+      left.length ? h("ul", {}, left.map(slip)) : h("p", { class: "muted small" }, gettext("To move an answer, select it and then its group.")),
     );
     bins.replaceChildren(...Array.from({ length: count() + 1 }, (_, group) => bin(group)));
   }
@@ -105,17 +106,22 @@ export function draw(task, item, given) {
     h(
       "div",
       { class: "field" },
-      h("p", { class: "eyebrow" }, "Which answers say the same thing?"),
+      h("p", { class: "eyebrow" }, gettext("Which answers say the same thing?")),
       questions[0] && h("p", { class: "verbatim", dir: "auto" }, questions[0]),
     ),
     pile,
     h("div", {}, tally, bins),
-    h("p", { class: "key-hint" }, h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " select an answer · ", h("kbd", {}, "0"), " always starts a new group"),
+    h(
+      "p",
+      { class: "key-hint" },
+      [h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " ", gettext("select an answer"), " · "],
+      [h("kbd", {}, "0"), " ", gettext("always starts a new group")],
+    ),
   );
   return {
     element,
     press,
     answer: () => ({ clusters: [...groups] }),
-    missing: () => groups.includes(null) && `${members(null).length} still to sort.`,
+    missing: () => groups.includes(null) && gettext("{count} still to sort.", { count: members(null).length }),
   };
 }

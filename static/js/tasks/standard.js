@@ -5,13 +5,16 @@
 
 import { choice, h, KEYS } from "../annotate/dom.js";
 import { drawFields } from "../annotate/fields.js";
+import { gettext } from "../annotate/words.js";
 
 const YES_NO = [
-  { value: true, title: "Yes", alias: "y" },
-  { value: false, title: "No", alias: "n" },
+  { value: true, title: gettext("Yes"), aliases: ["y", gettext("Yes")[0].toLowerCase()] },
+  { value: false, title: gettext("No"), aliases: ["n"] },
 ];
+const MINUS = ["-", "−"];
+const ONE_NUMBER_MS = 1500;
 
-/** A point of a scale answers to its own number. Where some have no digit, a digit would mislead. */
+/** Every point of a scale can be typed as its number. These give each a single key as well. */
 function scaleKeys(points) {
   if (points.some((point) => point < 0 || point > 10)) return KEYS.slice(9);
   return points.map((point) => (point < 10 ? String(point) : "t"));
@@ -29,6 +32,8 @@ export function draw(task, item, given) {
   const takesTurns = rows.length > 1 && rows.some((row) => !row.options.some((option) => option.own));
   let current = rows[0];
   let pressed = null;
+  let number = null; // A number that more digits may lengthen: {row, text, at}.
+  const signed = rows.filter((row) => row.question.kind === "scale" && row.options[0].value < 0);
 
   const applies = ({ question: { unless } }) => !unless || values[unless[0]] !== unless[1];
   const isEmpty = ({ question }) => [values[question.name] ?? []].flat().every((value) => value === "");
@@ -37,7 +42,7 @@ export function draw(task, item, given) {
   function drawQuestion(question) {
     const row = { question, options: optionsOf(question) };
     const id = `question-${question.name}`;
-    const optional = !question.required && h("span", { class: "muted" }, question.kind === "choices" ? " Any, or none" : " Optional");
+    const optional = !question.required && h("span", { class: "muted" }, " ", question.kind === "choices" ? gettext("Any, or none") : gettext("Optional"));
     let body;
     if (question.kind === "text" || question.kind === "count") {
       const oninput = () => (values[question.name] = body.value);
@@ -47,7 +52,7 @@ export function draw(task, item, given) {
     } else {
       const type = question.kind === "choices" ? "checkbox" : "radio";
       for (const option of row.options) {
-        Object.assign(option, choice({ ...option, type, name: question.name, onclick: () => pick(row, option) }));
+        Object.assign(option, choice({ ...option, type, name: question.name, onclick: () => ((number = null), pick(row, option)) }));
       }
       body = h("div", { class: question.kind === "scale" ? "choices scale" : "choices" }, row.options.map((option) => option.label));
     }
@@ -91,18 +96,55 @@ export function draw(task, item, given) {
     row.element.scrollIntoView({ block: "nearest" });
   }
 
+  const begins = (row, text) => row.options.filter(({ value }) => String(value).startsWith(text));
+  const optionFor = (row, key) => row.options.find((one) => one.key === key || one.aliases?.includes(key));
+
+  /** Whether a digit lengthens the number before it. After a pause, the next question has first call. */
+  function lengthens({ row, text, at }, key) {
+    if (!begins(row, text + key).length) return false;
+    const wanted = current.question.kind === "scale" ? begins(current, key).length : optionFor(current, key);
+    return current === row || !wanted || performance.now() - at < ONE_NUMBER_MS;
+  }
+
+  /** A 1 is taken as it stands, and becomes a 10 if a 0 follows. */
+  function type(row, text, again) {
+    const fitting = begins(row, text);
+    const option = fitting.find(({ value }) => String(value) === text);
+    if (fitting.some((one) => one !== option)) number = { row, text, at: performance.now() };
+    if (option) choose(row, option, again);
+    else go(row);
+    return true;
+  }
+
+  function choose(row, option, again) {
+    if (!again || option !== pressed) pick(row, option);
+    pressed = option;
+    if (takesTurns) go(current);
+    return true;
+  }
+
+  const claims = (key) => MINUS.includes(key) && signed.length > 0;
+
   function press(key, again) {
+    const isDigit = /^\d$/.test(key);
+    // Other keys end a number, but not the sign that AZERTY has on a digit's key.
+    const before = number;
+    if (/^([a-z0-9]|Arrow.*)$/.test(key)) number = null;
+    if (claims(key)) return type(signed.findLast((row) => rows.indexOf(row) <= rows.indexOf(current)) ?? signed[0], "-");
+    if (isDigit && before) {
+      if (lengthens(before, key)) return type(before.row, before.text + key);
+      // The rest of a number that is off the scale, such as -7, chooses nothing.
+      if (before.row === current && String(values[current.question.name]) !== before.text) return true;
+    }
+    if (isDigit && current.question.kind === "scale" && begins(current, key).length) return type(current, key, again);
     if (takesTurns && (key === "ArrowDown" || key === "ArrowUp")) {
       go(after(current, key === "ArrowDown" ? 1 : -1));
       return true;
     }
     for (const row of rows.filter(applies)) {
-      const option = row.options.find((one) => [one.key, one.alias].includes(key) && (one.own || row === current));
-      if (!option) continue;
-      if (!again || option !== pressed) pick(row, option);
-      pressed = option;
-      if (takesTurns) go(current);
-      return true;
+      const option = optionFor(row, key);
+      // A doubled letter must not answer the next question too. Digits are for quick work, and may.
+      if (option && (option.own || row === current)) return (again && !isDigit) || choose(row, option, again);
     }
     return false;
   }
@@ -116,11 +158,11 @@ export function draw(task, item, given) {
   function missing() {
     const row = rows.find((one) => one.question.required && applies(one) && isEmpty(one));
     go(row);
-    return row && `Still to answer: ${row.question.title}`;
+    return row && gettext("Still to answer: {question}", { question: row.question.title });
   }
 
   update();
-  const hint = takesTurns && h("p", { class: "key-hint" }, h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " move between questions");
+  const hint = takesTurns && h("p", { class: "key-hint" }, h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " ", gettext("move between questions"));
   const element = h("div", {}, drawFields(task.fields, item), rows.map((row) => row.element), hint);
-  return { element, press, answer, missing };
+  return { element, press, claims, answer, missing };
 }

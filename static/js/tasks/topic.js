@@ -2,6 +2,7 @@
 
 import { choice, h, KEYS } from "../annotate/dom.js";
 import { drawFields } from "../annotate/fields.js";
+import { gettext } from "../annotate/words.js";
 
 const OTHER = "other";
 const LETTERS = KEYS.slice(9);
@@ -29,13 +30,13 @@ function lettersFor(topics) {
 function drawSearch(paths, choose) {
   let found = [];
   let at = 0;
-  const list = h("ul", { id: "matches", class: "matches", role: "listbox", "aria-label": "Matching topics", hidden: true });
+  const list = h("ul", { id: "matches", class: "matches", role: "listbox", "aria-label": gettext("Matching topics"), hidden: true });
   const input = h("input", {
     type: "search",
     role: "combobox",
-    placeholder: "Type a topic or subtopic",
+    placeholder: gettext("Type a topic or subtopic"),
     autocomplete: "off",
-    "aria-label": "Search topics",
+    "aria-label": gettext("Search topics"),
     "aria-controls": "matches",
     "aria-expanded": "false",
     oninput: search,
@@ -81,7 +82,7 @@ function drawSearch(paths, choose) {
         },
         words(path),
       );
-    const nothing = h("li", { role: "option", "aria-disabled": "true", class: "muted" }, "Nothing matches. Try “other”.");
+    const nothing = h("li", { role: "option", "aria-disabled": "true", class: "muted" }, gettext("Nothing matches. Try “other”."));
     list.replaceChildren(...(found.length ? found.map(option) : [nothing]));
     list.hidden = !input.value.trim();
     input.setAttribute("aria-expanded", String(!list.hidden));
@@ -100,7 +101,7 @@ export function draw(task, item, given) {
   const proposing = h(
     "label",
     { class: "question proposal" },
-    h("span", {}, "Propose a name for this topic", h("span", { class: "muted" }, " Optional")),
+    h("span", {}, gettext("Propose a name for this topic"), h("span", { class: "muted" }, " ", gettext("Optional"))),
     proposal,
   );
   const below = h("div", { class: "levels" });
@@ -114,7 +115,9 @@ export function draw(task, item, given) {
       option.label.title = node.help;
       return { ...option, node, key };
     });
-    const legend = above.length ? ["Within ", above.at(-1).name, h("span", { class: "muted" }, " If one fits")] : "Topic";
+    const legend = above.length
+      ? [gettext("Within {topic}", { topic: above.at(-1).name }), h("span", { class: "muted" }, " ", gettext("If one fits"))]
+      : gettext("Topic");
     const choices = h("div", { class: "choices compact" }, options.map((option) => option.label));
     return { above, options, element: h("fieldset", { class: "question" }, h("legend", {}, legend), choices) };
   }
@@ -167,6 +170,6 @@ export function draw(task, item, given) {
       subtopic: path.length > 1 ? path.at(-1).id : null,
       proposal: (path[0]?.id === OTHER && proposal.value.trim()) || null,
     }),
-    missing: () => !path.length && "Choose a topic.",
+    missing: () => !path.length && gettext("Choose a topic."),
   };
 }

@@ -3,7 +3,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.actions.annotators import set_excluded
 from annotation.crowd.quality import work
+from annotation.crowd.quality.checks import check_from_item
 from annotation.crowd.quality.review import to_review
+from tests.browsing import form_on
 from tests.factories import (
     HEDGED,
     OFF_TOPIC,
@@ -116,3 +118,28 @@ def test_a_large_study_is_scored_on_the_worker(page, tie, run_jobs, monkeypatch)
     run_jobs()
     assert "among 3 annotators" in page.get("/studies/s/quality/").text
     assert not run_jobs()
+
+
+def test_a_note_is_shown_again_and_outlasts_a_change_of_decision(page, tie):
+    url = f"/studies/s/review/{tie.pk}/"
+    form_on(page, url, "Confident").send("Confident", note="See <b>page</b> 2.")
+    assert "Note: <span" in page.get(url).text
+    form_on(page, url, "Hedging").send("Hedging")
+    tie.refresh_from_db()
+    assert (tie.label["confidence"], tie.adjudication.note) == ("LO", "See <b>page</b> 2.")
+    assert page.get(url).text.count("See &lt;b&gt;page&lt;/b&gt; 2.") == 3
+
+
+def test_a_reported_check_can_be_removed_by_an_owner(study, page, tie):
+    check_from_item(tie, WRONG)
+    check = study.items.get(kind="check")
+    voter = Voter(study)
+    for item in voter.ids():
+        voter.put(item, "flag")
+    url = f"/studies/s/review/{check.pk}/"
+    researcher = signed_in_client(make_user("bo", study, "researcher"))
+    assert "scored against its answer: Confident · Wrong" in researcher.get(url).text
+    assert researcher.post(url, {"action": "remove"}).status_code == 403
+    assert page.post(f"/studies/s/review/{tie.pk}/", {"action": "remove"}).status_code == 404
+    form_on(page, url, "Remove the check").send("Remove the check")
+    assert sorted(study.items.values_list("key", flat=True)) == ["i0", "i1"]

@@ -59,7 +59,7 @@ def test_each_control_of_the_page_acts_once(new_page, by):
     expect(page.locator("#count")).to_have_text("2 done")
     assert stored(study) == [{"rude": True}, {"rude": False}]
     ended = study.leases.exclude(state="held").values_list("state", "note")
-    assert sorted(ended) == [("broken", ""), ("skipped", "")]
+    assert sorted(ended) == [("skipped", ""), ("skipped", "")]
 
 
 def test_a_topic_is_not_taken_back_or_changed_by_the_second_press(page):

@@ -202,6 +202,8 @@ def test_skip_and_broken_are_no_votes_and_can_be_undone(page, assert_accessible)
     assert_accessible(page)
     page.keyboard.type("garbled - 1")
     press(page, "Enter")
+    expect(page.locator("#caption")).to_contain_text("You skipped this earlier")
+    press(page, "-")
     expect(page.get_by_role("heading", name="no more items")).to_be_visible()
     assert sorted(Lease.objects.values_list("state", "note")) == [
         ("broken", "garbled - 1"),
@@ -212,7 +214,7 @@ def test_skip_and_broken_are_no_votes_and_can_be_undone(page, assert_accessible)
     press(page, "Backspace", "1", "q", "Enter")
     wait_until_saved(page)
     assert study.votes.get().counted
-    assert Lease.objects.get().state == "broken"
+    assert Lease.objects.get().state == "skipped"
 
 
 def test_the_next_batch_is_loaded_before_this_one_ends(page):

@@ -92,12 +92,46 @@ def test_skipping_is_no_vote_and_passes_the_item_on(action):
     skipper = Voter(study)
     [item] = skipper.ids()
     assert skipper.put(item, action, reason="empty").status_code == 200
+    if action == "skip":
+        assert not stuck_items(study).exists()
+        [again] = skipper.next()["items"]
+        assert (again["id"], again["skipped_before"]) == (item, True)
+        skipper.put(item, action)
     assert skipper.next()["reason"] == "finished"
     assert not study.votes.exists()
     assert stuck_items(study).count() == 1
     other = Voter(study)
     assert not stuck_items(study).exists()
     assert other.ids() == [item]
+
+
+def test_a_skipped_item_comes_last_and_only_while_it_needs_a_vote():
+    study = make_study(items=4, votes_per_item=1, batch_size=2)
+    skipper = Voter(study)
+    first, second = skipper.ids()
+    for item in (first, first, second):  # A skip that is sent twice is one skip.
+        skipper.put(item, "skip")
+    fresh = skipper.ids()
+    assert len({first, second, *fresh}) == 4
+    other = Voter(study)
+    assert other.ids() == [first, second]
+    other.vote(first)
+    other.put(second, "skip")
+    for item in fresh:
+        skipper.vote(item)
+    assert skipper.ids() == [second]
+    age_leases()
+    assert skipper.vote_on_all() == [second]
+    assert set(study.items.values_list("counted", "open_slots")) == {(1, 0)}
+
+
+def test_a_skip_takes_a_report_back():
+    study = make_study(items=1)
+    voter = Voter(study)
+    [item] = voter.ids()
+    voter.put(item, "flag", reason="Garbled.")
+    voter.put(item, "skip")
+    assert list(study.leases.values_list("state", "note")) == [("skipped", "")]
 
 
 def test_reasons_for_an_empty_batch():
@@ -173,10 +207,11 @@ def test_questions_wait_for_a_bot():
     assert Voter(study).next()["reason"] == "finished"
 
 
-def test_somebody_who_has_finished_is_leased_nothing_more():
+@pytest.mark.parametrize("origin, resume", [("prolific", True), ("link", False)])
+def test_somebody_who_has_finished_is_leased_nothing_more(origin, resume):
     study = make_study(items=3)
-    reply = Voter(study, finished_at=timezone.now()).next()
-    assert (reply["items"], reply["reason"], study.leases.count()) == ([], "finished", 0)
+    reply = Voter(study, origin=origin, finished_at=timezone.now()).next(resume=resume)
+    assert (reply["items"], reply["reason"], study.leases.count()) == ([], "left", 0)
 
 
 def test_an_empty_queue_is_not_the_end_while_a_bot_is_answering():
