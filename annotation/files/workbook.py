@@ -13,6 +13,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
 from analysis.errors import InputError
@@ -40,13 +41,16 @@ def read_workbook(
         check_size(source.label, sum(part.file_size for part in archive.infolist()), "unpacks to")
     # As JSON, names pass whatever the locale is.
     asked = [str(source.path.resolve()), json.dumps([source.sheet, source.header, [*expected]])]
-    with subprocess.Popen(
-        [sys.executable, "-m", __name__, *asked],
-        cwd=Path(__file__).parents[2],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    ) as child:
+    with (
+        TemporaryFile() as errors,
+        subprocess.Popen(
+            [sys.executable, "-m", __name__, *asked],
+            cwd=Path(__file__).parents[2],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+        ) as child,
+    ):
         try:
             assert child.stdout
             replies = _replies(source, child.stdout, notes)
@@ -60,13 +64,22 @@ def read_workbook(
                     )
                 yield from table_rows(source, replies, opening["header"], notes)
             if child.wait():
-                raise source.error(
-                    "the workbook needs more than the limit of "
-                    f"{limits.WORKBOOK_MEMORY // limits.MEGABYTE} MB of memory. "
-                    "Delete stray cells far from the table, or save the sheet as CSV."
-                )
+                errors.seek(0)
+                raise source.error(_why_it_stopped(child.returncode, errors.read()))
         finally:
             child.kill()
+
+
+def _why_it_stopped(status: int, errors: bytes) -> str:
+    # Python's words, and those of a library written in Rust.
+    if b"MemoryError" in errors or b"memory allocation of" in errors:
+        return (
+            "the workbook needs more than the limit of "
+            f"{limits.WORKBOOK_MEMORY // limits.MEGABYTE} MB of memory. "
+            "Delete stray cells far from the table, or save the sheet as CSV."
+        )
+    said = errors.decode(errors="replace").strip().rpartition("\n")[2][:200]
+    return f"the reader of workbooks crashed ({said or f'status {status}'}). Save the sheet as CSV."
 
 
 def _replies(source: Source, lines: Iterable[bytes], notes: list[str]) -> Iterator[Any]:

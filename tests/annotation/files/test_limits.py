@@ -74,3 +74,11 @@ def test_a_tiny_workbook_that_asks_for_huge_memory(tmp_path, column):
         sheet.write_column(0, 0, ["id", "1"])
         sheet.write(1_048_575, column, "stray")
     assert "MB of memory" in refusal(tmp_path / "corner.xlsx")
+
+
+def test_a_crash_of_the_workbook_reader_is_not_called_a_lack_of_memory(tmp_path, monkeypatch):
+    with xlsxwriter.Workbook(tmp_path / "fine.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["id", "1"])
+    (tmp_path / "python_calamine.py").write_text("import os; os.abort()")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert "the reader of workbooks crashed (status -6)" in refusal(tmp_path / "fine.xlsx")
