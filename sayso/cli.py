@@ -20,6 +20,7 @@ import click
 
 from analysis.errors import advice
 from annotation.files.saving import failed_write
+from sayso.systems import require_supported_system
 
 ROOT = Path(__file__).resolve().parent.parent
 APPS = ("sayso", "reports", "models_app", "annotation")
@@ -115,6 +116,7 @@ class Commands(click.Group):
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
         try:
+            require_supported_system()
             with _unwinding_on_signals():
                 return super().invoke(ctx)
         except Exception as error:

@@ -17,6 +17,7 @@ from django.db import DatabaseError, OperationalError, connection
 from filelock import FileLock
 
 from analysis.errors import InputError
+from sayso.systems import require_supported_system
 
 SETUP_LOCK = int.from_bytes(b"sayso")
 # What the packages behind STATICFILES_DIRS carry that no page asks for.
@@ -24,6 +25,7 @@ UNUSED_STATIC = ["*.map", "datasets", "templates", "widgetbundle.js", "redoc", "
 
 
 def start_django() -> None:
+    require_supported_system()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sayso.settings")
     # Work on a large study holds hundreds of thousands of rows. By default the collector would
     # walk them, and all of Django, again and again.

@@ -81,3 +81,10 @@ def test_without_the_models_extra_a_command_says_what_to_install(run, tmp_path):
     code = "import sys; sys.modules['transformers'] = None; from sayso.cli import main; main()"
     status, output = outcome(run(sys.executable, "-c", code, "topics", file))
     assert (status, output) == (2, f"Error: {INSTALL_MODELS}\n")
+
+
+def test_windows_is_told_to_use_wsl_before_anything_is_tried(run, tmp_path):
+    script = "import sys; from sayso.cli import main; sys.platform = 'win32'; main(['study'])"
+    process = run(sys.executable, "-c", script)
+    assert "runs under WSL" in process.communicate()[0]
+    assert (process.returncode, (tmp_path / "home").exists()) == (2, False)
