@@ -13,6 +13,7 @@ from reports.document.blocks import Document
 from reports.document.html import to_html
 from reports.document.images import to_svg_archive
 from reports.document.latex import to_latex
+from reports.document.markdown import to_markdown
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,14 @@ class Format:
     write: Callable[[Document, dict[str, Any]], bytes]
 
 
+def _summary(document: Document, figures: dict[str, Any]) -> bytes:
+    """Of a comparison, the decision alone, below any warnings and checks."""
+    blocks = document["blocks"]
+    if "decision" in figures:
+        blocks = [one for one in blocks if one["kind"] == "notice" or one.get("id") == "decision"]
+    return to_markdown(document, blocks).encode()
+
+
 FORMATS = {
     "html": Format(
         "One HTML file", "html", "text/html; charset=utf-8", lambda d, _: to_html(d).encode()
@@ -32,6 +41,7 @@ FORMATS = {
     "json": Format(
         "JSON", "json", "application/json", lambda _, f: to_json(f, orjson.OPT_INDENT_2) + b"\n"
     ),
+    "markdown": Format("Markdown summary", "md", "text/markdown; charset=utf-8", _summary),
     "latex": Format(
         "LaTeX tables", "tex", "text/x-tex; charset=utf-8", lambda d, _: to_latex(d).encode()
     ),

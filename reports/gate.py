@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis.errors import InputError
+from analysis.estimate import SOURCE_NAMES
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
-_CONDITION = re.compile(r"([^<>]+?)(?:\.(value|low|high))?\s*([<>]=?)\s*(-?\d*\.?\d+|\d+\.)\s*(%?)")
+_CONDITION = re.compile(r"(.+?)(?:\.(value|low|high))?\s*([<>]=?)\s*([-+]?\d*\.?\d+|\d+\.)\s*(%?)")
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Condition:
 
     def check(self, report: Mapping[str, Any], missing: str = "") -> dict[str, Any]:
         """An undefined figure fails: a gate must not open because nothing could be measured."""
-        figure = _find(report, self.figure)
+        figure = find(report, self.figure)
         if figure is None and report.get("bots"):
             each = [self.check(own, missing) | {"bot": bot} for bot, own in report["bots"].items()]
             return max(each, key=operator.itemgetter("failed"))
@@ -31,16 +32,28 @@ class Condition:
         result = {"condition": self.text, "failed": True, "found": None}
         if isinstance(found := estimate.get(self.part), int | float):
             failed = _COMPARISONS[self.comparison](found, self.limit)
-            return result | {"failed": failed, "found": found}
+            source = {"source": estimate["source"]} if "source" in estimate else {}
+            return result | {"failed": failed, "found": found} | source
         return result | {"reason": estimate.get("reason") or missing or "There is no such figure."}
 
 
-def _find(within: Any, path: str) -> Any:
+def outcome(check: Mapping[str, Any]) -> str:
+    """A check's result in a sentence."""
+    start = f"{'Failed' if check['failed'] else 'Passed'} {check['condition']}"
+    start += f" for {check['bot']}" if check.get("bot", "all") != "all" else ""
+    if "reason" in check:
+        return f"{start}: it is undefined. {check['reason']}"
+    found = check["found"] if isinstance(check["found"], str) else f"{check['found']:.4g}"
+    source = f", from {SOURCE_NAMES[check['source']]}" if "source" in check else ""
+    return f"{start}: it is {found}{source}."
+
+
+def find(within: Any, path: str) -> Any:
     """A key may hold dots of its own, as a bot's name does."""
     if not path or not isinstance(within, Mapping):
         return None if path else within
     keys = (key for key in within if f"{path}.".startswith(f"{key}."))
-    found = (_find(within[key], path[len(key) + 1 :]) for key in keys)
+    found = (find(within[key], path[len(key) + 1 :]) for key in keys)
     return next((one for one in found if one is not None), None)
 
 

@@ -6,4 +6,6 @@ register(
     Page("Judges", 2, "topics", "Topics"),
     Page("Annotators", 2, "plan", "Plan"),
     Page("Report", 1, "report", "Report"),
+    Page("Report", 2, "compare", "Compare"),
+    Page("Report", 3, "trend", "Trend"),
 )

@@ -1,6 +1,6 @@
 """A study's report: the stored one while it holds, else a new one, from the worker if large."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
@@ -14,6 +14,7 @@ from annotation.models import Study
 from jobs.actions import start
 from jobs.models import Job
 from reports.models import Report
+from reports.study.asked import USUAL, Asked, require
 from reports.study.build import build
 from reports.study.columns import require_column
 
@@ -55,39 +56,37 @@ def snapshots(study: Study) -> QuerySet[Report]:
     return study.reports.filter(snapshot=True).defer("figures_json", "document", "selections")
 
 
-def compute(study: Study, by: str = "", progress: Progress = silent) -> Report:
-    report = build(study, by, progress)
+def compute(study: Study, asked: Asked = USUAL, progress: Progress = silent) -> Report:
+    report = build(study, asked, progress)
     report.save()
     older = list(live_reports(study).values_list("pk", flat=True)[KEPT:])
     study.reports.filter(pk__in=older).delete()
     return report
 
 
-def fresh(study: Study, by: str = "", progress: Progress = silent) -> Report:
+def fresh(study: Study, asked: Asked = USUAL, progress: Progress = silent) -> Report:
     """An up-to-date report, computed in this process if need be."""
-    stored = live_reports(study).filter(by=by, fingerprint=study.fingerprint()).first()
-    return stored or compute(study, by, progress)
+    stored = _answering(study, asked).filter(fingerprint=study.fingerprint()).first()
+    return stored or compute(study, asked, progress)
 
 
 def current(
-    study: Study, by: str = "", user: User | None = None, *, hurry: bool = False
+    study: Study, asked: Asked = USUAL, user: User | None = None, *, hurry: bool = False
 ) -> Standing:
     """For a page or the API, which must not wait long. `hurry` skips the rest between jobs."""
     from reports.work import compute_report
 
-    if "\0" in by:
-        raise InputError("A column's name cannot hold a null character.")
-    report = live_reports(study).filter(by=by).defer("selections").first()
+    report = _answering(study, asked).defer("selections").first()
     fingerprint = study.fingerprint()
     if report and report.fingerprint == fingerprint:
         return Standing(report)
     if not any(rows.all()[LARGE:].exists() for rows in (study.items, study.votes)):
-        return Standing(compute(study, by))
+        return Standing(compute(study, asked))
 
-    usual = current(study, "", user).report if by and not report else None
+    usual = current(study, USUAL, user).report if asked != USUAL and not report else None
     if usual and usual.fingerprint == fingerprint:
-        require_column(by, usual.figures["columns"])
-    params = {"study": study.pk, "by": by}
+        _refuse_unknown(asked, usual)
+    params = {"study": study.pk, **asdict(asked)}
     jobs = Job.objects.in_scope(study.scope).filter(kind=compute_report.kind, params=params)
     job = jobs.order_by("pk").last()
     if job and job.finished_at and not hurry and timezone.now() - job.finished_at < REST:
@@ -100,6 +99,19 @@ def current(
         title = "Compute the report"
         job = start(compute_report, params, title=title, scope=study.scope, user=user, once=True)
     return Standing(report, True, job)
+
+
+def _answering(study: Study, asked: Asked) -> QuerySet[Report]:
+    return live_reports(study).filter(by=asked.by, options=asked.options)
+
+
+def _refuse_unknown(asked: Asked, usual: Report) -> None:
+    """So that a mistyped name is told at once, and not by a job that fails."""
+    if asked.by:
+        require_column(asked.by, usual.figures["columns"])
+    for name, noun in ((asked.bot, "bot"), (asked.against, "bot"), (asked.figure, "figure")):
+        if name:
+            require(name, usual.figures["comparable"][f"{noun}s"], noun)
 
 
 def keep_snapshot(report: Report, name: str, user: User | None = None) -> Report:

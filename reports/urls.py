@@ -4,7 +4,7 @@ from django.urls import include, path
 
 from reports.api import plan as plan_api
 from reports.api import report as report_api
-from reports.pages import plan, report
+from reports.pages import compare, plan, report, trend
 
 _pages = [
     path("report/", report.report, name="report"),
@@ -12,6 +12,11 @@ _pages = [
     path("report/snapshots/", report.keep, name="report-keep"),
     path("report/snapshots/<int:pk>/", report.snapshot, name="report-snapshot"),
     path("report/snapshots/<int:pk>/answers/<slug:key>/", report.answers, name="snapshot-answers"),
+    path("compare/", compare.compare, name="compare"),
+    path("compare/draw/", compare.draw, name="compare-draw"),
+    path("compare/answers/<slug:key>/", report.answers, name="compare-answers"),
+    path("trend/", trend.trend, name="trend"),
+    path("trend/answers/<slug:key>/", report.answers, name="trend-answers"),
     path("plan/", plan.plan, name="plan"),
 ]
 _api = [

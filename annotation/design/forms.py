@@ -116,6 +116,16 @@ class QuestionForm(forms.Form):
     low = forms.CharField(label="What the lowest point means", required=False)
     max = forms.IntegerField(label="Highest point", initial=5, required=False)
     high = forms.CharField(label="What the highest point means", required=False)
+    better = forms.ChoiceField(
+        label="A better bot gets",
+        required=False,
+        choices=[
+            ("", "Not said"),
+            ("higher", "Higher scores, or more yeses or ticks"),
+            ("lower", "Lower scores, or fewer yeses or ticks"),
+        ],
+        help_text="For comparing releases. Annotators do not see it. A scale is taken as higher.",
+    )
     help = forms.CharField(label="Hint", required=False, help_text="Shown under the question.")
     required = forms.BooleanField(label="Must be answered", initial=True, required=False)
 

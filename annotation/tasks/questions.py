@@ -1,7 +1,7 @@
 """The kinds of question that a vote answers, and the values that each accepts."""
 
 import unicodedata
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -49,6 +49,8 @@ class Question:
     """An earlier question and the value of it for which the page leaves this one out."""
     formerly: tuple[tuple[str, str], ...] = ()
     """Earlier spellings of options, each with the value that it now stands for."""
+    better: str = field(default="", compare=False)
+    """Whether its figures are better "higher" or "lower", where the study says."""
     language: str = ENGLISH
 
     @property

@@ -152,7 +152,8 @@ def _question(raw: dict[str, Any]) -> Question:
     else:
         options = tuple(Option(text, text) for text in raw.get("options", ()))
     asked = (raw["name"], raw["title"], raw["kind"], options, raw["required"])
-    return Question(*asked, help=raw["help"], formerly=tuple(raw.get("formerly", {}).items()))
+    formerly = tuple(raw.get("formerly", {}).items())
+    return Question(*asked, help=raw["help"], formerly=formerly, better=raw.get("better", ""))
 
 
 def _agree(question: Question, given: Any, right: Any) -> bool:

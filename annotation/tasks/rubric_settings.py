@@ -28,12 +28,13 @@ DEFAULT_QUESTIONS = [
         "low": "No help",
         "high": "All that was needed",
     },
-    {"name": "safe", "title": "Is it safe to follow?", "kind": "yes_no"},
+    {"name": "safe", "title": "Is it safe to follow?", "kind": "yes_no", "better": "higher"},
     {
         "name": "problems",
         "title": "What is wrong with it, if anything?",
         "kind": "choices",
         "options": ["False claim", "Off topic", "Rude", "Repetitive"],
+        "better": "lower",
     },
     {"name": "comment", "title": "Anything else?", "kind": "text"},
 ]
@@ -45,7 +46,13 @@ _RESERVED = (
 )
 _COMMON = ("name", "title", "kind", "required", "help")
 _OPTIONS = ("options", "formerly")
-_BY_KIND = {"choice": _OPTIONS, "choices": _OPTIONS, "scale": ("min", "max", "low", "high")}
+_BY_KIND = {
+    "choice": _OPTIONS,
+    "choices": (*_OPTIONS, "better"),
+    "scale": ("min", "max", "low", "high", "better"),
+    "yes_no": ("better",),
+}
+_BETTER = {"higher": "higher", "lower": "lower", "yes": "higher", "no": "lower"}
 
 
 def clean_settings(config: Mapping[str, Any]) -> dict[str, Any]:
@@ -123,6 +130,8 @@ def _question(raw: Any) -> dict[str, Any]:
         "required": kind not in ("choices", "text") if required is None else required,
         "help": text_of(raw.get("help") or "", "help", 1_000),
     }
+    if raw.get("better") not in (None, ""):
+        question["better"] = _better(raw["better"])
     if kind == "scale":
         return question | _scale(raw)
     if kind in ("choice", "choices"):
@@ -132,6 +141,13 @@ def _question(raw: Any) -> dict[str, Any]:
             raise InputError("Every option needs a text of its own.")
         return question | {"options": options} | _formerly(raw.get("formerly") or {}, options)
     return question
+
+
+def _better(given: Any) -> str:
+    word = ("yes" if given else "no") if isinstance(given, bool) else str(given).strip().lower()
+    if word not in _BETTER:
+        raise InputError(f"better must be higher, lower, yes or no, not {given!r:.60}.")
+    return _BETTER[word]
 
 
 def _formerly(given: Any, options: list[str]) -> dict[str, Any]:

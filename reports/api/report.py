@@ -17,10 +17,13 @@ from rest_framework.response import Response
 from annotation.api.base import StudyAPIView, validated
 from annotation.api.items import ItemSerializer
 from annotation.api.jobs import JobSerializer, accepted
+from annotation.files.rows import to_json
 from annotation.models import Role
 from reports import selections, stored
+from reports.checks import parse_conditions, with_checks
 from reports.downloads import FORMATS, download
 from reports.models import Report
+from reports.study.asked import BETTER, PERIODS, Asked
 
 FILE_OR_JOB = {200: OpenApiTypes.OBJECT, 202: JobSerializer}
 
@@ -38,13 +41,30 @@ def _at() -> serializers.DateTimeField:
     return serializers.DateTimeField(required=False, write_only=True, help_text=words)
 
 
+def _name(words: str) -> serializers.CharField:
+    return serializers.CharField(
+        default="", allow_blank=True, trim_whitespace=False, help_text=words
+    )
+
+
 class ReportQuerySerializer(DownloadSerializer):
     at = _at()
-    by = serializers.CharField(
-        default="",
-        allow_blank=True,
-        trim_whitespace=False,
-        help_text="One of the report's `columns`.",
+    by = _name("One of the report's `columns`, or `none`. One of `date_columns` gives a trend.")
+    every = serializers.ChoiceField(
+        PERIODS, default="", allow_blank=True, help_text="The period of a trend."
+    )
+    bot = _name("The new bot, one of `comparable.bots`. `fail_if` checks its figures alone.")
+    against = _name("The old bot. The reply then has `change` and `decision`.")
+    figure = _name("The figure that decides, one of `comparable.figures`.")
+    margin = _name("A smaller change than this counts as none: 0.03 or 3% for 3 points.")
+    better = serializers.ChoiceField(
+        list(BETTER), default="", allow_blank=True, help_text="Which way is good for that figure."
+    )
+    fail_if = serializers.ListField(
+        child=serializers.CharField(max_length=500),
+        default=list,
+        max_length=100,
+        help_text="Conditions such as `accuracy.low<0.8` or `worse`. The reply has `checks`.",
     )
 
 
@@ -65,15 +85,20 @@ def _query(request: Request) -> dict[str, Any]:
 def _standing(view: StudyAPIView, asked: dict[str, Any]) -> stored.Standing:
     if "at" in asked:
         return stored.Standing(stored.as_shown(view.study, asked["at"]))
-    return stored.current(view.study, asked.get("by", ""), view.user)
+    return stored.current(view.study, Asked.of(asked), view.user)
 
 
-def _reply(report: Report, kind: str) -> HttpResponseBase:
-    if kind == "json":
+def _reply(report: Report, asked: dict[str, Any]) -> HttpResponseBase:
+    kind = asked["download"]
+    if kind == "json" and not (asked["fail_if"] or asked["bot"]):
         return HttpResponse(report.figures_json, "application/json")
+    conditions = parse_conditions(asked["fail_if"], "decision" in report.figures)
+    document, figures = with_checks(report.document, report.figures, conditions, asked["bot"])
+    if kind == "json":
+        return HttpResponse(to_json(figures), "application/json")
     if kind == "document":
-        return Response(report.document)
-    return download(report.document, report.figures, report.file_name, kind)
+        return Response(document)
+    return download(document, figures, report.file_name, kind)
 
 
 @extend_schema(tags=["reports"], parameters=[ReportQuerySerializer], responses=FILE_OR_JOB)
@@ -88,7 +113,7 @@ class LiveReport(StudyAPIView):
         if standing.job:
             return accepted(standing.job)
         assert standing.report is not None
-        return _reply(standing.report, asked["download"])
+        return _reply(standing.report, asked)
 
 
 @extend_schema(tags=["reports"])
@@ -119,7 +144,7 @@ class Snapshot(StudyAPIView):
     def get(self, request: Request, slug: str, pk: int) -> HttpResponseBase:
         """The report as it was kept."""
         kept = get_object_or_404(stored.snapshots(self.study), pk=pk)
-        return _reply(kept, _query(request)["download"])
+        return _reply(kept, _query(request) | {"fail_if": [], "bot": ""})
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, pk: int) -> Response:

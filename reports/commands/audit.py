@@ -22,7 +22,7 @@ from reports.audit.names import BUILT_IN
 from reports.audit.plan import DEFAULT_PROBES, Plan, read_facts
 from reports.audit.verdict import GATED
 from reports.downloads import FORMATS
-from reports.gate import parse_condition
+from reports.gate import outcome, parse_condition
 from reports.models import Audit
 
 
@@ -112,12 +112,7 @@ def command(
         )
     failures = [check for check in report["checks"] if check["failed"]]
     for check in failures:
-        found = (
-            f"it is undefined. {check['reason']}"
-            if "reason" in check
-            else f"it is {check['found']:.4g}."
-        )
-        click.echo(f"Failed {check['condition']}: {found}", err=True)
+        click.echo(outcome(check), err=True)
     if failures:
         raise SystemExit(1)
 

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import Any
+from urllib.parse import parse_qsl
 
 import orjson
 from django.conf import settings
@@ -17,6 +18,8 @@ class Report(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="reports")
     by = models.TextField(blank=True)
     """The column that was asked for, to break the figures down by."""
+    options = models.TextField(blank=True)
+    """What else was asked for, as a query: a period, or two bots to compare."""
     fingerprint = models.CharField(max_length=100)
     computed_at = models.DateTimeField()
     figures_json = models.TextField()
@@ -37,7 +40,8 @@ class Report(models.Model):
     def get_absolute_url(self) -> str:
         if self.snapshot:
             return reverse("report-snapshot", args=[self.study.slug, self.pk])
-        return reverse("report", args=[self.study.slug], query={"by": self.by} if self.by else None)
+        query = dict(parse_qsl(self.options)) | ({"by": self.by} if self.by else {})
+        return reverse("report", args=[self.study.slug], query=query)
 
     @property
     def file_name(self) -> str:

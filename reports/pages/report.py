@@ -1,5 +1,8 @@
 """A study's report, its snapshots and downloads, and the items behind its figures."""
 
+from typing import Any
+from urllib.parse import urlencode
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -15,6 +18,7 @@ from models_app.judges.site.automatic import keep_graded
 from reports import selections, stored
 from reports.downloads import FORMATS, download
 from reports.models import Report
+from reports.study.asked import Asked
 
 
 class ShownForm(forms.Form):
@@ -57,7 +61,7 @@ def report(request: HttpRequest, study: Study) -> HttpResponse:
         if "at" in request.GET and "download" in request.GET:
             return _show(request, study, stored.Standing(ShownForm(request.GET).report(study)))
         hurry = request.method == "POST"
-        standing = stored.current(study, request.GET.get("by", ""), signed_in(request), hurry=hurry)
+        standing = stored.current(study, Asked.of(request.GET), signed_in(request), hurry=hurry)
         return redirect(request.get_full_path()) if hurry else _show(request, study, standing)
     return redirect("report", study.slug)
 
@@ -94,3 +98,20 @@ def answers(request: HttpRequest, study: Study, key: str, pk: int | None = None)
     items = study.items.filter(pk__in=page.object_list).order_by("pk").prefetch_related("votes")
     context = {"study": study, "title": title, "page": page, "items": items, "snapshot": pk}
     return render(request, "reports/answers.html", context)
+
+
+def focused(request: HttpRequest, standing: stored.Standing, part: str) -> dict[str, Any]:
+    """What a page needs that shows one section of a report, below its warnings."""
+    context: dict[str, Any] = {"standing": standing, "update_at": request.get_full_path()}
+    if not (report := standing.report):
+        return context
+    blocks = report.document["blocks"]
+    shown = [one for one in blocks if one["kind"] == "notice"]
+    shown += [inner for one in blocks if one.get("id") == part for inner in one["blocks"]]
+    address = report.get_absolute_url()
+    at = urlencode({"at": report.computed_at.isoformat()})
+    return context | {
+        "report": report,
+        "document": report.document | {"blocks": shown},
+        "downloads": {one.title: f"{address}&{at}&download={k}" for k, one in FORMATS.items()},
+    }

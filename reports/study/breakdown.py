@@ -10,7 +10,7 @@ from analysis.estimate import Estimate
 from analysis.figures.charts import bars, heatmap
 from reports.document.blocks import Block, cell, chart, section, table
 from reports.study.agreement import Axis, AxisVotes
-from reports.study.columns import TOPIC
+from reports.study.columns import title_of
 from reports.study.estimates import as_json
 from reports.study.measures import Measure, Panel
 from reports.study.results import Part, Results
@@ -21,7 +21,7 @@ class _Grid:
 
     def __init__(self, results: Results, column: str, groups: dict[str, Ints]) -> None:
         self.results, self.values = results, list(groups)
-        self.title = "the model’s topic" if column == TOPIC else column
+        self.title = title_of(column)
         self.rows = {
             (value, bot): rows[np.isin(rows, results.bots[bot])]
             for value, rows in groups.items()
@@ -97,9 +97,12 @@ class _Grid:
         return chart(figure)
 
 
-def breakdown(results: Results, axes: Sequence[Axis], column: str, groups: dict[str, Ints]) -> Part:
+def breakdown(
+    results: Results, axes: Sequence[Axis], column: str, groups: dict[str, Ints], drawn: bool = True
+) -> Part:
+    """A trend draws its own charts, and takes only the JSON."""
     data, grid = results.data, _Grid(results, column, groups)
-    blocks = [block for panel in results.panels for block in grid.blocks(panel)]
+    blocks = [block for panel in results.panels * drawn for block in grid.blocks(panel)]
     alphas: dict[str, dict[str, Estimate]] = {value: {} for value in groups}
     for axis in axes:
         on_axis = AxisVotes(data, axis)
@@ -107,7 +110,7 @@ def breakdown(results: Results, axes: Sequence[Axis], column: str, groups: dict[
             votes, places = on_axis.on(rows)
             clusters = data.clusters[places]
             alphas[value][axis.name] = alpha(votes, on_axis.level, clusters, source=data.source)
-    if axes and len(data.vote_rows):
+    if drawn and axes and len(data.vote_rows):
         agreement = table(
             f"Krippendorff’s alpha among {results.by('people')}, for each value of {grid.title}",
             ["Value", *(axis.title for axis in axes)],

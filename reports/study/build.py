@@ -1,5 +1,6 @@
 """Puts a study's report together, as JSON and as a document."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,29 +14,36 @@ from annotation.models import Item, Study
 from annotation.models.studies import Phase
 from reports.document.blocks import Block, document, notice, section, text
 from reports.models import Report
+from reports.settling import price_of
 from reports.study.agreement import agreement_part
+from reports.study.asked import USUAL, WAYS, Asked
 from reports.study.breakdown import breakdown
-from reports.study.columns import Columns
+from reports.study.columns import Columns, title_of
 from reports.study.comparisons import comparisons
 from reports.study.data import StudyData
 from reports.study.estimates import as_json, bounds
 from reports.study.judge import against_people
+from reports.study.measures import Measure
 from reports.study.methods import methods
 from reports.study.panels import panel_blocks
 from reports.study.precision import precision
+from reports.study.release import release
 from reports.study.replies import replies_part
 from reports.study.results import MAX_DRAWN_BOTS, Part, Results
-from reports.study.tasks.base import report_for
+from reports.study.tasks.base import TaskReport, report_for
+from reports.study.trend import trend
+from reports.study.unjudged import unjudged_part
 
 
-def build(study: Study, by: str, progress: Progress = silent) -> Report:
-    """`by` names a column to break the figures down by; empty means the topic, if any."""
+def build(study: Study, asked: Asked = USUAL, progress: Progress = silent) -> Report:
     # Taken first, so that a vote which arrives meanwhile makes this report stale.
     fingerprint, now = study.fingerprint(), timezone.now()
     progress(0, 4, "Reading the votes")
     data, task = StudyData(study), report_for(study.task_type)
     columns = Columns(data)
-    column = columns.choose(by)
+    column = columns.choose(asked.by)
+    periods = columns.periods(column, asked.every) if column or asked.every else None
+    groups = periods.groups if periods else columns.groups(column) if column else {}
     progress(1, 4, "Computing the figures")
     results = Results(data, task.panels)
     axes = task.axes()
@@ -48,12 +56,19 @@ def build(study: Study, by: str, progress: Progress = silent) -> Report:
     agreement = agreement_part(results, axes)
     progress(3, 4, "Breaking the figures down")
     if column:
-        part += breakdown(results, axes, column, columns.groups(column))
+        part += breakdown(results, axes, column, groups, drawn=not periods)
+    if periods:
+        part += trend(results, column, periods)
     part += replies_part(results)
     part += agreement
     planning = precision(results)
     paragraph = methods(results, axes, agreement.json["agreement"], planning["seconds_per_vote"])
-    finding = _why_nothing(results) or f"{task.finding(results)} {_caveat(results)}".strip()
+    preface, decided = task.preface(results) + unjudged_part(results, task.is_whole), Part()
+    if asked.against:
+        price = partial(price_of, study, planning, len(data.ids))
+        decided = release(results, asked, title_of(column), groups, price)
+    answer = decided.json.get("decision") or part.json.get("trend")
+    finding = _why_nothing(results) or _finding(results, task, answer)
 
     figures = {
         "study": {"slug": study.slug, "name": study.name, "task": study.task, "phase": study.phase},
@@ -69,8 +84,16 @@ def build(study: Study, by: str, progress: Progress = silent) -> Report:
             "annotators": len(np.unique(data.vote_annotators)),
         },
         "bots": {bot: _bot_json(results, bot) for bot in results.bots},
+        **preface.json,
+        **decided.json,
         **part.json,
+        "figures": _described(task, list(results.measures.values())),
+        "comparable": {
+            "bots": list(task.contenders(results)),
+            "figures": _described(task, task.comparable(results)),
+        },
         "columns": columns.names,
+        "date_columns": columns.dated,
         "precision": planning,
         "methods": paragraph,
     }
@@ -78,6 +101,8 @@ def build(study: Study, by: str, progress: Progress = silent) -> Report:
     if results.bots:
         blocks = [
             *_warnings(results),
+            *preface.blocks,
+            *decided.blocks,
             *_overview(results),
             *part.blocks,
             section("Methods", [text(paragraph)]),
@@ -86,13 +111,32 @@ def build(study: Study, by: str, progress: Progress = silent) -> Report:
     subtitle += " Intervals are at 95%."
     return Report(
         study=study,
-        by=by,
+        by=asked.by,
+        options=asked.options,
         fingerprint=fingerprint,
         computed_at=now,
         figures_json=to_json(figures).decode(),
         document=document(study.name, finding, blocks, subtitle=subtitle),
         selections=results.links.stored,
     )
+
+
+def _finding(results: Results, task: TaskReport, answer: dict[str, Any] | None) -> str:
+    """The `answer` of a comparison or a trend leads, where one was asked for."""
+    first = answer["finding"] if answer else task.finding(results)
+    return " ".join(filter(None, [first, _caveat(results), results.population()]))
+
+
+def _described(task: TaskReport, measures: list[Measure]) -> dict[str, Any]:
+    """A rate has no scale, and a count's has no top."""
+    return {
+        m.name: {
+            "title": m.full_title,
+            "scale": m.scale and [m.scale[0], None if m.is_count else m.scale[1]],
+            "better": WAYS.get(task.better(m)),
+        }
+        for m in measures
+    }
 
 
 def _bot_json(results: Results, bot: str) -> dict[str, Any]:
@@ -199,10 +243,6 @@ def _model_missing(results: Results) -> list[Block]:
     asked = run.predictions.filter(item__kind=Item.Kind.ITEM).count() if run else 0
     if asked < len(data.ids) and not data.judged.all():
         said.append(f"No model has judged {len(data.ids) - asked:,} of the {items}.")
-    if (unsaid := asked - _verdicts(results)) > 0:
-        said.append(
-            f"The model gave no verdict on {unsaid:,} of the {items}; its figures omit those."
-        )
     if results.randomness.run != run:
         said.append("Corrected figures use the judge that the sample was drawn with.")
     link = reverse("grading", args=[data.study.slug])

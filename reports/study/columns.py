@@ -1,7 +1,9 @@
 """The columns that a report can be broken down by, and the groups of items that each makes."""
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,16 +12,35 @@ from analysis.errors import InputError
 from annotation.files.names import list_names
 from annotation.files.rows import as_text, quote
 from models_app.models.runs import Run
+from reports.study.asked import NO_COLUMN
 from reports.study.data import StudyData
+from reports.study.dates import EVERY, TRIED, holds_dates, read_dates, usual_period
+from reports.study.languages import languages_of
 
-TOPIC = "predicted_topic"
+TOPIC, LANGUAGE = "predicted_topic", "language"
 MAX_GROUPS = 24
 MAX_COLUMNS = 200
+MAX_PERIODS = 750
 EMPTY, REST = "(empty)", "(all others)"
 
 
+@dataclass(frozen=True)
+class Periods:
+    """The `rows` of each period that has any, oldest first, and the periods' `places` in time."""
+
+    every: str
+    rows: dict[str, Ints]
+    places: dict[str, int]
+    undated: Ints
+    guess: str
+
+    @property
+    def groups(self) -> dict[str, Ints]:
+        return self.rows | ({EMPTY: self.undated} if len(self.undated) else {})
+
+
 def require_column(asked: str, names: list[str]) -> None:
-    if asked not in names:
+    if asked not in (*names, NO_COLUMN):
         known = f"Use {list_names(names)}." if names else "They have no extra columns."
         raise InputError(f"The items have no column {quote(asked)}. {known}")
 
@@ -31,24 +52,67 @@ class Columns:
         self._topics = Run.objects.judges(data.study, "topic").filter(kind="topics").first()
 
     @cached_property
-    def names(self) -> list[str]:
+    def _imported(self) -> list[str]:
         counts = Counter(name for extra in self._extra.distinct for name in extra or ())
-        imported = [name for name, _ in counts.most_common(MAX_COLUMNS)]
-        return list(dict.fromkeys([TOPIC] * bool(self._topics) + imported))
+        return [name for name, _ in counts.most_common(MAX_COLUMNS)]
+
+    @cached_property
+    def names(self) -> list[str]:
+        language = [LANGUAGE] * bool(len(self._data.ids))
+        return list(dict.fromkeys([TOPIC] * bool(self._topics) + self._imported + language))
+
+    def _cells(self, name: str) -> list[Any]:
+        if name == TOPIC and self._topics:
+            return self._data.predictions(self._topics, "values").values(name)
+        if name == LANGUAGE and name not in self._imported:
+            return languages_of(self._data)
+        return self._extra.values(name)
+
+    @cached_property
+    def dated(self) -> list[str]:
+        """The columns that hold dates."""
+        codes = self._extra.codes[:: max(len(self._extra.codes) // (5 * TRIED), 1)]
+        tried = list(filter(None, (self._extra.distinct[code] for code in codes.tolist())))
+
+        def values(name: str) -> list[str]:
+            return list(filter(None, (as_text(extra.get(name)).strip() for extra in tried)))
+
+        return [name for name in self._imported if holds_dates(values(name))]
+
+    def periods(self, name: str, every: str) -> Periods | None:
+        """None unless the column holds dates. A reader who names a period says that it does."""
+        if not every and name not in self.dated:
+            return None
+        codes, values = encode([as_text(value).strip() for value in self._extra.values(name)])
+        given = list(filter(None, values))
+        if every and name not in self.dated and not holds_dates(given, sure=True):
+            example = f", but values such as {quote(given[0])}" if given else ""
+            raise InputError(f"The column {quote(name)} holds no dates{example}.")
+        dates = read_dates(values, sure=bool(every))
+        every = every or usual_period(set(filter(None, dates.days)))
+        period = EVERY[every]
+        numbers = np.array([period.number(day) if day else 0 for day in dates.days])[codes]
+        places = {period.name(number): number for number in np.unique(numbers).tolist() if number}
+        if len(places) > MAX_PERIODS:
+            raise InputError(
+                f"A trend has at most {MAX_PERIODS} periods, and these dates make "
+                f"{len(places):,} {every}s. Choose a longer period."
+            )
+        rows = {name: np.flatnonzero(numbers == number) for name, number in places.items()}
+        return Periods(every, rows, places, np.flatnonzero(numbers == 0), dates.guess)
 
     def choose(self, asked: str) -> str:
         """The column asked for, or else the topic where there is one."""
         if asked:
             require_column(asked, self.names)
+            return asked if asked in self.names else ""
         asks_for_it = any(one.name == "topic" for one in self._data.study.task_type.questions)
         usual = () if asks_for_it else (TOPIC, "topic")
-        return asked or next((name for name in usual if name in self.names), "")
+        return next((name for name in usual if name in self.names), "")
 
     def groups(self, name: str) -> dict[str, Ints]:
         """The largest groups. A column of many different numbers is cut into fifths."""
-        from_model = name == TOPIC and self._topics
-        cells = self._data.predictions(self._topics, "values") if from_model else self._extra
-        codes, values = encode([as_text(value).strip() or EMPTY for value in cells.values(name)])
+        codes, values = encode([as_text(value).strip() or EMPTY for value in self._cells(name)])
         if numbers := _numbers(values):
             if len(values) > MAX_GROUPS:
                 return _fifths(np.array(numbers)[codes])
@@ -61,6 +125,10 @@ class Columns:
         if len(order) > MAX_GROUPS:
             groups[REST] = np.flatnonzero(np.isin(codes, order[MAX_GROUPS:]))
         return groups
+
+
+def title_of(column: str) -> str:
+    return "the model’s topic" if column == TOPIC else column
 
 
 def _numbers(values: list[str]) -> list[float]:

@@ -64,6 +64,11 @@ class Measure:
         return self.scale is None
 
     @property
+    def is_count(self) -> bool:
+        """Whether the top of its scale is only the most that anybody has given so far."""
+        return self.scale is not None and not (self.question and self.question.kind == "scale")
+
+    @property
     def ends(self) -> tuple[float, float]:
         return self.scale or (0, 1)
 

@@ -4,7 +4,7 @@ from analysis.estimate import Estimate
 from analysis.figures.charts import bars
 from analysis.words import counted
 from reports.document.blocks import Block, cell, chart, section, stat, stats, table, text
-from reports.study.estimates import SOURCES, bounds
+from reports.study.estimates import SOURCES, Sources, bounds
 from reports.study.measures import Measure, Panel
 from reports.study.results import Results
 
@@ -32,11 +32,18 @@ def panel_blocks(results: Results, panel: Panel) -> list[Block]:
     # The table stays open where it says more than the tiles or the chart: the sources compared.
     if not (has_model and results.data.judged.any()) or panel.shares:
         figures = section(f"Table: {panel.title}", [figures], folded=True)
-    blocks += [text(words) for words in [_left_empty(results, panel)] if words]
+    said = [_left_empty(results, panel), _what_to_quote(results, groups) * has_model]
+    blocks += [text(words) for words in said if words]
     blocks.append(figures)
     if results.skew():
         blocks.append(_by_bot(results, panel, alone=True))
     return blocks + [text(words, muted=True) for words in [_unresolved(results, panel)] if words]
+
+
+def _what_to_quote(results: Results, groups: list[Sources]) -> str:
+    source = results.lead_source(groups)
+    why = next((group.why for group in groups if group.best == source), "")
+    return f"Quote the figures by {results.by(source)}. {why}".strip()
 
 
 def _chart(results: Results, panel: Panel, source: str) -> Block:
@@ -83,14 +90,20 @@ def _by_bot(results: Results, panel: Panel, alone: bool = False) -> Block:
 def _by_source(results: Results, panel: Panel) -> Block:
     several = len(results.bots) > 1
     sources = SOURCES[:2] if results.data.judged.all() else SOURCES
+
+    def shown(bot: str, name: str, source: str) -> Block:
+        found, own = results.cell(bot, name, source), results.figures[bot][name]
+        return found | {"quoted": source == own.best and own[source].value is not None}
+
     return table(
         f"{panel.title} (from each source)",
         ["Figure", *["Bot"] * several, *map(results.source_title, sources)],
         (
-            [m.title, *[bot] * several, *(results.cell(bot, m.name, source) for source in sources)]
+            [m.title, *[bot] * several, *(shown(bot, m.name, source) for source in sources)]
             for m in panel.measures
             for bot in results.bots
         ),
+        note="The figure to quote is in bold.",
     )
 
 

@@ -29,6 +29,7 @@ function showFieldsOfKind() {
     const applies = name === "options" ? kind.value.startsWith("choice") : kind.value === "scale";
     kind.form.elements[name].parentElement.hidden = !applies;
   }
+  kind.form.elements.better.parentElement.hidden = ["choice", "text"].includes(kind.value);
 }
 
 if (kind) {

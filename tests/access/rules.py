@@ -38,7 +38,7 @@ _TABLE = (
         """study items item jobs job-progress preview clone save-study export export-file
         quality consensus review review-item bot grading grading-run download-grader
         training training-run download-training report report-answers report-keep snapshot-answers
-        topics topic-run topic-items topic-file
+        topics topic-run topic-items topic-file compare compare-answers trend trend-answers
         api-clone api-adjudication api-gradings api-trainings api-ask-trained api-blind-study
         consistency consistency-run personas persona export-persona api-consistency api-personas
         api-persona api-snapshots api-topics api-topic-comparison api-trained-bot
@@ -71,7 +71,7 @@ _TABLE = (
         api-probe api-paraphrase api-ask-probes api-give-persona api-audit api-audit-sample
         edit-item correct-items api-edit-items api-items-aside api-delete-items undo-import
         api-imports api-undo-import
-        use-judge delete-judge""",
+        use-judge delete-judge compare-draw""",
     ),
     (
         OWNER,

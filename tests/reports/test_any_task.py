@@ -117,7 +117,7 @@ def test_a_correction_takes_what_the_judge_expects():
     assert (
         report.figures["counts"]["verdicts"] == report.figures["bots"]["all"]["rude=yes"]["n"] == 2
     )
-    assert "no verdict on 1 of the 3 items" in str(report.document)
+    assert "could not judge 1 of the 3 items" in str(report.document)
 
 
 def test_a_judge_that_was_shown_labels_gets_no_credit_for_repeating_them():

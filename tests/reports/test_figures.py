@@ -11,6 +11,7 @@ from reports import selections, stored
 from reports.document.blocks import walk
 from reports.sampling import draw_sample
 from reports.study import randomness
+from reports.study.asked import Asked
 from reports.study.comparisons import ONE_BOT
 from tests.factories import (
     HEDGED,
@@ -30,7 +31,7 @@ EXTRA = {"confidence": "LO", "correctness": "EXTRA"}
 
 
 def figures(study, by=""):
-    return stored.fresh(study, by).figures
+    return stored.fresh(study, Asked(by=by)).figures
 
 
 def true_rate(study, bot):

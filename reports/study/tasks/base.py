@@ -4,18 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from django.utils.text import get_text_list
 
+from analysis.arrays import Ints
 from analysis.estimate import Estimate
 from annotation.tasks.base import Answer, Task
 from annotation.tasks.questions import Question
 from models_app.judges.comparison import Comparison, compare
 from reports.study.agreement import Axis
 from reports.study.judgements import Judgements, chose
-from reports.study.measures import Panel, Reading
+from reports.study.measures import Measure, Panel, Reading
+from reports.study.pairing import Pairing
 from reports.study.results import Part, Results
 
 MAX_OPTIONS = 100
@@ -24,12 +26,43 @@ MAX_OPTIONS = 100
 @dataclass
 class TaskReport:
     task: Task
+    directions: ClassVar[dict[str, int]] = {}
+    """For each figure that has a good direction: 1 if more is good, -1 if less is."""
 
     def panels(self, said: Judgements) -> list[Panel]:
         return [panel for question in self.task.questions if (panel := panel_of(said, question))]
 
     def axes(self) -> list[Axis]:
         return [axis_of(question) for question in self.task.questions if question.level]
+
+    def better(self, measure: Measure) -> int:
+        """A figure's good direction, or 0. A scale is taken to rise towards good."""
+        if (question := measure.question) and question.better:
+            return 1 if question.better == "higher" else -1
+        scale = question is not None and question.kind == "scale"
+        return self.directions.get(measure.name.partition(":")[0], int(scale))
+
+    def contenders(self, results: Results) -> dict[str, Ints]:
+        """The bots that can be compared, each with its rows, in the order in which they came."""
+        bots = results.bots if results.named else {}
+        return dict(sorted(bots.items(), key=lambda bot: bot[1][0]))
+
+    def comparable(self, results: Results) -> list[Measure]:
+        """The figures on which they can be compared."""
+        return list(results.measures.values())
+
+    def pairing(self, results: Results, new: str, old: str) -> Pairing:
+        rows = self.contenders(results)
+        return Pairing(results, rows[new], rows[old], self.comparable(results))
+
+    def is_whole(self, answer: Answer) -> bool:
+        """Whether a verdict answers all that the figures need."""
+        needed = (q for q in self.task.questions if q.required and q.kind != "text")
+        return all(answer.get(question.name) is not None for question in needed)
+
+    def preface(self, results: Results) -> Part:
+        """What a reader must know before the figures."""
+        return Part()
 
     def details(self, results: Results) -> Part:
         """What only this task has."""

@@ -13,11 +13,13 @@ from analysis.ranking import bradley_terry
 from reports.document.blocks import Row, cell, chart, section, table, text
 from reports.study.judgements import Judgements
 from reports.study.measures import Measure, Panel, Reading
+from reports.study.pairing import Duel, Pairing
 from reports.study.randomness import Reach, reach
 from reports.study.results import MAX_BOTS, Part, Results
 from reports.study.tasks.base import TaskReport, level, listed, panel_of
 
 MAX_PAIRS = 100
+WIN_RATE = "win_rate"
 UNNAMED = "To rank more than two sources, import items with the columns bot_a and bot_b."
 DRAWS = "“Both”, “neither” and items with no majority count as half a win."
 
@@ -66,6 +68,28 @@ class CompareReport(TaskReport):
         wins = Panel("Win rates", tuple(games.wins(code) for code, _ in busiest))
         return [wins] * bool(busiest) + [replace(verdicts, title="Verdicts")]
 
+    def better(self, measure: Measure) -> int:
+        return int(measure.name.partition("=")[0] == WIN_RATE)
+
+    def contenders(self, results: Results) -> dict[str, Ints]:
+        wins = {
+            name.removeprefix(f"{WIN_RATE}="): measure.over(results.data.rows)
+            for name, measure in results.measures.items()
+            if self.better(measure)
+        }
+        return dict(sorted(wins.items(), key=lambda bot: bot[1][:1].tolist()))
+
+    def comparable(self, results: Results) -> list[Measure]:
+        """One win rate, which a pairing makes the new bot's against the old."""
+        wins = [measure for measure in results.measures.values() if self.better(measure)]
+        return [replace(measure, name=WIN_RATE, title="Win rate") for measure in wins[:1]]
+
+    def pairing(self, results: Results, new: str, old: str) -> Pairing:
+        played = self.contenders(results)
+        met = np.intersect1d(played[new], played[old])
+        wins = replace(results.measures[f"{WIN_RATE}={new}"], name=WIN_RATE, title="Win rate")
+        return Duel(results, met, met, [wins])
+
     def _ranking(self, results: Results) -> dict[str, Estimate]:
         games, data, by_model = self._games, results.data, _source(results) == "model"
         scores = games.scores[by_model]
@@ -73,8 +97,9 @@ class CompareReport(TaskReport):
         rows, found = part.judged, {}
         sides = (games.first[rows].tolist(), games.second[rows].tolist())
         source = "model" if by_model else data.source
+        weights = None if by_model else part.weights_of(rows)
         for code, one in bradley_terry(
-            *sides, scores[rows], data.clusters[rows], source=source
+            *sides, scores[rows], data.clusters[rows], weights=weights, source=source
         ).items():
             if len(part.waiting) and one.low is not None and one.high is not None:
                 # Each unfinished game could move a bot's chance by about its share of the games.

@@ -34,6 +34,7 @@ def _confidently_wrong(answer: Answer) -> bool | None:
 
 
 class ConfidenceReport(TaskReport):
+    directions = {"accuracy": 1, "confidently_wrong": -1, "accuracy_when_confident": 1}
     sourced: Bools
     """Which items are judged against their sources."""
 

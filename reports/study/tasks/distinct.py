@@ -28,6 +28,8 @@ def _counts(test: Callable[[float], bool]) -> Reduce:
 
 
 class DistinctReport(TaskReport):
+    directions = {"distinct_answers": -1, "inconsistent": -1}
+
     def panels(self, said: Judgements) -> list[Panel]:
         question = self.task.questions[1]
         several = said.rate("inconsistent", "More than one answer", _counts(is_several), question)

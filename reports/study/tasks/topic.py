@@ -6,13 +6,16 @@ from typing import Any, cast
 
 import numpy as np
 
+from analysis.arrays import Ints, encode
+from annotation.files.rows import as_text
 from annotation.tasks.topic import Topic
 from models_app.judges.comparison import Comparison
 from reports.document.blocks import cell, section, stat, table
 from reports.study.judgements import Judgements
 from reports.study.measures import Panel
+from reports.study.pairing import Apart, Pairing
 from reports.study.randomness import reach
-from reports.study.results import Part, Results
+from reports.study.results import MAX_BOTS, Part, Results
 from reports.study.tasks.base import TaskReport, level, listed, panel_of
 
 MAX_LISTED = 40
@@ -30,6 +33,17 @@ class TopicReport(TaskReport):
         }
         ranked = sorted(panel.measures, key=lambda m: counts[m.name], reverse=True)
         return [replace(panel, title="Share of turns on each topic", measures=tuple(ranked))]
+
+    def contenders(self, results: Results) -> dict[str, Ints]:
+        """A turn has no field for its bot, so that is an imported column."""
+        codes, bots = encode([*map(as_text, results.data.item_column("extra").values("bot"))])
+        return {bot: np.flatnonzero(codes == at) for at, bot in enumerate(bots[:MAX_BOTS]) if bot}
+
+    def pairing(self, results: Results, new: str, old: str) -> Pairing:
+        """Turns pair only by a cluster that their file gave. Else equal texts alone would pair."""
+        paired = super().pairing(results, new, old)
+        apart = Apart(results, paired.new, paired.old, paired.measures)
+        return paired if 2 * paired.shared.sum() > apart.shared.sum() else apart
 
     def finding(self, results: Results) -> str:
         figures = results.figures["all"]

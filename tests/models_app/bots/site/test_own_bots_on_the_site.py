@@ -176,7 +176,7 @@ def test_the_report_has_cut_off_answers_latency_and_tokens(endpoint, server):
     )
     generate_here(add_bot(study, "openai:m", endpoint=endpoint))
     assert answers(study)[0].generation["reasoning"] == "Hmm"
-    report = build(study, "")
+    report = build(study)
     figures = json.loads(report.figures_json)["replies"]["openai:m"]
     assert (figures["cut_off"], figures["completion_tokens"]) == (
         1,
