@@ -10,6 +10,7 @@ from django.urls import reverse
 from analysis.errors import INSTALL_MODELS
 from sayso.demo.examples import add_examples
 from sayso.demo.live import prepare_study
+from sayso.demo.releases import RELEASES, TREND, add_release_examples
 from sayso.first_admin import create_first_admin
 from sayso.server import check_address, serve, site_url
 
@@ -33,6 +34,7 @@ def command(port: int, bot: str) -> None:
     click.echo("Setting up the examples", err=True)
     create_first_admin()
     admin = User.objects.filter(is_superuser=True).earliest("pk")
+    add_release_examples(admin)
     add_examples(admin)
     invitation, site = prepare_study(admin, bot), site_url(HOST, port)
     password = _first_password(admin)
@@ -49,6 +51,8 @@ Sayso is running. Press Ctrl+C to stop it.
     username    {admin.username}
     password    {password}
   A report      {site}{reverse("report", args=["example-confidence"])}
+  A decision    {site}{reverse("compare", args=[RELEASES])}
+  A trend       {site}{reverse("trend", args=[TREND])}
   Annotate      {site}{invitation.path}
 
 {outlook}

@@ -34,6 +34,9 @@ def test_with_no_route_to_the_hub_the_demo_runs_and_its_job_says_what_is_missing
         account = {name: said[name] for name in ("username", "password")}
         token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         report = browser.post(form.url, data=account | token).text
+        decision, trend = (browser.get(said[name]).text for name in ("A decision", "A trend"))
+    assert "release-2 is worse than release-1" in decision and "simulated votes" in decision
+    assert "got worse" in trend and "The judge has drifted" in trend and "simulated votes" in trend
     assert "corrected by simulated votes" in report
     assert Study.objects.get(slug="demo").items.count() >= 200
     examples = Study.objects.filter(simulated=True, reports__isnull=False)
