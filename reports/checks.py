@@ -85,10 +85,15 @@ def _verdict(word: str, report: Mapping[str, Any]) -> dict[str, Any]:
         )
     if change["value"] is None:
         return result | {"failed": True, "found": None, "reason": change["reason"]}
-    if change["source"] == "model" and decision["judge_says"] == word:
+    unchecked = change["source"] == "model"
+    if unchecked and decision["judge_says"] == word:
         return result | {"failed": True, "found": word, "source": "model"}
     for name, other in changes.items():
         worse = name != decision["figure"] and other.get("survives") and other["direction"] == word
-        if worse and not result["failed"] and other["source"] in (change["source"], "people"):
+        if (
+            worse
+            and not result["failed"]
+            and (other["source"] != "model" or change["source"] == "model")
+        ):
             result |= {"failed": True, "found": f"worse on {name}"}
     return result | {"source": change["source"]}

@@ -18,6 +18,8 @@ from reports.study.tasks.base import report_for
 
 USUAL_MARGIN = 0.03
 """Of the figure's range: 3 points for a rate."""
+FIRST_SAMPLE = (50, 150)
+"""The least and the most questions to ask for while only a judge has said what the change is."""
 SMALLEST_STEP = 10
 MOST_QUESTIONS = 1_000_000
 
@@ -76,6 +78,8 @@ class Decision:
         wanted, assumed = max(size, self.margin - size, 1e-9), self._assumptions()
         planned = plan_difference(wanted, assumed)
         questions = planned.questions
+        if not self.checked and self._useful < self.shared:
+            return min(max(questions, FIRST_SAMPLE[0]), FIRST_SAMPLE[1], self.shared)
         if planned.margin > wanted:
             questions = math.ceil(self.shared * (detectable(self.shared, assumed) / wanted) ** 2)
         least = max(FEWEST_QUESTIONS, self._useful + SMALLEST_STEP)

@@ -13,7 +13,7 @@ from reports.study.asked import Asked
 from reports.study.decision import Decision
 from reports.study.results import Part, Results
 
-MAX_LISTED, MAX_SHOWN = 200, 15
+MAX_LISTED, MAX_SHOWN = 200, 10
 
 
 def regressions(results: Results, asked: Asked, decision: Decision) -> Part:
@@ -30,7 +30,6 @@ def regressions(results: Results, asked: Asked, decision: Decision) -> Part:
     gaps, sign = np.where(by_people, own, pairing.gaps(model)), decision.better or 1
     worse = np.flatnonzero(gaps * sign < -1e-9)
     worse = worse[np.lexsort((gaps[worse] * sign, ~by_people[worse]))]
-    improved, confirmed = int((gaps * sign > 1e-9).sum()), int(by_people[worse].sum())
 
     first = worse[:MAX_LISTED].tolist()
     new, old = (rows[np.isin(data.clusters[rows], first)] for rows in (pairing.new, pairing.old))
@@ -54,15 +53,21 @@ def regressions(results: Results, asked: Asked, decision: Decision) -> Part:
             answers = _answer(results, before, asked.against), _answer(results, after, asked.bot)
             judge = results.source_title("people" if by_people[cluster] else "model")
             shown.append([cell(_short(question), link=link), *map(_short, answers), judge])
-    json = {"count": len(worse), "by_people": confirmed, "improved": improved, "questions": listed}
+    json = {"count": len(worse), "by_people": int(by_people[worse].sum()), "questions": listed}
     if np.isnan(gaps).all():
         return Part({"worse": json})
 
     down, up = ("worse", "better") if decision.better else ("lower", "higher")
-    words = f"On “{measure.full_title}”, {counted(len(worse), 'question')} got {down}"
-    words += f" and {improved:,} got {up}."
-    if confirmed < len(worse):
-        words += f" For {len(worse) - confirmed:,} of the {len(worse):,} that is the model’s word."
+    said = [f"On “{measure.full_title}”:"]
+    for source, among in (("people", by_people), ("model", ~by_people & ~np.isnan(gaps))):
+        if among.any():
+            fell, rose = (int((gaps[among] * way > 1e-9).sum()) for way in (-sign, sign))
+            more = "further question" if said[1:] else "question"
+            said.append(
+                f"of {counted(int(among.sum()), more)} judged by {results.by(source)}, "
+                f"{fell:,} got {down} and {rose:,} got {up}"
+            )
+    words = f"{said[0]} {'; '.join(said[1:])}."
     both = np.union1d(pairing.new, pairing.old)
     link = results.links.to(both[np.isin(data.clusters[both], worse)], f"Questions that got {down}")
     blocks = [text(words, link=link, link_text="See all their answers")]

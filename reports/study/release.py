@@ -21,11 +21,6 @@ from reports.study.tasks.base import listed, report_for
 Price = Callable[[int], dict[str, Any]]
 """The items, votes, hours, cost and currency of so many questions."""
 
-ADJUSTED = (
-    "“Perhaps” marks an interval that leaves out 0 but does not survive Holm’s adjustment for "
-    "{tests}: among so many, chance alone gives a few."
-)
-
 
 def release(
     results: Results, asked: Asked, column: str, groups: dict[str, Ints], price: Price
@@ -39,9 +34,8 @@ def release(
     adjust([change for own in grouped.values() for change in own], overall)
 
     more, worse = _more(results, decision, price), regressions(results, asked, decision)
-    finding = " ".join(
-        filter(None, [_headline(results, asked, decision), _also(decision, overall)])
-    )
+    said = _headline(results, asked, decision), _also(decision, overall)
+    finding = " ".join(filter(None, [*said, _where(decision, column, grouped)]))
     json = {
         "bot": asked.bot,
         "against": asked.against,
@@ -64,7 +58,7 @@ def release(
     blocks = [text(words) | {"id": "next"} for words in [str(json["next"])] if words]
     if any(change.estimate.value is not None for change in overall):
         blocks += [_figures(results, asked, decision, overall), *_by_source(results, decision)]
-        blocks += [*worse.blocks, *_groups(results, decision, column, grouped)]
+        blocks += [*_groups(results, decision, column, grouped), *worse.blocks]
     shown = section(f"{asked.bot} against {asked.against}", blocks) | {"id": "decision"}
     return Part({"change": _as_json(overall), "decision": json}, [shown])
 
@@ -123,6 +117,20 @@ def _also(decision: Decision, overall: list[Change]) -> str:
     return f"{who} clearly {'; '.join(said)}." if said else ""
 
 
+def _where(decision: Decision, column: str, grouped: dict[str, list[Change]]) -> str:
+    """A release that is no worse overall may still be worse for some users."""
+    worse = [
+        f"“{value}”"
+        for value, own in grouped.items()
+        for one in own
+        if one.measure is decision.measure and one.survives and one.way == "worse"
+        if one.source != "model"
+    ]
+    if not worse or len(worse) == len(grouped):
+        return ""
+    return f"It is clearly worse where {column} is {listed(worse)}."
+
+
 def _more(results: Results, decision: Decision, price: Price) -> dict[str, Any] | None:
     """Of the `questions` to judge, some are `waiting` in the sample and the rest are `to_draw`.
 
@@ -153,8 +161,11 @@ def _next(decision: Decision, more: dict[str, Any] | None) -> str:
         return "No number of questions is likely to settle it at this margin. Allow a wider one."
     cost = f"{counted(more['votes'], 'vote')}, {more['hours']:,.1f} hours"
     cost += f" and {more['cost']:,.2f} {more['currency']}"
-    total = counted(more["questions"] + more["new_questions"], "more question")
+    noun = "more question" if decision.judged else "question"
+    total = counted(more["questions"] + more["new_questions"], noun)
     words = f"To settle it, people need to judge about {total}: {cost}."
+    if not decision.checked:
+        words = f"People should first judge {total}: {cost}. Their votes say if more are needed."
     if more["new_questions"]:
         words += (
             f" The study has {more['questions'] or 'none'} left, so ask both bots about "
@@ -166,25 +177,31 @@ def _next(decision: Decision, more: dict[str, Any] | None) -> str:
 
 
 def _figures(results: Results, asked: Asked, decision: Decision, overall: list[Change]) -> Block:
+    mixed = len({one.source for one in overall if one.estimate.value is not None}) > 1
     rows: list[Row] = []
     for one in sorted(overall, key=lambda one: one.measure is not decision.measure):
-        measure = one.measure
-        new, old = (own[one.source] for own in decision.pairing.sides(measure))
-        sides = (cell(own, percent=measure.percent) for own in (old, new))
-        reading = one.reading
-        if measure is decision.measure:
-            reading = f"Decides: {decision.verdict}"
-        rows.append(
-            [measure.full_title, *sides, change_cell(one.estimate, measure.percent), reading]
-            + [results.source_title(one.source)] * (one.source != decision.sources.best)
+        measure, percent = one.measure, one.measure.percent
+        new, old = (
+            cell(own[one.source], percent=percent) for own in decision.pairing.sides(measure)
         )
-    heads = ["Figure", asked.against, asked.bot, "Change", "Reading"]
-    if any(len(row) > len(heads) for row in rows):
-        usual = results.source_title(decision.sources.best)
-        heads, rows = [*heads, "Judged by"], [[*row, usual][:6] for row in rows]
-    perhaps = any(one.clear and not one.survives for one in overall)
-    note = ADJUSTED.format(tests=counted(len(overall), "figure")) * (perhaps and len(overall) > 1)
-    return table(f"Every figure, by {results.by(decision.sources.best)}", heads, rows, note=note)
+        reading = f"Decides: {decision.verdict}" if measure is decision.measure else one.reading
+        judge = [results.source_title(one.source)] * mixed
+        rows.append(
+            [measure.full_title, change_cell(one.estimate, percent), reading, old, new, *judge]
+        )
+    heads = ["Figure", "Change", "Reading", asked.against, asked.bot, *["Judged by"] * mixed]
+    title = "Every figure" + f", by {results.by(decision.sources.best)}" * (not mixed)
+    others = [one for one in overall if one.measure is not decision.measure]
+    return table(title, heads, rows, note=_perhaps(others, counted(len(overall), "figure")))
+
+
+def _perhaps(changes: list[Change], tests: str) -> str:
+    if all(one.survives or not one.clear for one in changes):
+        return ""
+    return (
+        "“Perhaps” marks an interval that leaves out 0 but does not survive Holm’s adjustment for "
+        f"{tests}: among so many, chance alone gives a few."
+    )
 
 
 def _by_source(results: Results, decision: Decision) -> list[Block]:
@@ -208,8 +225,8 @@ def _groups(
         return []
     rows: list[Row] = [
         [
-            *(value, one.measure.full_title, change_cell(one.estimate, one.measure.percent)),
-            *(one.reading, results.source_title(one.source)),
+            *(value, change_cell(one.estimate, one.measure.percent), one.reading),
+            *(one.measure.full_title, results.source_title(one.source)),
         ]
         for value, one in every
         if one.measure is decision.measure or one.clear
@@ -217,7 +234,7 @@ def _groups(
     survive = sum(one.survives for _, one in every)
     words = f"Of {counted(len(every), 'difference')}, {survive or 'none'} "
     words += f"{'survives' if survive <= 1 else 'survive'} an adjustment for their number."
-    heads = [column[:1].upper() + column[1:], "Figure", "Change", "Reading", "Judged by"]
-    note = ADJUSTED.format(tests="all the figures in all the groups")
+    heads = [column[:1].upper() + column[1:], "Change", "Reading", "Figure", "Judged by"]
+    note = _perhaps([one for _, one in every], "all the figures in all the groups")
     shown = table(f"The change for each value of {column}", heads, rows, note=note)
     return [section(f"Where it changed, by {column}", [text(words), shown])]

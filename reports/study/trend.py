@@ -40,8 +40,10 @@ def _gap_of(measure: Measure) -> Measure | None:
     span, nothing = measure.ends[1] - measure.ends[0], Reading(np.full(len(said), np.nan))
     gaps = replace(measure.people, values=measure.model.values - measure.people.values)
     applies = said if measure.applies is None else said & measure.applies
+    # With a guess to correct, the interval allows for mistakes that the sample did not show.
+    level = Reading(np.zeros(len(said)))
     return replace(
-        measure, people=gaps, model=nothing, chances=nothing, scale=(-span, span), applies=applies
+        measure, people=gaps, model=nothing, chances=level, scale=(-span, span), applies=applies
     )
 
 
@@ -275,7 +277,7 @@ class _Trend:
 
         several = len(self.series) > 1
         rows: list[Row] = [
-            [period, *[s.name] * several, *(shown(s, period, *own) for _, *own in columns)]  # type: ignore[arg-type]
+            [period, *[s.name] * several, *(shown(s, period, m, key) for _, m, key in columns)]
             for period in self.periods.rows
             for s in self.series
             if period in s.rows

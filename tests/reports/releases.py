@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from annotation.actions.items import NewItem, add_items
 from annotation.actions.votes import NewVote, add_votes
 from models_app.judges.protocol import Verdict
+from models_app.models.runs import Prediction
 from reports.sampling import draw_sample
 from tests.factories import make_study
 from tests.reports.studies import add_run
@@ -32,6 +33,16 @@ def judge_sample(study, questions=None):
         draw_sample(study, questions)
     asked = study.items.filter(target__gt=0, counted=0)
     add_votes(study, [NewVote(one.pk, "w", {"solved": one.extra["truth"]}) for one in asked])
+
+
+def judge_newcomers(study):
+    """The judge in use goes through the items that came since it ran."""
+    run = study.runs.get()
+    Prediction.objects.bulk_create(
+        Prediction.of(run, item.pk, Verdict({"solved": item.extra["passed"]}))
+        for item in study.items.filter(predictions=None)
+    )
+    study.touch()
 
 
 def two_releases(new, old, questions=400, favoured=0.0, seed=1, **given):

@@ -15,9 +15,10 @@ from annotation.tasks.rubric_settings import clean_settings
 from reports import stored
 from reports.commands.report import command
 from reports.document.blocks import walk
+from reports.settling import draw_more
 from reports.study.asked import Asked
 from tests.factories import api_client, make_study, make_user, signed_in_client
-from tests.reports.releases import answer, judge_sample, study_of, two_releases
+from tests.reports.releases import answer, judge_newcomers, judge_sample, study_of, two_releases
 from tests.reports.studies import careful, two_bots, vote_on, with_votes
 
 pytestmark = pytest.mark.django_db
@@ -93,6 +94,20 @@ def test_the_page_draws_the_questions_that_it_asked_for_and_they_settle_it():
     assert "new is worse than old." in client.get(PAGE).text
 
 
+def test_the_next_release_joins_a_judged_study_on_the_same_questions():
+    study = study_of(answer(f"old{n}", "old", n, n % 5 > 0, n % 5 > 0) for n in range(300))
+    judge_sample(study, 100)
+    add_items(study, (answer(f"new{n}", "new", n, n % 5 > 1, n % 10 > 1) for n in range(300)))
+    judge_newcomers(study)
+    report = stored.fresh(study, Asked("new", "old"))
+    assert report.figures["decision"]["verdict"] == "undecided"
+    if report.figures["decision"]["more"]["to_draw"]:
+        draw_more(study, report)
+    judge_sample(study)
+    report = compared(study)
+    assert (report["decision"]["verdict"], report["counts"]["judged"] < 600) == ("worse", True)
+
+
 def test_the_questions_that_got_worse_are_listed_with_peoples_first():
     study = two_releases(0.5, 0.8, questions=100)
     judge_sample(study, 40)
@@ -125,7 +140,9 @@ def test_only_a_group_that_really_changed_survives_the_adjustment():
     ]
     study = study_of(items)
     judge_sample(study)
-    groups = compared(study, by="area")["decision"]["groups"]
+    report = compared(study, by="area")
+    groups = report["decision"]["groups"]
+    assert report["finding"].endswith("It is clearly worse where area is “broken”.")
     changes = {area: own["solved=yes"] for area, own in groups.items()}
     assert [area for area, one in changes.items() if one["high"] < 0] == ["broken", "unlucky"]
     assert [area for area, one in changes.items() if one["survives"]] == ["broken"]

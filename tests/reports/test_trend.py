@@ -8,12 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.errors import InputError
+from annotation.actions.items import add_items
 from reports import stored
 from reports.document.html import to_html
+from reports.sampling import draw_sample
 from reports.study.asked import Asked
 from reports.study.dates import EVERY, holds_dates, read_dates
 from tests.factories import api_client, make_user, signed_in_client
-from tests.reports.releases import answer, judge_sample, study_of, weeks
+from tests.reports.releases import answer, judge_newcomers, judge_sample, study_of, weeks
 
 DAY = date(2026, 3, 14)
 
@@ -81,6 +83,30 @@ def test_a_drifting_judge_is_not_taken_for_a_better_bot():
     judge_sample(study, 200)
     words = trend_of(study)["finding"]
     assert "shows no clear change" in words and "The judge has drifted" in words
+
+
+@pytest.mark.django_db
+def test_each_weeks_batch_and_its_few_votes_extend_the_trend():
+    def week(number):
+        rows = [
+            (n, n % 10 > (0 if number < 3 else 5)) for n in range(100 * number, 100 * number + 100)
+        ]
+        day = f"2026-06-{1 + 7 * number:02}"
+        return [answer(str(n), "bot", n, ok, ok or n % 7 == 0, time=day) for n, ok in rows]
+
+    study = study_of(week(0))
+    judge_sample(study, 30)
+    for number in (1, 2, 3):
+        add_items(study, week(number))
+        judge_newcomers(study)
+        draw_sample(study)
+        sources = [p["bots"]["bot"]["solved=yes"]["source"] for p in trend_of(study)["periods"]]
+        assert sources == ["corrected"] * number + ["model"]
+        judge_sample(study)
+    found = trend_of(study)
+    assert [period["judged"] for period in found["periods"]] == [30] * 4
+    latest = found["bots"]["bot"]["latest"]["solved=yes"]
+    assert latest["survives"] and latest["low"] < -0.5 < latest["high"]
 
 
 @pytest.mark.django_db
