@@ -1,8 +1,9 @@
 """The annotation page in Chromium: its first load, and the time from key press to next item.
 
-    python -m benchmarks.annotation_page [SHARED_FOLDER]
+    python -m benchmarks.annotation_page [SHARED_FOLDER [STUDY ...]]
 
-The folder supplies real questions and dialogues. Without it the tasks' own examples are repeated.
+The folder supplies real questions and dialogues, and for the study `long` the longest items of
+MTRAG. Without it the tasks' own examples are repeated. Studies that are named are run alone.
 """
 
 import json
@@ -22,6 +23,7 @@ from annotation.tasks.registry import get_task
 from benchmarks import processes
 
 ITEMS = 2_000
+LONGEST = 20
 PRESSES = 60
 PAUSE_MS = 150
 """Between the keys that choose and Enter: far quicker than anybody reads."""
@@ -44,7 +46,17 @@ addEventListener("keydown", (event) => {
 """
 
 
+def longest_items(shared: Path) -> list[dict[str, Any]]:
+    lines = (shared / "data/mtrag/answers.jsonl").read_text(encoding="utf-8").splitlines()
+    names = ("context", "question", "sources", "answer")
+    rows = [{name: json.loads(line)[name] for name in names} for line in lines if line]
+    rows = sorted(rows, key=lambda row: -len(json.dumps(row)))[:LONGEST]
+    return [row | {"id": n} for n, row in enumerate(islice(cycle(rows), 2 * PRESSES))]
+
+
 def items_for(task: str, shared: Path | None) -> list[dict[str, Any]]:
+    if shared and task == "long":
+        return longest_items(shared)
     rows = [dict(example.item) for example in get_task(task).demo() or get_task(task).examples()]
     files = {"confidence": "evouna_triviaqa/judgements", "topic": "self_dialogue/turns"}
     if shared and task in files:
@@ -87,7 +99,8 @@ def measure(browser: Browser, link: str, keys: str) -> dict[str, Any]:
     }
 
 
-def main(shared: Path | None) -> None:
+def main(shared: Path | None, only: list[str]) -> None:
+    tasks = {task: task for task in KEYS} | ({"long": "confidence"} if shared else {})
     with TemporaryDirectory() as folder:
         home = Path(folder)
         env = os.environ | {"SAYSO_HOME": folder}
@@ -97,24 +110,24 @@ def main(shared: Path | None) -> None:
             return subprocess.run(command, env=env, check=True, stdout=subprocess.PIPE).stdout
 
         tokens = {}
-        for task in KEYS:
-            file = home / f"{task}.jsonl"
-            file.write_text("\n".join(map(json.dumps, items_for(task, shared))), encoding="utf-8")
-            sayso("study", "create", task, "--task", task)
-            sayso("import", task, str(file))
-            sayso("study", "open", task)
-            added = sayso("annotators", "add", task, "--count", "1", "--qualified")
-            tokens[task] = json.loads(added)["token"]
+        for name in only or tasks:
+            file = home / f"{name}.jsonl"
+            file.write_text("\n".join(map(json.dumps, items_for(name, shared))), encoding="utf-8")
+            sayso("study", "create", name, "--task", tasks[name])
+            sayso("import", name, str(file))
+            sayso("study", "open", name)
+            added = sayso("annotators", "add", name, "--count", "1", "--qualified")
+            tokens[name] = json.loads(added)["token"]
 
         with processes.site(env, home / "site.log") as site, sync_playwright() as playwright:
             path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
             browser = playwright.chromium.launch(executable_path=path)
             results = {
-                task: measure(browser, f"{site.url}/join/{token}", KEYS[task])
-                for task, token in tokens.items()
+                name: measure(browser, f"{site.url}/join/{token}", KEYS[tasks[name]])
+                for name, token in tokens.items()
             }
     print(json.dumps(results, indent=2))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else None)
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else None, sys.argv[2:])

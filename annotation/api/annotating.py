@@ -10,6 +10,7 @@ from django.http.response import HttpResponseBase
 from django.utils import translation
 from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
 from analysis.errors import InputError
@@ -52,10 +53,14 @@ def _call(method: str) -> Callable[[Callable[..., Json]], View]:
                 why = gettext("Consent and the onboarding test come first.")
                 return _reply(403, {"detail": why})
             try:
-                return _reply(200, function(annotator, _body(request), **arguments))
+                body = _body(request)
+                reply = _reply(200, function(annotator, body, **arguments))
             except InputError as error:
                 status = {NotTheirsError: 404, ClosedError: 409}.get(type(error), 400)
                 return _reply(status, {"detail": str(error)})
+            # Only a page with no item in hand waits for the bytes. Packing more would slow votes.
+            is_waiting = body.get("have") == [] and "HTTP_X_ANNOTATOR" in request.META
+            return gzip_page(lambda _: reply)(request) if is_waiting else reply
 
         protected = csrf_protect(answer)
 

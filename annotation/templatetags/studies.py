@@ -1,5 +1,6 @@
 """A study's menu, and small filters that its pages share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
@@ -7,8 +8,10 @@ from django.utils.formats import number_format
 
 from annotation.access import role_in
 from annotation.crowd.money import from_cents
+from annotation.files.rows import to_json
 from annotation.models import Item, Role, Study
 from annotation.navigation import Entry, menu_of
+from annotation.reading import Span, described, marks_of, placed
 from annotation.tasks.base import Field
 
 register = template.Library()
@@ -50,16 +53,25 @@ def in_words(answer: dict[str, Any] | None, study: Study) -> str:
 
 
 @register.inclusion_tag("studies/_item.html")
-def item_fields(item: Item) -> dict[str, Any]:
-    """An item's task fields, each as a list of texts."""
-    given = (f for f in item.study.task_type.fields if item.data.get(f.name) not in (None, []))
-    return {"fields": [(f.title, _texts(f, item.data[f.name])) for f in given]}
+def item_fields(item: Item, spans: Iterable[Span] = ()) -> dict[str, Any]:
+    """An item as annotators read it, with their marks and any other `spans`."""
+    task, data = item.study.task_type, item.data
+    marking = item.votes.filter(marks__isnull=False).select_related("annotator")
+    marks = placed(task, [*(spans or ()), *marks_of(marking, named=True)])
+    given = [f for f in task.fields if data.get(f.name) not in (None, [])]
+    shown = {f.name: f.shown_as(data[f.name]) for f in given if f.shown}
+    reader = {"fields": described(task)["fields"], "item": shown, "spans": marks}
+    return {
+        "reader": to_json(reader).decode(),
+        "fields": [(f.title, _texts(f, data[f.name], marks)) for f in given if f.shown],
+        "unseen": [(f.title, data[f.name]) for f in given if not f.shown],
+    }
 
 
-def _texts(field: Field, value: Any) -> list[str]:
-    if field.look == "aliases":
-        return [" · ".join(value)]
-    return field.as_texts(value)
+def _texts(field: Field, value: Any, spans: list[Span]) -> list[tuple[str, list[Span]]]:
+    texts = [" · ".join(value)] if field.look == "aliases" else field.as_texts(value)
+    own = [span for span in spans if span["field"] == field.name]
+    return [(text, [s for s in own if s.get("index", 0) == n]) for n, text in enumerate(texts)]
 
 
 @register.inclusion_tag("studies/_votes.html")

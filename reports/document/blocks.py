@@ -109,10 +109,15 @@ def chart(figure: Figure) -> Block:
     return {"kind": "chart", "figure": figure}
 
 
-def quotes(examples: Iterable[tuple[str, str] | tuple[str, str, str]]) -> Block:
-    """Examples, each as (label, text) or (label, text, a line below it)."""
+def quotes(examples: Iterable[tuple[str, str] | tuple[str, str, str] | Block]) -> Block:
+    """Examples, each as (label, text) or (label, text, a line below it).
+
+    A bot's answer is a mapping of `label`, `asked`, `text`, `spans` and `note`. It is drawn as
+    Markdown, with its spans marked: see `annotation.reading`.
+    """
     keys = ("label", "text", "note")
-    return {"kind": "quotes", "quotes": [dict(zip(keys, one, strict=False)) for one in examples]}
+    each = (one if isinstance(one, dict) else zip(keys, one, strict=False) for one in examples)
+    return {"kind": "quotes", "quotes": [dict(one) for one in each]}
 
 
 def facts(pairs: Iterable[tuple[str, str]]) -> Block:

@@ -13,7 +13,9 @@ from reports.document.blocks import Document
 
 
 def to_html(document: Document) -> str:
-    sheets = (Path(str(find(f"css/{name}"))) for name in ("sayso.css", "document.css"))
+    sheets = (
+        Path(str(find(f"css/{name}"))) for name in ("sayso.css", "reading.css", "document.css")
+    )
     context = {
         "document": document,
         "offline": True,

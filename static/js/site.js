@@ -11,6 +11,8 @@ function fold() {
 fold();
 phone.addEventListener("change", fold);
 
+if (document.querySelector("[data-passage], [data-reader]")) import("./reading/pages.js");
+
 let slow;
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;

@@ -1,7 +1,7 @@
 // The annotation page: keeps items ahead of the annotator, and hands answers to the outbox.
 
 import { backoff, caller } from "./api.js";
-import { openFrame, page } from "./frame.js";
+import { openFrame, page, voteOf } from "./frame.js";
 import { byId } from "./dom.js";
 import { openOutbox } from "./outbox.js";
 import { AGAIN, ELSEWHERE, FIRST, RESTS, revisited } from "./rests.js";
@@ -80,7 +80,7 @@ function settle(kind, body) {
   fetching.answered.add(entry.item.id);
   revisiting = null;
   if (!todo.length) reason = "loading";
-  outbox.put({ id: entry.item.id, kind, body: { ...body, revision, replaces } });
+  outbox.put({ id: entry.item.id, kind, body: { ...body, ...(body.answer && voteOf(body.answer)), revision, replaces } });
   render();
 }
 

@@ -1,13 +1,24 @@
 // Sorts answers into groups by key, tap or drag. A key puts the current answer into its group.
 
 import { h, keyCap, KEYS } from "../annotate/dom.js";
+import { desk, drawFields } from "../annotate/fields.js";
 import { gettext, ngettext } from "../annotate/words.js";
+import { isLong } from "../reading/item.js";
+import { passage } from "../reading/passage.js";
+
+const SLIP_CHARACTERS = 400;
 
 export function draw(task, item, given) {
   const { answers, questions = [] } = item;
   let groups = answers.map((_, index) => given?.clusters?.[index] ?? null);
   let current = groups.indexOf(null);
+  let shown = 0;
   const element = h("div", { class: "sorter" });
+  // Answers that are long, or may be marked, are read one at a time beside the groups.
+  const fields = [{ name: "answers", title: gettext("The bot’s answer"), look: "focus", judged: true }];
+  const reading = (task.marks || answers.some(isLong)) && drawFields(fields, item);
+  const asked = h("p", { class: "verbatim", dir: "auto" }, questions[0]);
+  const texts = answers.map((text) => (text.trim() ? passage(text.slice(0, SLIP_CHARACTERS), { controls: false }).element : gettext("(empty)")));
 
   const count = () => new Set(groups.filter((group) => group !== null)).size;
   const members = (group) => [...answers.keys()].filter((index) => groups[index] === group);
@@ -27,7 +38,9 @@ export function draw(task, item, given) {
     const focused = element.contains(document.activeElement) && document.activeElement.id;
     update();
     if (focused) (document.getElementById(focused) ?? element.closest("[tabindex]")).focus({ preventScroll: true });
-    element.querySelector(".slip.current")?.scrollIntoView({ block: "nearest" });
+    // The groups stay in reach: a long answer is in view already.
+    const target = reading && groups[current] == null ? ".bin.new" : ".slip.current";
+    element.querySelector(target)?.scrollIntoView({ block: "nearest" });
   }
 
   function slip(index) {
@@ -49,7 +62,7 @@ export function draw(task, item, given) {
           onclick: () => select(sorted && index === current ? groups.indexOf(null) : index),
         },
         questions.length > 1 && (!sorted || index === current) && h("span", { class: "asked", dir: "auto" }, questions[index]),
-        h("span", { class: "verbatim", dir: "auto" }, answers[index].trim() || gettext("(empty)")),
+        texts[index],
       ),
     );
   }
@@ -90,6 +103,15 @@ export function draw(task, item, given) {
       left.length ? h("ul", {}, left.map(slip)) : h("p", { class: "muted small" }, gettext("To move an answer, select it and then its group.")),
     );
     bins.replaceChildren(...Array.from({ length: count() + 1 }, (_, group) => bin(group)));
+    if (reading) read(current < 0 ? shown : current);
+  }
+
+  function read(index) {
+    if (index !== shown) reading.dispatchEvent(new Event("turn"));
+    shown = index;
+    asked.textContent = questions[index] ?? questions[0] ?? "";
+    reading.querySelector(".focus > .eyebrow").textContent = gettext("Answer {number} of {total}", { number: index + 1, total: answers.length });
+    reading.querySelectorAll(".members > li").forEach((one, n) => (one.hidden = n !== index));
   }
 
   function press(key) {
@@ -102,24 +124,21 @@ export function draw(task, item, given) {
   }
 
   update();
-  element.append(
-    h(
-      "div",
-      { class: "field" },
-      h("p", { class: "eyebrow" }, gettext("Which answers say the same thing?")),
-      questions[0] && h("p", { class: "verbatim", dir: "auto" }, questions[0]),
-    ),
-    pile,
-    h("div", {}, tally, bins),
-    h(
-      "p",
-      { class: "key-hint" },
-      [h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " ", gettext("select an answer"), " · "],
-      [h("kbd", {}, "0"), " ", gettext("always starts a new group")],
-    ),
+  const title = h("div", { class: "field" }, h("p", { class: "eyebrow" }, gettext("Which answers say the same thing?")), asked);
+  const sorted = h("div", {}, tally, bins);
+  const hint = h(
+    "p",
+    { class: "key-hint" },
+    [h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " ", gettext("select an answer"), " · "],
+    [h("kbd", {}, "0"), " ", gettext("always starts a new group")],
   );
+  if (reading) reading.querySelector(".said").prepend(title);
+  element.append(...(reading ? [sorted, pile] : [title, pile, sorted]), hint);
+  const whole = reading ? desk(reading, element) : element;
+  whole.classList.toggle("one-by-one", Boolean(reading));
   return {
-    element,
+    element: whole,
+    long: Boolean(reading),
     press,
     answer: () => ({ clusters: [...groups] }),
     missing: () => groups.includes(null) && gettext("{count} still to sort.", { count: members(null).length }),

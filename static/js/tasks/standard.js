@@ -4,7 +4,7 @@
 // to the current question.
 
 import { choice, h, KEYS } from "../annotate/dom.js";
-import { drawFields } from "../annotate/fields.js";
+import { desk, drawFields } from "../annotate/fields.js";
 import { gettext } from "../annotate/words.js";
 
 const YES_NO = [
@@ -163,6 +163,6 @@ export function draw(task, item, given) {
 
   update();
   const hint = takesTurns && h("p", { class: "key-hint" }, h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " ", gettext("move between questions"));
-  const element = h("div", {}, drawFields(task.fields, item), rows.map((row) => row.element), hint);
+  const element = desk(drawFields(task.fields, item), rows.map((row) => row.element), hint);
   return { element, press, claims, answer, missing };
 }

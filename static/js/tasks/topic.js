@@ -1,7 +1,7 @@
 // Picks a node of a taxonomy: a letter for the topic, a digit for each level below, or by typing.
 
 import { choice, h, KEYS } from "../annotate/dom.js";
-import { drawFields } from "../annotate/fields.js";
+import { desk, drawFields } from "../annotate/fields.js";
 import { gettext } from "../annotate/words.js";
 
 const OTHER = "other";
@@ -161,9 +161,10 @@ export function draw(task, item, given) {
 
   below.append(described, proposing);
   update();
-  const picker = h("div", {}, drawSearch(paths, choose), levels[0].element, below);
+  const element = desk(drawFields(task.fields, item), drawSearch(paths, choose), levels[0].element, below);
+  element.classList.add("topic-sheet");
   return {
-    element: h("div", { class: "topic-sheet" }, drawFields(task.fields, item), picker),
+    element,
     press,
     answer: () => ({
       topic: path[0]?.id ?? null,
