@@ -119,7 +119,8 @@ def answer(page, study, values, touch=False):
     {"standard": _standard, "topic": _topic, "distinct": _distinct}[task.widget](
         page, task, values, touch
     )
-    tap(page.locator("#submit")) if touch else page.keyboard.press("Enter")
+    key = "Control+Enter" if page.locator("textarea:focus").count() else "Enter"
+    tap(page.locator("#submit")) if touch else page.keyboard.press(key)
 
 
 def _choose(page, group, title, touch):

@@ -24,6 +24,7 @@ from reports.study.data import StudyData
 from reports.study.estimates import as_json, bounds
 from reports.study.judge import against_people
 from reports.study.measures import Measure
+from reports.study.marked import marked_part
 from reports.study.methods import methods
 from reports.study.panels import panel_blocks
 from reports.study.precision import precision
@@ -59,6 +60,7 @@ def build(study: Study, asked: Asked = USUAL, progress: Progress = silent) -> Re
         part += breakdown(results, axes, column, groups, drawn=not periods)
     if periods:
         part += trend(results, column, periods)
+    part += marked_part(results)
     part += replies_part(results)
     part += agreement
     planning = precision(results)

@@ -175,7 +175,7 @@ export function openReader(fields, item) {
 
     /** Call it once the item is on the page. It brings the start of the answer into view. */
     settle() {
-      for (const pane of [said, evidence, page]) if (pane && view.long && getComputedStyle(pane).overflowY === "auto") pane.tabIndex = 0;
+      for (const pane of [said, evidence, page]) if (pane && getComputedStyle(pane).overflowY === "auto") pane.tabIndex = 0;
       const answer = judged[0]?.passage.element.closest(".field");
       const pane = answer && paneOf(answer);
       if (!pane) return;

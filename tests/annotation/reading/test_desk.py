@@ -1,7 +1,6 @@
 """Long items on the annotation page and the team's pages, by keyboard, mouse and touch."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.actions.votes import NewVote, add_votes
@@ -47,10 +46,6 @@ def marked(page, kind):
     return "".join(page.locator(f".reader [data-marked~={kind}]").all_text_contents())
 
 
-def violations(page):
-    return [(v["id"], v["nodes"][0]["html"]) for v in Axe().run(page).response["violations"]]
-
-
 @pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])
 def test_in_every_task_the_answer_and_the_options_are_in_view_together(new_page, screen):
     page = new_page(**screen)
@@ -64,7 +59,9 @@ def test_in_every_task_the_answer_and_the_options_are_in_view_together(new_page,
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_reading_and_marking_by_keyboard_survives_reload_offline_and_undo(new_page):
+def test_reading_and_marking_by_keyboard_survives_reload_offline_and_undo(
+    new_page, assert_accessible
+):
     page = new_page(**DESK, color_scheme="dark")
     study, _ = begin(page, long_study(items=2))
     first = shown_item(page)
@@ -79,7 +76,7 @@ def test_reading_and_marking_by_keyboard_survives_reload_offline_and_undo(new_pa
     assert marked(page, "wrong") == "30"
     press(page, "=", "+")
     page.keyboard.type("It is 14 - not 30!\nSee 2.")
-    assert violations(page) == []
+    assert_accessible(page)
     page.reload()
     assert (shown_item(page), marked(page, "wrong")) == (first, "30")
 
@@ -100,7 +97,7 @@ def test_reading_and_marking_by_keyboard_survives_reload_offline_and_undo(new_pa
     assert vote.comment.startswith("It is 14")
 
 
-def test_on_a_phone_a_tap_shows_the_evidence_and_marks_a_sentence(new_page):
+def test_on_a_phone_a_tap_shows_the_evidence_and_marks_a_sentence(new_page, assert_accessible):
     page = new_page(**PHONE)
     study, _ = begin(page, long_study())
     tap(page.locator(".field.focus strong"))
@@ -110,20 +107,20 @@ def test_on_a_phone_a_tap_shows_the_evidence_and_marks_a_sentence(new_page):
     expect(page.locator(".source.cited [data-marked~=passage]").first).to_be_in_viewport()
     tap(page.get_by_role("button", name="Answer", exact=True))
     expect(page.locator(".field.focus strong")).to_be_in_viewport()
-    assert violations(page) == []
+    assert_accessible(page)
     answer(page, study, RIGHT, touch=True)
     wait_until_saved(page)
     assert study.votes.get().marks[0]["text"] == "😀 **Refunds** take 30 days [2]."
 
 
-def test_selected_words_of_one_answer_in_a_set_are_marked(new_page):
+def test_selected_words_of_one_answer_in_a_set_are_marked(new_page, assert_accessible):
     page = new_page(**DESK)
     study, _ = begin(page, long_study("distinct"))
     press(page, "1", "2")
     page.locator(".field.focus strong:visible").dblclick()
     pause(page)
     page.get_by_role("button", name="Mark wrong").click()
-    assert violations(page) == []
+    assert_accessible(page)
     press(page, "1", "2", "1", "2", "Enter")
     wait_until_saved(page)
     mark = {"field": "answers", "index": 2, "start": 4, "end": 11, "text": "Refunds"}
@@ -141,7 +138,9 @@ def voted(task, given, field):
     return study, item
 
 
-def test_the_team_sees_marks_and_comments_on_the_item_in_review_and_in_the_report(new_page):
+def test_the_team_sees_marks_and_comments_on_the_item_in_review_and_in_the_report(
+    new_page, assert_accessible
+):
     study, item = voted("confidence", WRONG, "answer")
     page = new_page(make_user(study=study), **DESK)
     for address in (item.get_absolute_url(), f"/studies/{study.slug}/review/{item.pk}/"):
@@ -149,7 +148,7 @@ def test_the_team_sees_marks_and_comments_on_the_item_in_review_and_in_the_repor
         expect(page.locator(".reader strong").last).to_have_text("Refunds")
         assert marked(page, "wrong") == "30 days"
         expect(page.get_by_role("region", name="Votes")).to_contain_text("“<b>14”")
-    assert violations(page) == []
+    assert_accessible(page)
     file = to_html(stored.fresh(study).document)
     assert "30 days</mark>" in file and "&lt;b&gt;14" in file and "<script" not in file
 
