@@ -23,8 +23,8 @@ from reports.study.comparisons import comparisons
 from reports.study.data import StudyData
 from reports.study.estimates import as_json, bounds
 from reports.study.judge import against_people
-from reports.study.measures import Measure
 from reports.study.marked import marked_part
+from reports.study.measures import Measure
 from reports.study.methods import methods
 from reports.study.panels import panel_blocks
 from reports.study.precision import precision
