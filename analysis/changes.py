@@ -43,8 +43,8 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
     return adjusted
 
 
-def unpaired(later: Estimate, earlier: Estimate) -> Estimate:
-    """One estimate less another that rests on other items, from their intervals alone.
+def unpaired(later: Estimate, earlier: Estimate, correlation: float = 0) -> Estimate:
+    """One estimate less another, from their intervals alone. By default they are independent.
 
     This is Newcombe's (1998) square-and-add method, which keeps each interval's lopsidedness.
     """
@@ -53,6 +53,11 @@ def unpaired(later: Estimate, earlier: Estimate) -> Estimate:
     if earlier.value is None or earlier.low is None or earlier.high is None:
         return earlier
     value = later.value - earlier.value
-    down = math.hypot(later.value - later.low, earlier.high - earlier.value)
-    up = math.hypot(later.high - later.value, earlier.value - earlier.low)
+    down, up = (
+        math.sqrt(max(one * one + other * other - 2 * correlation * one * other, 0))
+        for one, other in (
+            (later.value - later.low, earlier.high - earlier.value),
+            (later.high - later.value, earlier.value - earlier.low),
+        )
+    )
     return replace(later, value=value, low=value - down, high=value + up, n=later.n + earlier.n)

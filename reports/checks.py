@@ -90,10 +90,7 @@ def _verdict(word: str, report: Mapping[str, Any]) -> dict[str, Any]:
         return result | {"failed": True, "found": word, "source": "model"}
     for name, other in changes.items():
         worse = name != decision["figure"] and other.get("survives") and other["direction"] == word
-        if (
-            worse
-            and not result["failed"]
-            and (other["source"] != "model" or change["source"] == "model")
-        ):
+        # Once people have spoken, the judge's word alone counts for nothing.
+        if worse and not result["failed"] and (other["source"] != "model" or unchecked):
             result |= {"failed": True, "found": f"worse on {name}"}
     return result | {"source": change["source"]}

@@ -109,7 +109,9 @@ def breakdown(
         for value, rows in groups.items():
             votes, places = on_axis.on(rows)
             clusters = data.clusters[places]
-            alphas[value][axis.name] = alpha(votes, on_axis.level, clusters, source=data.source)
+            alphas[value][axis.name] = alpha(
+                votes, on_axis.level, clusters, weights=data.weights[places], source=data.source
+            )
     if drawn and axes and len(data.vote_rows):
         agreement = table(
             f"Krippendorff’s alpha among {results.by('people')}, for each value of {grid.title}",

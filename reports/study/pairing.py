@@ -90,8 +90,11 @@ class Apart(Pairing):
 
     def change(self, measure: Measure) -> Sources:
         new, old = self.sides(measure)
-        found = copy(new)
-        found.update({source: unpaired(new[source], old[source]) for source in new})
+        found, rows = copy(new), np.union1d(self.new, self.old)
+        for source in new:
+            gap = unpaired(new[source], old[source])
+            found[source] = self.results.estimate.guarded(gap, rows, (-1, 1))
+        found.choice = max(new.choice, old.choice, key=lambda one: one.rank)
         return found
 
     def gaps(self, values: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Every figure over time, with the bot's change and the judge's drift from people kept apart."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,38 +13,15 @@ from analysis.words import counted
 from reports.document.blocks import Block, Row, cell, chart, section, table, text
 from reports.study.changes import Change, adjust, change_cell
 from reports.study.columns import Periods
-from reports.study.estimates import Sources, as_json
-from reports.study.measures import Measure, Panel, Reading
+from reports.study.estimates import as_json
+from reports.study.judge_gap import NO_GAP, JudgeGap, checked
+from reports.study.measures import Measure, Panel
 from reports.study.results import Part, Results
 from reports.study.tasks.base import listed, report_for
 
 ALL_BOTS = "(all bots)"
 MAX_LINES = 6
-NOT_RANDOM = Estimate.undefined("People judged items that are not a random sample.")
-NO_GAP = Estimate.undefined("People and a model have not both judged these items.")
 TESTS = ("change", "latest", "drift", "latest_drift")
-
-
-def _checked(sources: Sources) -> Estimate:
-    """The figure that rests on people, which a judge's drift cannot move."""
-    if sources.skewed:
-        return NOT_RANDOM
-    return sources["people" if sources["corrected"].value is None else "corrected"]
-
-
-def _gap_of(measure: Measure) -> Measure | None:
-    """The judge's verdict less people's label. A ratio has none: each picks its own items."""
-    said = ~np.isnan(measure.model.values)
-    if measure.model.among is not None or not said.any():
-        return None
-    span, nothing = measure.ends[1] - measure.ends[0], Reading(np.full(len(said), np.nan))
-    gaps = replace(measure.people, values=measure.model.values - measure.people.values)
-    applies = said if measure.applies is None else said & measure.applies
-    # With a guess to correct, the interval allows for mistakes that the sample did not show.
-    level = Reading(np.zeros(len(said)))
-    return replace(
-        measure, people=gaps, model=nothing, chances=level, scale=(-span, span), applies=applies
-    )
 
 
 @dataclass
@@ -54,12 +31,12 @@ class _Series:
     results: Results
     name: str
     rows: dict[str, Ints]
-    gap_measures: dict[str, Measure]
+    judge: dict[str, JudgeGap]
 
     def __post_init__(self) -> None:
         self.figures = {period: self.results.estimates(own) for period, own in self.rows.items()}
         self.gaps = {
-            period: {name: self._gap(name, own) for name in self.gap_measures}
+            period: {name: gap.over(own) for name, gap in self.judge.items()}
             for period, own in self.rows.items()
         }
         self.tests: dict[str, dict[str, Change]] = {test: {} for test in TESTS}
@@ -72,11 +49,6 @@ class _Series:
         for pair in (TESTS[:2], TESTS[2:]):
             adjust([change for test in pair for change in self.tests[test].values()])
 
-    def _gap(self, name: str, rows: Ints) -> Estimate:
-        if not self.results.data.judged[rows].any():
-            return NO_GAP
-        return _checked(self.results.estimate(self.gap_measures[name], rows))
-
     def _test(self, change: str, drift: str, periods: list[Ints], cut: int) -> None:
         """The periods from `cut` on, less those before."""
         results, task = self.results, report_for(self.results.data.study.task_type)
@@ -85,21 +57,23 @@ class _Series:
         for name, measure in results.measures.items():
             both = [results.estimate(measure, rows) for rows in sides]
             source = both[0].best
-            found = unpaired(*map(_checked, both))
+            found = unpaired(*map(checked, both))
             if any(one.best == "model" for one in both):
                 source, found = "model", unpaired(*(one["model"] for one in both))
             self.tests[change][name] = Change(
                 measure, found, source, min(clusters, found.n), task.better(measure)
             )
-            if name in self.gap_measures:
-                moved = unpaired(*(self._gap(name, rows) for rows in sides))
+            if name in self.judge:
+                moved = unpaired(*(self.judge[name].over(rows) for rows in sides))
                 self.tests[drift][name] = Change(measure, moved, "people", min(clusters, moved.n))
 
 
 class _Trend:
     def __init__(self, results: Results, periods: Periods) -> None:
         self.results, self.periods = results, periods
-        gaps = {name: gap for name, m in results.measures.items() if (gap := _gap_of(m))}
+        gaps = {
+            name: gap for name, m in results.measures.items() if (gap := JudgeGap.of(results, m))
+        }
         bots = {bot: results.bots[bot] for bot in results.drawn_bots}
         dated = {bot: self._by_period(rows) for bot, rows in bots.items()}
         if len(bots) > 1 and all(len(own) < len(periods.rows) for own in dated.values()):
@@ -216,15 +190,14 @@ class _Trend:
         if source == "gap":
             return series.gaps[period].get(measure.name, NO_GAP)
         sources = series.figures[period][measure.name]
-        return sources["model"] if source == "model" else _checked(sources)
+        return sources["model"] if source == "model" else checked(sources)
 
     def _link(self, series: _Series, period: str, measure: Measure, source: str) -> str:
         rows = series.rows.get(period)
         if rows is None:
             return ""
         if source == "gap":
-            known = series.gap_measures[measure.name].people
-            differ = known.known(rows)[known.values[known.known(rows)] != 0]
+            differ = series.judge[measure.name].differing(rows)
             return self.results.links.to(differ, "The model differs", measure.full_title, period)
         return self.results.link(measure, source, rows, series.name, period)
 
@@ -242,7 +215,7 @@ class _Trend:
         if not blocks:
             return []
         titles |= {"model": "The model alone"} if self.results.run else {}
-        if measure.name in self.series[0].gap_measures:
+        if measure.name in self.series[0].judge:
             titles["gap"] = gap = f"The model less {people.lower()}"
             gaps = {self._named(s, gap): (s, measure, "gap") for s in drawn}
             blocks += self._chart(f"The judge: {gap.lower()}, {each}", gaps, gaps=True)
