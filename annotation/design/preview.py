@@ -14,6 +14,7 @@ from annotation.journey import onboarding
 from annotation.journey.frame import explained, frame_context, specimens
 from annotation.journey.steps import Ending
 from annotation.models import Item, Role, Study
+from annotation.tasks.translation import ENGLISH
 
 SHOWN_ITEMS = 20
 
@@ -60,7 +61,8 @@ def _items(study: Study) -> list[dict[str, Any]]:
     """The study's first items or, while it has none, made-up ones."""
     task = study.translated_task
     own = study.items.filter(kind=Item.Kind.ITEM).order_by("pk").values_list("data", flat=True)
-    examples = task.demo() or task.examples() or onboarding.onboarding_items(study)
+    demo = task.demo() if study.language == ENGLISH else ()  # These are not translated.
+    examples = demo or task.examples() or onboarding.onboarding_items(study)
     items = list(own[:SHOWN_ITEMS]) or [example.item for example in examples[:SHOWN_ITEMS]]
     filler = {f.name: f"The item’s {f.name} appears here." for f in task.fields}
     return [task.present(data, seed) for seed, data in enumerate(items or [filler])]

@@ -16,7 +16,7 @@ import orjson
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.models import Annotator, Lease, Study
+from annotation.models import Annotator, Goal, Lease, Study
 from annotation.models.items import FRESH
 from annotation.queue import sql
 from annotation.queue.recount import now_turn
@@ -239,7 +239,11 @@ def _others_hold_work(annotator: Annotator) -> bool:
 
 
 def _items_are_coming(study: Study) -> bool:
-    return Job.objects.active().filter(scope=study.scope, kind__in=ADDS_ITEMS).exists()
+    growing = Goal.objects.filter(study=study, state=Goal.State.RUNNING)  # A sample, by batches.
+    return (
+        growing.exists()
+        or Job.objects.active().filter(scope=study.scope, kind__in=ADDS_ITEMS).exists()
+    )
 
 
 def _them(annotator: Annotator) -> tuple[int, str, int]:

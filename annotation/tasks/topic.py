@@ -58,7 +58,15 @@ class Topic(Task):
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
-        tree = self.taxonomy
+        return self._questions(self.taxonomy)
+
+    @cached_property
+    def worded_questions(self) -> tuple[Question, ...]:
+        questions = self._questions(self.worded_taxonomy)
+        return tuple(replace(q, title=self.say(q.title)) for q in questions)
+
+    @staticmethod
+    def _questions(tree: Taxonomy) -> tuple[Question, ...]:
         topics = tuple(Option(node.id, node.name, help=node.description) for node in tree.topics)
         below = tuple(
             Option(node.id, tree.label(node.id), help=node.description)
