@@ -48,7 +48,7 @@ class Plan:
 
 
 def margin(questions: int, assumed: Assumptions) -> float:
-    """The expected half-width of `analysis.correction`'s interval, imaginary labels and all."""
+    """The expected half-width of `analysis.correction`'s interval, with its unseen mistakes."""
     spread = assumed.rate * (1 - assumed.rate)
     unexplained = (spread * (1 - assumed.explained) * questions + 2) / (questions + 4) ** 2
     return float(Z * (unexplained + spread * assumed.explained / max(assumed.available, 1)) ** 0.5)

@@ -7,9 +7,6 @@ anybody looks or on a budget. Miller and Siegmund (1982) give the chance of cros
 
 import math
 from dataclasses import replace
-from statistics import NormalDist
-
-from scipy.optimize import brentq
 
 from analysis.estimate import Estimate, Z
 
@@ -19,12 +16,10 @@ FIRST_LOOK = 20
 
 def boundary(clusters: int) -> float:
     """The quantile that stands in for 1.96, where the sample could grow to so many clusters."""
-    span = math.log(max(clusters / FIRST_LOOK, 1))
-
-    def excess(z: float) -> float:
-        return NormalDist().pdf(z) * ((z - 1 / z) * span + 4 / z) - 0.05
-
-    return float(brentq(excess, Z, 6))
+    span, z = math.log(max(clusters / FIRST_LOOK, 1)), Z
+    for _ in range(10):  # Solves density(z) * ((z - 1 / z) * span + 4 / z) = 0.05.
+        z = math.sqrt(2 * math.log(((z - 1 / z) * span + 4 / z) / (0.05 * math.sqrt(math.tau))))
+    return z
 
 
 def at_any_look(found: Estimate, clusters: int, within: tuple[float, float]) -> Estimate:

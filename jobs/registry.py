@@ -30,6 +30,7 @@ class Work:
 
 
 _kinds: dict[str, Work] = {}
+_chores: dict[str, Callable[[], None]] = {}
 
 
 def job(
@@ -55,6 +56,18 @@ def job(
         return _kinds[kind]
 
     return declare
+
+
+def chore(check: Callable[[], None]) -> Callable[[], None]:
+    """Declares a quick check that may start a job. Workers of the default queue repeat it."""
+    _chores[f"{check.__module__}.{check.__name__}"] = check
+    return check
+
+
+def do_chores() -> None:
+    _import_work_modules()
+    for check in _chores.values():
+        check()
 
 
 def known_work(kind: str) -> Work | None:

@@ -20,7 +20,7 @@ from analysis.progress import Progress, silent
 from jobs import states, sweeper
 from jobs.context import JobContext, Split, Stop
 from jobs.models import Job, Worker
-from jobs.registry import work_for
+from jobs.registry import do_chores, work_for
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -141,6 +141,8 @@ class Runner:
                 # After an outage or a long lock every worker looks silent. Let them beat first.
                 if self.queue and now - steady_since > 2 * BEAT_SECONDS:
                     sweeper.release_abandoned()
+                    if self.queue == "default":
+                        do_chores()
             except Exception as error:
                 log.warning("The pulse missed a beat: %s", error)
                 connection.close()

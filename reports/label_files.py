@@ -1,14 +1,15 @@
-"""The columns that `sayso agreement`, `aggregate` and `estimate` read."""
+"""The columns that `sayso agreement`, `aggregate`, `pick` and `estimate` read."""
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import compress
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 import orjson
 
 from analysis.distances import Level
@@ -69,6 +70,13 @@ def _chance(text: str) -> float:
     return value
 
 
+def _chance_of_picking(text: str) -> float:
+    value = _number(text)
+    if value is not None and not 1e-9 <= value <= 1:
+        raise ValueError(f"must be above 0 and at most 1, not {quote(text)}.")
+    return math.nan if value is None else value
+
+
 def _verdict(text: str) -> float:
     value = _number(text)
     if value not in (0, 1, None):
@@ -80,8 +88,8 @@ def _read(
     file: Path, mapping: Mapping[str, str], parsers: Mapping[str, Callable[[str], Any] | None]
 ) -> dict[str, list[Any]]:
     """The named columns. Each distinct text is parsed once, and only a bad one's row is sought."""
-    names = list(parsers)
-    columns = read_column_lists(file, names, may_be_empty=["label"], mapping=mapping)
+    names, optional = list(parsers), ["label", "chance", "picked"]
+    columns = read_column_lists(file, names, may_be_empty=optional, mapping=mapping)
     for name, parse in parsers.items():
         if parse is None:
             continue
@@ -90,7 +98,7 @@ def _read(
             try:
                 parsed[text] = parse(text)
             except ValueError as error:
-                rows = read_columns(file, names, may_be_empty=["label"], mapping=mapping)
+                rows = read_columns(file, names, may_be_empty=optional, mapping=mapping)
                 row = next(row for row, cells in rows if cells[name] == text)
                 raise row.error(str(error), mapping.get(name, name)) from None
         columns[name] = list(map(parsed.__getitem__, columns[name]))
@@ -124,12 +132,49 @@ def read_votes(
     return votes
 
 
+def predicted_rows(file: Path, mapping: Mapping[str, str]) -> Iterator[Mapping[str, Any]]:
+    expected = all_names([usual("predicted"), usual("label")], mapping)
+    return (row.values for row in read_rows(file, expected))
+
+
+def _present(file: Path, mapping: Mapping[str, str], *names: str) -> set[str]:
+    """Those of these columns that the file has, and that stand for nothing else."""
+    taken = set(map(fold, mapping.values()))
+    found = set(map(fold, next(predicted_rows(file, mapping)))) - taken
+    return {name for name in names if name in mapping or name in found}
+
+
+def read_predicted(file: Path, mapping: Mapping[str, str]) -> tuple[list[float], list[str] | None]:
+    """Predictions, and clusters if there is such a column."""
+    clusters = dict.fromkeys(_present(file, mapping, "cluster"))
+    read = _read(file, mapping, {"predicted": _chance, **clusters})
+    return read["predicted"], read.get("cluster")
+
+
 def read_predictions(
     file: Path, mapping: Mapping[str, str]
-) -> tuple[list[float], list[float], list[str] | None]:
-    """Predictions, labels with NaN where there is none, and clusters if there is such a column."""
-    first = next(read_rows(file, all_names([usual("predicted"), usual("label")], mapping)))
-    named = mapping.get("cluster", "cluster" in map(fold, first.values))
-    clusters = {"cluster": None} if named else {}
-    read = _read(file, mapping, {"predicted": _chance, "label": _verdict, **clusters})
-    return read["predicted"], read["label"], read.get("cluster")
+) -> tuple[list[float], list[float], list[str] | None, list[float] | None]:
+    """Predictions, labels with NaN where there is none, and any clusters and chances."""
+    optional = {"cluster": None, "chance": _chance_of_picking, "picked": _verdict}
+    present = {name: optional[name] for name in _present(file, mapping, *optional)}
+    if "chance" not in present:
+        present.pop("picked", None)
+    read = _read(file, mapping, {"predicted": _chance, "label": _verdict, **present})
+    labels = np.array(read["label"])
+    if "picked" in read and np.isnan(labels).any():
+        picked, given = np.array(read["picked"]) == 1, ~np.isnan(labels)
+        if others := int((given & ~picked).sum()):
+            words = "Labels on rows that were not picked, and so are left out"
+            click.echo(f"{words}: {others:,}.", err=True)
+        if missing := int((picked & ~given).sum()):
+            words = "The interval holds only if they were left out at random"
+            click.echo(f"Picked rows without a label: {missing:,}. {words}.", err=True)
+        labels[~picked] = np.nan
+    if (unknown := np.isnan(read.get("chance", 0)) & ~np.isnan(labels)).any():
+        row = next(
+            islice(read_columns(file, ["predicted"], mapping=mapping), unknown.argmax(), None)
+        )
+        raise row[0].error(
+            "is empty, although the row has a label.", mapping.get("chance", "chance")
+        )
+    return read["predicted"], labels.tolist(), read.get("cluster"), read.get("chance")

@@ -5,18 +5,16 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from analysis.errors import InputError
-from analysis.planning import Assumptions, priced
-from annotation.files.rows import to_json
+from analysis.planning import priced
 from annotation.models import Sample, Study
 from reports.models import Report
-from reports.sampling import draw_sample, plan_study
+from reports.sampling import draw_sample
+from reports.sampling.plans import assumptions_of
 
 
 def price_of(study: Study, precision: dict[str, Any], items: int, questions: int) -> dict[str, Any]:
     """On the Plan page's usual assumptions. `precision` is that part of a report."""
-    known = to_json({"precision": precision, "counts": {"items": items}}).decode()
-    assumed = plan_study(study, Report(figures_json=known), 0.5)["assumptions"]
-    found = priced(questions, Assumptions(**assumed))
+    found = priced(questions, assumptions_of(study, precision, items))
     work = {name: getattr(found, name) for name in ("items", "votes", "hours", "cost")}
     return work | {"currency": study.currency}
 

@@ -31,6 +31,7 @@ _api = [
     ),
     path("plan", plan_api.Plan.as_view(), name="api-plan"),
     path("samples", plan_api.Samples.as_view(), name="api-samples"),
+    path("samples/goal", plan_api.SampleGoal.as_view(), name="api-sample-goal"),
 ]
 urlpatterns = [
     path("studies/<slug:slug>/", include(_pages)),

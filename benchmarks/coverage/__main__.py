@@ -1,12 +1,13 @@
 """How often a report's intervals hold the truth.
 
-python -m benchmarks.coverage halfway [RUNS]
+python -m benchmarks.coverage halfway|designs [RUNS [PATTERN]]
 python -m benchmarks.coverage SHARED_FOLDER [DRAWS]
 """
 
+import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
@@ -15,7 +16,7 @@ from typing import Any
 from django.db import transaction
 
 from analysis.estimate import Estimate
-from annotation.files.console import print_json
+from annotation.files.console import print_json, print_rows
 from benchmarks.scratch import scratch_site
 
 
@@ -39,17 +40,23 @@ def undone() -> Iterator[None]:
         transaction.set_rollback(True)
 
 
-def halfway(runs: int = 300) -> None:
-    from benchmarks.coverage.halfway import STORIES
-
-    for story in STORIES:
-        found = defaultdict(list)
-        for seed in range(runs):
+def simulated(stories: Mapping[str, Any], runs: int = 300, only: str = "") -> None:
+    """A line for each story whose name matches `only`. The seeds are not those of the tests."""
+    for title in filter(re.compile(only).search, stories):
+        found, apart = defaultdict(list), []
+        for seed in range(1000, 1000 + runs):
+            told_apart = []
             with undone():
-                for look, trial in enumerate(story(seed), 1):
+                for look, trial in enumerate(stories[title](seed), 1):
                     for name, figure, truth in trial.figures():
                         found[f"{name}, look {look}"].append((figure, truth))
-        print_json({story.__name__: {name: summary(own) for name, own in sorted(found.items())}})
+                        if name == "difference, corrected" and figure.value is not None:
+                            told_apart.append(not figure.low <= 0 <= figure.high)
+            apart += [any(told_apart)] if told_apart else []
+        line: dict[str, Any] = {name: summary(own) for name, own in sorted(found.items())}
+        if apart:
+            line["called different at some look"] = round(fmean(apart), 3)
+        print_rows([{title: line}])
 
 
 def recorded(data: Path, draws: int = 500) -> None:
@@ -89,7 +96,11 @@ def _with_saving(by_source: dict[str, list[Any]]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     with scratch_site():
-        if sys.argv[1] == "halfway":
-            halfway(*map(int, sys.argv[2:]))
+        if sys.argv[1] in ("halfway", "designs"):
+            from benchmarks.coverage import designs, halfway
+
+            stories = {story.__name__: story for story in halfway.STORIES}
+            runs = int(sys.argv[2]) if sys.argv[2:] else 300
+            simulated(stories if sys.argv[1] == "halfway" else designs.STORIES, runs, *sys.argv[3:])
         else:
             recorded(Path(sys.argv[1]) / "data", *map(int, sys.argv[2:]))

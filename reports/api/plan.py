@@ -12,33 +12,52 @@ from rest_framework.response import Response
 
 from annotation.api.base import StudyAPIView, validated
 from annotation.api.jobs import JobSerializer, accepted
-from annotation.models import Sample
+from annotation.models import Goal, Sample
 from reports import stored
-from reports.sampling import draw_sample, plan_study
-
-
-def _number(least: float, most: float, meaning: str) -> serializers.FloatField:
-    return serializers.FloatField(
-        min_value=least, max_value=most, required=False, help_text=meaning
-    )
+from reports.sampling import draw_sample, goals, plan_study
+from reports.sampling.plans import LIMITS
 
 
 class PlanQuerySerializer(serializers.Serializer[Any]):
-    margin = _number(0.001, 0.5, "Half the width of the interval wanted; 0.03 by default.")
-    hourly_pay = _number(0, 1e7, "By default, from the study's settings.")
-    seconds_per_vote = _number(0.1, 86_400, "By default, measured on the votes so far.")
-    fee = _number(0, 10, "The platform's, as a share of pay.")
-    rate = _number(0, 1, "The rate expected.")
-    explained = _number(0, 1, "The share of the variance that the model explains.")
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            name: serializers.FloatField(
+                min_value=least, max_value=most, required=False, help_text=meaning
+            )
+            for name, (least, most, meaning) in LIMITS.items()
+        }
 
 
 class SampleSerializer(serializers.ModelSerializer[Sample]):
-    questions = serializers.IntegerField(write_only=True, help_text="How many clusters to draw.")
+    questions = serializers.IntegerField(
+        write_only=True,
+        required=False,
+        help_text="How many clusters in all. Without it, only new items are drawn from.",
+    )
+    evenly = serializers.BooleanField(
+        write_only=True, default=False, help_text="Equal chances, whatever the judge says."
+    )
 
     class Meta:
         model = Sample
         read_only_fields = ("id", "method", "seed", "size", "population", "details", "created_at")
-        fields = ("questions", *read_only_fields)
+        fields = ("questions", "evenly", *read_only_fields)
+
+
+class GoalSerializer(serializers.Serializer[Any]):
+    budget = serializers.IntegerField(help_text="The most items that people are to judge.")
+    margin = serializers.FloatField(
+        required=False,
+        allow_null=True,
+        help_text="Half the width wanted. With `against`, a difference too small to matter.",
+    )
+    figure = serializers.CharField(required=False, allow_blank=True)
+    bot = serializers.CharField(required=False, allow_blank=True)
+    against = serializers.CharField(required=False, allow_blank=True)
+    state = serializers.ChoiceField(Goal.State.choices, read_only=True, allow_null=True)
+    finding = serializers.CharField(read_only=True)
+    items = serializers.IntegerField(read_only=True, help_text="In the sample.")
+    unjudged = serializers.IntegerField(read_only=True)
 
 
 @extend_schema(
@@ -48,14 +67,13 @@ class SampleSerializer(serializers.ModelSerializer[Sample]):
 )
 class Plan(StudyAPIView):
     def get(self, request: Request, slug: str) -> Response:
-        """The questions, items, votes, hours and cost that a precision needs."""
+        """The questions, items, votes, hours and cost that a precision or a difference needs."""
         asked = validated(PlanQuerySerializer(data=request.query_params))
         standing = stored.current(self.study, user=self.user)
         if standing.job:
             return accepted(standing.job)
         assert standing.report is not None
-        given = {"margin": 0.03, **asked}
-        return Response(plan_study(self.study, standing.report, **given))
+        return Response(plan_study(self.study, standing.report, **asked))
 
 
 @extend_schema(tags=["reports"])
@@ -70,5 +88,25 @@ class Samples(StudyAPIView, ListAPIView[Sample]):
     @extend_schema(responses={201: SampleSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Draw a random sample. People are then asked about its items and no others."""
-        sample = draw_sample(self.study, self.validated()["questions"], self.user)
+        sample = draw_sample(self.study, user=self.user, **self.validated())
         return Response(SampleSerializer(sample).data, 201)
+
+
+@extend_schema(tags=["reports"])
+class SampleGoal(StudyAPIView):
+    serializer_class = GoalSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """What the sample grows towards by itself, and how that stands."""
+        return Response(goals.standing(self.study))
+
+    def post(self, request: Request, slug: str) -> Response:
+        """Go on until ± `margin`, or until `bot` is decided `against` another, within a budget."""
+        goals.go_on(self.study, user=self.user, **self.validated())
+        return Response(goals.standing(self.study))
+
+    @extend_schema(responses={200: GoalSerializer})
+    def delete(self, request: Request, slug: str) -> Response:
+        """Stop going on. Items of the last round that nobody was given are taken back."""
+        goals.stop(self.study, self.user)
+        return Response(goals.standing(self.study))

@@ -1,13 +1,17 @@
 """Plan and draw the random sample that people judge."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from annotation.actions.studies import find_study
 from annotation.files.console import out_option, print_json, progress_bar
+from annotation.models import Study
 from reports import stored
-from reports.sampling import draw_sample, plan_study
+from reports.sampling import draw_sample, goals, plan_study
+from reports.sampling.plans import LIMITS
 
 
 @click.group()
@@ -15,27 +19,69 @@ def command() -> None:
     pass
 
 
+def _assumptions(function: Callable[..., None]) -> Callable[..., None]:
+    for name, (_, _, meaning) in reversed(LIMITS.items()):
+        function = click.option(f"--{name.replace('_', '-')}", type=float, help=meaning)(function)
+    return function
+
+
 @command.command()
 @click.argument("slug")
-@click.option(
-    "--margin",
-    default=0.03,
-    show_default=True,
-    help="Half the width of the interval wanted.",
-)
+@_assumptions
 @out_option
-def plan(slug: str, margin: float, out: Path | None) -> None:
-    """Print the questions, items, votes, hours and cost that a precision needs."""
+def plan(slug: str, out: Path | None, **given: float | None) -> None:
+    """Print the questions, items, votes, hours and cost that a precision or a difference needs."""
     study = find_study(slug)
     with progress_bar() as progress:
         report = stored.fresh(study, progress=progress)
-    print_json(plan_study(study, report, margin), out)
+    print_json(plan_study(study, report, **given), out)
 
 
 @command.command()
 @click.argument("slug")
-@click.option("--questions", type=int, required=True, help="How many questions or dialogues.")
-def draw(slug: str, questions: int) -> None:
+@click.option(
+    "--questions",
+    type=int,
+    help="How many questions or dialogues in all. Without it, only new items are drawn from.",
+)
+@click.option(
+    "--evenly", is_flag=True, help="Give new items equal chances, whatever the judge says."
+)
+def draw(slug: str, questions: int | None, evenly: bool) -> None:
     """Ask people about a random sample of the items, and about no others."""
-    sample = draw_sample(find_study(slug), questions)
+    sample = draw_sample(find_study(slug), questions, evenly=evenly)
     print_json({"size": sample.size, "population": sample.population, "seed": sample.seed})
+
+
+@command.command("go-on")
+@click.argument("slug")
+@click.option("--budget", type=int, required=True, help="The most items that people are to judge.")
+@click.option(
+    "--margin",
+    type=float,
+    help="Half the width of the interval wanted. With --against, a difference too small to matter.",
+)
+@click.option("--figure", default="", help="By default, the report's first.")
+@click.option("--bot", default="", help="Go on until this bot is decided against another.")
+@click.option("--against", default="", help="That other bot.")
+def go_on(slug: str, **asked: Any) -> None:
+    """Let the sample grow by itself until it is precise enough, or two bots are decided.
+
+    The site's worker draws each round once the last is judged. So does this command, if run again.
+    """
+    study = find_study(slug)
+    goals.go_on(study, **asked)
+    _print_goal(study)
+
+
+@command.command()
+@click.argument("slug")
+def stop(slug: str) -> None:
+    """Stop a sample that grows by itself."""
+    study = find_study(slug)
+    goals.stop(study)
+    _print_goal(study)
+
+
+def _print_goal(study: Study) -> None:
+    print_json(goals.standing(study))

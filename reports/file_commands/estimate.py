@@ -17,6 +17,7 @@ def command(file: Path, mapping: dict[str, str], out: Path | None) -> None:
     """Estimate a rate from FILE, with a 95% interval that allows for the model's bias.
 
     Every row has `predicted`, from 0 to 1. Rows drawn at random also have `label`, 0 or 1.
-    Where rows share a question or a dialogue, a column `cluster` names it.
+    Where rows share a question or a dialogue, a column `cluster` names it. Where their chances of
+    being drawn were not equal, as after `sayso pick`, a column `chance` has them.
     """
     print_json(corrected_rate(*read_predictions(file, mapping)).as_json(), out)

@@ -7,54 +7,99 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from analysis.errors import InputError
 from analysis.figures.charts import Line, lines
 from analysis.figures.theme import Figure
+from analysis.planning import POWER
 from annotation.access import signed_in, study_view
-from annotation.models import Role, Sample, Study
+from annotation.models import Goal, Item, Role, Sample, Study
 from annotation.pages.helpers import errors_to
 from annotation.pages.older import check_shown
 from annotation.queue.progress import study_progress
 from reports import stored
 from reports.models import Report
-from reports.sampling import draw_sample, plan_study, usual_assumptions
+from reports.sampling import draw_sample, goals, plan_study
+from reports.sampling.plans import LIMITS, USUAL_MARGIN, is_timed, usual_assumptions
 
-PERCENTAGES = ("margin", "rate", "explained", "fee")
+PERCENTAGES = ("margin", "difference", "power", "rate", "explained", "disagreement", "fee")
+ASSUMED = ("rate", "explained", "power", "disagreement")
+POINTS = ("margin", "wanted", "detectable", "power")
+OF_TWO_BOTS = ("difference", "power", "disagreement")
+
+
+def _number(name: str, label: str, help_text: str = "") -> forms.FloatField:
+    least, most = (limit * (100 if name in PERCENTAGES else 1) for limit in LIMITS[name][:2])
+    return forms.FloatField(
+        label=label,
+        min_value=round(least, 6),
+        max_value=round(most, 6),
+        help_text=help_text,
+        required=name != "difference",
+    )
 
 
 class PlanForm(forms.Form):
-    margin = forms.FloatField(
-        label="Precision wanted, in ± points",
-        min_value=0.1,
-        max_value=50,
-        help_text="Half the width of each bot’s 95% interval.",
+    margin = _number(
+        "margin", "Precision wanted, in ± points", "Half the width of each bot’s 95% interval."
     )
-    hourly_pay = forms.FloatField(label="Pay for an hour", min_value=0, max_value=1e7)
-    seconds_per_vote = forms.FloatField(
-        label="Seconds for a vote",
-        min_value=0.1,
-        max_value=86_400,
-        help_text="A guess, until a pilot’s votes have been timed.",
+    difference = _number(
+        "difference",
+        "Or a difference between two bots to show, in points",
+        "If you give one, the plan is for that instead.",
     )
-    fee = forms.FloatField(label="The platform’s fee, in %", min_value=0, max_value=1000)
-    rate = forms.FloatField(
-        label="Rate expected, in %",
+    hourly_pay = _number("hourly_pay", "Pay for an hour")
+    seconds_per_vote = _number(
+        "seconds_per_vote",
+        "Seconds for a vote",
+        "Guessed from the items’ length, until some votes have been timed.",
+    )
+    fee = _number("fee", "The platform’s fee, in %")
+    rate = _number("rate", "Rate expected, in %", "50 needs the most items.")
+    explained = _number(
+        "explained",
+        "Variance that the model explains, in %",
+        "Measured once people and a model have both judged 30 items.",
+    )
+    power = _number("power", "Chance of showing a real difference, in %")
+    disagreement = _number("disagreement", "Questions on which the two bots differ, in %")
+
+
+class GoalForm(forms.Form):
+    """With `against`, it is for a decision."""
+
+    budget = forms.IntegerField(label="Budget, in items", min_value=1, max_value=10**9)
+    bot = forms.ChoiceField(label="New bot", required=False)
+    against = forms.ChoiceField(label="Against", required=False)
+    figure = forms.CharField(required=False, widget=forms.HiddenInput, strip=False)
+    within = forms.FloatField(
+        label="Call them the same within",
         min_value=0,
-        max_value=100,
-        help_text="50 needs the most items.",
-    )
-    explained = forms.FloatField(
-        label="Variance that the model explains, in %",
-        min_value=0,
-        max_value=100,
-        help_text="Measured once people and a model have both judged 30 items.",
+        required=False,
+        help_text="In points, or for a scale in its own units. By default, 3% of the range.",
     )
 
 
 def _form(request: HttpRequest, study: Study, report: Report, sample: Sample | None) -> PlanForm:
-    planned = sample and sample.details.get("plan")
-    usual = usual_assumptions(study, report) | {"margin": planned["wanted"] if planned else 0.03}
+    known, planned = report.figures["precision"], (sample and sample.details.get("plan")) or {}
+    usual = usual_assumptions(study, known) | {"margin": planned.get("wanted", USUAL_MARGIN)}
+    usual |= {"power": POWER} | {n: planned[n] for n in ("difference", "power") if planned.get(n)}
     shown = {n: f"{round(v * 100 if n in PERCENTAGES else v, 2):g}" for n, v in usual.items()}
-    return PlanForm(shown | (request.POST or request.GET).dict())
+    form = PlanForm(shown | (request.POST or request.GET).dict())
+    if is_timed(known):
+        form.fields["seconds_per_vote"].help_text = "Measured on the votes so far."
+    if len(known["contenders"]) < 2:
+        form.fields = {name: one for name, one in form.fields.items() if name not in OF_TWO_BOTS}
+    return form
+
+
+def _goal_form(request: HttpRequest, report: Report, budget: int) -> GoalForm:
+    bots = report.figures["precision"]["contenders"]
+    usual = dict(zip(("against", "bot"), bots, strict=False)) | {"budget": budget}
+    sent = request.POST if "until" in request.POST else None
+    form = GoalForm(sent, initial=usual | request.GET.dict())
+    for name in ("bot", "against"):
+        form.fields[name].choices = [(bot, bot) for bot in bots]  # type: ignore[attr-defined]
+    return form
 
 
 def _narrowing(report: Report, sample: Sample | None) -> Figure | None:
@@ -80,35 +125,84 @@ def _facts(sample: Sample | None, planned: dict[str, Any] | None = None) -> dict
     return facts | ({"The plan": f"{planned['items']:,} items"} if planned else {})
 
 
-def _draw(request: HttpRequest, study: Study, old: Sample | None, plan: dict[str, Any]) -> Sample:
-    if old and "again" in request.POST:
+def _draw(request: HttpRequest, study: Study, old: Sample | None, plan: dict[str, Any]) -> str:
+    user = signed_in(request)
+    if old and ("again" in request.POST or "join" in request.POST):
         check_shown(request, _facts(old))
-        return draw_sample(study, old.details["questions"], signed_in(request), old.details["plan"])
-    check_shown(request, _facts(old, plan))
-    return draw_sample(study, plan["questions"], signed_in(request), plan)
+        drawn = draw_sample(
+            study, old.details["questions"] if "again" in request.POST else None, user
+        )
+    else:
+        check_shown(request, _facts(old, plan))
+        if _is_smaller(old, plan) and "shrink" not in request.POST:
+            raise InputError("The sample is already larger than this plan needs, so it stays.")
+        drawn = draw_sample(study, plan["questions"], user, plan)
+    return f"People will be asked about {drawn.size:,} items."
+
+
+def _is_smaller(sample: Sample | None, plan: dict[str, Any]) -> bool:
+    return bool(sample and plan["questions"] < sample.details.get("questions", 0))
+
+
+def _go_on(request: HttpRequest, study: Study, plan: dict[str, Any], given: dict[str, Any]) -> str:
+    asked: dict[str, Any] = {"margin": plan["wanted"]}
+    if request.POST["until"] == "decided":
+        asked = {name: given[name] for name in ("bot", "against", "figure")}
+        asked |= {"margin": given["within"], "in_points": True}
+    goal = goals.go_on(study, given["budget"], user=signed_in(request), **asked)
+    if goal.state == Goal.State.RUNNING:
+        return f"The sample will grow {goal}, to at most {goal.budget:,} items."
+    return f"No more items were drawn. {goal.finding}"
 
 
 @study_view(Role.RESEARCHER, write=Role.OWNER)
 def plan(request: HttpRequest, study: Study) -> HttpResponse:
-    """A POST draws the sample that the plan asks for, or the present one `again`."""
-    standing = stored.current(study, user=signed_in(request))
+    """A POST draws the plan's sample, the present one `again`, or one of the items that `join`.
+
+    With `until` it lets the sample grow by itself, and `stop` ends that.
+    """
+    standing, goal = stored.current(study, user=signed_in(request)), goals.goal_of(study)
     report, sample = standing.report, study.samples.order_by("pk").last()
-    context: dict[str, Any] = {"study": study, "standing": standing, "sample": sample}
-    if report and report.figures["counts"]["items"]:
-        form = _form(request, study, report, sample)
+    context: dict[str, Any] = {"study": study, "standing": standing, "sample": sample, "goal": goal}
+    context["going"] = going = {"The goal": f"{goal}, {goal.budget:,} items" if goal else ""}
+    if report and report.figures["counts"]["items"] and "contenders" in report.figures["precision"]:
+        form, items = _form(request, study, report, sample), report.figures["counts"]["items"]
         if form.is_valid():
-            given = {n: v / 100 if n in PERCENTAGES else v for n, v in form.cleaned_data.items()}
-            context["plan"] = planned = plan_study(study, report, **given)
-            context |= {"facts": _facts(sample, planned), "points": 100 * planned["margin"]}
-            if request.method == "POST":
+            given = {
+                name: value / 100 if name in PERCENTAGES else value
+                for name, value in form.cleaned_data.items()
+                if value is not None
+            }
+            planned = plan_study(study, report, **given)
+            budget = min(max(planned["items"], 2 * sample.size if sample else 0), items)
+            goal_form = _goal_form(request, report, budget)
+            if request.method == "POST" and (not goal_form.is_bound or goal_form.is_valid()):
                 with errors_to(form):
-                    drawn = _draw(request, study, sample, planned)
-                    messages.success(request, f"People will be asked about {drawn.size:,} items.")
+                    if goal_form.is_bound or "stop" in request.POST:
+                        check_shown(request, going)
+                    if "stop" in request.POST:
+                        goals.stop(study, signed_in(request))
+                        done = "The sample has stopped growing."
+                    elif goal_form.is_bound:
+                        done = _go_on(request, study, planned, goal_form.cleaned_data)
+                    else:
+                        done = _draw(request, study, sample, planned)
+                    messages.success(request, done)
                     return redirect("plan", study.slug)
+            context |= {
+                "plan": planned,
+                "facts": _facts(sample, planned),
+                "points": {n: 100 * (planned[n] or 0) for n in POINTS},
+                "smaller": _is_smaller(sample, planned),
+                "goal_form": goal_form,
+                "hundred": 100 * planned["cost"] / planned["items"],
+            }
+        added = study.items.filter(kind=Item.Kind.ITEM, batch=None)
         context |= {
             "form": form,
+            "assumed": [field for field in form if field.name in ASSUMED],
             "figure": _narrowing(report, sample),
             "progress": study_progress(study),
-            "added": report.figures["counts"]["items"] - sample.population if sample else 0,
+            "added": added.count() if sample and sample.method == Sample.Method.RANDOM else 0,
         }
     return render(request, "reports/plan.html", context)

@@ -12,7 +12,7 @@ from django.db.models import Count, F, Max, QuerySet
 from analysis.arrays import Ints
 from analysis.errors import InputError
 from annotation.actions.log import log
-from annotation.models import Item, Sample, Study
+from annotation.models import Goal, Item, Sample, Study
 from annotation.queue.targets import ask_for_none, ask_for_votes, lock_in_order
 from models_app.models.runs import Run
 from reports.sampling.batches import OWN_BITS, by_doubt, form_batch, judge_of
@@ -90,6 +90,7 @@ def draw_sample(
     planned: Mapping[str, Any] | None = None,
     *,
     evenly: bool = False,
+    expected: int = 0,
 ) -> Sample:
     """Asks people about the items of so many clusters and no others, so the study stops there.
 
@@ -97,6 +98,7 @@ def draw_sample(
     a smaller one, and an item outside the sample keeps any votes that it has. Items that came since
     the last draw become a batch with a small sample of its own, which is all that happens without
     `questions`. Their chances follow the judge's doubt, unless they are drawn `evenly`.
+    A sample that will grow says how many questions are `expected`.
     """
     whole = _items(study).aggregate(last=Max("pk"), questions=Count("cluster", distinct=True))
     if not whole["last"]:
@@ -106,7 +108,11 @@ def draw_sample(
             f"The sample must have from 1 to {whole['questions']:,} questions, not {questions:,}."
         )
     new = _items(study).filter(batch=None, pk__lte=whole["last"])
-    doubted = by_doubt(study, questions or FEWEST_IN_BATCH) if new.exists() and not evenly else {}
+    doubted = (
+        by_doubt(study, max(questions or FEWEST_IN_BATCH, expected))
+        if new.exists() and not evenly
+        else {}
+    )
 
     with transaction.atomic():
         old = lock(study)
@@ -123,16 +129,18 @@ def draw_sample(
         order = Order.of(study)
         kept = order.present()
         before = order.questions(kept)
+        again = questions == details.get("questions") and not batch
         if questions == whole["questions"]:
             questions = len(order.places)  # An edit can leave one cluster in two places.
         if questions is not None and questions < before:
             kept = {}
         elif batch and kept:
             kept[batch] = order.joined(batch)
-        again = questions == details.get("questions") and not batch
         details |= _judges(study, order, details, again)
         if planned or (questions is not None and not again):
             details["plan"] = planned
+            running = Goal.objects.filter(study=study, state=Goal.State.RUNNING)
+            running.update(state=Goal.State.STOPPED, finding="The sample was given a size by hand.")
         sample = store(study, order, order.ends(questions or 0, kept), details)
         log(study, user, f"drew a random sample of {sample.size:,} of {sample.population:,} items")
     return sample

@@ -43,6 +43,18 @@ def _items(results: Results) -> Iterator[str]:
             f"A sample of {sample.size:,} of {sample.population:,} items was drawn at random, "
             f"by cluster, with seed {sample.seed}."
         )
+        if (batches := sample.details.get("batches", 1)) > 1:
+            yield f"The items came in {batches} batches, each sampled on its own."
+        if sample.details.get("by_doubt"):
+            yield (
+                "An item's chance rose with the judge's doubt, and each label was weighted by the "
+                "inverse of its chance (Zrnic and Candès, 2024)."
+            )
+        if sample.details.get("repeated"):
+            yield (
+                "The sample's size was not fixed beforehand, so differences have repeated "
+                "confidence intervals (Jennison and Turnbull, 1989)."
+            )
     elif sample:
         yield f"A sample of {sample.size:,} of {sample.population:,} items was picked by hand."
     if skew := results.skew():

@@ -1,17 +1,38 @@
 """What the planner needs to know about a study, and how its interval has narrowed so far."""
 
+from collections import Counter
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
-from analysis.arrays import Ints
+from analysis.arrays import Ints, sums
+from annotation.correcting.versions import seen
+from annotation.files.rows import to_json
+from annotation.models import Item
+from reports.study.data import StudyData
 from reports.study.estimates import Sources
 from reports.study.measures import Measure
-from reports.study.results import Results
+from reports.study.results import MAX_BOTS, Results
+from reports.study.tasks.base import report_for
 
 STEPS = 12
 FEWEST_PAIRS = 30
 """A correlation from fewer judged items is too rough to plan by."""
+TIMED, MEASURED = 5000, 200
+"""So many votes give the pace, or else so many items their length."""
+LETTERS_A_SECOND = 22
+"""Adults read about 238 words of English a minute in silence (Brysbaert, 2019)."""
+SECONDS_A_QUESTION = 3
+
+
+def leading(results: Results) -> list[Measure]:
+    """The first figure, or all of its kind: each option's share, or each bot's win rate."""
+    if not results.panels:
+        return []
+    first = results.panels[0]
+    alike = first.shares or first.measures[0].name.startswith("win_rate=")
+    return list(first.measures if alike else first.measures[:1])
 
 
 def precision(results: Results) -> dict[str, Any]:
@@ -22,6 +43,10 @@ def precision(results: Results) -> dict[str, Any]:
         "rate": 0.5,
         "explained": 0.0,
         "seconds_per_vote": _seconds(results),
+        "timed_votes": data.study.votes.filter(seconds__gt=0)[:TIMED].count(),
+        "seconds_by_length": _seconds_by_length(data),
+        "disagreement": None,
+        "contenders": list(report_for(data.study.task_type).contenders(results))[:MAX_BOTS],
         "split_share": None,
         "narrowing": [],
         "earlier_judge": results.randomness.run != results.run,
@@ -32,15 +57,15 @@ def precision(results: Results) -> dict[str, Any]:
     measure = next((m for m in results.measures.values() if m.percent), None)
     if measure is None or not results.bots:
         return found
-    leading = [figures[measure.name] for figures in results.figures.values()]
-    rates = [_least_precise(sources) for sources in leading]
+    rates = [_least_precise(figures[measure.name]) for figures in results.figures.values()]
     return found | {
         "figure": measure.title,
         "rate": min(rates, key=lambda rate: abs(rate - 0.5)),
         "explained": min(
-            _explained(measure, rows[data.sampled[rows] | ~data.imported[rows]])
+            _explained(data, measure, rows[data.sampled[rows] | ~data.imported[rows]])
             for rows in results.bots.values()
         ),
+        "disagreement": _disagreement(results, measure),
         "narrowing": _narrowing(results, measure),
     }
 
@@ -53,18 +78,50 @@ def _least_precise(sources: Sources) -> float:
     return min(max(0.5, figure.low), figure.high)
 
 
-def _explained(measure: Measure, rows: Ints) -> float:
+def _explained(data: StudyData, measure: Measure, rows: Ints) -> float:
+    """The share of the variance that the model saves, with what sampling by its doubt saves."""
     both = measure.chances.known(measure.people.known(measure.over(rows)))
     people, model = measure.people.values[both], measure.chances.values[both]
     if len(both) < FEWEST_PAIRS or not (people.std() and model.std()):
         return 0.0
-    return float(np.corrcoef(people, model)[0, 1] ** 2)
+    weights = data.weights[both] / data.weights[both].mean()
+    people, model = (one - np.average(one, weights=weights) for one in (people, model))
+    errors = people - model * (weights @ (people * model)) / (weights @ model**2)
+    return max(1 - float(weights**2 @ errors**2 / (weights @ people**2)), 0.0)
+
+
+def _disagreement(results: Results, measure: Measure) -> float | None:
+    """The variance of the two largest bots' difference on a question, by people or the model."""
+    data, size = results.data, len(results.data.cluster_names)
+    for reading in (measure.people, measure.model) if len(results.bots) > 1 else ():
+        sides = [reading.known(measure.over(results.bots[b])) for b in results.drawn_bots[:2]]
+        counts = [sums(data.clusters[rows], size=size) for rows in sides]
+        first, second = (
+            sums(data.clusters[rows], reading.values[rows], size) / count.clip(1)
+            for rows, count in zip(sides, counts, strict=True)
+        )
+        if len(gaps := (first - second)[counts[0] * counts[1] > 0]) >= FEWEST_PAIRS:
+            # One more question on which they differ, so that a plan never takes them for twins.
+            return float((gaps.var() * len(gaps) + 1) / (len(gaps) + 1))
+    return None
+
+
+def _seconds_by_length(data: StudyData) -> float:
+    """The time to read what an item shows, and to answer. A wide character is about a syllable."""
+    task, some = data.study.task_type, data.ids[:: len(data.ids) // MEASURED + 1].tolist()
+    fields = Item.objects.filter(pk__in=some).values_list("data", flat=True)
+    text = "".join(to_json(list(seen(task, one).values())).decode() for one in fields)
+    letters = sum(
+        n * (3 if east_asian_width(one) == "W" else 1) for one, n in Counter(text).items()
+    )
+    asked = sum(question.required for question in task.questions) or 1
+    return round(letters / max(len(some), 1) / LETTERS_A_SECOND + SECONDS_A_QUESTION * asked, 1)
 
 
 def _seconds(results: Results) -> float | None:
     """The mean over the latest timed votes, the pilot's too, with breaks cut short."""
     timed = results.data.study.votes.filter(seconds__gt=0).order_by("-updated_at")
-    seconds = np.array(timed.values_list("seconds", flat=True)[:5000], dtype=float)
+    seconds = np.array(timed.values_list("seconds", flat=True)[:TIMED], dtype=float)
     return float(np.minimum(seconds, np.quantile(seconds, 0.95)).mean()) if len(seconds) else None
 
 

@@ -16,8 +16,8 @@ from reports.study.randomness import PICKED, Randomness, reach
 
 SOURCES = ("people", "model", "corrected")
 BEST_FIRST = ("corrected", "people", "model")
-ENOUGH = 30
-"""Votes take over from a model once so many items are judged, or all that were asked about."""
+ENOUGH, MOST = 30, 0.8
+"""Votes take over from a model once so many items are judged, or this share of those asked."""
 UNCHECKED = "Its interval leaves out the model’s mistakes."
 
 
@@ -49,7 +49,7 @@ def choose(data: StudyData, randomness: Randomness, rows: Ints) -> Choice:
         why = "The items that people judged are not a random sample."
     elif data.study.phase == Phase.PILOT and not corrects:
         why = "People’s votes are only a pilot’s."
-    elif labels < ENOUGH and not data.judged[asked].all():
+    elif labels < min(ENOUGH, MOST * len(asked)):
         why = f"People have judged only {items}."
     elif corrects:
         why = f"People judged a random {items}, which corrects the model’s verdicts on all of them."

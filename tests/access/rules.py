@@ -54,7 +54,7 @@ _TABLE = (
         api-training api-saved-training api-report api-report-answers api-snapshot
         probes api-consistency-run api-findings api-probes api-export-persona
         api-snapshot-answers api-plan api-samples api-topic-run api-topic-predictions
-        api-use-judge api-grading""",
+        api-use-judge api-sample-goal api-grading""",
     ),
     (
         OWNER,

@@ -1,10 +1,11 @@
+import csv
 import json
 
 import pytest
 from click.testing import CliRunner
 
 from analysis.errors import InputError
-from reports.file_commands import aggregate, agreement, estimate
+from reports.file_commands import aggregate, agreement, estimate, pick
 
 
 @pytest.fixture
@@ -83,3 +84,32 @@ def test_a_column_named_cluster_widens_the_interval(run):
 
 def test_two_spellings_of_a_number_are_pointed_out(run):
     assert "'1' and '1.0' count as different" in run(agreement, votes(1, "1.0", 0, 0)).stderr
+
+
+def test_picked_rows_are_labelled_and_weighed_back(run, tmp_path):
+    """The model is unsure of a tenth of the rows, and those are the only wrong ones."""
+    text = "id,p_correct\n" + "\n".join(f"{n},{1 if n % 10 else 0.5}" for n in range(2000))
+    rows = [json.loads(line) for line in run(pick, text, "--rows", "200").stdout.splitlines()]
+    assert [row["id"] for row in rows] == [str(n) for n in range(2000)]
+    assert (sum(row["picked"] for row in rows), rows[0]["chance"]) == (200, pytest.approx(0.55))
+    out = tmp_path / "picked.csv"
+    run(pick, text, "--rows", "200", "--out", str(out))
+    head, *lines = out.read_text("utf-8-sig").splitlines()
+    assert [row["picked"].lower() == "true" for row in csv.DictReader([head, *lines])] == [
+        row["picked"] for row in rows
+    ]
+    labels = [int(n % 10 > 0) if row["picked"] or n == 1 else "" for n, row in enumerate(rows)]
+    labelled = "\n".join([f"{head},label", *map("{},{}".format, lines, labels)])
+    result = run(estimate, labelled)
+    assert json.loads(result.stdout)["value"] == pytest.approx(0.9, abs=0.01)
+    assert "were not picked, and so are left out: 1." in result.stderr
+    with pytest.raises(InputError, match="already has a column"):
+        run(pick, labelled, "--rows", "10")
+    with pytest.raises(InputError, match="2,000 rows"):
+        run(pick, text, "--rows", "2001")
+
+
+@pytest.mark.parametrize(("chance", "cause"), [("0", "must be above 0"), ("", "is empty")])
+def test_a_label_needs_a_chance(run, chance, cause):
+    with pytest.raises(InputError, match=f"row 3, column 'chance': {cause}"):
+        run(estimate, f"predicted,label,chance\n0.5,,\n0.5,1,{chance}\n")

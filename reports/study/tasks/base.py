@@ -71,7 +71,14 @@ class TaskReport:
     def compare(self, results: Results) -> dict[str, Comparison]:
         """The judge in use beside people."""
         data, verdicts = results.data, results.judgements.verdicts.rows()
-        return compare(self.task, data.labels.rows(), verdicts, data.clusters.tolist(), data.source)
+        return compare(
+            self.task,
+            data.labels.rows(),
+            verdicts,
+            data.clusters.tolist(),
+            data.source,
+            data.weights,
+        )
 
     def scores(self, compared: dict[str, Comparison]) -> Part:
         """The judge's scores that only this task has, with a tile for each."""

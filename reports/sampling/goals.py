@@ -1,0 +1,233 @@
+"""Enlarges the sample, a round at a time, until a goal is reached or its budget is spent.
+
+All that a goal knows is in the database, and a look does nothing while a round is open. So a look
+can be repeated, cancelled or lost at any point.
+"""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Max
+
+from analysis.errors import InputError
+from analysis.words import counted
+from annotation.actions.log import log
+from annotation.models import Goal, Item, Sample, Study
+from annotation.models.items import FRESH
+from annotation.models.studies import Phase
+from annotation.queue.progress import stuck_items
+from annotation.queue.targets import TOUCHED
+from reports.sampling.batches import OWN_BITS
+from reports.sampling.drawing import FEWEST_IN_BATCH, Order, draw_sample, lock, store
+from reports.study.asked import Asked, require
+from reports.study.data import StudyData
+from reports.study.decision import decide
+from reports.study.precision import leading
+from reports.study.results import Results
+from reports.study.tasks.base import report_for
+
+SMALLEST_ROUND = 10
+"""In questions."""
+STEP = 1.25
+"""A round for a decision enlarges the sample by so much. More looks cost nothing, but waiting."""
+MOST_STEP, AIM = 2, 0.9
+"""A round for a precision goes most of the way that seems left, since a guess may be too high."""
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """What a look found, and by what factor the sample should grow if that is not enough."""
+
+    reached: bool
+    words: str
+    growth: float = STEP
+    can_grow: bool = True
+
+
+def goal_of(study: Study) -> Goal | None:
+    return Goal.objects.filter(study=study).first()
+
+
+def go_on(
+    study: Study,
+    budget: int,
+    margin: float | None = None,
+    *,
+    figure: str = "",
+    bot: str = "",
+    against: str = "",
+    in_points: bool = False,
+    user: User | None = None,
+) -> Goal:
+    """Until `bot` and the one it is `against` are decided, or else until ± `margin` for each bot.
+
+    The sample will have at most `budget` items. The goal replaces any other. `in_points` says that
+    a margin between two rates is given as 3 for 0.03.
+    """
+    asked: dict[str, Any] = {"margin": margin, "figure": figure, "bot": bot, "against": against}
+    if not (bot or against) and not (margin and 0.001 <= margin <= 0.5):
+        raise InputError(
+            "Give a margin from 0.001 to 0.5, such as 0.03 for ±3 points, or two bots to compare."
+        )
+    if study.phase == Phase.PILOT:
+        raise InputError("End the pilot first: its votes do not count towards a goal.")
+    if study.status == Study.Status.CLOSED:
+        raise InputError("The study is closed, so nobody can judge more. Open it first.")
+    if not 1 <= budget < 2**31:
+        raise InputError(f"The budget must be a number of items, 1 or more, not {budget:,}.")
+    results = _results(study)
+    if not len(results.data.ids):
+        raise InputError("There are no items to draw from. Import some, or have a bot answer.")
+    if in_points and margin and decide(results, Asked(bot, against, figure)).measure.percent:
+        asked["margin"] = margin / 100
+    _see(results, Goal(**asked))
+    with transaction.atomic():
+        old, running = lock(study), goal_of(study)
+        if running and running.state != Goal.State.RUNNING:
+            running = None
+        drawn = old is not None and old.method == Sample.Method.RANDOM
+        first = None if drawn else min(FEWEST_IN_BATCH, len(results.data.cluster_names))
+        sample = draw_sample(study, first, user, expected=_expected(results, budget))
+        if sample.size > budget:
+            raise InputError(
+                f"The sample {'has' if drawn else 'starts with'} {counted(sample.size, 'item')}, "
+                f"so a budget of {budget:,} is too small."
+            )
+        if against:
+            sample.details["repeated"] = True
+            sample.save(update_fields=["details"])
+        if running and all(
+            getattr(running, n) == v for n, v in (asked | {"budget": budget}).items()
+        ):
+            goal = running
+        else:
+            start = {"first_questions": sample.details["questions"], "finding": ""}
+            wanted = asked | start | {"budget": budget, "state": Goal.State.RUNNING}
+            goal = Goal.objects.update_or_create(study=study, defaults=wanted)[0]
+            log(study, user, f"let the sample go on {goal}, up to {counted(budget, 'item')}")
+            study.touch()
+    look(study)
+    goal.refresh_from_db()
+    return goal
+
+
+def _expected(results: Results, budget: int) -> int:
+    """The questions that a budget buys."""
+    return math.ceil(budget * len(results.data.cluster_names) / len(results.data.ids))
+
+
+@transaction.atomic
+def stop(study: Study, user: User | None = None) -> Goal:
+    """Draws no more, and takes back the end of the last round, which nobody has been given."""
+    sample, goal = lock(study), goal_of(study)
+    if goal is None:
+        raise InputError("The sample is not going on by itself, so there is nothing to stop.")
+    if goal.state != Goal.State.RUNNING:
+        return goal
+    if sample:
+        order = Order.of(study)
+        given = sample.items.filter(TOUCHED).values_list("batch").annotate(Max("rank"))
+        ends = order.ends(goal.first_questions, {batch: rank & ~OWN_BITS for batch, rank in given})
+        present = order.present()
+        ends = {batch: min(end, present.get(batch, -1)) for batch, end in ends.items()}
+        if order.items(ends) < sample.size:
+            store(study, order, ends, sample.details)
+    _end(goal, Goal.State.STOPPED, goal.finding, user)
+    return goal
+
+
+def round_is_done(study: Study) -> bool:
+    """Whether the sample has no work left that any annotator could do."""
+    unfinished = study.items.filter(status=Item.Status.OPEN, target__gt=0, batch__isnull=False)
+    if unfinished.filter(open_slots__gt=0, turn=FRESH).exists():
+        return False
+    return not unfinished.exclude(pk__in=stuck_items(study).values("pk")).exists()
+
+
+def look(study: Study) -> None:
+    """Once a round is done, ends the goal or draws the next round."""
+    running = Goal.objects.filter(study=study, state=Goal.State.RUNNING)
+    while (goal := running.first()) and round_is_done(study):
+        results = _results(study)
+        try:
+            seen = _see(results, goal)
+        except InputError as error:  # Its bot or its figure has gone since.
+            seen = _Seen(False, str(error), can_grow=False)
+        with transaction.atomic():
+            sample, now = lock(study), running.first()
+            if sample != results.randomness.sample or _as_json(now) != _as_json(goal):
+                continue
+            if seen.reached or not (seen.can_grow and sample):
+                _end(goal, Goal.State.REACHED if seen.reached else Goal.State.EXHAUSTED, seen.words)
+            else:
+                _next_round(study, goal, sample, seen)
+
+
+def _next_round(study: Study, goal: Goal, sample: Sample, seen: _Seen) -> None:
+    order = Order.of(study)
+    kept, every = order.present(), len(set(order.places.tolist()))
+    now = order.questions(kept)
+    wanted = min(max(math.ceil(now * seen.growth), now + SMALLEST_ROUND), every)
+    sizes = range(min(now + 1, wanted), wanted + 1)
+    affordable = bisect_right(sizes, goal.budget, key=lambda n: order.items(order.ends(n, kept)))
+    ends = order.ends(sizes[affordable - 1], kept) if affordable else kept
+    if order.items(ends) <= order.items(kept):
+        _end(goal, Goal.State.EXHAUSTED if affordable else Goal.State.SPENT, seen.words)
+        return
+    drawn = store(study, order, ends, sample.details)
+    goal.finding = seen.words
+    goal.save(update_fields=["finding"])
+    log(study, None, f"enlarged the sample to {counted(drawn.size, 'item')}, {goal}")
+
+
+def _end(goal: Goal, state: str, finding: str, user: User | None = None) -> None:
+    goal.state, goal.finding = state, finding
+    goal.save(update_fields=["state", "finding"])
+    log(goal.study, user, f"stopped going on {goal}: {goal.get_state_display().lower()}")
+
+
+def _results(study: Study) -> Results:
+    return Results(StudyData(study), report_for(study.task_type).panels)
+
+
+def _see(results: Results, goal: Goal) -> _Seen:
+    if goal.bot or goal.against:
+        found = decide(results, Asked(goal.bot, goal.against, goal.figure, goal.margin))
+        change = (
+            found.change.text(found.measure.percent).replace("%", " points", 1).replace("%", "")
+        )
+        words = f"{found.measure.full_title}, {goal.bot} less {goal.against}: {change}."
+        words = f"{words} The verdict is “{found.verdict}”." if found.checked else ""
+        return _Seen(found.settled, words, can_grow=found.judged < found.shared)
+    if goal.figure:
+        require(goal.figure, results.measures, "figure")
+    measures = [results.measures[goal.figure]] if goal.figure else leading(results)
+    if not measures:
+        raise InputError("This study asks only for free text, so it has no figure to narrow.")
+    halves = []
+    for measure in measures:
+        for figures in results.figures.values():
+            sources = figures[measure.name]
+            one = sources[sources.best]
+            if sources.best == "model" or one.low is None or one.high is None:
+                return _Seen(False, "", MOST_STEP)
+            halves.append((one.high - one.low) / 2 / (measure.ends[1] - measure.ends[0]))
+    short = max(halves) / (goal.margin or 1)
+    words = f"The widest interval is ±{100 * max(halves):.1f} points."
+    return _Seen(short <= 1, words, min(max(AIM * short**2, 1.05), MOST_STEP))
+
+
+def _as_json(goal: Goal | None) -> dict[str, Any]:
+    names = ("state", "finding", "margin", "figure", "bot", "against", "budget")
+    return {name: getattr(goal, name, None) for name in names}
+
+
+def standing(study: Study) -> dict[str, Any]:
+    """The last goal, if any, with the items in the sample and those still to judge."""
+    drawn = study.items.filter(kind=Item.Kind.ITEM, sample__isnull=False)
+    counts = {"items": drawn.count(), "unjudged": drawn.filter(status=Item.Status.OPEN).count()}
+    return _as_json(goal_of(study)) | counts
