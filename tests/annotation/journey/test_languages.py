@@ -10,7 +10,7 @@ from django.test import Client
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from annotation.actions.studies import change_study, create_study, set_status
+from annotation.actions.studies import change_study, create_study, find_study, set_status
 from annotation.crowd.shared_links.actions import link_of, set_entrance
 from annotation.design.study_file import dump_study, study_from_yaml
 from annotation.tasks.registry import get_task, task_types
@@ -117,7 +117,8 @@ def test_the_language_is_set_by_page_api_and_file():
     assert api.get("/api/v1/studies/a").json()["consent"].startswith("Te invitamos")
     assert api.patch("/api/v1/studies/a", {"language": "xx"}).status_code == 400
     assert "Im Zweifel" in api.patch("/api/v1/studies/a", {"language": "de"}).json()["guidelines"]
-    saved = dump_study(create_study("b", "topic", language="de"))
+    create_study("b", "topic", language="de")
+    saved = dump_study(find_study("b"))
     assert study_from_yaml(saved, "c").language == "de"
     spanish = study_from_yaml(saved, "d", language="es")
     assert spanish.onboarding == create_study("e", "topic", language="es").onboarding
