@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from reports.document.blocks import Block, Document
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$!]|^[-+=]|(?<=^\d)\.")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$!]|^[-+](?![0-9])")
+_LIST = re.compile(r"^(\d+)(?=[.)] )")
 _LINKS = re.compile(r"@|:(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
 
 
 def escaped(words: str) -> str:
     """Text that stays text: no markup, no link, and no mention of anybody."""
     printable = "".join(filter(str.isprintable, " ".join(words.split())))
-    return _LINKS.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", printable))
+    plain = _LIST.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", printable))
+    return _LINKS.sub("\\g<0>\u200b", plain)
 
 
 def to_markdown(document: Document, blocks: Iterable[Block]) -> str:

@@ -97,7 +97,9 @@ def _headline(results: Results, asked: Asked, decision: Decision) -> str:
         f"by {change_text(change, measure.percent)} on {counted(decision.shared, where)}."
     )
     if not decision.checked:
-        return f"{words} A judge may favour one bot, so people must check a random sample."
+        says = verdict(change, decision.margin, decision.better).replace("same", "the same")
+        start = "A judge" if says == "undecided" else f"That would be {says}, but a judge"
+        return f"{words} {start} may favour one bot, so people must check a random sample."
     if decision.verdict == "same" and ((change.low or 0) > 0 or (change.high or 0) < 0):
         return f"{words} That is more than chance, but within the margin."
     if decision.verdict in ("better", "worse") and measure.scale:
