@@ -43,7 +43,7 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
     return adjusted
 
 
-def unpaired(later: Estimate, earlier: Estimate, correlation: float = 0) -> Estimate:
+def unpaired(later: Estimate, earlier: Estimate, *, correlation: float = 0) -> Estimate:
     """One estimate less another, from their intervals alone. By default they are independent.
 
     This is Newcombe's (1998) square-and-add method, which keeps each interval's lopsidedness.

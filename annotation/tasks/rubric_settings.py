@@ -20,7 +20,7 @@ KINDS = {
     "yes_no": "Yes or no",
     "text": "Free text",
 }
-DEFAULT_QUESTIONS = [
+DEFAULT_QUESTIONS: list[dict[str, Any]] = [
     {
         "name": "helpfulness",
         "title": "How helpful is the answer?",

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def outdate(apps, schema_editor):
+def outdate(apps: Any, schema_editor: Any) -> None:
     """Live reports lack the figures that pages now read, so they are computed again."""
     apps.get_model("reports", "Report").objects.filter(snapshot=False).update(fingerprint="")
 

@@ -78,7 +78,8 @@ def _written(value: str, day_first: bool, sure: bool) -> datetime:
         # A browser adds its zone's name in brackets, and writes "GMT+0100" for an hour ahead.
         value = re.sub(r"\s*\(.*\)$|(?:GMT|UTC)(?=[+-])", "", value)
         swapped = day_first and bool(_TWO_NUMBERS.match(value))
-        return parser.parse(value, default=_NO_YEAR, dayfirst=swapped)
+        moment: datetime = parser.parse(value, default=_NO_YEAR, dayfirst=swapped)
+        return moment
     number = float(value)
     if sure and 25_569 < number < 100_000:
         return datetime.combine(_EXCEL_START + timedelta(days=int(number)), datetime.min.time())

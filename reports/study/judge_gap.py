@@ -61,8 +61,8 @@ class JudgeGap:
         up, down = above.value or 0, below.value or 0
         # No item is both, so the two move against each other.
         together = -math.sqrt(up * down / ((1 - up) * (1 - down))) if up and down else 0
-        return replace(unpaired(above, below, together), n=above.n)
+        return replace(unpaired(above, below, correlation=together), n=above.n)
 
     def differing(self, rows: Ints) -> Ints:
         known = self.measure.people.known(rows)
-        return known[self.measure.people.values[known] != 0]
+        return known[np.flatnonzero(self.measure.people.values[known])]

@@ -6,8 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.arrays import Bools, Floats, Ints, sums
+from analysis.arrays import Bools, Floats, Ints, encode, sums
 from analysis.changes import unpaired
+from annotation.files.writing import batched
+from annotation.models import Item
+from reports.study.data import StudyData
 from reports.study.estimates import Sources
 from reports.study.measures import Measure
 from reports.study.results import Results
@@ -35,7 +38,7 @@ class Pairing:
     def having(self, flags: Bools) -> Bools:
         """The clusters that count, in which all of the two bots' items have this flag."""
         rows = np.union1d(self.new, self.old)
-        return self.shared & (self._count(rows[~flags[rows]]) == 0)
+        return np.asarray(self.shared & (self._count(rows[~flags[rows]]) == 0))
 
     def change(self, measure: Measure) -> Sources:
         return self.results.estimate.difference(measure, self.new, self.old)
@@ -45,18 +48,47 @@ class Pairing:
         counted = self.shared[self.results.data.clusters]
         return [self.results.estimate(measure, own[counted[own]]) for own in (self.new, self.old)]
 
+    @cached_property
+    def questions(self) -> Ints:
+        """A number for each row's question: its cluster's, unless that holds several turns."""
+        data, numbers = self.results.data, self.results.data.clusters.copy()
+        several = self.shared & (np.maximum(self._count(self.new), self._count(self.old)) > 1)
+        new, old = (own[several[data.clusters[own]]] for own in (self.new, self.old))
+        asked = _headlines(data, np.union1d(new, old))
+        turns = [{row: (int(numbers[row]), asked.get(row)) for row in own} for own in (new, old)]
+        met = {cluster for cluster, _ in set(turns[0].values()) & set(turns[1].values())}
+        split = {row: turn for own in turns for row, turn in own.items() if turn[0] in met}
+        numbers[list(split)] = len(several) + encode(list(split.values()))[0]
+        return numbers
+
+    @cached_property
+    def shared_questions(self) -> int:
+        return int((~np.isnan(self.gaps(np.zeros(len(self.questions))))).sum())
+
     def gaps(self, values: Floats) -> Floats:
-        """The new bot's mean less the old one's in each cluster, or NaN."""
+        """The new bot's mean less the old one's for each number in `questions`, or NaN."""
         return self._means(values, self.new) - self._means(values, self.old)
 
-    def _count(self, rows: Ints, weights: Floats | None = None) -> Floats:
+    def _count(self, rows: Ints) -> Floats:
         data = self.results.data
-        return sums(data.clusters[rows], weights, len(data.cluster_names))
+        return sums(data.clusters[rows], size=len(data.cluster_names))
 
     def _means(self, values: Floats, rows: Ints) -> Floats:
-        rows = rows[~np.isnan(values[rows])]
-        count = self._count(rows)
-        return self._count(rows, values[rows]) / np.where(count > 0, count, np.nan)
+        rows, size = rows[~np.isnan(values[rows])], int(self.questions.max()) + 1
+        count = sums(self.questions[rows], size=size)
+        return sums(self.questions[rows], values[rows], size) / np.where(count > 0, count, np.nan)
+
+
+def _headlines(data: StudyData, rows: Ints) -> dict[int, str]:
+    at_id, task = (
+        dict(zip(data.ids[rows].tolist(), rows.tolist(), strict=True)),
+        data.study.task_type,
+    )
+    return {
+        at_id[pk]: task.headline(fields)
+        for some in batched(at_id, 500)
+        for pk, fields in Item.objects.filter(pk__in=some).values_list("pk", "data")
+    }
 
 
 class Duel(Pairing):
@@ -96,9 +128,6 @@ class Apart(Pairing):
             found[source] = self.results.estimate.guarded(gap, rows, (-1, 1))
         found.choice = max(new.choice, old.choice, key=lambda one: one.rank)
         return found
-
-    def gaps(self, values: Floats) -> Floats:
-        return np.full(len(self.shared), np.nan)
 
 
 def _stretched(sources: Sources, start: float, times: float) -> Sources:

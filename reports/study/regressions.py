@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from django.utils.text import Truncator
 
-from analysis.arrays import Floats, Ints
 from analysis.words import counted
 from annotation.models import Item
 from reports.document.blocks import Row, cell, section, table, text
@@ -23,7 +22,7 @@ def regressions(results: Results, asked: Asked, decision: Decision) -> Part:
         return Part({"worse": None})
     counts = np.zeros(len(data.ids), dtype=bool)
     counts[measure.over(data.rows)] = True
-    # For a ratio this is its numerator, such as being right for accuracy when confident.
+    # For a ratio these are its numerator, such as being right for accuracy when confident.
     people, model = (np.where(counts, r.values, np.nan) for r in (measure.people, measure.model))
     own = pairing.gaps(people)
     by_people = ~np.isnan(own)
@@ -31,27 +30,29 @@ def regressions(results: Results, asked: Asked, decision: Decision) -> Part:
     worse = np.flatnonzero(gaps * sign < -1e-9)
     worse = worse[np.lexsort((gaps[worse] * sign, ~by_people[worse]))]
 
-    first = worse[:MAX_LISTED].tolist()
-    new, old = (rows[np.isin(data.clusters[rows], first)] for rows in (pairing.new, pairing.old))
+    questions, first = pairing.questions, worse[:MAX_LISTED].tolist()
+    new, old = (rows[np.isin(questions[rows], first)] for rows in (pairing.new, pairing.old))
     items = Item.objects.only("key", "data").in_bulk(data.ids[np.union1d(new, old)].tolist())
-    at_row = {row: items[pk] for row in (*new, *old) if (pk := int(data.ids[row])) in items}
     listed: list[dict[str, Any]] = []
     shown: list[Row] = []
-    for cluster in first:
-        sides = [rows[data.clusters[rows] == cluster] for rows in (new, old)]
-        if not all(row in at_row for rows in sides for row in rows):
+    for number in first:
+        sides = [rows[questions[rows] == number] for rows in (new, old)]
+        # Of several answers to one question, the new bot's worst and the old one's best.
+        good = (people if by_people[number] else model) * sign
+        picked = sides[0][np.nanargmin(good[sides[0]])], sides[1][np.nanargmax(good[sides[1]])]
+        after, before = (items.get(int(data.ids[row])) for row in picked)
+        if after is None or before is None:
             continue  # Deleted while the report was being computed.
-        values = (people if by_people[cluster] else model) * sign
-        after, before = (at_row[row] for row in _worst(results, at_row, values, *sides))
-        source, question = data.source if by_people[cluster] else "model", _asked(results, after)
+        question = data.study.task_type.headline(after.data)
+        source = data.source if by_people[number] else "model"
         listed.append(
             {"question": question, "item": after.key, "against": before.key}
-            | {"change": float(gaps[cluster]), "source": source}
+            | {"change": float(gaps[number]), "source": source}
         )
         if len(shown) < MAX_SHOWN:
             link = results.links.to(np.union1d(*sides), "The answers to one question")
             answers = _answer(results, before, asked.against), _answer(results, after, asked.bot)
-            judge = results.source_title("people" if by_people[cluster] else "model")
+            judge = results.source_title("people" if by_people[number] else "model")
             shown.append([cell(_short(question), link=link), *map(_short, answers), judge])
     json = {"count": len(worse), "by_people": int(by_people[worse].sum()), "questions": listed}
     if np.isnan(gaps).all():
@@ -69,29 +70,12 @@ def regressions(results: Results, asked: Asked, decision: Decision) -> Part:
             )
     words = f"{said[0]} {'; '.join(said[1:])}."
     both = np.union1d(pairing.new, pairing.old)
-    link = results.links.to(both[np.isin(data.clusters[both], worse)], f"Questions that got {down}")
+    link = results.links.to(both[np.isin(questions[both], worse)], f"Questions that got {down}")
     blocks = [text(words, link=link, link_text="See all their answers")]
     if shown:
         title = f"The first {len(shown)}" if len(shown) < len(worse) else "Both bots’ answers"
         blocks.append(table(title, ["Question", asked.against, asked.bot, "Judged by"], shown))
     return Part({"worse": json}, [section(f"Questions that got {down}", blocks)])
-
-
-def _worst(
-    results: Results, items: dict[Any, Item], values: Floats, new: Ints, old: Ints
-) -> tuple[int, int]:
-    """In a conversation of several turns, the two answers to the turn that fell furthest."""
-    good = np.nan_to_num(values[old], nan=-np.inf)
-    best_first = old[np.argsort(-good, kind="stable")].tolist()
-    rivals = {_asked(results, items[row]): row for row in reversed(best_first)}
-    pairs = [(row, rivals.get(_asked(results, items[row]), best_first[0])) for row in new.tolist()]
-    # Where one item holds both answers, it is its own rival.
-    falls = np.array([values[a] - values[b] * (a != b) for a, b in pairs])
-    return pairs[int(np.nan_to_num(falls, nan=np.inf).argmin())]
-
-
-def _asked(results: Results, item: Item) -> str:
-    return results.data.study.task_type.headline(item.data)
 
 
 def _answer(results: Results, item: Item, bot: str) -> str:

@@ -49,6 +49,7 @@ def release(
         "finding": finding,
         "next": _next(decision, more),
         "paired": decision.pairing.paired,
+        "unit": _unit(decision),
         "shared": decision.shared,
         "judged": decision.judged,
         "more": more,
@@ -91,10 +92,9 @@ def _headline(results: Results, asked: Asked, decision: Decision) -> str:
     }.get(decision.verdict, f"{new} is {decision.verdict} than {old}.")
     if decision.verdict in ("higher", "lower"):
         start = f"{new} differs from {old}: it is {decision.verdict}."
-    where = "shared question" if decision.pairing.paired else "unpaired case"
     words = (
         f"{start} Judged by {results.by(decision.sources.best)}, “{measure.full_title}” changes "
-        f"by {change_text(change, measure.percent)} on {counted(decision.shared, where)}."
+        f"by {change_text(change, measure.percent)} on {_ground(decision)}."
     )
     if not decision.checked:
         says = verdict(change, decision.margin, decision.better).replace("same", "the same")
@@ -105,6 +105,22 @@ def _headline(results: Results, asked: Asked, decision: Decision) -> str:
     if decision.verdict in ("better", "worse") and measure.scale:
         return f"{words} {'Higher' if decision.better > 0 else 'Lower'} counts as better."
     return words
+
+
+def _ground(decision: Decision) -> str:
+    pairing = decision.pairing
+    if not pairing.paired:
+        return counted(len(pairing.new) + len(pairing.old), "unpaired item")
+    words = counted(pairing.shared_questions, "shared question")
+    return words + f" in {counted(decision.shared, 'cluster')}" * (_unit(decision) == "cluster")
+
+
+def _unit(decision: Decision) -> str:
+    """What a sample is counted in. A conversation is drawn whole."""
+    pairing = decision.pairing
+    return (
+        "cluster" if pairing.paired and pairing.shared_questions > decision.shared else "question"
+    )
 
 
 def _also(decision: Decision, overall: list[Change]) -> str:
@@ -150,7 +166,9 @@ def _more(results: Results, decision: Decision, price: Price) -> dict[str, Any] 
     fresh = min(decision.needed, decision.shared) - (decision.shared - beyond)
     grows = math.ceil(max(fresh, 0) * (total - drawn.sum()) / max(beyond, 1))
     counts = {"questions": questions, "waiting": waiting, "to_draw": to_draw, "new_questions": new}
-    priced = price(math.ceil(questions * total / decision.shared) + new)
+    # New questions need only these two bots' answers.
+    lighter = len(np.union1d(pairing.new, pairing.old)) / len(data.ids) * total / decision.shared
+    priced = price(math.ceil(questions * total / decision.shared + new * min(lighter, 1)))
     return counts | {"sample": min(int(drawn.sum()) + grows, total)} | priced
 
 
@@ -163,7 +181,7 @@ def _next(decision: Decision, more: dict[str, Any] | None) -> str:
         return "No number of questions is likely to settle it at this margin. Allow a wider one."
     cost = f"{counted(more['votes'], 'vote')}, {more['hours']:,.1f} hours"
     cost += f" and {more['cost']:,.2f} {more['currency']}"
-    noun = "more question" if decision.judged else "question"
+    noun = "more " * bool(decision.judged) + _unit(decision)
     total = counted(more["questions"] + more["new_questions"], noun)
     words = f"To settle it, people need to judge about {total}: {cost}."
     if not decision.checked:
@@ -173,8 +191,13 @@ def _next(decision: Decision, more: dict[str, Any] | None) -> str:
             f" The study has {more['questions'] or 'none'} left, so ask both bots about "
             f"{more['new_questions']:,} new ones, or allow a wider margin."
         )
+    pairing = decision.pairing
+    if more["questions"] and len(np.union1d(pairing.new, pairing.old)) < len(
+        pairing.results.data.ids
+    ):
+        words += " A sample is of the whole study, so that counts its other bots’ items too."
     if more["waiting"]:
-        words += f" The sample still has {counted(more['waiting'], 'question')} waiting for votes."
+        words += f" The sample still has {more['waiting']:,} waiting for votes."
     return words
 
 
@@ -212,7 +235,9 @@ def _by_source(results: Results, decision: Decision) -> list[Block]:
     if len(known) < 2:
         return []
     percent = decision.measure.percent
-    rows = [[results.source_title(name), change_cell(one, percent)] for name, one in known.items()]
+    rows: list[Row] = [
+        [results.source_title(name), change_cell(one, percent)] for name, one in known.items()
+    ]
     title = f"The change in “{decision.measure.full_title}”, from each source"
     return [table(title, ["Judged by", "Change"], rows)]
 

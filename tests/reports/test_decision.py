@@ -123,9 +123,12 @@ def test_the_questions_that_got_worse_are_listed_with_peoples_first():
 
 
 def test_in_a_conversation_the_turn_that_fell_is_shown():
-    turns = [("old", 1, True), ("old", 2, True), ("new", 1, True), ("new", 2, False)]
+    # On the whole this conversation got better.
+    turns = [(bot, n, (n == 2) == (bot == "old")) for n in (1, 2, 3) for bot in ("old", "new")]
     study = study_of(replace(answer(f"{b}{n}", b, n, ok, ok), cluster="c") for b, n, ok in turns)
-    [found] = compared(study)["decision"]["worse"]["questions"]
+    decision = compared(study)["decision"]
+    [found] = decision["worse"]["questions"]
+    assert (decision["shared"], decision["unit"]) == (1, "cluster")
     assert (found["question"], found["item"], found["against"]) == ("Question 2?", "new2", "old2")
 
 
