@@ -133,11 +133,25 @@ def finished():
 # The browser
 
 
+def firefox(program):
+    """A stock Firefox, over WebDriver BiDi. Playwright cannot tap there, so a tap is a click."""
+    from playwright.sync_api import Locator, Page, sync_playwright
+
+    path = shutil.which(program) or pytest.fail(f"FIREFOX names no program: {program}")
+    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
+        for kind in (Locator, Page):
+            patch.setattr(kind, "tap", kind.click)
+        yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=20_000)
+    if program := os.environ.get("FIREFOX"):
+        yield from firefox(program)
+        return
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
