@@ -1,11 +1,22 @@
 """Reports of answers that are judged against their sources, wholly or in part."""
 
+import re
+
 import pytest
 
+from models_app.graders.marks import spans_of
 from models_app.judges.protocol import Verdict
 from reports import stored
 from reports.study.asked import Asked
-from tests.factories import RIGHT, WRONG, confidence_item, make_study, make_user, signed_in_client
+from tests.factories import (
+    RIGHT,
+    WRONG,
+    Voter,
+    confidence_item,
+    make_study,
+    make_user,
+    signed_in_client,
+)
 from tests.reports.studies import add_run, vote_on
 
 pytestmark = pytest.mark.django_db
@@ -86,3 +97,24 @@ def test_figures_by_language_need_no_column():
         "en": (1, 15),
         "de": (0, 5),
     }
+
+
+def test_unsupported_sentences_are_marked_for_the_team_and_for_no_annotator():
+    study = make_study(items=map(sourced, range(4)))
+    add_run(study, verdict)
+    client = signed_in_client(make_user(study=study))
+    report = client.get("/studies/s/report/").text
+    lists = {
+        client.get(f"/studies/s/report/{at}").text for at in re.findall(r"answers/[\w-]+/", report)
+    }
+    item = client.get(study.items.get(key="i0").get_absolute_url()).text
+    marked = re.compile(r'<mark data-marked="unsupported" [^>]*>Das Parken ist kostenlos.</mark>')
+    assert marked.search(report)
+    assert marked.search(item)
+    assert any(map(marked.search, lists))
+    assert "supported" not in str(Voter(study).next())
+
+
+@pytest.mark.parametrize("other", [3, "three", ["a", {"p_supported": "x"}]])
+def test_another_tools_column_of_sentences_marks_nothing(other):
+    assert spans_of({"sentences": other}) == []

@@ -12,6 +12,7 @@ from reports.study.data import StudyData
 from reports.study.measures import Measure, Panel
 from reports.study.results import Part
 
+BOTH = ", both kinds"
 _BACKED = {
     "accuracy": "Backed by its sources",
     "confidently_wrong": "Sure, but beyond its sources",
@@ -43,7 +44,7 @@ def panels_by_meaning(measures: tuple[Measure, ...], sourced: Bools) -> list[Pan
     return [
         Panel(
             "Gold answers and sources together",
-            tuple(replace(m, title=f"{m.title}, both kinds") for m in measures),
+            tuple(replace(m, title=m.title + BOTH) for m in measures),
         ),
         part("Against gold answers", "gold", measures, ~sourced),
         part("Against sources", "sources", backed, sourced),

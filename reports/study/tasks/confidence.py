@@ -10,8 +10,10 @@ from analysis import calibration
 from analysis.arrays import Bools, Ints
 from analysis.figures.charts import Line, heatmap, lines
 from annotation.models import Item
+from annotation.reading import excerpt, marks_of
 from annotation.tasks.base import Answer
 from annotation.tasks.confidence import CONFIDENCE, CORRECTNESS, is_correct
+from models_app.graders.marks import spans_of
 from models_app.judges.comparison import CORRECT, Comparison, correct_in
 from models_app.judges.comparison import Axis as JudgedAxis
 from reports.document.blocks import Block, Row, cell, chart, quotes, section, table, text
@@ -19,7 +21,7 @@ from reports.study.agreement import Axis
 from reports.study.judgements import Judgements, chose
 from reports.study.measures import Measure, Panel, Reading
 from reports.study.results import Part, Results
-from reports.study.tasks.against import by_sources, meaning_part, panels_by_meaning
+from reports.study.tasks.against import BOTH, by_sources, meaning_part, panels_by_meaning
 from reports.study.tasks.base import TaskReport, leaders, level
 
 CLASSES = [(a.value, b.value) for a in CONFIDENCE[:3] for b in CORRECTNESS] + [("OT", None)]
@@ -130,23 +132,29 @@ def _examples(results: Results) -> Part:
         rows = results.behind(measure, source, results.bots[bot])
         rows = rows[: max(3 // len(results.bots), 1)]
         picked += [(pk, source) for pk in results.data.ids[rows].tolist()]
-    items = Item.objects.in_bulk([pk for pk, _ in picked])
-    shown = [_quote(items[pk], results.by(source)) for pk, source in picked if pk in items]
-    return Part(
-        blocks=[section("Confidently wrong, for example", [quotes(shown)])] if shown else []
-    )
+    items = Item.objects.prefetch_related("votes").in_bulk([pk for pk, _ in picked])
+    said = results.run.predictions.filter(item__in=items) if results.run else ()
+    spans = {one.item_id: spans_of(one.values) for one in said}
+    shown = [
+        _quote(items[pk], results.by(source), spans.get(pk, []))
+        for pk, source in picked
+        if pk in items
+    ]
+    title = measure.title.removesuffix(BOTH)
+    return Part(blocks=[section(f"{title}, for example", [quotes(shown)])] if shown else [])
 
 
-def _quote(item: Item, judge: str) -> tuple[str, str, str]:
-    gold = "".join(
-        f"Expected: {answer[:200]}. " for answer in item.data.get("gold_answers", [])[:1]
-    )
-    question, answer = (Truncator(item.data[name]).chars(300) for name in ("question", "answer"))
-    return (
-        item.bot or "The bot",
-        f"Q: {question}\nA: {answer}",
-        f"{gold}Judged by {judge}.",
-    )
+def _quote(item: Item, judge: str, unsupported: list[dict[str, Any]]) -> Block:
+    notes = [f"Expected: {gold[:200]}." for gold in item.data.get("gold_answers", [])[:1]]
+    notes.append(f"Judged by {judge}.")
+    notes += ["The model marked in amber what the sources do not back."] * bool(unsupported)
+    marks = marks_of(vote for vote in item.votes.all() if vote.counted)
+    return {
+        "label": item.bot or "The bot",
+        "asked": Truncator(item.data["question"]).chars(300),
+        "note": " ".join(notes),
+        **excerpt(item.data["answer"], [*unsupported, *marks], 700),
+    }
 
 
 def _classes(results: Results) -> Part:
