@@ -95,7 +95,7 @@ def compare(request: HttpRequest, study: Study) -> HttpResponse:
         is_rate = not report.figures["comparable"]["figures"][decision["figure"]]["scale"]
         within = f"{decision['margin'] * (100 if is_rate else 1):g}"
         form.fields["within"].widget.attrs["placeholder"] = f"{within} points"
-        goal = {name: decision[name] or "" for name in ("bot", "against", "figure", "better")}
+        goal = {name: decision[name] for name in ("bot", "against", "figure")}
         if decision["more"]:  # The page says it in a card, beside its buttons.
             blocks = context["document"]["blocks"]
             context["document"]["blocks"] = [one for one in blocks if one.get("id") != "next"]

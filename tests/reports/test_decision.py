@@ -78,6 +78,8 @@ def test_the_page_draws_the_questions_that_it_asked_for_and_they_settle_it():
     client = signed_in_client(make_user(study=study))
     page = client.get(PAGE).text
     assert f"Draw {more['to_draw']} more questions" in page
+    go_on = unescape(re.search(r'href="([^"]*)#go-on"', page)[1])
+    assert '<option value="new" selected>' in client.get(go_on).text
     form = re.search(r'<form[^>]*action="([^"]*draw/[^"]*)"(.*?)</form>', page, re.DOTALL)
     fields = dict(re.findall(r'name="(\w+)" value="([^"]*)"', unescape(form[2])))
     assert "will be asked about" in client.post(form[1], fields, follow=True).text

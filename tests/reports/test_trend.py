@@ -9,13 +9,16 @@ from hypothesis import strategies as st
 
 from analysis.errors import InputError
 from annotation.actions.items import add_items
+from models_app.judges.protocol import Verdict
 from reports import stored
 from reports.document.html import to_html
+from reports.downloads import FORMATS
 from reports.sampling import draw_sample
 from reports.study.asked import Asked
 from reports.study.dates import EVERY, holds_dates, read_dates
 from tests.factories import api_client, make_user, signed_in_client
 from tests.reports.releases import answer, judge_newcomers, judge_sample, study_of, weeks
+from tests.reports.studies import add_run, careful, generous, two_bots, vote_on, with_votes
 
 DAY = date(2026, 3, 14)
 
@@ -134,3 +137,25 @@ def test_releases_that_follow_each_other_make_one_trend_and_undated_items_are_co
     found = trend_of(study, "")
     assert [one["period"] for one in found["periods"]] == ["2026-01", "2026-03"]
     assert found["undated"] == 1 and found["bots"]["(all bots)"]["change"]["solved=yes"]["survives"]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("task", ["confidence", "topic", "distinct", "compare", "rubric"])
+def test_any_task_has_a_trend_in_every_format(task):
+    if task == "confidence":
+        study = two_bots(12)
+        vote_on(study, study.items.all(), careful)
+        add_run(study, generous)
+    else:
+        study = with_votes(task)
+        add_run(study, lambda item: Verdict(study.task_type.demo()[int(item.key)].answer))
+    items = list(study.items.all())
+    for item in items:
+        item.extra = {"day": f"2026-0{1 + item.pk % 3}-15"}
+    study.items.bulk_update(items, ["extra"])
+    report = stored.fresh(study, Asked(by="day", every="month"))
+    assert sum(period["items"] for period in report.figures["trend"]["periods"]) == len(items)
+    assert "from the first 2 months to the last month" in report.figures["finding"]
+    [section] = [one for one in report.document["blocks"] if one.get("id") == "breakdown"]
+    assert any(block["kind"] == "chart" for block in section["blocks"])
+    assert all(one.write(report.document, report.figures) for one in FORMATS.values())
