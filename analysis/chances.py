@@ -10,6 +10,8 @@ from analysis.arrays import Bools, Floats, Ints, Values, cluster_codes, sums
 
 EVEN = 0.5
 """The share of the labels that is spread evenly. No item has less than this of an equal chance."""
+FEWEST_TO_JOIN = 20
+"""With fewer labels, a new batch is not yet weighted up to its size."""
 
 
 def priorities(doubt: Floats, clusters: Ints) -> Floats:
@@ -52,11 +54,16 @@ def weights(priority: Floats, chosen: Bools) -> Floats:
 
 
 def weights_by_batch(priority: Floats, batches: Ints, chosen: Bools) -> Floats:
-    """`weights` within each batch. Beside drawn batches, rows of batch 0 stand for themselves."""
+    """`weights` within each batch. Rows of batch 0, which was not drawn from, stand for themselves.
+
+    So do a batch's first few together, which would otherwise outweigh all the rest.
+    """
     found = chosen * 1.0
     for batch in set(np.unique(batches[chosen]).tolist()) - {0}:
         own = batches == batch
         found[own] = weights(priority[own], chosen[own])
+        if chosen[own].sum() < FEWEST_TO_JOIN:
+            found[own] *= chosen[own].mean()
     return found
 
 

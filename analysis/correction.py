@@ -96,13 +96,14 @@ def fit(
     plain = w @ a / whole
     x = (predicted - plain) * (1 if predicted_among is None else predicted_among)
     x -= x.mean()
-    centre = w @ x[known] / w.sum()
-    spread, pull = x[known] - centre, np.zeros(len(w))
+    slope, spread, pull = 0.0, np.zeros(len(w)), np.zeros(len(w))
     if n >= FEWEST_LABELS and np.ptp(x) > 1e-9:
-        # A yes and a no at each end hold the slope back where the sample has seen little.
-        ends = np.array([x.min(), x.max()]) - centre
-        pull = w * spread / (w @ spread**2 + ends @ ends)
-    slope = pull @ (a - plain * b)
+        # An imaginary yes and no at each end hold the slope back where the sample has seen little.
+        x_all, w_all = np.append(x[known], [x.min(), x.max()]), np.append(w, [2, 2])
+        spread = x_all - np.average(x_all, weights=w_all)
+        pull = w_all * spread / (w_all @ spread**2)
+        slope = pull @ np.append(a - plain * b, [0.5 - plain] * 2)
+        spread, pull = spread[:-2], pull[:-2]
     value = plain - slope * (w @ x[known]) / whole
 
     # Each error as it would be had the fit not seen it, times its label's weight in the estimate.

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from analysis.arrays import Bools, Floats, Ints
-from analysis.chances import weights
+from analysis.chances import FEWEST_TO_JOIN, weights
 from analysis.estimate import Z
 from annotation.models import Sample
 from models_app.judges.site.aligning import held_out
@@ -22,8 +22,6 @@ from reports.study.data import StudyData
 
 SLACK = 0.05
 """Imported votes count as complete although this share of the items has none."""
-FEWEST_TO_JOIN = 20
-"""A batch joins the figures once so many of its questions are judged, or all that were drawn."""
 
 NO_SAMPLE = (
     "The judged items are not a recorded random sample, so they cannot correct the model. "
@@ -81,6 +79,7 @@ def reach(data: StudyData, rows: Ints, judged: Bools | None = None) -> Reach:
     for stratum in set(strata) - set(known):
         own = np.flatnonzero(data.strata == stratum)
         part = _of_one_batch(data, own, done)
+        # A batch joins the figures once enough of it is judged, or all that was drawn.
         finished = len(part.judged) > 0 and done[own[data.targets[own] > 0]].all()
         enough = len(np.unique(data.clusters[part.judged])) >= FEWEST_TO_JOIN
         known[stratum] = part, not part.skewed and (finished or enough)

@@ -11,6 +11,7 @@ from annotation.actions.items import NewItem, add_items
 from annotation.correcting.versions import as_stored, corrected, store
 from annotation.crowd.quality.scores import score_study
 from annotation.models import Study
+from annotation.queue.weights import item_weights
 from benchmarks.coverage import designs
 from benchmarks.coverage.halfway import Trial, singles
 from jobs.registry import do_chores
@@ -108,6 +109,7 @@ def test_new_items_leave_the_figure_as_it_was_until_their_own_sample_is_judged()
     assert study.items.filter(target__gt=0).count() == sample.size == 150
     assert len(set(sample.details["judges"].values())) == 2
     vote_on(study, new.order_by("rank")[:3], careful)
+    assert max(item_weights(study).values()) < 5
     assert figures(study)["bots"]["owl"]["accuracy"] == before
     vote_on(study, new, careful)
     after = figures(study)
