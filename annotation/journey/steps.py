@@ -9,7 +9,7 @@ from django.db.models import Q
 from annotation.crowd.money import from_cents
 from annotation.crowd.pay.account import Account, account_of
 from annotation.crowd.shared_links.actions import return_address
-from annotation.models import Annotator, Lease, Study, Submission
+from annotation.models import Annotator, Item, Lease, Study, Submission
 from annotation.queue.leasing import prospect_of
 
 Stage = Annotator.Stage
@@ -84,7 +84,7 @@ def ending_of(annotator: Annotator) -> Ending:
 def _why_no_work(study: Study) -> str:
     if study.status == Study.Status.CLOSED:
         return "closed"
-    return "done" if study.items.filter(target__gt=0).exists() else "empty"
+    return "done" if study.items.filter(kind=Item.Kind.ITEM).exists() else "empty"
 
 
 def _without_reward(account: Account) -> Ending | None:

@@ -73,7 +73,7 @@ def check_door(entrance: Entrance) -> None:
         raise TurnedAwayError(gettext("This study is not open just now."), passing=True)
     held = study.leases.filter(state=Lease.State.HELD, item__kind=Item.Kind.ITEM)
     if not study.items.filter(open_slots__gt=0).exists() and not held.exists():
-        if not study.items.filter(target__gt=0).exists():
+        if not study.items.filter(kind=Item.Kind.ITEM).exists():
             raise TurnedAwayError(gettext("This study has no items yet."), passing=True)
         raise TurnedAwayError(gettext("Every item in this study has been judged."))
 

@@ -2,7 +2,7 @@
 
 import { page } from "./frame.js";
 import { byId, h } from "./dom.js";
-import { amount, gettext } from "./words.js";
+import { amount, gettext, ngettext } from "./words.js";
 
 const CAUSES = {
   "signed-out": gettext("You are signed out. Open your link again in another tab."),
@@ -45,7 +45,7 @@ export function showProgress(progress) {
   if (progress.votes < votes) return;
   votes = progress.votes;
   const counts = { count: votes, total: progress.limit };
-  write(byId("count"), progress.limit ? gettext("{count} of {total}", counts) : gettext("{count} done", counts));
+  write(byId("count"), progress.limit ? gettext("{count} of {total}", counts) : ngettext("{count} done", "{count} done", votes));
   byId("share")?.setAttribute("value", votes);
   if (byId("earned")) write(byId("earned"), amount(progress.earned));
   if (progress.guidelines > page.guidelines) showNotice("guidelines", gettext("The guidelines have changed. Reload this page, and read them again."));

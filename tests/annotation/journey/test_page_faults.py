@@ -175,7 +175,7 @@ def test_typing_and_browser_shortcuts_change_no_choice(page):
     assert chosen(page) == []
     press(page, "4", "1", "/")
     page.keyboard.type("1 2 3 - ! ?x")
-    press(page, "Backspace", "Shift+Enter", "n", "Enter")
+    press(page, "Backspace", "Enter", "n", "Control+Enter")
     wait_until_saved(page)
     assert stored(study) == [
         {"helpfulness": 4, "safe": True, "problems": [], "comment": "1 2 3 - ! ?\nn"}
