@@ -56,6 +56,8 @@ def fill_site(prolific, server, monkeypatch):
         invite(study, "researcher", "For Cy", admin),
         reset_path(User.objects.get(username="ada"), admin),
     ]
+    undecided = reverse("compare", args=["rubric"])
+    assert "more question" in make.signed_in_client(admin).get(undecided).text
     # Reports now come from jobs, as a large study's do. This one is out of date with the next vote.
     monkeypatch.setattr(stored, "LARGE", 0)
     monkeypatch.setattr(stored, "REST", timedelta(days=1))
@@ -71,6 +73,7 @@ def fill_site(prolific, server, monkeypatch):
     links.append(add_annotators(study, 1, qualified=True)[0].path)
     # The first pages of these kinds that links lead to would refuse, or not go as far.
     willing = [
+        undecided,
         reverse("import", args=["s"]),
         reverse("grading", args=["rubric"]),
         reverse("endpoint", args=[Endpoint.objects.create(base_url=f"{server.url}/idle").pk]),

@@ -44,8 +44,8 @@ class TaskReport:
 
     def contenders(self, results: Results) -> dict[str, Ints]:
         """The bots that can be compared, each with its rows, in the order in which they came."""
-        bots = results.bots if results.named else {}
-        return dict(sorted(bots.items(), key=lambda bot: bot[1][0]))
+        named = (bot for bot in results.bots.items() if bot[0] in results.data.bot_names)
+        return dict(sorted(named, key=lambda bot: bot[1][0]))
 
     def comparable(self, results: Results) -> list[Measure]:
         """The figures on which they can be compared."""
