@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST
 
 from analysis.errors import InputError
@@ -37,6 +38,7 @@ def join_as_member(request: HttpRequest, study: Study) -> HttpResponse:
     return enter(study, actions.enrol_member(study, signed_in(request)).token)
 
 
+@gzip_page
 @annotator_view()
 def annotate(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     """The study's one address for annotators. It shows whichever step is theirs."""

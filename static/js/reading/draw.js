@@ -11,12 +11,13 @@ import { isAddress, parse } from "./markdown.js";
 const LONGEST = 100_000;
 const MOST_LINES = 2_000;
 const TAGS = new Set("p ul ol li blockquote table thead tbody tr th td em strong s".split(" "));
-const RIGHT_TO_LEFT = /^[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 // [2], [1, 3], [^2], [doc2], [Source 2] and 【2】, and the line break of a table's cell.
 const SPECIAL = /[[【](?:\^|\p{L}{1,12} ?)?\d{1,3}(?:[,;] ?\d{1,3}){0,20}[\]】]|<br ?\/?>/giu;
 
 /** By most of the words. The first letter would mislead where Arabic opens with a product's name. */
 export function direction(text) {
+  if (!RIGHT_TO_LEFT.test(text)) return /\p{L}/u.test(text) ? "ltr" : "auto";
   let lead = 0;
   for (const [word] of text.slice(0, 2000).matchAll(/\p{L}[\p{L}\p{M}]*/gu)) lead += RIGHT_TO_LEFT.test(word) ? 1 : -1;
   return lead > 0 ? "rtl" : lead < 0 ? "ltr" : "auto";

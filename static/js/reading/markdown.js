@@ -3,7 +3,8 @@
 // markdown-it does the parsing. What is changed here keeps a text from losing characters that
 // were never meant as markup.
 
-import MarkdownIt from "../../vendor/markdown-it/markdown-it.esm.min.js";
+// This build is the smaller one. It sets a global.
+import "../../vendor/markdown-it/markdown-it.umd.min.js";
 
 const DEEPEST = 24;
 const MOST_TOKENS = 20_000;
@@ -13,7 +14,7 @@ const FORMULA = /\$\$([^$]{1,2000})\$\$|\\\[([^]{1,2000}?)\\\]|\\\(([^]{1,2000}?
 
 export const isAddress = (text) => /^(https?:\/\/|mailto:)\S+$/i.test(text);
 
-const parser = new MarkdownIt({ maxNesting: DEEPEST });
+const parser = globalThis.markdownit({ maxNesting: DEEPEST });
 // A definition such as "[1]: https://…" would vanish, and "&amp;" may be the very answer.
 parser.disable(["reference", "entity", "text_join", "fragments_join"]);
 parser.validateLink = isAddress;
@@ -30,10 +31,11 @@ parser.inline.State = class extends parser.inline.State {
     return Object.assign(super.push(...kind), { at: this.pos });
   }
 
-  /** A star in 2*3*4 or (a+b)*c multiplies. */
+  /** A star in 2*3*4 or (a+b)*c multiplies, and a lone sign as in '_' or java.util.*; is code. */
   scanDelims(start, inWords) {
     const found = super.scanDelims(start, inWords);
-    found.can_open &&= !/[A-Za-z0-9)\]/]/.test(this.src[start - 1] ?? "");
+    const [before = " ", after = " "] = [this.src[start - 1], this.src[start + found.length]];
+    found.can_open &&= !/[A-Za-z0-9)\]/]/.test(before) && !(found.length === 1 && /^[.'"][;,'"]$/.test(before + after));
     return found;
   }
 };
@@ -51,8 +53,8 @@ function inlineRule(type, firsts, pattern, accept = () => true) {
   });
 }
 
-// Python's __init__, and a doubled backslash as in \\server, stay as they are.
-inlineRule("literal", "_\\", /__[a-z][a-z0-9_]{0,60}?__|\\\\/y);
+// Names such as __init__ and _URL_0_, and a doubled backslash as in \\server, stay as they are.
+inlineRule("literal", "_\\", /__(?:[a-z][a-z0-9_]{0,60}?|[A-Z_]{1,60}?)__|_[^\W_]{1,30}(?:_[^\W_]{1,30}){1,9}_|\\\\/y);
 // \[1\] is a citation whose brackets were escaped.
 inlineRule("formula", "$\\", FORMULA, (found) => !/^[\p{L}\d ,]+$/u.test(found[2] ?? "+"));
 

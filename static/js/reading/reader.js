@@ -46,6 +46,7 @@ export function openReader(fields, item) {
   const paneOf = (target) => [said, evidence, page].find((box) => box?.contains(target) && scrolls(box));
 
   function reveal(target, atTop = false) {
+    element.classList.add("jumping");
     target.closest(".clamp:not(.open)")?.querySelector(":scope > .more").click();
     const pane = paneOf(target);
     if (!pane) return target.scrollIntoView({ block: atTop ? "start" : "nearest" });

@@ -22,6 +22,7 @@ KEPT = [
     *("$5 and $10", "$5-$10", "US$5 or 5$", "$HOME/$USER", "From $5 ($4.50 with $1 off)"),
     *("1984.", "> 5", "- 5", "# 1", "---", "*", "&amp;", "<b>x</b>", r"\\server\share"),
     *("snake_case_name", "*args, **kwargs", "src/*/test/*.py", "~5 to ~10", "[a](javascript:b)"),
+    *("__FILE__", "_URL_0_", "split('_') or join('_')", "import a.*;\nimport b.*;"),
     *("See\n\n[9]: https://example.org", "def f():\n    return 1", "a|b\n-|-\n1|2|lost"),
 ]
 DRAWN = {
