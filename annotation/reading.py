@@ -67,6 +67,8 @@ def excerpt(text: str, spans: Iterable[Span], most: int) -> dict[str, Any]:
         low = max(first - most // 3, 0)
         start = max(text.find("\n", low, first) + 1 or text.find(" ", low, first) + 1, low)
     end, before = start + most, "… " if start else ""
+    if end < len(text):
+        end = max(text.rfind(" ", end - 30, end), 0) or end
     shift = len(before) - start
     return {
         "text": f"{before}{text[start:end]}{' …' if end < len(text) else ''}",

@@ -18,7 +18,7 @@ export const keyCap = (key) => key && h("kbd", { "aria-hidden": "true" }, key.to
 /** A radio button or checkbox that looks like a key. */
 export function choice({ type = "radio", name, title, help, key, onclick }) {
   const input = h("input", { type, name, onclick, "aria-keyshortcuts": key || null });
-  const label = h("label", { class: "choice" }, input, key !== title && keyCap(key), h("strong", { dir: "auto" }, title));
+  const label = h("label", { class: "choice", title: help || null }, input, key !== title && keyCap(key), h("strong", { dir: "auto" }, title));
   if (help) label.append(h("span", {}, help));
   return { input, label };
 }

@@ -115,6 +115,7 @@ export function openFrame(on) {
   sheet.addEventListener("change", ({ target }) => {
     if (target.type === "radio") sheet.querySelector(".question.current")?.scrollIntoView({ block: "nearest" });
   });
+  addEventListener("resize", () => sheet.classList.remove("crowded"));
   document.addEventListener("selectionchange", () => marks?.label());
 
   shortcuts.checked = device.get("sayso:shortcuts") ?? true;
@@ -140,6 +141,7 @@ export function openFrame(on) {
     // Arrows move among radio buttons, and along a wide table.
     const hasArrows = key.startsWith("Arrow") && target.matches("input, .wide, .formula");
     const scroll = () => !(key === " " && target.matches("button, summary, input")) && !hasArrows && reader?.scroll(event);
+    if (key.startsWith("Arrow") && !hasArrows && reader?.press(event)) return true;
     if (!shortcuts.checked || (event.repeat && !key.startsWith("Arrow"))) return scroll();
     hint.textContent = "";
     if (widget?.claims?.(key)) return widget.press(key, isRepeat());
@@ -177,6 +179,9 @@ export function openFrame(on) {
     if (!document.querySelector("dialog[open]")) sheet.focus({ preventScroll: true });
     scrollTo(0, 0);
     sheet.scrollTop = 0;
+    // Options give up their help before any of them goes out of view.
+    const asking = sheet.querySelector(".asking");
+    if (asking?.scrollHeight > asking?.clientHeight + 1) sheet.classList.add("crowded");
     reader?.settle();
     shownAt = performance.now();
   }

@@ -10,8 +10,11 @@ for (const box of document.querySelectorAll("[data-passage]")) {
   const { text, spans = [], plain, brief } = JSON.parse(box.dataset.passage);
   const drawn = passage(text, { plain });
   drawn.paint("marks", toUnits(text, spans));
-  // What is marked is what the reader came for, and must not be folded away.
-  box.replaceWith(brief && isLong(text) && !spans.length ? clamped(drawn.element, "tall") : drawn.element);
+  box.replaceWith(brief && isLong(text) ? clamped(drawn.element, "tall") : drawn.element);
+  // What is marked is what the reader came for, so a folded text shows that part.
+  const first = brief && drawn.element.querySelector("[data-marked~=wrong], [data-marked~=unsupported]");
+  const below = first ? first.getBoundingClientRect().top - drawn.element.getBoundingClientRect().top : 0;
+  if (below > drawn.element.clientHeight / 2) drawn.element.scrollTop = below;
 }
 
 for (const box of document.querySelectorAll("[data-reader]")) {

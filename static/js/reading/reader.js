@@ -32,6 +32,7 @@ export function openReader(fields, item) {
   const backing = [...view.references, ...view.sources];
   const page = h("div", { class: evidence ? "fields beside" : "fields", onclick }, said, evidence);
   const peek = h("div", { class: "peek", role: "status" });
+  const spoken = h("p", { class: "visually-hidden", "aria-live": "polite" });
   const rawButton = tool(gettext("Raw"), "=", toggleRaw);
   const singles = judged.filter(({ index }) => index === undefined);
   const jumps = singles.slice(0, 2).map(({ title, passage }) => [singles.length > 1 ? title : gettext("Answer"), passage.element]);
@@ -39,7 +40,7 @@ export function openReader(fields, item) {
   const jump = ([title, target]) => tool(title, null, () => reveal(target.closest(".field") ?? target, true));
   const advice = h("p", { class: "advice" }, backing.length > 0 && gettext("Choose a sentence to find its words in the sources."));
   const tools = h("div", { class: "tools" }, view.long && jumps.length > 1 && h("span", { class: "jumps" }, jumps.map(jump)), advice, rawButton);
-  const element = h("div", { class: view.long ? "reader long" : "reader" }, page, peek, tools);
+  const element = h("div", { class: view.long ? "reader long" : "reader" }, page, spoken, peek, tools);
   let chosen = null; // One of `judged`, with a start and an end.
 
   /** The nearest box around `target` that scrolls, if it is not the page. */
@@ -159,6 +160,7 @@ export function openReader(fields, item) {
     if (!place) return;
     getSelection().removeAllRanges();
     choose(place);
+    spoken.textContent = place.passage.raw.slice(place.start, place.end);
     reveal(place.passage.element.querySelector("[data-marked~=chosen]") ?? place.passage.element);
   }
 

@@ -14,11 +14,11 @@ export function draw(task, item, given) {
   let current = groups.indexOf(null);
   let shown = 0;
   const element = h("div", { class: "sorter" });
-  // Answers that are long, or may be marked, are read one at a time beside the groups.
+  const drawn = answers.map((text) => passage(text.slice(0, SLIP_CHARACTERS), { controls: false }));
+  // Answers that are long, have a raw text to show or may be marked are read one at a time beside the groups.
   const fields = [{ name: "answers", title: gettext("The bot’s answer"), look: "focus", judged: true }];
-  const reading = (task.marks || answers.some(isLong)) && drawFields(fields, item);
+  const reading = (task.marks || answers.some(isLong) || drawn.some((one) => one.isMarkedUp)) && drawFields(fields, item);
   const asked = h("p", { class: "verbatim", dir: "auto" }, questions[0]);
-  const texts = answers.map((text) => (text.trim() ? passage(text.slice(0, SLIP_CHARACTERS), { controls: false }).element : gettext("(empty)")));
 
   const count = () => new Set(groups.filter((group) => group !== null)).size;
   const members = (group) => [...answers.keys()].filter((index) => groups[index] === group);
@@ -62,7 +62,7 @@ export function draw(task, item, given) {
           onclick: () => select(sorted && index === current ? groups.indexOf(null) : index),
         },
         questions.length > 1 && (!sorted || index === current) && h("span", { class: "asked", dir: "auto" }, questions[index]),
-        texts[index],
+        answers[index].trim() ? drawn[index].element : gettext("(empty)"),
       ),
     );
   }
