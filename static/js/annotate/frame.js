@@ -21,7 +21,6 @@ const UNREAD_MS = 400;
 const TYPING = "textarea, input:not([type=radio], [type=checkbox])";
 const SHORTCUTS = { Backspace: "back", "-": "skip", ">": "skip", "!": "flag", "?": "help" };
 
-const MANY_QUESTIONS = 4;
 /** Marks and a comment travel inside an answer, so that drafts and Undo keep them with it. */
 const NOTES = "@notes";
 
@@ -166,6 +165,15 @@ export function openFrame(on) {
     else shownAt += performance.now() - Math.max(hiddenAt, shownAt);
   });
 
+  /** What does not fit takes the whole window. It stays so for later items, or the options would move about. */
+  function fit() {
+    const isCut = () => reader && [sheet, sheet.querySelector(".asking")].some((box) => box?.scrollHeight > box?.clientHeight + 1);
+    if (widget?.long || reader?.long || isCut()) sheet.closest(".frame").classList.add("long");
+    // Options give up their help before any of them goes out of view.
+    if (isCut()) sheet.classList.add("crowded");
+    reader?.settle();
+  }
+
   function showSkipKey(key) {
     byId("skip")?.setAttribute("aria-keyshortcuts", key);
     for (const cap of document.querySelectorAll("[data-skip-key]")) cap.textContent = key;
@@ -179,10 +187,7 @@ export function openFrame(on) {
     if (!document.querySelector("dialog[open]")) sheet.focus({ preventScroll: true });
     scrollTo(0, 0);
     sheet.scrollTop = 0;
-    // Options give up their help before any of them goes out of view.
-    const asking = sheet.querySelector(".asking");
-    if (asking?.scrollHeight > asking?.clientHeight + 1) sheet.classList.add("crowded");
-    reader?.settle();
+    fit();
     shownAt = performance.now();
   }
 
@@ -196,8 +201,6 @@ export function openFrame(on) {
       reader = readerIn(widget.element);
       marks = page.task.marks && reader ? openMarks(reader, given?.[NOTES], (text) => (hint.textContent = text)) : null;
       untouched = JSON.stringify(answer());
-      // It stays so for the items that follow, or the options would move about.
-      if (widget.long || reader?.long || page.task.questions?.length >= MANY_QUESTIONS) sheet.closest(".frame").classList.add("long");
       showSkipKey(widget.claims?.("-") ? ">" : "-");
       sheet.dataset.item = item.id;
       fill(widget.element, caption, { submit: true, back, skip, flag });
