@@ -81,9 +81,9 @@ class Rubric(Task):
             for q in self.questions
         )
 
-    def _shipped(self, part: str) -> tuple[Example, ...]:
+    def _shipped(self, part: str, name: str = "") -> tuple[Example, ...]:
         """The shipped examples answer the default questions, and no others of the same name."""
-        return super()._shipped(part) if self.questions == Rubric().questions else ()
+        return super()._shipped(part, name) if self.questions == Rubric().questions else ()
 
     def clean_item(self, data: Data) -> dict[str, Any]:
         shown = [field.name for field in self.fields if field.shown and not field.added]

@@ -83,9 +83,9 @@ class Topic(Task):
         mapping_of(self.config, "The topic task", ("taxonomy",))
         return {"taxonomy": self.taxonomy.to_data()}
 
-    def _shipped(self, part: str) -> tuple[Example, ...]:
+    def _shipped(self, part: str, name: str = "") -> tuple[Example, ...]:
         """None for a taxonomy that shares only `other` with ours: it may have a topic for them."""
-        fitting = super()._shipped(part)
+        fitting = super()._shipped(part, name)
         return fitting if any(example.answer["topic"] != OTHER for example in fitting) else ()
 
     def describe(self) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def _render(text: str) -> str:
 @register.filter
 def in_language(text: str) -> str:
     """One of a task's own texts, such as its summary, in the language of the page."""
-    return translate(text, get_language())
+    return translate(text, get_language() or ENGLISH)
 
 
 @register.simple_tag
