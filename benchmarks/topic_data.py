@@ -41,6 +41,22 @@ def xtopic(shared: Path) -> list[Example]:
     ]
 
 
+def xtopic_of_several(shared: Path) -> list[Example]:
+    """Tweets with two topics, once for each. They are never scored."""
+    return [
+        Example(row["id"], Turn(row["text"]), topic)
+        for row in _rows(shared / "data/xtopic/tweets.jsonl")
+        if not row["topic"] and len(row["topics"]) == 2
+        for topic in row["topics"]
+    ]
+
+
+def xtopic_spanish(shared: Path) -> list[Example]:
+    """Only ever scored."""
+    rows = _rows(shared / "data/xtopic/spanish.jsonl")
+    return [Example(row["text"], Turn(row["text"]), row["topic"]) for row in rows]
+
+
 def self_dialogue(shared: Path) -> list[Example]:
     return [
         Example(

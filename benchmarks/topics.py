@@ -23,9 +23,12 @@ from analysis.resampling import bootstrap_many
 from annotation.taxonomy import OTHER, Taxonomy, default_taxonomy, from_data
 from benchmarks import topic_data
 from benchmarks.topic_data import CachedLogits, Example, balanced
+from models_app.embeddings import load_encoder
 from models_app.topics import paper
-from models_app.topics.classify import classify
+from models_app.topics.classify import classify, load_nearest
 from models_app.topics.method import DEFAULT_MODELS
+from models_app.topics.nearest import decide
+from models_app.topics.shipped import corrected
 from models_app.topics.turns import TopicPrediction
 
 
@@ -63,6 +66,15 @@ def scores(
 
 def alone(examples: Sequence[Example], taxonomy: Taxonomy | None = None) -> dict[str, Any]:
     return scores(examples, {"default": classify([e.turn for e in examples], taxonomy)})
+
+
+def multilingual(examples: Sequence[Example]) -> dict[str, Any]:
+    """English turns by the model that reads other languages, for which labelled turns are few."""
+    taxonomy = default_taxonomy()
+    model = load_nearest(taxonomy, load_encoder(DEFAULT_MODELS["default"]))
+    reading = model.read([example.turn for example in examples])
+    both = {"default": corrected(reading), "without_the_head": reading}
+    return scores(examples, {name: decide(one, taxonomy, None) for name, one in both.items()})
 
 
 def beside(examples: Sequence[Example], logits: CachedLogits) -> dict[str, Any]:
@@ -109,6 +121,9 @@ def main(shared: Path, cache: Path, tweets: int, turns: int, short: int) -> None
     support = topic_data.written("support")
     bare_names = from_data(list(dict.fromkeys(example.topic for example in support)))
     result["support_by_bare_names"] = {"alone": alone(test(support), bare_names)}
+    spanish = topic_data.xtopic_spanish(shared)
+    result["xtopic_spanish"] = {"alone": alone(spanish)}
+    result["xtopic_read_as_another_language"] = {"alone": multilingual(sets["xtopic"][0])}
     print(json.dumps(result, indent=2))
 
 

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from models_app.pretrained import MAX_CHARACTERS, loading, pinned
 
@@ -45,6 +46,31 @@ class SentenceEncoder:
         row = {text: index for index, text in enumerate(distinct)}
         return unit(vectors)[[row[text] for text in clipped]]
 
+    def read_tokens(
+        self, texts: Sequence[str], work: Callable[[Sequence[int], Any, Any], None]
+    ) -> None:
+        """Call `work` on each batch's positions in `texts`, every layer's states, and its mask."""
+        import torch
+
+        tokenizer, transformer = self.model.tokenizer, self.model.transformers_model
+        if transformer is None:
+            raise InputError(f"“{self.name}” is no transformer, so it has no states to read.")
+        clipped = [text[:MAX_CHARACTERS] for text in texts]
+
+        def read(batch: Sequence[int]) -> None:
+            inputs = tokenizer(
+                [clipped[index] for index in batch],
+                truncation=True,
+                max_length=self.model.max_seq_length,
+                padding=True,
+                return_tensors="pt",
+            ).to(transformer.device)
+            with torch.no_grad():
+                layers = transformer(**inputs, output_hidden_states=True).hidden_states
+                work(batch, layers, inputs["attention_mask"].bool())
+
+        by_length(self._lengths(clipped), read, silent, "")
+
     def _lengths(self, texts: list[str]) -> list[int]:
         if not callable(self.model.tokenizer):  # Static embeddings: no padding to save.
             return [1] * len(texts)
@@ -68,6 +94,7 @@ def _load(name: str) -> SentenceEncoder:
         from sentence_transformers import SentenceTransformer
 
         from models_app.device import hardware
+        from models_app.linear import speed_up
 
         source, revision = pinned(name)
         model = SentenceTransformer(
@@ -77,7 +104,7 @@ def _load(name: str) -> SentenceEncoder:
             trust_remote_code=False,
             model_kwargs={"dtype": hardware().dtype},  # Or it is held twice while it is converted.
         )
-    return SentenceEncoder(name, model.to(hardware().dtype))
+    return SentenceEncoder(name, speed_up(model.to(hardware().dtype)))
 
 
 def by_length(

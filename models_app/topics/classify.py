@@ -5,24 +5,22 @@
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from analysis.progress import Progress, part_of, silent
 from annotation.taxonomy import Taxonomy, default_taxonomy
-from models_app.embeddings import Encoder, load_encoder
+from models_app.embeddings import Encoder
 from models_app.nli import load_nli
 from models_app.topics import paper
-from models_app.topics.groups import Groups, make_groups
 from models_app.topics.head import Head
 from models_app.topics.method import DEFAULT_METHOD, Method
-from models_app.topics.nearest import Nearest, decide
+from models_app.topics.nearest import decide
+from models_app.topics.reader import STAGE, Reader, load_nearest
 from models_app.topics.turns import TopicPrediction, Turn
 
 __all__ = ["Method", "TopicPrediction", "Turn", "classify", "load_nearest", "warm_up"]
 
 CHUNK = 512
 """Turns read at once, so that memory stays flat."""
-STAGE = "Classifying topics"
 
 
 def classify(
@@ -45,7 +43,11 @@ def classify(
             progress(len(predictions), len(turns), STAGE)
             predictions.append(paper.classify_turn(turn, taxonomy, logits, method.threshold))
         return predictions
-    model = load_nearest(taxonomy, encoder or load_encoder(method.model_name), progress)
+    model = (
+        load_nearest(taxonomy, encoder, progress)
+        if encoder
+        else Reader(taxonomy, method.model_name)
+    )
     for start in range(0, len(turns), CHUNK):
         chunk = turns[start : start + CHUNK]
         reading = model.read(chunk, part_of(progress, start, len(chunk), len(turns), STAGE))
@@ -53,22 +55,9 @@ def classify(
     return predictions
 
 
-def warm_up(taxonomy: Taxonomy, method: Method) -> None:
-    """Load what `classify` needs, so that a timing leaves it out."""
+def warm_up(taxonomy: Taxonomy, method: Method, turns: Sequence[Turn] = ()) -> None:
+    """Load what `classify` needs for such turns, so that a timing leaves it out."""
     if method.name == "paper":
         load_nli(method.model_name)
     else:
-        load_nearest(taxonomy, load_encoder(method.model_name))
-
-
-def load_nearest(taxonomy: Taxonomy, encoder: Encoder, progress: Progress = silent) -> Nearest:
-    """The default method, ready to read turns. The last one made is kept."""
-    kept = _kept(taxonomy, encoder.name)
-    if not kept:
-        kept.append(make_groups(taxonomy, encoder, progress))
-    return Nearest(taxonomy, encoder, kept[0])
-
-
-@lru_cache(maxsize=1)
-def _kept(taxonomy: Taxonomy, encoder: str) -> list[Groups]:
-    return []
+        Reader(taxonomy, method.model_name).warm_up(turns)

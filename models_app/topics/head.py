@@ -48,7 +48,7 @@ class Head:
     def apply(self, reading: Reading) -> Reading:
         scores = dict(reading.log_scores)
         for ids, weights in self.weights.items():
-            corrected = _predict(weights, _inputs(reading.features), _offsets(reading, ids))
+            corrected = _predict(weights, inputs_of(reading.features), _offsets(reading, ids))
             scores.update(zip(ids, corrected.T, strict=True))
         return replace(reading, log_scores=scores)
 
@@ -74,7 +74,7 @@ def fit_head(
     """`labels` holds the id of each turn's deepest agreed node."""
     from sklearn.model_selection import GroupKFold  # Slow to import; predicting needs none.
 
-    inputs, groups = _inputs(reading.features), np.unique(clusters, return_inverse=True)[1]
+    inputs, groups = inputs_of(reading.features), np.unique(clusters, return_inverse=True)[1]
     weights, trials, held_out = {}, [], dict(reading.log_scores)
     if len(set(clusters)) < FOLDS:
         return Fit(Head({}), [], reading)
@@ -111,7 +111,7 @@ def _wins(gained: int, lost: int) -> bool:
     return gained > lost and bool(bdtrc(gained - 1, gained + lost, 0.5) < SIGNIFICANCE)
 
 
-def _inputs(features: Vectors) -> Weights:
+def inputs_of(features: Vectors) -> Weights:
     return np.column_stack([features, np.full(len(features), BIAS_FEATURE)])
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from analysis.errors import InputError
+from models_app.pretrained import MULTILINGUAL_ENCODER
 
-DEFAULT_MODELS = {
-    "default": "sentence-transformers/all-mpnet-base-v2",
-    "paper": "facebook/bart-large-mnli",
-}
+DEFAULT_MODELS = {"default": MULTILINGUAL_ENCODER, "paper": "facebook/bart-large-mnli"}
+ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+"""It reads English turns for the default."""
 
 
 @dataclass(frozen=True)

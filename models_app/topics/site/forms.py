@@ -8,7 +8,7 @@ from annotation import plain_yaml
 from annotation.models import Study
 from annotation.taxonomy import default_taxonomy
 from models_app.judges.site.actions import last_asked
-from models_app.topics.method import DEFAULT_MODELS
+from models_app.topics.method import DEFAULT_MODELS, ENGLISH_ENCODER
 from models_app.topics.site import runs
 from models_app.topics.site.actions import MOST_ITEMS
 from models_app.topics.site.judge import TopicModel
@@ -46,8 +46,9 @@ class ClassifyForm(forms.Form):
         del self.fields["taxonomy" if runs.own_taxonomy(study) else "learn_from_votes"]
         if last := last_asked(study, runs.KIND):
             own = runs.taxonomy_of(last) != default_taxonomy()
+            usual = (*DEFAULT_MODELS.values(), ENGLISH_ENCODER)  # The last was 0.1's default.
             self.initial = last.settings | {
-                "model": "" if last.model in DEFAULT_MODELS.values() else last.model,
+                "model": "" if last.model in usual else last.model,
                 "taxonomy": plain_yaml.dump(last.settings["taxonomy"]) if own else "",
             }
 

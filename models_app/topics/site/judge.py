@@ -11,20 +11,20 @@ from analysis.progress import Progress
 from annotation.models import Item, Study
 from annotation.taxonomy import OTHER, default_taxonomy
 from models_app.bots.site.actions import check_folder
-from models_app.embeddings import load_encoder
 from models_app.judges.protocol import Judge
 from models_app.judges.site.items import predictions_of
 from models_app.judges.site.kinds import Kind
 from models_app.judges.site.running import store
 from models_app.models import Run
-from models_app.topics.classify import load_nearest, warm_up
+from models_app.topics.classify import warm_up
 from models_app.topics.head import FEWEST, Head, fit_head
 from models_app.topics.method import Method
 from models_app.topics.nearest import decide
+from models_app.topics.reader import Reader
 from models_app.topics.site import runs
 from models_app.topics.verdicts import TopicJudge, verdict_of
 
-MOST_LABELS = 4_000
+MOST_LABELS, SAMPLED = 4_000, 200
 
 
 class TopicModel(Kind):
@@ -60,7 +60,7 @@ class TopicModel(Kind):
 
     def check(self, progress: Progress) -> None:
         settings = self.run.settings
-        warm_up(runs.taxonomy_of(self.run), runs.method_of(self.run))
+        self._warm_up()
         if settings["learn_from_votes"] and runs.labelled_turns(self.run.study).count() >= FEWEST:
             settings |= {"fitted_on_votes": True, "cross_fitted": True}
 
@@ -71,9 +71,9 @@ class TopicModel(Kind):
             return {"head": [], "trials": [], "seconds": 0.0, "turns": 0}
         study, taxonomy = self.run.study, runs.taxonomy_of(self.run)
         items = list(runs.labelled_turns(study)[:MOST_LABELS])
-        model = load_nearest(taxonomy, load_encoder(self.run.model), progress)
+        self._warm_up()
         began = time.perf_counter()
-        reading = model.read(
+        reading = Reader(taxonomy, self.run.model).read(
             [runs.turn_of(study, item.data) for item in items],
             lambda done, total, _: progress(done, total, "Learning from votes"),
         )
@@ -87,8 +87,15 @@ class TopicModel(Kind):
 
     def load(self, learnt: Any, part: list[int], progress: Progress) -> Judge:
         taxonomy, method = runs.taxonomy_of(self.run), runs.method_of(self.run)
-        warm_up(taxonomy, method)
+        self._warm_up()
         return TopicJudge(taxonomy, method, Head.from_json(learnt["head"]))
+
+    def _warm_up(self) -> None:
+        """The first items show which languages' models are needed."""
+        study = self.run.study
+        first = study.items.order_by("rank").values_list("data", flat=True)[:SAMPLED]
+        turns = [runs.turn_of(study, data) for data in first]
+        warm_up(runs.taxonomy_of(self.run), runs.method_of(self.run), turns)
 
     def read(self, item: Item) -> dict[str, Any]:
         return asdict(runs.turn_of(self.run.study, item.data))

@@ -73,9 +73,9 @@ def test_a_threshold_turns_doubt_into_other():
 def test_the_papers_method_equals_the_pipeline():
     from transformers import pipeline
 
-    nli, taxonomy = load_nli(NLI), from_text("sports: [tennis, golf]\nfood:")
+    taxonomy = from_text("sports: [tennis, golf]\nfood:")
     turn = Turn("Her tennis serve is great.", ("Did you watch Wimbledon?",))
-    reference = pipeline("zero-shot-classification", nli.model, tokenizer=nli.tokenizer)
+    reference = pipeline("zero-shot-classification", NLI)
     for threshold, names in ((None, ["sports", "food", "other"]), (0.0, ["sports", "food"])):
         (found,) = classify([turn], taxonomy, Method("paper", NLI, threshold))
         expected = reference(turn.dialogue, names, multi_label=threshold is not None)
