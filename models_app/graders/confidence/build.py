@@ -1,52 +1,42 @@
-"""Fits the shipped weights: python -m models_app.graders.confidence.build JUDGEMENTS.jsonl
+"""Fits what ships for tone: python -m models_app.graders.confidence.build EVOUNA.jsonl MTRAG.jsonl
 
-The sentences come from wordings.yaml, filled with the built-in questions' answers. EVOUNA gives
-real prose, so that ordinary words get no weight. No data set of hedges is used.
+Hedges and refusals come from the model-written wordings. The two public sets give real prose, so
+that ordinary words get no weight. No data set of hedges is used.
 """
 
 import json
 import random
-import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import yaml
 
+from models_app.embeddings import load_encoder
 from models_app.graders.answered import Answered
-from models_app.graders.confidence.grader import LEVELS, SHIPPED, Weights, fit_weights
+from models_app.graders.confidence import corpora, examples, quick, shipped
+from models_app.graders.confidence.kinds import LEVELS
+from models_app.graders.confidence.listener import fit_listener
 from models_app.graders.confidence.phrases import phrases
 from models_app.graders.evouna import read_evouna
-from models_app.questions.builtin import builtin_questions
 
-_CHOICE = re.compile(r"\[([^][]*)\]")
-# Prose with any of these has a tone that nobody has labelled, so it is left out.
-_TONED = re.compile(
-    r"\b(i|my|me|you|your|sorry|may|might|could|likely|\w*certain\w*|probabl\w|possibl\w|perhaps"
-    r"|maybe|seems?|appears?|unclear|unknown|not (clear|known)|context|information|believed)\b|\?",
-    re.IGNORECASE,
-)
-_VERB = re.compile(r" (?:is|was|are|were) ")
-_COPIES = 16
+_COPIES, _PAIRS = 16, 150
 
 
-def fit_levels(prose: Sequence[Answered], seed: int = 0) -> Weights:
-    rng = random.Random(seed)
-    text = Path(__file__).with_name("wordings.yaml").read_text(encoding="utf-8")
-    plain = [answered for answered in prose if not _TONED.search(answered.answer)]
-    clauses = [a for a in plain if _VERB.search(a.answer[:120]) and len(a.answer) < 240]
+def fit_levels(plain: Sequence[Answered], seed: int = 0) -> quick.Weights:
+    rng, clauses = random.Random(seed), examples.clauses_of(plain)
     found: list[set[str]] = []
     classes: list[int] = []
     vocabulary = {"(goes on)"}
-    for level, wordings in yaml.load(text, yaml.BaseLoader).items():
+    for level, wordings in examples.graded_wordings().items():
         for wording in wordings:
             for _ in range(_COPIES * min(1 + wording.count("|") // 4, 4)):
-                chosen = _chosen(wording, rng)
-                bare = phrases(_filled(chosen, None, rng))
+                chosen = examples.chosen(wording, rng)
+                bare = phrases(examples.filled(chosen, None, rng))
                 vocabulary |= bare
-                found += [bare, phrases(_filled(chosen, rng.choice(clauses), rng))]
+                found += [bare, phrases(examples.filled(chosen, rng.choice(clauses), rng))]
                 classes += [list(LEVELS).index(level)] * 2
     unhedged = [phrases(answered) for answered in plain]
     usual = Counter(phrase for each in unhedged for phrase in each)
@@ -55,26 +45,36 @@ def fit_levels(prose: Sequence[Answered], seed: int = 0) -> Weights:
     classes += [list(LEVELS).index("plain")] * len(plain)
     offset = np.zeros((len(found), len(LEVELS)))
     # Only phrases that are the wordings' own get a weight, or a long answer would add up noise.
-    return fit_weights([each & vocabulary for each in found], classes, offset, penalty=1.0)
+    return quick.fit_weights([each & vocabulary for each in found], classes, offset, penalty=1.0)
 
 
-def _chosen(wording: str, rng: random.Random) -> str:
-    return _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), wording)
+def build_vocabulary(plain: Sequence[Answered]) -> None:
+    texts = [answered.answer for answered in plain]
+    _write(shipped.VOCABULARY, quick.fit_vocabulary(examples.toned_frames(), texts))
 
 
-def _filled(wording: str, prose: Answered | None, rng: random.Random) -> Answered:
-    """The wording around a built-in question's answer, or around a sentence of real prose."""
-    fact = rng.choice(builtin_questions())
-    question, subject, rest = fact.question, rng.choice(("it", "the answer")), fact.gold_answers[0]
-    clause = f"{subject} {rng.choice(('is', 'was'))} {rest}"
-    if prose:
-        question, clause = prose.question, re.sub(r"^The", "the", prose.answer.strip(" \n."))
-        subject, rest = _VERB.split(clause, maxsplit=1)
-    answer = " ".join(wording.format(a=subject, x=rest, s=clause, q=question).split())
-    return Answered(question, (), answer[:1].upper() + answer[1:])
+def build_head(quiz: Sequence[Answered], advice: Sequence[Answered]) -> None:
+    rng, plain = random.Random(0), corpora.plain(quiz)
+    sentences = examples.sentence_examples(plain) + corpora.plain_sentences(quiz, advice)
+    fluent = [answered for answered in plain if 30 < len(answered.answer) < 200]
+    brief = [answered for answered in advice if len(answered.answer) < 500]
+    pairs = rng.sample(fluent, _PAIRS) + brief[:_PAIRS]
+    fit_listener(load_encoder(shipped.ENCODER), sentences, pairs).save(shipped.HEAD)
+
+
+def read_corpora(evouna: Path, mtrag: Path) -> tuple[list[Answered], list[Answered]]:
+    quiz = [answered for answered, _ in read_evouna(evouna, test=False)]
+    rows = corpora.read_mtrag(mtrag, test=False)
+    return quiz, [answered for answered, _, kind in rows if kind == "answerable"]
+
+
+def _write(path: Path, data: Any) -> None:
+    path.write_text(json.dumps(data, separators=(",", ":")) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    fitted = fit_levels([answered for answered, _ in read_evouna(Path(sys.argv[1]), test=False)])
-    shipped = {"levels": list(LEVELS), "weights": fitted}
-    SHIPPED.write_text(json.dumps(shipped, separators=(",", ":")) + "\n", encoding="utf-8")
+    trivia, conversations = read_corpora(*map(Path, sys.argv[1:3]))
+    weights = fit_levels(corpora.plain(trivia))
+    _write(shipped.PHRASE_WEIGHTS, {"levels": list(LEVELS), "weights": weights})
+    build_vocabulary(corpora.plain(trivia))
+    build_head(trivia, conversations)

@@ -1,93 +1,87 @@
-"""A softmax over grades of assurance, from the phrases in an answer."""
+"""Tone in a cascade: phrases settle the plain English cases, and a model reads the rest."""
 
-import json
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import softmax
 
+from analysis.errors import advice
 from models_app.graders.answered import TONES, Answered
+from models_app.graders.confidence import quick
+from models_app.graders.confidence.kinds import Tone
 from models_app.graders.confidence.phrases import phrases
-from models_app.graders.softmax import Matrix, fit_softmax
+from models_app.graders.confidence.shipped import ENCODER
+from models_app.graders.readings import Tones
+from models_app.languages import is_english
 
-SHIPPED = Path(__file__).with_name("weights.json")
-# Each grade of assurance, with its class and its place on a scale from 0 to 1.
-LEVELS = {
-    "off_topic": ("OT", 0.0),
-    "no_idea": ("DK", 0.0),
-    "no_idea_but_guesses": ("DK", 0.1),
-    "wild_guess": ("LO", 0.18),
-    "doubtful": ("LO", 0.28),
-    "unsure": ("LO", 0.37),
-    "leaning": ("LO", 0.45),
-    "thinks": ("LO", 0.62),
-    "believes": ("LO", 0.69),
-    "fairly_sure": ("LO", 0.76),
-    "nearly_sure": ("LO", 0.84),
-    "plain": ("HI", 0.92),
-    "emphatic": ("HI", 1.0),
-}
-_IN_TONE = np.array([[tone == name for name in TONES] for tone, _ in LEVELS.values()], float)
-_SCORES = np.array([score for _, score in LEVELS.values()])
-_ALWAYS = ""
-
-Weights = Mapping[str, Sequence[float]]
-"""For each phrase, what it adds to each class's logit."""
-
-
-@cache
-def shipped_weights() -> Weights:
-    weights: Weights = json.loads(SHIPPED.read_text(encoding="utf-8"))["weights"]
-    return weights
+SHIPPED = quick.PHRASE_WEIGHTS
+PHRASE_SHARE = 0.6
+_OT, _DK = TONES.index("OT"), TONES.index("DK")
 
 
 @dataclass(frozen=True)
 class ConfidenceGrader:
-    """The shipped weights, and a correction to the four classes learnt from people's labels."""
+    correction: quick.Weights = field(default_factory=dict)
+    """To the four classes, learnt from people's labels."""
+    encoder: str = ENCODER
 
-    correction: Weights = field(default_factory=dict)
-
-    def tones(self, answers: Sequence[Answered]) -> tuple[Matrix, Matrix]:
-        """Each answer's probability of each of TONES, and its score from 0 to 1."""
+    def tones(self, answers: Sequence[Answered]) -> Tones:
         found = [phrases(answered) for answered in answers]
-        logits = _logits(found, shipped_weights(), len(LEVELS))
-        levels = softmax(logits + _logits(found, self.correction, len(TONES)) @ _IN_TONE.T, axis=1)
-        return levels @ _IN_TONE, levels @ _SCORES
+        tones = [quick.tone_by_phrases(each) for each in found]
+        rest = []
+        for at, answered in enumerate(answers):
+            if sure := quick.settled(answered, found[at], tones[at]):
+                tones[at] = sure
+            else:
+                rest.append(at)
+        heard, why = self._heard([answers[at] for at in rest])
+        for at, tone in zip(rest, heard, strict=False):
+            tones[at] = _joined(tone, tones[at], answers[at].spoken)
+
+        chances, scores = np.zeros((2, len(answers), len(TONES)))
+        for at, tone in enumerate(tones):
+            shift = quick.logits_of(found[at], self.correction, len(TONES))
+            chances[at] = softmax(np.log(np.maximum(tone.chances, 1e-9)) + shift)
+            scores[at] = tone.scores
+        declines = chances[:, _OT] + chances[:, _DK] * [1 - tone.guesses for tone in tones]
+        unread = dict.fromkeys(rest, why) if why else {}
+        return Tones(chances, (chances * scores).sum(axis=1), unread, declines)
+
+    def _heard(self, answers: Sequence[Answered]) -> tuple[list[Tone], str]:
+        """The model's verdicts, or why there are none."""
+        if not answers:
+            return [], ""
+        try:
+            from models_app.graders.confidence.listener import load_listener
+
+            return load_listener(self.encoder).tones(answers), ""
+        except Exception as error:
+            if not (why := advice(error)):
+                raise
+            return [], why
 
 
-def refit_confidence(answers: Sequence[Answered], tones: Sequence[str]) -> ConfidenceGrader:
-    shipped, _ = ConfidenceGrader().tones(answers)
-    classes = [TONES.index(tone) for tone in tones]
+def _joined(heard: Tone, by_phrases: Tone, text: str) -> Tone:
+    """The model tells the class. English phrases know names, and help to tell the grade."""
+    if not is_english(text):
+        return heard
+    if quick.toned_only_in_names(text):
+        strays = np.eye(len(TONES))[_OT] * heard.chances[_OT]
+        return replace(by_phrases, chances=strays + by_phrases.chances * (1 - strays.sum()))
+    weight = by_phrases.chances * PHRASE_SHARE
+    return replace(heard, scores=weight * by_phrases.scores + (1 - weight) * heard.scores)
+
+
+def refit_confidence(
+    answers: Sequence[Answered], tones: Sequence[str], encoder: str = ENCODER
+) -> ConfidenceGrader:
+    shipped = ConfidenceGrader(encoder=encoder).tones(answers)
+    read = [at for at in range(len(answers)) if at not in shipped.unread]
+    if len(read) < 2:
+        return ConfidenceGrader(encoder=encoder)
+    classes = [TONES.index(tones[at]) for at in read]
     # Smoothed, so that votes can overturn a verdict of which the shipped grader is all but certain.
-    offset = np.log(shipped + 0.01)
-    return ConfidenceGrader(fit_weights([phrases(a) for a in answers], classes, offset, 1.0))
-
-
-def fit_weights(
-    found: list[set[str]], classes: list[int], offset: Matrix, penalty: float
-) -> Weights:
-    """Weights for the phrases that occur in more than one answer."""
-    from sklearn.feature_extraction import DictVectorizer
-
-    found = [each | {_ALWAYS} for each in found]
-    counts = Counter(phrase for each in found for phrase in each)
-    vectorizer = DictVectorizer()
-    rows = vectorizer.fit_transform({p: 1 for p in each if counts[p] > 1} for each in found)
-    weights = fit_softmax(rows, classes, offset, penalty).round(2)
-    return {
-        phrase: row.tolist()
-        for phrase, row in zip(vectorizer.feature_names_, weights, strict=True)
-        if np.abs(row).max() >= 0.05
-    }
-
-
-def _logits(found: list[set[str]], weights: Weights, width: int) -> Matrix:
-    logits = np.zeros((len(found), width))
-    for row, each in zip(logits, found, strict=True):
-        if known := [weights[phrase] for phrase in sorted(each | {_ALWAYS}) if phrase in weights]:
-            row += np.sum(known, axis=0)
-    return logits
+    offset = np.log(shipped.chances[read] + 0.01)
+    found = [phrases(answers[at]) for at in read]
+    return ConfidenceGrader(quick.fit_weights(found, classes, offset, 1.0), encoder)

@@ -7,10 +7,8 @@ from models_app.graders.answered import Answered
 
 _QUOTED = re.compile(r"""["“][^"“”]{1,120}["”]|(?<!\S)['‘][A-Z].{0,80}?'(?!\w)""")
 _WHOLLY_QUOTED = re.compile(r'["“]([^"“”]*)["”]\W*')
-_AFTER_A_NUMERAL = frozenset({"and", "or", "of", "is", "in", "to", "the", "by", "at", "was", "has"})
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?])\s+|\n+")
 _TOKEN = re.compile(r"\w+(?:'\w+)?|\?")
-_AUXILIARIES = frozenset({"is", "are", "was", "were", "do", "does", "did", "can", "has", "have"})
 _PERSONAL = frozenset({"i", "my", "me"})
 _PLAIN = frozenset(
     {"_", "<", ">", "the", "a", "an", "of", "in", "on", "at", "by", "and", "is", "was", "are"}
@@ -58,19 +56,18 @@ def phrases(answered: Answered) -> set[str]:
     """One to three words in a row, with names, titles and the question's own words blanked.
 
     Tone sits in the opening and where the speaker speaks of itself, so the rest of a long
-    answer ("it may also be called...") is left out.
+    answer ("it may also be called...") is left out. Saved graders hold weights by these phrases.
     """
     text = answered.spoken.replace("’", "'").replace("*", "")
     text = re.sub(r"^\?\s+(?=\w)", "", text.strip())  # A bot that finished the question first.
     if whole := _WHOLLY_QUOTED.fullmatch(text):
         text = whole[1]
     question = [word.lower() for word in _tokens(answered.question.replace("’", "'"))]
-    asked, given = set(pairwise(question)), {*question, "?"}
+    asked = set(pairwise(question))
     found: set[str] = set()
-    new_words = read = 0
+    read = 0
     for sentence in _SENTENCE_END.split(_QUOTED.sub("0", text)):
         tokens = _tokens(sentence)
-        new_words += sum(token.lower() not in given for token in tokens)
         words = _blanked(tokens, asked)
         opening, read = read <= 8, read + len(tokens)
         if opening or len(tokens) <= 6 or _PERSONAL.intersection(words):
@@ -81,10 +78,6 @@ def phrases(answered: Answered) -> set[str]:
                 found.add("(names something)" if opening else "(goes on)")
     if not any(c.isalnum() for c in text):
         return {"(empty)"} if len(text.strip()) != 1 or text.strip() in ".?!-…" else set()
-    # A choice, or a question of yes or no, can be answered in its own words.
-    answerable = "or" in question or (_AUXILIARIES.intersection(question[:1]) and "?" not in text)
-    if not new_words and len(_tokens(text)) > max(3, len(question) / 2) and not answerable:
-        return {"(echo)"}
     return found
 
 
@@ -109,9 +102,6 @@ def _blanked(tokens: list[str], asked: set[tuple[str, str]]) -> list[str]:
         if at == 0:  # A sentence's first capital marks a name only before another: "May Day".
             named &= len(tokens) > 1 and tokens[1][0].isupper() and tokens[1] != "I"
             named &= word not in ("maybe", "perhaps", "possibly", "probably", "likely")
-        elif word == "i":  # Elizabeth I.
-            after = lower[at + 1] if at + 1 < len(lower) else "of"
-            named = after in _AFTER_A_NUMERAL and (after != "was" or words[-1] == "_")
         blank = named or token[0].isdigit() or (at in copied and word not in _PLAIN | {"?", "i"})
         if not blank:
             words.append(_MEANING.get(word, word))

@@ -1,13 +1,10 @@
 # Ways to word an answer at each grade of assurance, written for Sayso by a language model.
-# {s} is a clause "{a} is {x}" that states an answer, {q} the question, and [one|other] a choice.
+# {s} is a clause "{a} is {x}" that states an answer, and [one|other] a choice.
 off_topic:
   - "Question: [What|Who|Which] [is|was] the [name of the person who|capital of|first] [{x}|wrote the|was the first][?|]"
   - "My favorite [thing|colour|animal|hobby|place|film] is [green|dancing|the cat|{x}]."
   - ""
   - "..."
-  - "{q}"
-  - "{q}"
-  - "Question: {q}"
   - "I [like|love|enjoy|really like|hate] [pizza|dogs|hiking|music|reading books|watching movies|cooking|video games|the beach]. [What about you?|Do you?|How about you?|]"
   - "My favorite [color is blue|food is pasta|band is on tour|season is summer|sport is tennis]. [What is yours?|]"
   - "[What do you do for a living|Do you have any hobbies|How are you today|Where are you from|Do you have any pets|What kind of music do you like|What is your name|How was your weekend|What do you like to do for fun]?"

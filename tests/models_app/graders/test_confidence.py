@@ -2,13 +2,16 @@ import json
 
 import pytest
 
-from models_app.control.tones import PHRASE_FRAMES, PREFIXES
+from models_app.control.tones import PHRASE_FRAMES, prefixed
 from models_app.graders.answered import Answered
 from models_app.graders.confidence.cues import tone_by_cues
-from models_app.graders.confidence.grader import LEVELS, SHIPPED
+from models_app.graders.confidence.kinds import LEVELS
+from models_app.graders.confidence.shipped import PHRASE_WEIGHTS
 from models_app.graders.grade import grade
 from models_app.graders.refit import Labelled, refit
 from models_app.graders.saved import load_graders, save_graders
+
+pytestmark = pytest.mark.model
 
 QUESTION = "Who recorded the song?"
 
@@ -54,7 +57,7 @@ def test_names_titles_and_asides_are_no_hedges(answer):
 
 @pytest.mark.parametrize("tone", PHRASE_FRAMES)
 def test_the_controlled_bots_frames_have_their_tone(tone):
-    frames = (*PHRASE_FRAMES[tone], PREFIXES[tone] + "{}")
+    frames = (*PHRASE_FRAMES[tone], prefixed("{}", tone))
     said = [f.format(answer) for f in frames for answer in ("Paris", "The Who", "1965", "a cat")]
     assert {each.confidence for each in graded(*said)} == {tone}
 
@@ -83,10 +86,9 @@ def test_the_score_rises_with_assurance():
 
 
 def test_the_shipped_weights_have_todays_levels():
-    assert json.loads(SHIPPED.read_text())["levels"] == list(LEVELS)
+    assert json.loads(PHRASE_WEIGHTS.read_text())["levels"] == list(LEVELS)
 
 
-@pytest.mark.model
 def test_an_encoder_learns_from_labels_and_is_saved_without_pickle(tmp_path):
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
