@@ -57,6 +57,6 @@ def rivals(probe: Row) -> list[str]:
     """The shortest answer that says each thing, commonest first. Evasions claim nothing."""
     groups = defaultdict(list)
     for answer, cluster in zip(probe["answers"], probe["predicted_clusters"], strict=True):
-        if cluster != probe["evasion_cluster"]:
+        if cluster not in (None, probe["evasion_cluster"]):
             groups[cluster].append(answer)
     return [min(group, key=len) for group in sorted(groups.values(), key=len, reverse=True)]
