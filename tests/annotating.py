@@ -1,8 +1,10 @@
 """Takes a browser along the annotator's way, by keyboard or by touch."""
 
 import json
+import os
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from annotation.journey.onboarding import onboarding_items
@@ -10,6 +12,10 @@ from tests.factories import make_annotator, make_study
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
+
+not_in_firefox = pytest.mark.skipif(
+    "FIREFOX" in os.environ, reason="Playwright cannot tap, drop or read a request’s body there."
+)
 
 # As patient as the pages' other waits, for a busy machine.
 expect.set_options(timeout=20_000)

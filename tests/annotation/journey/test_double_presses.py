@@ -10,6 +10,7 @@ from tests.annotating import (
     answer,
     begin,
     chosen,
+    not_in_firefox,
     pause,
     press,
     stored,
@@ -33,7 +34,7 @@ def twice(page, by, control, key):
     return None
 
 
-@pytest.mark.parametrize("by", ["key", "mouse", "touch"])
+@pytest.mark.parametrize("by", ["key", "mouse", pytest.param("touch", marks=not_in_firefox)])
 def test_each_control_of_the_page_acts_once(new_page, by):
     page = new_page(**PHONE) if by == "touch" else new_page()
     # With nothing required, a second Submit would be a vote.

@@ -11,6 +11,7 @@ from tests.annotating import (
     begin,
     chosen,
     hold,
+    not_in_firefox,
     pause,
     press,
     shown_fields,
@@ -84,6 +85,7 @@ def test_a_vote_that_breaks_the_server_holds_up_no_other(page, browser_errors):
     browser_errors[:] = [error for error in browser_errors if not error.startswith("500")]
 
 
+@not_in_firefox
 def test_a_vote_whose_reply_was_lost_is_stored_once(page):
     study, annotator = begin(page)
     page.route(VOTES, lambda route: route.fetch() and route.abort(), times=1)
@@ -140,7 +142,7 @@ def test_double_presses_two_tabs_and_the_back_button_give_one_vote_an_item(page)
     expect(other_tab.locator("#sheet")).to_have_attribute("data-item", second)
     press(other_tab, "1", "e", "Enter", "Enter")
     wait_until_saved(other_tab)
-    page.goto("/healthz")
+    page.goto("/annotate/s/feedback/")
     page.go_back()
 
     assert shown_item(page) not in (first, second)
@@ -217,6 +219,7 @@ def test_skip_and_broken_are_no_votes_and_can_be_undone(page, assert_accessible)
     assert Lease.objects.get().state == "skipped"
 
 
+@not_in_firefox
 def test_the_next_batch_is_loaded_before_this_one_ends(page):
     study, _ = begin(page, make_study(items=12, batch_size=5))
     # The worst order: the request for more overtakes the second vote, and its reply comes last.
@@ -237,6 +240,7 @@ def test_the_next_batch_is_loaded_before_this_one_ends(page):
     assert shown_item(page)
 
 
+@not_in_firefox
 def test_the_item_on_show_stays_when_its_lease_has_gone_to_another(page):
     study, _ = begin(page, make_study(items=2, votes_per_item=1))
     first = shown_item(page)

@@ -91,6 +91,7 @@ def test_a_deep_topic_is_reached_by_typing_or_by_keys(page, assert_accessible):
     ]
 
 
+@annotating.not_in_firefox
 def test_answers_can_be_dragged_and_moved_between_groups(page):
     study = begin(page, "distinct", [{"answers": ["Red", "Blue", "Azure"]}])
     page.keyboard.type("123")
