@@ -37,7 +37,7 @@ class Choice:
 def choose(data: StudyData, randomness: Randomness, rows: Ints) -> Choice:
     part = reach(data, rows)
     labels, asked = len(part.judged), rows[data.targets[rows] > 0]
-    items = f"{labels:,} of the {counted(len(rows), 'item')}"
+    items = f"{labels:,} of the {counted(len(rows) - len(part.left_out), 'item')}"
     if labels == len(rows):
         return Choice("people", "People judged every item.", labels)
     if randomness.run is None:
