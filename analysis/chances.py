@@ -22,7 +22,7 @@ def priorities(doubt: Floats, clusters: Ints) -> Floats:
     spread = np.sqrt(sums(clusters, doubt) / sums(clusters).clip(1))[clusters]
     if not len(spread) or np.ptp(spread) < 1e-9:
         return np.ones(len(spread))
-    return 1 + (1 - EVEN) / EVEN * spread / spread.mean()
+    return np.asarray(1 + (1 - EVEN) / EVEN * spread / spread.mean())
 
 
 def pick(
@@ -58,7 +58,7 @@ def weights_by_batch(priority: Floats, batches: Ints, chosen: Bools) -> Floats:
 
     So do a batch's first few together, which would otherwise outweigh all the rest.
     """
-    found = chosen * 1.0
+    found = chosen.astype(float)
     for batch in set(np.unique(batches[chosen]).tolist()) - {0}:
         own = batches == batch
         found[own] = weights(priority[own], chosen[own])

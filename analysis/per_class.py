@@ -25,7 +25,7 @@ def class_scores(
     codes, classes = encode([*truth, *predicted])
     true, guessed, w = codes[: len(truth)], codes[len(truth) :], relative(weights, len(truth))
     columns = ((true, None), (true, w * (true == guessed)), (true, w), (guessed, w))
-    totals = (sums(*column, len(classes)).tolist() for column in columns)
+    totals = (sums(labels, own, len(classes)).tolist() for labels, own in columns)
     return {
         name: ClassScore(int(rows), hits / (said or 1), hits / real, 2 * hits / (real + said))
         for name, rows, hits, real, said in zip(classes, *totals, strict=True)

@@ -37,7 +37,8 @@ def by_doubt(predicted: Floats, y: Floats, size: int, seed: int) -> Estimate:
 
 
 def evouna(predicted: Floats, y: Floats) -> dict[str, Any]:
-    rng, found = np.random.default_rng(0), {}
+    rng = np.random.default_rng(0)
+    found: dict[str, Any] = {}
     for size in (300, 450, 600, 1500):
         samples = [rng.permutation(len(y)) < size for _ in range(DRAWS)]
         drawn = {"people alone": [rate(y[rows]) for rows in samples]}

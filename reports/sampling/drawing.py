@@ -79,7 +79,7 @@ def _items(study: Study) -> QuerySet[Item]:
 
 def lock(study: Study) -> Sample | None:
     """Lets one draw go on at a time, and gives the sample that stands."""
-    Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    lock_in_order(_items(study))
     return study.samples.order_by("pk").last()
 
 
@@ -120,7 +120,6 @@ def draw_sample(
         if questions is None and old is None:
             raise InputError("Say how many questions the first sample should have.")
         details, batch = dict(old.details) if old else {}, 0
-        lock_in_order(_items(study))
         if new.exists():
             batch = study.items.aggregate(last=Max("batch", default=0))["last"] + 1
             form_batch(study, batch, whole["last"], doubted)
@@ -177,10 +176,11 @@ def store(study: Study, order: Order, ends: Mapping[int, int], details: dict[str
             "batches": len(ends),
         },
     )
-    lock_in_order(items)
-    items.exclude(sample=None).update(sample=None)
+    # An item that is set aside keeps its part in the sample, for when it comes back.
+    lined_up = study.items.filter(kind__in=Item.ANSWERED)
+    lined_up.exclude(sample=None).update(sample=None)
     for batch, end in ends.items():
-        items.filter(batch=batch, rank__lte=end + OWN_BITS).update(sample=sample)
+        lined_up.filter(batch=batch, rank__lte=end + OWN_BITS).update(sample=sample)
     outside = items.filter(sample=None, target__gt=0, counted=0)
     ask_for_none(study, outside.exclude(votes__phase=study.phase))
     ask_for_votes(study, items.filter(sample=sample, target=0))

@@ -246,7 +246,7 @@ class Estimator:
                 (people.values[rows] - low) / (high - low),
                 self.data.clusters[rows],
                 side.part.weights_of(rows) * np.isin(rows, sample),
-                np.isin(rows, people.known(sample)) * 1.0,
+                np.isin(rows, people.known(sample)).astype(float),
                 self._guessed(chances.among, rows) if chances.among is not None else None,
                 worst=0.5 if measure.scale else 1,
             )

@@ -68,7 +68,7 @@ class Sources(dict[str, Estimate]):
     @property
     def best(self) -> str:
         """The source to quote: the one chosen for the bot, wherever it has this figure."""
-        order = ("model", "people") if self.skewed else BEST_FIRST
+        order: tuple[str, ...] = ("model", "people") if self.skewed else BEST_FIRST
         if self.choice.source == "model":
             order = ("model", *order)
         elif self.choice.source == "people" and not self.skewed:

@@ -11,6 +11,7 @@ from annotation.actions.items import NewItem, add_items
 from annotation.correcting.versions import as_stored, corrected, store
 from annotation.crowd.quality.scores import score_study
 from annotation.models import Study
+from annotation.queue.targets import put_aside, wanted_back
 from annotation.queue.weights import item_weights
 from benchmarks.coverage import designs
 from benchmarks.coverage.halfway import Trial, singles
@@ -205,3 +206,11 @@ def test_the_command_plans_a_difference_and_long_items_take_longer():
     short = planned["assumptions"]["seconds_per_vote"]
     assert short < 12 < 55 < plan("long")["assumptions"]["seconds_per_vote"] < 70
     assert not Study.objects.get(slug="s").samples.exists()
+
+
+def test_an_item_set_aside_comes_back_into_a_sample_that_has_grown():
+    study = two_bots(20)
+    aside = study.items.filter(pk=draw_sample(study, 5).items.first().pk)
+    put_aside(study, aside)
+    draw_sample(study, 10)
+    assert wanted_back(study, aside).exists()
