@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analysis.arrays import Ints
+from analysis.correction import FEWEST_LABELS
 from analysis.estimate import Estimate
 from analysis.words import counted
 from annotation.models.studies import Phase
@@ -84,7 +85,11 @@ class Sources(dict[str, Estimate]):
 
 
 def lead_source(groups: Sequence[Sources]) -> str:
-    """The best source that any group is quoted from. One that had to fall back has no say."""
+    """The best source that any group is quoted from.
+
+    A group that had to fall back has no say, nor has a bot of only a few items.
+    """
     shown = [group for group in groups if group[group.best].value is not None]
     chosen = [group for group in shown if group.best == group.choice.source] or shown
-    return min((group.best for group in chosen), key=BEST_FIRST.index, default="people")
+    large = [one for one in chosen if one.best == "model" or one.choice.labels >= FEWEST_LABELS]
+    return min((group.best for group in large or chosen), key=BEST_FIRST.index, default="people")

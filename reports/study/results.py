@@ -86,20 +86,22 @@ class Results:
 
     def population(self) -> str:
         """The sentences that must go with the finding once items or bots have joined."""
+        if not self.measures:
+            return ""
+        firsts = {bot: next(iter(figures.values())) for bot, figures in self.figures.items()}
+        source = self.lead_source(list(firsts.values()))
         data, said = self.data, []
-        if left_out := sum(len(part.left_out) for part in self.parts.values()):
+        parts = [] if source == "model" else list(self.parts.values())
+        if left_out := sum(len(part.left_out) for part in parts):
             said.append(
                 f"That leaves out {counted(left_out, 'newer item')}, until people have judged a "
                 "sample of them."
             )
-        counting = np.concatenate([data.rows[:0], *(part.judged for part in self.parts.values())])
+        counting = np.concatenate([data.rows[:0], *(part.judged for part in parts)])
         if len(batches := np.unique(data.batches[counting])) > 1:
+            # Batch 0 has the items that came after the last draw.
             newest = counted(int((data.batches == (batches[0] and batches[-1])).sum()), "item")
             said.append(f"It rests on {len(batches)} batches, the newest of {newest}.")
-        if not self.measures:
-            return " ".join(said)
-        firsts = {bot: next(iter(figures.values())) for bot, figures in self.figures.items()}
-        source = self.lead_source(list(firsts.values()))
         if behind := [bot for bot, one in firsts.items() if one[source].value is None]:
             names = get_text_list(behind if len(behind) <= 5 else [*behind[:4], "others"], "and")
             said += [f"There is no such figure for {names} yet."] * (len(behind) < len(firsts))

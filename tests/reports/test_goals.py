@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from analysis.errors import InputError
+from annotation.actions.items import NewItem, add_items
 from annotation.models import Goal
 from annotation.queue.leasing import next_batch
 from benchmarks.coverage import designs
@@ -14,11 +15,13 @@ from jobs.actions import cancel
 from jobs.models import Job
 from jobs.registry import do_chores
 from jobs.runner import run_queued
+from models_app.judges.protocol import Verdict
 from reports import stored
 from reports.commands import sample as sample_command
 from reports.sampling import draw_sample, goals
 from reports.study.asked import Asked
 from tests.factories import api_client, make_study, make_user, signed_in_client
+from tests.reports.studies import add_run, vote_on
 
 pytestmark = pytest.mark.django_db
 API, PAGE = "/api/v1/studies/s1/samples/goal", "/studies/s1/plan/"
@@ -126,3 +129,25 @@ def test_a_goal_that_cannot_be_changes_nothing(asked, said):
 def test_an_empty_study_has_nothing_to_go_on_with():
     with pytest.raises(InputError, match="no items"):
         goals.go_on(make_study(), 100, 0.03)
+
+
+@pytest.mark.parametrize("task", ["compare", "distinct", "rubric", "topic"])
+def test_any_task_goes_on_to_its_last_item(task):
+    study = make_study("s", task)
+    examples = study.task_type.demo()
+    add_items(
+        study,
+        (NewItem(str(n), examples[n % len(examples)].item, cluster=str(n)) for n in range(45)),
+    )
+
+    def answer(item, annotator=0):
+        given = examples[int(item.key) % len(examples)].answer
+        return study.task_type.clean_answer(given, item.data)
+
+    add_run(study, lambda item: Verdict(answer(item)))
+    for size in (30, 45):
+        assert goals.go_on(study, 100, 0.001).state == "running"
+        assert goals.standing(study)["items"] == size
+        vote_on(study, study.items.filter(target__gt=0), answer)
+    goal = goals.go_on(study, 100, 0.001)
+    assert (goal.state, goal.finding[:19]) == ("exhausted", "The widest interval")

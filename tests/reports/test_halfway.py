@@ -8,7 +8,7 @@ from django.db import connection
 
 from annotation.actions.items import COLUMNS, NewItem, add_items, item_row
 from annotation.models import Item
-from benchmarks.coverage import halfway
+from benchmarks.coverage import designs, halfway
 from reports import stored
 from reports.sampling import draw_sample
 from tests.factories import make_study
@@ -103,3 +103,11 @@ def test_a_topics_share_holds_half_way():
     vote_on(study, served, lambda i, _: {"topic": "movies" if i.key[-1] == "0" else "other"})
     share = stored.fresh(study).figures["bots"]["all"]["topic=movies"]
     assert (share["value"], share["n"]) == (0.2, 100)
+
+
+@pytest.mark.parametrize(
+    "story", ["a_worse_batch", "a_bot_joins", "equal_bots, favours_b, clusters"]
+)
+def test_samples_by_doubt_hold_the_truth(story):
+    found = [one for trial in designs.STORIES[story](2) for one in trial.figures()]
+    assert [one for one in found if not one[1].low <= one[2] <= one[1].high] == []

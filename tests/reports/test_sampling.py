@@ -159,6 +159,9 @@ def test_a_pilots_votes_do_not_replace_the_models_figure():
     add_run(study, generous)
     vote_on(study, study.items.order_by("rank")[:8], careful)
     assert figures(study)["bots"]["owl"]["accuracy"]["source"] == "model"
+    more(study, 2, "tiny")
+    vote_on(study, study.items.filter(bot="tiny"), careful)
+    assert figures(study)["finding"].startswith("Judged by a model, owl")
 
     trial = Trial(1, settings={"votes_per_item": 1, "phase": "pilot"})
     trial.add(200, singles(0.5))
