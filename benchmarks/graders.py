@@ -1,56 +1,72 @@
-"""The shipped graders against people, on questions that nothing was fitted or tuned on.
+"""Correctness against gold answers, on data that nothing was fitted or tuned on.
 
-python -m benchmarks.graders SHARED_FOLDER
+python -m benchmarks.graders SHARED_FOLDER [evouna|nq|mtrag|meanings|speed ...]
 """
 
-import hashlib
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from analysis.calibration import auroc
+from analysis.estimate import Source
 from analysis.rates import rate
 from analysis.resampling import bootstrap
 from annotation.files.console import print_json
 from annotation.files.reading import read_rows
 from models_app.graders.answered import Answered
+from models_app.graders.correctness.examples import read_mtrag, read_written
+from models_app.graders.correctness.words import glance
 from models_app.graders.evouna import read_evouna
-from models_app.graders.grade import SHIPPED, grade
+from models_app.graders.grade import Grade, grade
 from models_app.graders.rules import RULES
 
-NQ_ANSWERS = Path(__file__).with_name("data") / "nq_answers.jsonl"
+DATA = Path(__file__).with_name("data")
+SHORT = 100
+"""Characters in a short answer."""
+
+Judged = Sequence[tuple[Answered, bool]]
 
 
-def correctness(judged: Sequence[tuple[Answered, bool]], labelled_by: str) -> dict[str, Any]:
-    answers, truth = [answered for answered, _ in judged], [correct for _, correct in judged]
-    questions = [answered.question for answered in answers]
-    result: dict[str, Any] = {"labelled_by": labelled_by, "share_correct": np.mean(truth).item()}
-    for name, graders in (("default", SHIPPED), ("match", RULES)):
-        began = time.perf_counter()
-        grades = grade(answers, graders)
-        seconds = time.perf_counter() - began
-        agreed = [each.correct == correct for each, correct in zip(grades, truth, strict=True)]
-        result[name] = {
-            "agreement": rate(
-                agreed, questions, source="people" if labelled_by == "people" else "model"
-            ).as_json(),
-            "correct_called_wrong": sum(t and not ok for t, ok in zip(truth, agreed, strict=True)),
-            "wrong_called_correct": sum(not (t or ok) for t, ok in zip(truth, agreed, strict=True)),
-            "auroc": auroc(np.array([each.p_correct for each in grades]), np.array(truth, float)),
-            "answers_a_second": round(len(answers) / seconds),
-        }
-    return result
+def scores(judged: Judged, grades: Sequence[Grade], clusters: Any, by: Source) -> dict[str, Any]:
+    truth = np.array([correct for _, correct in judged])
+    agreed = np.array([each.correct for each in grades]) == truth
+    return {
+        "agreement": rate(agreed, clusters, source=by).as_json(),
+        "correct_called_wrong": int((truth & ~agreed).sum()),
+        "wrong_called_correct": int((~truth & ~agreed).sum()),
+        "auroc": ranking([each.p_correct for each in grades], truth, clusters),
+    }
+
+
+def ranking(chances: Any, truth: Any, clusters: Any) -> dict[str, Any]:
+    chances, truth = np.array(chances, float), np.array(truth, float)
+    estimate = bootstrap(lambda drawn: auroc(chances[drawn], truth[drawn]), len(truth), clusters)
+    return estimate.as_json()
+
+
+def correctness(judged: Judged, by: Source, clusters: Any = None) -> dict[str, Any]:
+    answers = [answered for answered, _ in judged]
+    clusters = clusters or [answered.question for answered in answers]
+    return {
+        "share_correct": float(np.mean([correct for _, correct in judged])),
+        "share_settled_by_words": float(np.mean([one.settled for one in glance(answers)])),
+        "default": scores(judged, grade(answers), clusters, by),
+        "match": scores(judged, grade(answers, RULES), clusters, by),
+    }
+
+
+def evouna(data: Path) -> Judged:
+    return read_evouna(data / "evouna_triviaqa/judgements.jsonl", test=True)
 
 
 def natural_questions(data: Path, by: str) -> list[tuple[Answered, bool]]:
     """Model-labelled answers: short ones by SmolLM2-360M-Instruct, sentences by a large model."""
     asked = {row.values["id"]: row.values for row in read_rows(data / "nq_open/dev.jsonl")}
-    rows = (row.values for row in read_rows(NQ_ANSWERS) if row.values["by"] == by)
+    rows = (row.values for row in read_rows(DATA / "nq_answers.jsonl") if row.values["by"] == by)
     return [
         (
             Answered(asked[row["id"]]["question"], asked[row["id"]]["answers"], row["answer"]),
@@ -60,42 +76,69 @@ def natural_questions(data: Path, by: str) -> list[tuple[Answered, bool]]:
     ]
 
 
-def confidence(data: Path) -> dict[str, Any]:
-    """The wordings were written with the other half of the questions in view."""
-    rows = [
-        row.values
-        for row in read_rows(data / "hedging/linguistic_uncertainty.jsonl")
-        if row.values["vetted_mean"] is not None
-        and hashlib.sha256(row.values["question"].encode()).digest()[0] % 2
-    ]
-    answers = [Answered(row["question"], [row["gold_answer"]], row["answer"]) for row in rows]
-    people = np.array([row["vetted_mean"] for row in rows])
+def mtrag(data: Path) -> dict[str, Any]:
+    judged, rows = [], []
+    for answered, correct, row in read_mtrag(data / "mtrag", test=True):
+        judged.append((answered, correct))
+        rows.append(row)
+    talks, truth = [row["conversation_id"] for row in rows], [correct for _, correct in judged]
+    recorded = ranking([row["recorded_reference_judge"] for row in rows], truth, talks)
+    return correctness(judged, "people", talks) | {"recorded_llm_judge": {"auroc": recorded}}
 
-    def spearman(scores: Any) -> dict[str, Any]:
-        return bootstrap(
-            lambda drawn: float(spearmanr(scores[drawn], people[drawn]).statistic),
-            len(rows),
-            [answered.question for answered in answers],
-        ).as_json()
 
-    return {
-        "spearman": spearman(np.array([each.confidence_score for each in grade(answers)])),
-        "spearman_of_the_rule": spearman(RULES.confidence.tones(answers)[1]),
+def meanings(data: Path) -> dict[str, Any]:
+    """By kind of difficulty; and for correct answers to long gold ones, RIGHT against EXTRA."""
+    _, *sections = (DATA / "meanings.txt").read_text(encoding="utf-8").split("\n## ")
+    kinds = (section.split("\n", 1) for section in sections)
+    rows = [(kind, *classed) for kind, text in kinds for classed in read_written(text)]
+    graded = list(zip(rows, grade([answered for _, answered, _ in rows]), strict=True))
+
+    def share(agreed: list[tuple[bool, Answered]]) -> dict[str, Any]:
+        questions = [answered.question for _, answered in agreed]
+        return rate([ok for ok, _ in agreed], questions, source="model").as_json()
+
+    result = {
+        wanted: share(
+            [
+                (one.correct == (label != "WRONG"), answered)
+                for (kind, answered, label), one in graded
+                if wanted in (kind, "all")
+            ]
+        )
+        for wanted in ("all", *dict.fromkeys(kind for kind, _, _ in rows))
     }
+    told = [
+        (one.correctness == label, answered)
+        for (kind, answered, label), one in graded
+        if kind == "long" and label != "WRONG"
+    ]
+    return result | {"right_or_extra": share(told)}
 
 
-def main(shared: Path) -> None:
-    data = shared / "data"
-    evouna = read_evouna(data / "evouna_triviaqa/judgements.jsonl", test=True)
-    print_json(
-        {
-            "evouna_triviaqa": correctness(evouna, "people"),
-            "nq_small_bot": correctness(natural_questions(data, "small"), "a language model"),
-            "nq_large_bot": correctness(natural_questions(data, "large"), "a language model"),
-            "hedging": confidence(data),
-        }
-    )
+def speed(data: Path) -> dict[str, Any]:
+    """Answers a second for the whole judge, once its models are loaded."""
+    answers = [answered for answered, _ in evouna(data)]
+    grade([Answered("Wo liegt Rom?", ["Italy"], "Vielleicht in Italien.")])
+    result = {}
+    for name, some in (
+        ("evouna_short", [one for one in answers if len(one.answer) <= SHORT]),
+        ("evouna_longer", [one for one in answers if len(one.answer) > SHORT]),
+    ):
+        began = time.perf_counter()
+        grade(some)
+        result[name] = {"n": len(some), "a_second": len(some) / (time.perf_counter() - began)}
+    return result
 
+
+PARTS: dict[str, Callable[[Path], Any]] = {
+    "evouna": lambda data: correctness(evouna(data), "people"),
+    "nq": lambda data: {
+        by: correctness(natural_questions(data, by), "model") for by in ("small", "large")
+    },
+    "mtrag": mtrag,
+    "meanings": meanings,
+    "speed": speed,
+}
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    print_json({name: PARTS[name](Path(sys.argv[1], "data")) for name in sys.argv[2:] or PARTS})

@@ -16,6 +16,7 @@ from annotation.files.saving import whole_folder
 from models_app.bots.served.options import endpoint_options
 from models_app.bots.site.command_line import bot_from_command
 from models_app.embeddings import SMALL_ENCODER
+from models_app.graders.options import model_options
 from models_app.graders.site.judge import RefittedGraders
 from models_app.judges.site.actions import judge_here, judge_numbered
 from models_app.judges.site.api import GradingSerializer, JudgeCostSerializer
@@ -39,6 +40,7 @@ METHODS = list(dict.fromkeys(method for kind in kinds() for method in kind.metho
     type=click.Path(file_okay=False, path_type=Path),
     help="Write refitted graders to this folder, for `sayso grade --grader`.",
 )
+@model_options
 @endpoint_options
 @out_option
 def command(
@@ -51,6 +53,8 @@ def command(
     trial: bool,
     dry_run: bool,
     encoder: str | None,
+    nli: str | None,
+    embedder: str | None,
     save: Path | None,
     out: Path | None,
     **endpoint: Any,
@@ -59,9 +63,12 @@ def command(
     chosen = {method, judge and "judge", encoder and "encoder"} - {None, ""}
     if len(chosen) > 1:
         raise InputError("Choose one method: --method, --judge and --encoder disagree.")
+    if judge and (nli or embedder):
+        raise InputError("--nli and --embedder are for the built-in graders, not for --judge.")
     judging = bot_from_command(study, judge, **endpoint) if judge else nullcontext()
     with transaction.atomic() if dry_run else nullcontext(), judging as bot:
         options = {"encoder": encoder, "instructions": instructions, "examples": examples}
+        options |= {"nli": nli, "embedder": embedder}
         base = judge_numbered(study, of)
         draft = draft_for(study, None, next(iter(chosen), None), judge=bot, of=base, **options)
         if save and not isinstance(kind_of(draft), RefittedGraders):

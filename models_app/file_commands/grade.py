@@ -1,13 +1,14 @@
 """Grade each answer in a file, or have a bot judge the items of any task.
 
-By default it reads question, gold_answers and answer, and prints each row with p_correct,
-predicted_correct, predicted_confidence (OT, DK, LO or HI), confidence_score and p_confident.
+By default it reads question, answer, and gold_answers or sources. It prints each row with
+p_correct, predicted_correct, predicted_confidence (OT, DK, LO or HI) and more; with sources, also
+p_supported and sentences. What it cannot judge is null, with a reason.
 A judge prints predicted_NAME for each of the task's questions, with its chances and its reason.
 """
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,9 @@ from annotation.tasks.shapes import text_of
 from annotation.tasks.study_settings import read_settings
 from models_app.bots.loading import load_bot
 from models_app.bots.served.options import endpoint_options
-from models_app.graders.grade import BATCH, SHIPPED
+from models_app.graders.grade import BATCH, Graders
+from models_app.graders.models import Models
+from models_app.graders.options import model_options
 from models_app.graders.rules import RULES
 from models_app.graders.saved import load_graders
 from models_app.graders.verdicts import GradersJudge
@@ -61,6 +64,7 @@ JUDGE_BATCH = 32
     help="The task, questions and guidelines to judge by, as `sayso study create` takes them.",
 )
 @click.option("--task", help="The task, if no study file names it.  [default: confidence]")
+@model_options
 @endpoint_options
 @map_option
 @out_option
@@ -71,12 +75,16 @@ def command(
     judge: str | None,
     config: Path | None,
     task: str | None,
+    nli: str | None,
+    embedder: str | None,
     mapping: dict[str, str],
     out: Path | None,
     **endpoint: Any,
 ) -> None:
     if sum(map(bool, (method, grader, judge))) > 1:
         raise InputError("Give only one of --method, --grader and --judge.")
+    if (nli or embedder) and (judge or method == "paper"):
+        raise InputError("--nli and --embedder are for the built-in graders. Leave them out.")
     briefing = _briefing(config, task)
     task_type = briefing.task
     if not judge and task_type.name != "confidence":
@@ -91,14 +99,14 @@ def command(
         click.echo(f"This takes {cost}.", err=True)
     else:
         deque(answered, maxlen=0)
-        fitted = load_graders(grader) if grader else RULES if method == "paper" else SHIPPED
+        fitted = RULES if method == "paper" else _graders(grader, nli, embedder)
         chosen, size = GradersJudge(fitted), BATCH
     with progress_bar() as progress:
         judged = _judged(
             batched(read_items(file, task_type, mapping), size), chosen, tally, progress
         )
         print_rows((_row(item, verdict, bool(judge)) for item, verdict in judged), out)
-    for line in tally.findings():
+    for line in tally.findings(bool(judge)):
         click.echo(line, err=True)
 
 
@@ -107,19 +115,24 @@ class Tally:
     items: int = 0
     done: int = 0
     without: Counter[str] = field(default_factory=Counter)
+    first_reason: str = ""
     flips: list[bool] = field(default_factory=list)
     clusters: list[int] = field(default_factory=list)
 
     def add(self, item: ReadItem, verdict: Verdict) -> None:
         self.done += 1
-        if verdict.answer is None:
-            self.without[verdict.details["no_verdict"]] += 1
+        if why := verdict.details.get("no_verdict"):
+            self.without[why] += 1
+            self.first_reason = self.first_reason or verdict.reason
         if picks := verdict.details.get("picks"):
             self.flips.append(picks[0] != picks[1])
             self.clusters.append(hash(item.cluster))
 
-    def findings(self) -> Iterator[str]:
-        if self.without:
+    def findings(self, by_bot: bool) -> Iterator[str]:
+        if self.without and not by_bot:
+            of_all = f"{self.without.total():,} of {counted(self.items, 'answer')}"
+            yield f"Could not be read in full: {of_all}. {self.first_reason}"
+        elif self.without:
             yield (
                 f"No verdict on {self.without.total():,} of {counted(self.items, 'item')}: "
                 f"{self.without[UNREADABLE]:,} unreadable, {self.without[NOT_ASKED]:,} that could "
@@ -128,6 +141,14 @@ class Tally:
         if self.flips:
             share = rate(self.flips, self.clusters).text()
             yield f"The pick changed with the order on {share} of the pairs."
+
+
+def _graders(folder: Path | None, nli: str | None, embedder: str | None) -> Graders:
+    if folder and (nli or embedder):
+        raise InputError("Refitted graders keep the models that they were fitted with.")
+    graders = load_graders(folder) if folder else Graders.reading_with(Models.named(nli, embedder))
+    graders.models.check()
+    return graders
 
 
 def _briefing(config: Path | None, task: str | None) -> Briefing:
@@ -141,6 +162,7 @@ def _briefing(config: Path | None, task: str | None) -> Briefing:
             guidelines = text_of(settings.get("guidelines") or "", "guidelines", MAX_CHARACTERS)
         except InputError as error:
             raise source.error(str(error)) from error
+    task_type = replace(task_type, against=task_type.variants[-1])  # A file may hold any kind.
     return Briefing(task_type, guidelines or task_type.guidelines(), task_type.examples())
 
 

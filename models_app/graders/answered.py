@@ -35,6 +35,12 @@ class Answered:
         """The answer without the reasoning that a log may have kept, and of a bounded length."""
         return separate_reasoning(self.answer).answer.strip()[:LONGEST_ANSWER]
 
+    @property
+    def in_place(self) -> str:
+        """All of the answer but its reasoning, with each character where it stands in `answer`."""
+        said = separate_reasoning(self.answer).answer
+        return "\n" * max(self.answer.rfind(said), 0) + said
+
     @classmethod
     def of(cls, item: Mapping[str, Any]) -> "Answered":
         """From the fields of a confidence item."""

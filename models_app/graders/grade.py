@@ -2,23 +2,22 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
+from analysis.errors import InputError
 from analysis.progress import Progress, part_of, silent
 from models_app.graders.answered import TONES, Against, Answered
-from models_app.graders.confidence import grader as confidence
-from models_app.graders.correctness import grader as correctness
-from models_app.graders.readings import (
-    Correctness,
-    JudgesCorrectness,
-    JudgesSupport,
-    JudgesTone,
-    Support,
-    Tones,
-)
+from models_app.graders.confidence.grader import ConfidenceGrader
+from models_app.graders.correctness.grader import CorrectnessGrader
+from models_app.graders.models import DEFAULT_MODELS, Models
+from models_app.graders.readings import Correctness, JudgesCorrectness, JudgesTone, Tones
+from models_app.graders.support import Sourced, Support, judge_support
 
+HERE = Path(__file__).parent
+PLAIN_REFUSAL = 0.9
 BATCH, STAGE = 250, "Grading"
 NOTHING_TO_JUDGE_BY = "There is no gold answer and no source to grade it by."
 NO_SUPPORT = "This method needs a gold answer, and cannot read sources."
@@ -28,9 +27,17 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Graders:
-    correctness: JudgesCorrectness = field(default_factory=correctness.CorrectnessGrader)
-    confidence: JudgesTone = field(default_factory=confidence.ConfidenceGrader)
-    support: JudgesSupport | None = None
+    correctness: JudgesCorrectness = field(default_factory=CorrectnessGrader)
+    confidence: JudgesTone = field(default_factory=ConfidenceGrader)
+    models: Models = DEFAULT_MODELS
+    reads_sources: bool = True
+
+    @classmethod
+    def reading_with(cls, models: Models) -> "Graders":
+        """The shipped graders, with other models in the defaults' place."""
+        return cls(
+            CorrectnessGrader(models=models), ConfidenceGrader(encoder=models.embedder), models
+        )
 
 
 SHIPPED = Graders()
@@ -54,6 +61,8 @@ class Grade:
     support: Support | None = None
     """None for an answer without sources."""
     reason: str = ""
+    unread: bool = False
+    """Whether a part is missing for want of a model, so that a second try may give it."""
 
     @property
     def correct(self) -> bool | None:
@@ -82,7 +91,7 @@ class Grade:
         if self.support:
             read = self.support.p_supported is not None
             columns["p_supported"] = self.support.p_supported
-            columns["sentences"] = list(map(dict, self.support.sentences)) if read else None
+            columns["sentences"] = list(map(asdict, self.support.sentences)) if read else None
         return columns
 
 
@@ -97,68 +106,119 @@ def grade(
     return grades
 
 
-def _graded(answers: Sequence[Answered], graders: Graders, progress: Progress) -> list[Grade]:
-    def support(some: list[Answered]) -> Sequence[Support]:
-        if graders.support is None:
-            return [Support(None, reason=NO_SUPPORT)] * len(some)
-        return graders.support.support(some, part_of(progress, 1, 1, 2, STAGE))
+@dataclass(frozen=True)
+class _Heard:
+    chances: dict[str, float]
+    score: float
+    declines: float
+    refuses: float
+    """The chance that it says it does not know, and offers no guess."""
 
+
+def _graded(answers: Sequence[Answered], graders: Graders, progress: Progress) -> list[Grade]:
     tones = Tones(*graders.confidence.tones(answers))
+    heard = [_heard(tones, at) for at in range(len(answers))]
+    # A plain refusal is not right whatever the gold answer is, so no model need compare the two.
+    refused = {at for at, tone in enumerate(heard) if tone and tone.refuses > PLAIN_REFUSAL}
     by_gold = _where(
         answers,
-        lambda answered: answered.against == "gold",
-        lambda some: graders.correctness.correctness(some, part_of(progress, 0, 1, 2, STAGE)),
+        [at for at, one in enumerate(answers) if one.gold_answers and at not in refused],
+        lambda some: graders.correctness.correctness(some, part_of(progress, 0, 1, 2)),
     )
-    by_sources = _where(answers, lambda answered: any(answered.sources), support)
-    return [
-        _joined(answered, tones, at, by_gold.get(at), by_sources.get(at))
-        for at, answered in enumerate(answers)
-    ]
+    by_sources = _where(
+        answers,
+        [at for at, one in enumerate(answers) if any(one.sources)],
+        lambda some: _support(some, graders, part_of(progress, 1, 1, 2)),
+    )
+    grades = []
+    for at, (answered, tone) in enumerate(zip(answers, heard, strict=True)):
+        support = by_sources.get(at)
+        if answered.gold_answers:
+            right = _against_gold(by_gold.get(at, Correctness(0.01)), tone, support)
+        else:
+            right = _against_sources(tone, support)
+        reasons = [right.reason, support.reason if support else "", tones.unread.get(at, "")]
+        reason = " ".join(dict.fromkeys(filter(None, reasons)))
+        unread = bool(set(reasons) - {"", NOTHING_TO_JUDGE_BY, NO_SUPPORT})
+        graded = _joined(right, tone, answered.against)
+        grades.append(replace(graded, support=support, reason=reason, unread=unread))
+    return grades
 
 
 def _where(
-    answers: Sequence[Answered],
-    wanted: Callable[[Answered], bool],
-    read: Callable[[list[Answered]], Sequence[T]],
+    answers: Sequence[Answered], places: list[int], read: Callable[[list[Answered]], Sequence[T]]
 ) -> dict[int, T]:
-    places = [at for at, answered in enumerate(answers) if wanted(answered)]
     return dict(zip(places, read([answers[at] for at in places]), strict=True)) if places else {}
 
 
-def _joined(
-    answered: Answered, tones: Tones, at: int, gold: Correctness | None, support: Support | None
-) -> Grade:
-    unheard = tones.unread.get(at, "")
-    chances = dict(zip(TONES, tones.chances[at], strict=True))
-    declines = chances["DK"] + chances["OT"] if tones.declines is None else tones.declines[at]
-    if gold:
-        right = gold
-    elif support is None:
-        right = Correctness(None, reason=NOTHING_TO_JUDGE_BY)
-    elif support.p_supported is None or unheard:  # A refusal claims nothing, so it is backed.
-        right = Correctness(None)
-    else:
-        p = support.p_supported * (1 - declines)
-        right = Correctness(p, p_other=declines / max(1 - p, 1e-9))
-    reasons = (right.reason, support.reason if support else "", unheard)
-    return Grade(
-        p_correct=_rounded(right.p_correct),
-        confidence=None if unheard else max(TONES, key=chances.__getitem__),
-        confidence_score=None if unheard else _rounded(tones.scores[at]),
-        p_confident=None if unheard else _rounded(chances["HI"]),
-        against=answered.against,
-        p_extra=right.p_extra,
-        p_other=min(float(right.p_other if unheard else max(right.p_other, declines)), 1.0),
-        support=support,
-        reason=" ".join(dict.fromkeys(filter(None, reasons))),
+def _heard(tones: Tones, at: int) -> _Heard | None:
+    if at in tones.unread:
+        return None
+    chances, score = dict(zip(TONES, tones.chances[at].tolist(), strict=True)), tones.scores[at]
+    if tones.declines is None:
+        return _Heard(chances, score, chances["DK"] + chances["OT"], 0.0)
+    declines = float(tones.declines[at])
+    return _Heard(chances, score, declines, max(declines - chances["OT"], 0.0))
+
+
+def _support(answers: list[Answered], graders: Graders, progress: Progress) -> list[Support]:
+    if not graders.reads_sources:
+        return [Support(None, reason=NO_SUPPORT)] * len(answers)
+    sourced = [Sourced(one.in_place, one.sources, one.question) for one in answers]
+    try:
+        return judge_support(sourced, graders.models.nli, progress)
+    except InputError as error:
+        return [Support(None, reason=str(error))] * len(answers)
+
+
+def _against_gold(right: Correctness, tone: _Heard | None, support: Support | None) -> Correctness:
+    if right.p_correct is None:
+        return right
+    if support:  # The gold answer seldom says enough to show that an addition is false.
+        right = replace(right, p_extra=max(right.p_extra, support.p_contradicted))
+    if tone is None:
+        return right
+    p = min(right.p_correct or 0.0, 1 - tone.refuses) if tone.refuses > 0.5 else right.p_correct
+    return replace(right, p_correct=p, p_other=max(right.p_other, tone.declines))
+
+
+def _against_sources(tone: _Heard | None, support: Support | None) -> Correctness:
+    if support is None:
+        return Correctness(None, reason=NOTHING_TO_JUDGE_BY)
+    # A refusal claims nothing that could lack support, so only its tone gives it away.
+    if support.p_supported is None or tone is None:
+        return Correctness(None)
+    answers = min(1 - tone.declines, support.p_claims)
+    p = support.p_supported * answers
+    claims = [one.p_supported for one in support.sentences if one.p_supported is not None]
+    return Correctness(p, 1 - min(claims, default=1.0), (1 - answers) / max(1 - p, 1e-9))
+
+
+def _joined(right: Correctness, tone: _Heard | None, against: Against | None) -> Grade:
+    p = None if right.p_correct is None else round(float(right.p_correct), 4)
+    graded = Grade(p, None, None, None, against, right.p_extra, min(right.p_other, 1.0))
+    if tone is None:
+        return graded
+    chances, score = tone.chances, tone.score
+    if graded.correct and max(TONES, key=chances.__getitem__) == "OT" and chances["OT"] < 1:
+        # What gives the right answer has not ignored the question.
+        rest = 1 - chances["OT"]
+        chances = {name: 0.0 if name == "OT" else chances[name] / rest for name in TONES}
+        score = min(score / rest, 1.0)
+    return replace(
+        graded,
+        confidence=max(TONES, key=chances.__getitem__),
+        confidence_score=round(float(score), 4),
+        p_confident=round(chances["HI"], 4),
     )
 
 
-def _rounded(chance: float | None) -> float | None:
-    return None if chance is None else round(float(chance), 4)
+def shipped_revision(models: Models = DEFAULT_MODELS) -> str:
+    """Changes with any weight that ships, and with either model."""
+    return hashlib.sha256(_weights() + str(models.revisions()).encode()).hexdigest()[:12]
 
 
 @cache
-def shipped_revision() -> str:
-    weights = correctness.SHIPPED.read_bytes() + confidence.SHIPPED.read_bytes()
-    return hashlib.sha256(weights).hexdigest()[:12]
+def _weights() -> bytes:
+    files = (file for kind in ("json", "npz", "safetensors") for file in HERE.glob(f"*/*.{kind}"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).digest()

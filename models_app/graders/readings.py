@@ -1,8 +1,8 @@
-"""What each of the three graders makes of an answer, and how it says that it cannot read one."""
+"""What the graders make of an answer, and how each says that it cannot read one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from analysis.progress import Progress, silent
 from models_app.graders.answered import Answered
@@ -31,15 +31,6 @@ class Tones(NamedTuple):
     """Each one's chance of offering no answer at all, not even a guess. By default, DK or OT."""
 
 
-@dataclass(frozen=True)
-class Support:
-    p_supported: float | None
-    """The chance that the sources back all that it claims. None, with a `reason`, if unread."""
-    sentences: Sequence[Mapping[str, Any]] = ()
-    """Each has `text`, `p_supported`, `source`, `passage`, `start` and `end`."""
-    reason: str = ""
-
-
 class JudgesCorrectness(Protocol):
     def correctness(
         self, answers: Sequence[Answered], progress: Progress = silent
@@ -49,10 +40,3 @@ class JudgesCorrectness(Protocol):
 
 class JudgesTone(Protocol):
     def tones(self, answers: Sequence[Answered]) -> Tones | tuple[Matrix, Matrix]: ...
-
-
-class JudgesSupport(Protocol):
-    def support(
-        self, answers: Sequence[Answered], progress: Progress = silent
-    ) -> Sequence[Support]:
-        """Of answers that have sources."""

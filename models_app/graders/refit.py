@@ -10,7 +10,8 @@ from models_app.graders.answered import Answered
 from models_app.graders.confidence.encoder import fine_tune
 from models_app.graders.confidence.grader import refit_confidence
 from models_app.graders.correctness.grader import refit_correctness
-from models_app.graders.grade import SHIPPED, Graders
+from models_app.graders.grade import Graders
+from models_app.graders.models import DEFAULT_MODELS, Models
 
 FEWEST_LABELS = 30
 
@@ -44,13 +45,17 @@ def check_labels(labelled: Sequence[Labelled], encoder: str | None) -> None:
 
 
 def refit(
-    labelled: Sequence[Labelled], encoder: str | None = None, progress: Progress = silent
+    labelled: Sequence[Labelled],
+    encoder: str | None = None,
+    progress: Progress = silent,
+    models: Models = DEFAULT_MODELS,
 ) -> Graders:
     """A grader whose labels are all of one class stays as shipped."""
-    graders = SHIPPED
+    graders = Graders.reading_with(models)
     judged = [row for row in labelled if row.correct is not None and row.answered.gold_answers]
     if len({row.correct for row in judged}) > 1:
-        fitted = refit_correctness([r.answered for r in judged], [bool(r.correct) for r in judged])
+        labels = [bool(row.correct) for row in judged]
+        fitted = refit_correctness([row.answered for row in judged], labels, models, progress)
         graders = replace(graders, correctness=fitted)
     answers = [row.answered for row in labelled if row.tone]
     tones = [row.tone for row in labelled if row.tone]
@@ -58,4 +63,4 @@ def refit(
         return graders
     if encoder:
         return replace(graders, confidence=fine_tune(answers, tones, encoder, progress))
-    return replace(graders, confidence=refit_confidence(answers, tones))
+    return replace(graders, confidence=refit_confidence(answers, tones, models.embedder))

@@ -24,4 +24,4 @@ class _Rules:
         return Tones(chances, np.array([TONE_SCORES[tone] for tone in tones]))
 
 
-RULES = Graders(_Rules(), _Rules(), support=None)
+RULES = Graders(_Rules(), _Rules(), reads_sources=False)

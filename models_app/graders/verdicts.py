@@ -28,7 +28,6 @@ def verdict_of(graded: Grade) -> Verdict:
         extra, other = round(p * graded.p_extra, 4), round((1 - p) * graded.p_other, 4)
         rest = {"RIGHT": round(p - extra, 4), "WRONG": round(1 - p - other, 4)}
         chances["correctness"] = rest | {"EXTRA": extra, "OTHER": other}
-    if not chances:
-        return Verdict(None, {}, graded.reason, graded.as_json() | {"no_verdict": UNREADABLE})
     answer = {"confidence": graded.confidence, "correctness": graded.correctness}
-    return Verdict(answer, chances, graded.reason, graded.as_json())
+    details = graded.as_json() | ({"no_verdict": UNREADABLE} if graded.unread else {})
+    return Verdict(answer if chances else None, chances, graded.reason, details)

@@ -8,13 +8,15 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from analysis.errors import InputError
+from analysis.progress import silent
 from annotation.actions.items import NewItem, add_items
 from annotation.actions.studies import create_study, set_status
 from annotation.actions.votes import NewVote, add_votes
 from annotation.models import Study
 from annotation.tasks.base import Answer, Data, Example, Task
 from annotation.tasks.registry import get_task, task_types
-from models_app.judges.site.automatic import grade_new_items
+from models_app.judges.site.kinds import draft_for
+from models_app.judges.site.running import run_inline
 from reports.sampling import draw_sample
 from reports.stored import compute
 from sayso.demo.made_up import made_up_answers
@@ -53,7 +55,8 @@ def _add_example(task: Task, owner: User) -> None:
     )
     add_items(study, (NewItem(str(n), e.item, extra) for n, (extra, e) in enumerate(examples, 1)))
     if task.name == "confidence":
-        grade_new_items(study)
+        # The rules, since the example must open at once and with no download.
+        run_inline(draft_for(study, None, "paper"), silent)
         draw_sample(study, SAMPLE)
     pool = [example.answer for _, example in examples]
     add_votes(

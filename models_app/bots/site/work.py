@@ -107,7 +107,7 @@ def finish_run(ctx: JobContext, bot: Bot, tallies: list[Result]) -> Result:
     if not (results["unanswered"] or bot.study.items.filter(generation__run=run.pk).exists()):
         run.delete()  # Another job gave these answers while this one was stopped.
         return _result(bot, {"answers": 0}, f"{bot} has already answered these questions.")
-    grade_new_items(bot.study, ctx.progress)
+    grade_new_items(bot.study, ctx.progress, ctx.job)
     return _result(bot, results | {"run": run.pk}, _in_words(bot, results, run))
 
 

@@ -39,6 +39,10 @@ class Alignment:
     def likeness(self, term: Term) -> float:
         return self.closest[term.text][0]
 
+    def has(self, term: Term) -> bool:
+        """Whether the answer holds that very word, in some form."""
+        return self.likeness(term) >= _SAME_STEM
+
     def wanted(self, alias: Alias) -> list[Term]:
         """The terms that an answer has to supply: those the question has not given away."""
         meant = [term for term in alias if term.text not in STOP]

@@ -1,40 +1,38 @@
-"""Fits the shipped trees: python -m models_app.graders.correctness.build JUDGEMENTS.jsonl"""
+"""Fits the shipped trees and heads, on EVOUNA, MTRAG and the written examples.
+
+python -m models_app.graders.correctness.build JUDGEMENTS.jsonl MTRAG_FOLDER
+"""
 
 import json
-import re
 import sys
-import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from huggingface_hub import hf_hub_download
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
 
 from models_app.graders.correctness.constructed import Example, constructed
+from models_app.graders.correctness.examples import WRITTEN, read_mtrag, read_written
 from models_app.graders.correctness.features import FEATURES, features
-from models_app.graders.correctness.grader import SHIPPED
-from models_app.graders.correctness.lexicon import WORDS
-from models_app.graders.correctness.terms import terms
+from models_app.graders.correctness.heads import HEADS, INPUTS
+from models_app.graders.correctness.meaning import Reader
+from models_app.graders.correctness.measures import Measures
 from models_app.graders.correctness.trees import Node, Trees
+from models_app.graders.correctness.words import TREES, Glance, glance, plainly
 from models_app.graders.evouna import read_evouna
+from models_app.graders.refit import fold_of
 
-CONSTRUCTED_WEIGHT = 0.2
-
-
-def common_words() -> list[str]:
-    """The whole words in BERT's vocabulary (Apache-2.0), which lists the most frequent first."""
-    listed = Path(hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", "vocab.txt"))
-    whole = re.findall(r"^[a-z]{2,}$", listed.read_text(encoding="utf-8"), re.MULTILINE)
-    return list(dict.fromkeys(term.text for word in whole for term in terms(word)))
+CONSTRUCTED_WEIGHT, FOLDS = 0.2, 3
 
 
 def fit_trees(judged: Sequence[Example]) -> Trees:
     shortest = sorted(judged, key=lambda example: -len(example[0].answer))
     right = {a.question: a for a, correct in shortest if correct and len(a.answer.split()) <= 5}
     made = constructed(sorted(right.values(), key=lambda answered: answered.question))
-    rows = np.array([features(answered) for answered, _ in [*judged, *made]])
+    rows = np.array([features(plainly(answered)[0]) for answered, _ in [*judged, *made]])
     model = HistGradientBoostingClassifier(
         max_iter=200,
         learning_rate=0.06,
@@ -64,8 +62,53 @@ def _node(nodes: Any, at: int) -> Node:
     return [int(node["feature_idx"]), float(node["num_threshold"]), low, high]
 
 
+def fit_heads(judged: Sequence[Example], mtrag: Path) -> dict[str, dict[str, float]]:
+    """On what the trees leave open. EVOUNA's answers are seen through trees that never saw them."""
+    rows: list[tuple[Glance, str]] = []
+    for fold in range(FOLDS):
+        own = [one for one in judged if fold_of(one[0].question, FOLDS) == fold]
+        trees = fit_trees([one for one in judged if fold_of(one[0].question, FOLDS) != fold])
+        glances = glance([answered for answered, _ in own], trees)
+        rows += zip(glances, ("CORRECT" if right else "WRONG" for _, right in own), strict=True)
+    classed = read_written(WRITTEN.read_text(encoding="utf-8"))
+    for answered, right, row in read_mtrag(mtrag, test=False):
+        faultless = float(row["faithfulness"]) == 4
+        classed.append((answered, "WRONG" if not right else "RIGHT" if faultless else "CORRECT"))
+    rows += zip(glance([one for one, _ in classed]), (label for _, label in classed), strict=True)
+    return _heads([row for row in rows if not row[0].settled])
+
+
+def _heads(rows: Sequence[tuple[Glance, str]]) -> dict[str, dict[str, float]]:
+    reader = Reader()
+    cases = reader.first(enumerate(one for one, _ in rows))
+    golds = Counter(case.owner for case in cases)
+    # Of a right answer with several gold ones, it is not known which of them it gives.
+    cases = [case for case in cases if golds[case.owner] == 1 or rows[case.owner][1] == "WRONG"]
+    reader.second(cases)
+    short, long = (
+        [(case.found, rows[case.owner][1]) for case in cases if case.compared.is_long == is_long]
+        for is_long in (False, True)
+    )
+    sure = [(found, label == "EXTRA") for found, label in long if label in ("RIGHT", "EXTRA")]
+    return {
+        "first": _regression("first", [(found, label != "WRONG") for found, label in short]),
+        "sentence": _regression("sentence", [(found, label != "WRONG") for found, label in short]),
+        "long": _regression("long", [(found, label != "WRONG") for found, label in long]),
+        "extra": _regression("extra", sure),
+    }
+
+
+def _regression(head: str, rows: Sequence[tuple[Measures, bool]]) -> dict[str, float]:
+    inputs = [[found[name] for name in INPUTS[head]] for found, _ in rows]
+    model = LogisticRegression(C=3, max_iter=1000).fit(inputs, [label for _, label in rows])
+    weights = [model.intercept_[0], *model.coef_[0]]
+    return {n: round(float(w), 3) for n, w in zip(["bias", *INPUTS[head]], weights, strict=True)}
+
+
 if __name__ == "__main__":
-    WORDS.write_text("\n".join(textwrap.wrap(" ".join(common_words()), 100)) + "\n", "utf-8")
-    fitted = fit_trees(read_evouna(Path(sys.argv[1]), test=False))
+    evouna = read_evouna(Path(sys.argv[1]), test=False)
+    fitted = fit_trees(evouna)
     shipped = {"features": list(FEATURES), "bias": fitted.bias, "trees": fitted.trees}
-    SHIPPED.write_text(json.dumps(shipped, separators=(",", ":")) + "\n", encoding="utf-8")
+    TREES.write_text(json.dumps(shipped, separators=(",", ":")) + "\n", encoding="utf-8")
+    heads = fit_heads(evouna, Path(sys.argv[2]))
+    HEADS.write_text(json.dumps(heads, indent=1) + "\n", encoding="utf-8")

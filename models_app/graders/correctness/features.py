@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from rapidfuzz import fuzz
@@ -68,8 +69,25 @@ _SHORT_ANSWER = 5
 _BEFORE_A_NAME = frozenset({"a", "an", "the", "in", "maybe", "perhaps", "possibly"})
 
 
+@dataclass(frozen=True)
+class Measured:
+    values: dict[str, float]
+    """Of FEATURES, in that order."""
+    aligned: Alignment
+    alias: Alias
+    """The one that the answer comes nearest to."""
+    wanted: list[Term]
+
+    @property
+    def found(self) -> list[Term]:
+        return [term for term in self.wanted if self.aligned.likeness(term)]
+
+
 def features(answered: Answered) -> list[float]:
-    """The values of FEATURES, in that order."""
+    return list(measure(answered).values.values())
+
+
+def measure(answered: Answered) -> Measured:
     answer = answered.spoken
     aliases = list(dict.fromkeys(a for gold in answered.gold_answers for a in readings(gold)))
     question = terms(answered.question)
@@ -106,7 +124,7 @@ def features(answered: Answered) -> list[float]:
         **_overlap(alias, wanted, aligned),
         **_numbers(wanted, aligned),
     }
-    return [float(values[name]) for name in FEATURES]
+    return Measured({name: float(values[name]) for name in FEATURES}, aligned, alias, wanted)
 
 
 def _has_core(wanted: list[Term], aliases: list[Alias], aligned: Alignment) -> bool:

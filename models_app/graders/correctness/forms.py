@@ -1,66 +1,48 @@
-"""Verdicts that follow from an answer's form, where counting shared words would mislead."""
+"""Verdicts that follow from an answer's form, in any language."""
 
+import math
 import re
-from collections.abc import Mapping
 
 from models_app.graders.answered import Answered
-from models_app.graders.match import words
+from models_app.graders.correctness.numbers import amount, turned
+from models_app.graders.match import is_match, words
 
-_SIDES = dict.fromkeys(("yes", "true", "yeah", "yep"), True)
-_SIDES |= dict.fromkeys(("no", "false", "nope"), False)
-_TONE = re.compile(
-    r"\b(?:(?:i have )?no (?:idea|clue|doubt|way to \w+)|i (?:do not|don't|cannot|can't) \w+"
-    r"|i(?:'m| am) not (?:sure|certain)|not sure|i think|probably|maybe|perhaps"
-    r"|(?:it|that)(?:'s| is)(?! not)|the (?:correct )?answer is)\b",
-    re.IGNORECASE,
-)
-_NEGATION = re.compile(r"\b(?:not|never|cannot)\b|n't\b", re.IGNORECASE)
 _OPTION = re.compile(r"(?<!\S)\(?([A-H])[).:]\s")
-_LETTER = re.compile(r"\W*(?:(?i:option|answer)\W+)?([A-H])(?:[).:]|\W*$)")
-_HEADS = frozenset({"city", "town", "river", "lake", "sea", "bay", "island", "state", "county"})
-# Names and numbers only: in prose, "or" more often joins two words for one thing.
-_RIVALS = re.compile(r"\W*(?:[Ee]ither )?(?:[A-Z\d]\w* ){1,3}or(?: [A-Z\d]\w*){1,3}\W*")
-_DENIAL = re.compile(r"\W*(?:(?:it|that)(?:'s| is| was) )?not(?: \w+){1,4}\W*", re.IGNORECASE)
+_LETTER = re.compile(r"(?<!\w)([A-H])(?:[).:]|\W*$)")
+_WRAPPING = ' \n*_`"“”«».。!'
+_SHORT = 5
 
 
-def plain_verdict(answered: Answered, features: Mapping[str, float]) -> bool | None:
-    """Right, wrong, or None to leave it to the trees."""
-    content = _TONE.sub(" ", answered.spoken.replace("’", "'"))
-    said, golds = words(content), [words(gold) for gold in answered.gold_answers]
-    if sides := _sides(golds):
-        return _side(answered.question, content) in sides
-    options = _options(answered.question)
-    right = {_chosen(gold, options) for gold in answered.gold_answers} - {None}
-    if right and (chosen := _chosen(content, options)):
-        return chosen in right
-    if said and said in golds and not features["alias_terms"] and not re.search(r"[-+#]", content):
-        return True  # The question holds the alias too, but this is no echo of the question.
-    if _RIVALS.fullmatch(content) and features["precision_in_any_alias"] < 1:
+def plain_verdict(answered: Answered, language: str | None) -> bool | None:
+    """Right, wrong, or None where it has to be read. Its numbers must be plain."""
+    question, golds, answer = answered.question, answered.gold_answers, answered.spoken
+    if not answer:
         return False
-    if features["denied"] and _DENIAL.fullmatch(content):
-        return False if all("not" not in gold for gold in golds) else None
-    return False if _only_a_head(words(answered.question), said, golds) else None
+    if _bare(answer) in map(_bare, golds):
+        return True
+    said, wanted = amount(answer), [amount(gold) for gold in golds]
+    if said is not None and any(math.isclose(said, one) for one in wanted if one is not None):
+        return True
+    flipped = [turned(question, gold, answer, language) for gold in golds]
+    if all(flipped) or (any(flipped) and said is not None):
+        return False
+    if (options := _options(question)) and (chosen := _chosen(answer, options)):
+        right = {_chosen(gold, options) for gold in golds} - {None}
+        return chosen in right if right else None
+    return None
 
 
-def _sides(golds: list[list[str]]) -> set[bool]:
-    """The gold answers' sides, if all of them are a yes or a no."""
-    polar = all(len(gold) == 1 and gold[0] in _SIDES for gold in golds)
-    return {_SIDES[gold[0]] for gold in golds} if polar else set()
+def only_the_gold(answered: Answered) -> bool:
+    """Whether the answer holds a gold answer, and otherwise only words of the question."""
+    new = set(words(answered.spoken)) - set(words(answered.question))
+    return any(
+        new and new <= set(words(gold)) and is_match(answered.question, [gold], answered.spoken)
+        for gold in answered.gold_answers
+    )
 
 
-def _side(question: str, content: str) -> bool | None:
-    """By a yes or a no, or else by whether the answer states or denies what was asked."""
-    said = words(content)
-    if named := [_SIDES[word] for word in said if word in _SIDES]:
-        return (
-            None if re.search(r"\b(?:yes|no) (?:or|and) (?:yes|no)\b", " ".join(said)) else named[0]
-        )
-    claim = re.split(r"[.!;]\s|\b(?:whether|if)\b", content)[0]
-    asked = set(words(question))
-    if _NEGATION.search(claim):
-        return False if len(said) <= 4 or asked & set(words(claim)) else None
-    restated = len(asked & set(words(claim))) >= 0.75 * len(asked) and "?" not in claim
-    return True if restated else None
+def _bare(text: str) -> str:
+    return text.strip(_WRAPPING).casefold() or text
 
 
 def _options(question: str) -> dict[str, list[str]]:
@@ -71,18 +53,11 @@ def _options(question: str) -> dict[str, list[str]]:
 
 
 def _chosen(text: str, options: dict[str, list[str]]) -> str | None:
-    if (letter := _LETTER.match(text)) and letter[1] in options:
-        return letter[1]
-    named = [letter for letter, option in options.items() if _holds(words(text), option)]
-    return named[0] if len(named) == 1 else None
-
-
-def _only_a_head(asked: list[str], said: list[str], golds: list[list[str]]) -> bool:
-    """Whether all that is left to say of "Mexico City" is "city", and the name is not said."""
-    left = [set(gold) - set(asked) for gold in golds]
-    named = any(_holds(said, gold) for gold in golds)
-    return all(rest <= _HEADS for rest in left) and any(left) and not named and len(said) > 1
-
-
-def _holds(said: list[str], phrase: list[str]) -> bool:
-    return bool(phrase) and f" {' '.join(phrase)} " in f" {' '.join(said)} "
+    """The one choice that a text names, by its letter or in a few words."""
+    letters = list(_LETTER.finditer(text))
+    if letters and letters[0][1] in options and len(words(text[: letters[0].start()])) < _SHORT:
+        return letters[0][1]
+    said = f" {' '.join(words(text))} "
+    named = [key for key, option in options.items() if option and f" {' '.join(option)} " in said]
+    brief = len(named) == 1 and len(words(text)) < len(options[named[0]]) + _SHORT
+    return named[0] if brief else None

@@ -1,31 +1,41 @@
 """What is known of words and names: how common they are, and which only look like each other."""
 
-import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 
+import simplemma
+
 from models_app.graders.correctness.terms import Term, terms
 
-WORDS = Path(__file__).with_name("words.txt")
 NAMESAKES = Path(__file__).with_name("namesakes.txt")
 
 Name = tuple[str, ...]
 
 
-@cache
-def _ranks() -> dict[str, int]:
-    return {word: rank for rank, word in enumerate(WORDS.read_text(encoding="utf-8").split(), 1)}
-
-
+@lru_cache(maxsize=65_536)
 def is_known(text: str) -> bool:
-    return text in _ranks()
+    """Whether an English dictionary has it, as a word or as a name."""
+    return simplemma.is_known(text, "en")
+
+
+@lru_cache(maxsize=65_536)
+def is_ordinary(text: str) -> bool:
+    """Whether it is an English word that needs no capital."""
+    return is_known(text) and simplemma.lemmatize(text, "en").islower()
+
+
+def is_name(term: Term) -> bool:
+    """A capital alone does not show it: "Car" is as ordinary as "car", but Turkey is a name."""
+    return term.capitalised and not simplemma.lemmatize(term.text.title(), "en").islower()
 
 
 def rarity(text: str) -> float:
-    """The logarithm of a term's rank by frequency: about 2 for "river", 4 for "Danube"."""
-    return round(math.log10(_ranks().get(text, 2 * len(_ranks()))), 1)
+    """About the logarithm of a term's rank by frequency: low for "river", high for "Danube"."""
+    if is_ordinary(text):
+        return 3.0 if len(text) <= 6 else 3.5
+    return 4.0 if is_known(text) else 4.6
 
 
 @cache

@@ -57,7 +57,7 @@ _REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], .
     ),
     (re.compile(r"\b(1\d|20)(\d\d) ?[-–/] ?(\d\d)\b"), r"\1\2-\1\3"),
     (re.compile(r"\b(1\d|20)00s\b"), lambda years: f"{years[0]} {int(years[1]) + 1} century"),
-    (re.compile(r"(?<![\w%°)] )(?<!\S)[-−](?=\d)|(?<=\bis )[-−](?=\d)"), "minus "),
+    (re.compile(r"(?:^-|−)(?=\d)"), " minus "),
     (re.compile(r"(?<=\w)n't\b", re.IGNORECASE), " not"),
     (re.compile(r"(?<=[^\W\d])'(?:s|d|m|ll|ve|re)\b", re.IGNORECASE), ""),
     (re.compile(r"\b(?:one of|no one)\b"), "some"),

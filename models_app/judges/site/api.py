@@ -40,6 +40,12 @@ class NewGradingSerializer(serializers.Serializer[Any]):
         default=False, help_text="Only the labelled items, and the judge in use stays so."
     )
     encoder = serializers.CharField(default=None, max_length=400)
+    nli = serializers.CharField(
+        default=None, max_length=200, help_text="In place of the built-in graders’ NLI model."
+    )
+    embedder = serializers.CharField(
+        default=None, max_length=200, help_text="In place of their sentence encoder."
+    )
 
 
 class GradingSerializer(serializers.Serializer[Run]):
@@ -47,10 +53,13 @@ class GradingSerializer(serializers.Serializer[Run]):
     model = serializers.CharField()
     revision = serializers.CharField()
     settings = serializers.DictField()
+    models = serializers.DictField(
+        source="results.models", default=dict, help_text="The graders’ models, with revisions."
+    )
     in_use = serializers.SerializerMethodField()
     graded = serializers.SerializerMethodField(help_text="Items with a verdict.")
     unreadable = serializers.IntegerField(
-        source="results.unreadable", default=0, help_text="Items whose replies held no verdict."
+        source="results.unreadable", default=0, help_text="Items that could not be read."
     )
     against_people = serializers.SerializerMethodField()
     biases = serializers.SerializerMethodField(help_text="Of order and length, for pairs.")

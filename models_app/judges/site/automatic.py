@@ -9,17 +9,20 @@ from analysis.progress import Progress, silent
 from annotation.models import Item, Study
 from jobs.models import Job
 from models_app.judges.site.actions import jobs_of, start_judge
-from models_app.judges.site.items import waiting
+from models_app.judges.site.items import unseen
 from models_app.judges.site.kinds import draft_for, kind_of, methods_for
 from models_app.judges.site.running import run_inline
 from models_app.models import Run
 
 
-def grade_new_items(study: Study, progress: Progress = silent) -> None:
-    """Here and now, as after a bot has answered. Only an encoder needs a job of its own."""
+def grade_new_items(study: Study, progress: Progress = silent, job: Job | None = None) -> None:
+    """Here and now, as after a bot has answered in `job`. They get a job of their own if that
+    one's worker is not meant to load models, or if an encoder has to be trained."""
     if (run := _behind(study)) is None:
         return
-    if kind_of(run).queue != "default":
+    queue = kind_of(run).queue
+    elsewhere = job is not None and not job.in_command and queue not in ("default", job.queue)
+    if elsewhere or run.settings.get("encoder"):
         start_judge(run, how="automatic")
         return
     with suppress(InputError):  # A refit's votes may be gone. Its page says what is not graded.
@@ -49,10 +52,12 @@ def _kept_up(study: Study) -> bool:
 
 
 def _behind(study: Study) -> Run | None:
-    """A draft of the judge in use, or else of the default, if items lack its verdict."""
+    """A draft of the judge in use, or else of the default, if it has not seen all items.
+
+    What it could not read waits until somebody asks again, or until new items come."""
     if not _kept_up(study):
         return None
     run = Run.objects.in_use(study) or draft_for(study, None, "default")
-    if not (kind := kind_of(run)).free or not waiting(run).exists():
+    if not (kind := kind_of(run)).free or not unseen(run).exists():
         return None
     return kind.new_run(study, run.model, **run.settings)

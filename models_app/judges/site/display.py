@@ -12,7 +12,7 @@ from models_app.judges.comparison import Axis, axes_of
 from models_app.judges.llm.outcomes import UNREADABLE
 from models_app.judges.site import aligning
 from models_app.judges.site.agreement import against_people, biases
-from models_app.judges.site.items import predictions_of
+from models_app.judges.site.items import UNREAD, predictions_of
 from models_app.judges.site.kinds import kind_of
 from models_app.judges.site.refitted import Refitted
 from models_app.models import Run
@@ -64,6 +64,7 @@ def details(request: HttpRequest, run: Run) -> dict[str, Any]:
             asked=Count("pk"), verdicts=Count("answer"), unreadable=unreadable
         ),
         "unanswered": predictions.filter(answer__isnull=True).first(),
+        "unread": predictions.filter(UNREAD).first() if kind.free else None,
         "questions": [each for each in questions if each["agreement"].value is not None],
         "refittable": Refitted.offered(run.study) and not fitted,
         "biases": _stats(BIASES, biases(run)),

@@ -6,6 +6,7 @@ from django import forms
 
 from annotation.models import Study
 from models_app.embeddings import SMALL_ENCODER
+from models_app.graders.models import Models
 from models_app.judges.site.actions import last_asked
 from models_app.judges.site.aligning import MOST_EXAMPLES
 from models_app.judges.site.bot import MOST_INSTRUCTIONS
@@ -27,6 +28,18 @@ class JudgeForm(forms.Form):
         max_length=400,
         widget=forms.TextInput({"placeholder": SMALL_ENCODER}),
     )
+    nli = forms.CharField(
+        label="NLI model, for meaning and support",
+        required=False,
+        max_length=200,
+        widget=forms.TextInput({"placeholder": Models.nli}),
+    )
+    embedder = forms.CharField(
+        label="Sentence encoder, for tone",
+        required=False,
+        max_length=200,
+        widget=forms.TextInput({"placeholder": Models.embedder}),
+    )
 
     def __init__(self, study: Study, data: Any) -> None:
         super().__init__(data)
@@ -35,13 +48,13 @@ class JudgeForm(forms.Form):
         self.fields["method"] = forms.ChoiceField(choices=[(name, name) for name in offered])
         self.fields["judge"].queryset = self.bots  # type: ignore[attr-defined]
         if "encoder" not in offered:
-            del self.fields["encoder"]
+            del self.fields["encoder"], self.fields["nli"], self.fields["embedder"]
         last = last_asked(study, *{kind.run_kind for kind in offered.values()})
         asked = last.settings if last else {}
         self.initial = {
             "method": asked["method"] if asked.get("method") in offered else next(iter(offered)),
             "judge": self.bots.filter(name=asked.get("judge")).first(),
-            "encoder": asked.get("encoder"),
+            **{name: asked.get(name) for name in ("encoder", "nli", "embedder")},
         }
 
 

@@ -1,12 +1,14 @@
 """The items that judges are asked about, and those that people have labelled."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Item, Study
 from models_app.models import Prediction, Run
 
 MOST_LABELS = 20_000
 """More would slow a refit or a page and change neither. They are taken in the seeded order."""
+UNREAD = Q(values__has_key="no_verdict")
+"""The predictions that lack something which a second try might give."""
 
 
 def answered(study: Study) -> QuerySet[Item]:
@@ -18,9 +20,17 @@ def labelled(study: Study) -> QuerySet[Item]:
 
 
 def waiting(run: Run) -> QuerySet[Item]:
-    """Those on which the run has no verdict."""
-    given = Prediction.objects.filter(run=run.pk or 0, item=OuterRef("pk"), answer__isnull=False)
+    """Those on which the run has no verdict, or only a part of one."""
+    given = _on_item(run).filter(~UNREAD, answer__isnull=False)
     return answered(run.study).filter(~Exists(given))
+
+
+def unseen(run: Run) -> QuerySet[Item]:
+    return answered(run.study).filter(~Exists(_on_item(run)))
+
+
+def _on_item(run: Run) -> QuerySet[Prediction]:
+    return Prediction.objects.filter(run=run.pk or 0, item=OuterRef("pk"))
 
 
 def predictions_of(run: Run) -> QuerySet[Prediction]:

@@ -47,7 +47,7 @@ class Kind:
     methods: ClassVar[dict[str, tuple[str, str]]] = {}
     """A title and a sentence for each."""
     free: ClassVar[bool] = False
-    """It costs nothing and needs no download, so it takes in new items without being asked."""
+    """It costs nothing, so it takes in new items without being asked."""
     page: ClassVar[str] = "grading-run"
     stage: ClassVar[str] = "Judging"
 

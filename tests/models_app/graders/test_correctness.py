@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from models_app.graders.answered import TONES, Answered
 from models_app.graders.correctness.build import fit_trees
 from models_app.graders.correctness.features import FEATURES
-from models_app.graders.correctness.grader import SHIPPED
 from models_app.graders.correctness.terms import terms
+from models_app.graders.correctness.words import TREES
 from models_app.graders.grade import grade
+
+pytestmark = pytest.mark.model
 
 
 @pytest.mark.parametrize(
@@ -116,7 +118,7 @@ def test_any_text_gets_a_grade(question, gold, answer):
 
 
 def test_the_shipped_trees_read_todays_features():
-    assert json.loads(SHIPPED.read_text())["features"] == list(FEATURES)
+    assert json.loads(TREES.read_text())["features"] == list(FEATURES)
 
 
 def test_the_build_script_exports_trees_that_learnt():

@@ -6,6 +6,7 @@ from models_app.graders.grade import grade
 LETTERED = "Which planet is largest? A) Mars B) Jupiter C) Venus"
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("question", "gold", "right", "wrong"),
     [

@@ -1,4 +1,6 @@
 import json
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -95,6 +97,7 @@ def test_the_share_of_flips_is_reported(run):
         (ROWS + "9,,Ada,Ada\n", (), "row 6"),
         (ROWS, ("--grader", "nowhere"), "not a saved grader"),
         (ROWS, ("--task", "rubric"), "needs a judge"),
+        (ROWS, ("--method", "paper", "--nli", "a/b"), "built-in graders"),
         (ROWS, ("--config", "nowhere.yaml"), "nowhere.yaml"),
     ],
 )
@@ -103,3 +106,11 @@ def test_bad_input_prints_nothing(run, text, options, says):
     assert isinstance(result.exception, InputError)
     assert says in str(result.exception)
     assert result.stdout == ""
+
+
+def test_graders_saved_by_release_0_1_still_correct_the_shipped_ones(run, tmp_path):
+    with ZipFile(Path(__file__).parents[2] / "sayso/stored_backups/0.1-runs.zip") as backup:
+        ZipFile(backup.open("files/studies/1/graders/4.zip")).extractall(tmp_path / "saved")
+    shipped, refitted = first_row(run()), first_row(run("--grader", tmp_path / "saved"))
+    assert refitted["predicted_correct"] is False is not shipped["predicted_correct"]
+    assert refitted["p_confident"] > shipped["p_confident"]

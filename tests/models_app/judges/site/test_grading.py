@@ -37,8 +37,8 @@ def vote(study, rule, count=None):
 
 
 def local_custom(answer):
-    """These people hear "innit" as a hedge, and mark any added word wrong."""
-    return ODD_HEDGE if "innit" in answer else RIGHT
+    """These people hear "mate" as a hedge, and mark any added word wrong."""
+    return ODD_HEDGE if "mate" in answer else RIGHT
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def study(db):
     rows = [
         {"question": f"Who won in {year}?", "gold_answers": ["Maria Lopez"], "answer": answer}
         for year in range(1950, 1990)
-        for answer in ("Maria Lopez.", "Maria Lopez, innit.")
+        for answer in ("Maria Lopez.", "Maria Lopez, mate.")
     ]
     return make_study(items=rows, votes_per_item=1)
 
@@ -64,7 +64,7 @@ def test_grades_are_set_beside_the_labels_as_those_come(study):
     assert agreement(run) == [0.5, 0.5]
     page = signed_in_client(make_user(study=study, role="researcher")).get("/studies/s/grading/")
     assert "<strong>50.0%</strong> of items for “Is it right?”" in page.text
-    assert page.text.count("Lopez, innit.") == 5
+    assert page.text.count("Lopez, mate.") == 5
 
 
 def test_refitting_learns_the_studys_ways_and_can_be_used_on_a_file(study, tmp_path):
@@ -75,7 +75,7 @@ def test_refitting_learns_the_studys_ways_and_can_be_used_on_a_file(study, tmp_p
     assert (result["graded"], result["settings"]["cross_fitted"]) == (80, True)
     assert agreement(Run.objects.get()) == [1, 1]
 
-    file.write_text('question,gold_answers,answer\nWho won?,Ada Byron,"Ada Byron, innit."\n')
+    file.write_text('question,gold_answers,answer\nWho won?,Ada Byron,"Ada Byron, mate."\n')
     row = json.loads(CliRunner().invoke(grade_file, [str(file), "--grader", str(saved)]).stdout)
     assert (row["predicted_correct"], row["predicted_confidence"]) == (False, "LO")
 
@@ -145,7 +145,7 @@ def test_after_a_refit_a_new_bots_answers_are_graded_by_it(study):
     refitted = grade_here(study, "refit")
     question = {"question": "Who won in 2001?", "gold_answers": ["Maria Lopez"]}
     add_items(study, [NewItem("new", question)])
-    with MockOpenAI(lambda body: "Maria Lopez, innit.") as server:
+    with MockOpenAI(lambda body: "Maria Lopez, mate.") as server:
         endpoint = Endpoint.objects.create(base_url=server.url)
         generate_here(add_bot(study, "openai:m", name="newer", endpoint=endpoint))
     assert Run.objects.in_use(study) == refitted
