@@ -13,6 +13,7 @@ Kind = Literal["prose", "heading", "item", "row", "code"]
 
 # A bot's indented lines are seldom code. Unjoined, an escape keeps the markup that locates it.
 _MARKDOWN = MarkdownIt("js-default").disable(["code", "text_join"])
+_BOLD_TITLE = re.compile(r"\*\*[^*\d.!。।\n]{1,60}\*\*:?")
 _CITATION = re.compile(r" ?(?:\[\^?\d{1,3}(?: ?[,;–-] ?\d{1,3})*\]|【\d[^】]{0,40}】)")
 
 
@@ -93,7 +94,9 @@ class _Reader:
                     yield self._row(values, [] if before.type == "th_close" else columns)
             elif token.type == "inline":
                 plain = self._plain(token)
-                heading = before.type == "heading_open"
+                heading = before.type == "heading_open" or (
+                    token is not tokens[-2] and not leads and _BOLD_TITLE.fullmatch(token.content)
+                )
                 kind: Kind = "heading" if heading else "item" if leads else "prose"
                 for one in _split(plain.text, plain.places, kind):
                     yield Sentence(one.text, one.start, one.end, kind, leads[-1] if leads else "")

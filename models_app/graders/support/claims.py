@@ -27,7 +27,7 @@ def statements(answer: str, question: str) -> list[Statement]:
         text = sentence.text
         if sentence.kind == "item" and size(text) <= FRAGMENT:
             text = f"{_end_of(sentence.lead)} {text}".strip()
-        elif len(sentences) == 1 and position == 0 and size(text) <= BARE:
+        elif position == 0 and size(text) <= BARE:
             text = f"{_end_of(question)} {text}".strip()
         claims = [text[start:end] for start, end in cuts(text, LONGEST_CLAIM)]
         result.append(

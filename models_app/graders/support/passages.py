@@ -8,10 +8,13 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation.tasks.languages import language_of
 from models_app.graders.support.words import cuts, size, terms, wording
 from models_app.sentences import split_sentences
 
 LONGEST_PIECE = 420
+TELLING = 4
+"""Terms: about one word of substance."""
 
 Scores = NDArray[np.float64]
 
@@ -39,6 +42,7 @@ def _pieces(source: int, raw: str) -> Iterator[Piece]:
 class Passages:
     def __init__(self, sources: Sequence[str]) -> None:
         self.sources = sources
+        self.languages = [language_of(source) for source in sources]
         self.pieces = [piece for n, raw in enumerate(sources) for piece in _pieces(n, raw)]
         self.sizes = np.array([size(piece.text) + 1 for piece in self.pieces])
         self.holding: dict[str, list[int]] = defaultdict(list)
@@ -89,7 +93,21 @@ class Passages:
     def premise(self, chosen: Sequence[int]) -> str:
         return " ".join(self.pieces[index].text for index in sorted(chosen))
 
-    def quote(self, best: int) -> tuple[int, str]:
-        """A piece's source, and its words as they stand there."""
-        piece = self.pieces[best]
-        return piece.source, self.sources[piece.source][piece.start : piece.end].strip()
+    def quote(self, chosen: Sequence[int], claim: str) -> tuple[int, str]:
+        """The first piece's source, and its words as they stand there, with those of the pieces
+        beside it that hold more of the claim."""
+        first = last = chosen[0]
+        source, left = self.pieces[first].source, terms(claim) - terms(self.pieces[first].text)
+        near = {
+            index
+            for index in chosen
+            if self.pieces[index].source == source
+            and len(left & terms(self.pieces[index].text)) >= TELLING
+        }
+        while first - 1 in near:
+            first -= 1
+        while last + 1 in near:
+            last += 1
+        return source, self.sources[source][
+            self.pieces[first].start : self.pieces[last].end
+        ].strip()

@@ -7,7 +7,8 @@ from functools import lru_cache
 import regex
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD = regex.compile(rf"(\d+(?:[.,٫٬]\d+)*)|([{_UNSPACED}]+)|[^\W\d_{_UNSPACED}]+")
+_SIGN = r"(?:(?<![^\s(=:\p{Han}\p{Hiragana}])[-−])?"  # Not the hyphen of 5-7 or COVID-19.
+_WORD = regex.compile(rf"({_SIGN}\d+(?:[.,٫٬]\d+)*)|([{_UNSPACED}]+)|[^\W\d_{_UNSPACED}]+")
 _BREAKS = [regex.compile(mark) for mark in (r"(?r)[;；:]\s*", r"(?r)[,，、،]\s|[，、]", r"(?r)\s")]
 
 
@@ -24,9 +25,13 @@ def terms(text: str) -> set[str]:
 def terms_of(word: str) -> tuple[str, ...]:
     found = _WORD.match(word)
     if found and found[1]:
-        return (_digits(word),)
+        return (_digits(word) if word[0].isdigit() else f"-{_digits(word[1:])}",)
     size, word = (2, word) if found and found[2] else (4, f" {word.casefold()} ")
     return tuple(word[at : at + size] for at in range(max(1, len(word) - size + 1)))
+
+
+def numbers(text: str) -> set[str]:
+    return {terms_of(word)[0] for word in words(text) if word[-1].isdecimal()}
 
 
 def _digits(number: str) -> str:

@@ -1,0 +1,195 @@
+"""The judge of support against people, on the halves that nothing was fitted or chosen on.
+
+    python -m benchmarks.support SHARED_FOLDER [mtrag memerag begin written speed nli]
+
+With --cache FOLDER a run that was stopped goes on where it was. Empty it when the judge changes.
+"""
+
+import json
+import resource
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from analysis.calibration import auroc
+from analysis.rates import rate
+from analysis.resampling import bootstrap
+from annotation.files.console import print_json
+from models_app.graders.support import Sourced, judge_support
+from models_app.graders.support.claims import statements
+from models_app.graders.support.examples import Example, read_examples, written_cases
+from models_app.graders.support.passages import Passages
+from models_app.graders.support.words import terms
+from models_app.nli import DEFAULT_NLI, MAX_TOKENS, load_nli
+from models_app.pretrained import pinned
+
+WRITTEN = Path(__file__).with_name("data") / "support_cases.yaml"
+STEP = 64
+Json = dict[str, Any]
+
+
+def judged(examples: Sequence[Example], cache: Path | None) -> list[Json]:
+    done: list[Json] = json.loads(cache.read_text()) if cache and cache.exists() else []
+    for start in range(len(done), len(examples), STEP):
+        batch = [example.sourced for example in examples[start : start + STEP]]
+        done += [support.as_dict() for support in judge_support(batch)]
+        if cache:
+            cache.write_text(json.dumps(done))
+    return done
+
+
+def balanced(chances: Any, truth: Any) -> float:
+    right = (chances >= 0.5) == truth.astype(bool)
+    sides = [right[truth == side] for side in (0, 1)]
+    return float(np.mean([side.mean() for side in sides])) if all(map(len, sides)) else np.nan
+
+
+def estimate(measure: Callable[[Any, Any], float], rows: Sequence[tuple[float, bool, str]]) -> Json:
+    chances, truth = np.array([row[:2] for row in rows], float).T
+    clusters = [row[2] for row in rows]
+    return bootstrap(lambda at: measure(chances[at], truth[at]), len(rows), clusters).as_json()
+
+
+def share_of_words(sourced: Sourced) -> float:
+    said = terms(sourced.answer)
+    return len(said & terms(" ".join(sourced.sources))) / max(1, len(said))
+
+
+def by_sentence(example: Example, verdict: Json) -> list[tuple[float, bool, str]]:
+    """Each sentence that people labelled takes the lowest chance of ours that overlap it."""
+    rows, end = [], 0
+    for sentence in example.row["sentences"]:
+        start = max(end, example.sourced.answer.find(sentence["text"].strip(), end))
+        end = start + len(sentence["text"].strip())
+        ours = [s for s in verdict["sentences"] if s["start"] < end - 1 and s["end"] > start + 1]
+        chance = min((s["p_supported"] for s in ours if s["p_supported"] is not None), default=1)
+        if sentence["supported"] is not None:
+            rows.append((chance, sentence["supported"], example.cluster))
+    return rows
+
+
+def accuracy(data: Path, name: str, cache: Path | None) -> Json:
+    examples = read_examples(data, name, held_out=True)
+    verdicts = judged(examples, cache / f"{name}.json" if cache else None)
+
+    def of(scores: Sequence[float], measure: Callable[[Any, Any], float] = auroc) -> Json:
+        rows = [(p, e.supported, e.cluster) for p, e in zip(scores, examples, strict=True)]
+        return estimate(measure, rows)
+
+    chances = [verdict["p_supported"] for verdict in verdicts]
+    result = {
+        "answers": len(examples),
+        "unsupported": sum(not example.supported for example in examples),
+        "auroc": of(chances),
+        "balanced_accuracy": of(chances, balanced),
+        "auroc_of_the_share_of_words": of([share_of_words(e.sourced) for e in examples]),
+    }
+    if name == "mtrag":
+        recorded = [example.row["recorded_faithfulness_judge"] for example in examples]
+        result["auroc_of_the_recorded_judge"] = of(recorded)
+    if name == "memerag":
+        rows = [row for pair in zip(examples, verdicts, strict=True) for row in by_sentence(*pair)]
+        result |= {
+            "sentences": len(rows),
+            "balanced_accuracy_by_sentence": estimate(balanced, rows),
+        }
+    return result
+
+
+def written() -> Json:
+    """Model-written sentences, mostly in languages that nothing was fitted on."""
+    examples = written_cases(WRITTEN)
+    verdicts = judged(examples, None)
+    right = [
+        (v["p_supported"] >= 0.5) == e.supported for v, e in zip(verdicts, examples, strict=True)
+    ]
+    missed = [e.sourced.answer for e, ok in zip(examples, right, strict=True) if not ok]
+    return {"agreement": rate(right, source="model").as_json(), "missed": missed}
+
+
+def speed(data: Path) -> Json:
+    from models_app.device import hardware
+
+    answers = [example.sourced for example in read_examples(data, "mtrag", held_out=True)]
+    began = time.perf_counter()
+    judge_support([Sourced("It opens at nine.", ["The doors open at 9."])])
+    loaded = time.perf_counter()
+    judge_support(answers)
+    return {
+        **hardware().describe(),
+        "answers": len(answers),
+        "seconds_to_load": round(loaded - began, 1),
+        "answers_a_second": round(len(answers) / (time.perf_counter() - loaded), 2),
+        "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+    }
+
+
+def against_the_library(data: Path) -> Json:
+    """Pairs a second. The library gets them sorted by length, in batches of its best size."""
+    import torch
+    from transformers import AutoModelForSequenceClassification
+
+    from models_app.device import hardware
+
+    nli, pairs = load_nli(), list[tuple[str, str]]()
+    for example in read_examples(data, "mtrag", held_out=True):
+        passages = Passages(example.sourced.sources)
+        claims = [c for one in statements(example.sourced.answer, "") for c in one.claims]
+        pairs += [
+            (passages.premise(passages.covering(c, 480)), c) for c in claims if passages.pieces
+        ]
+    pairs = list(dict.fromkeys(pairs))[: 48 if hardware().device.type == "cpu" else None]
+    pairs.sort(key=lambda pair: len(nli.tokenizer(*pair)["input_ids"]))
+    name, revision = pinned(DEFAULT_NLI)
+    stock = AutoModelForSequenceClassification.from_pretrained(
+        name, revision=revision, dtype=hardware().dtype
+    ).to(hardware().device)
+
+    @torch.inference_mode()
+    def library(size: int) -> Any:
+        options = {"padding": True, "truncation": True, "max_length": MAX_TOKENS}
+        batches = (zip(*pairs[at : at + size], strict=True) for at in range(0, len(pairs), size))
+        inputs = (nli.tokenizer(*map(list, b), return_tensors="pt", **options) for b in batches)
+        logits = [stock(**batch.to(stock.device)).logits for batch in inputs]
+        return torch.cat(logits).float().softmax(1).cpu().numpy()
+
+    def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+        began = time.perf_counter()
+        chances = work()
+        return round(len(pairs) / (time.perf_counter() - began), 1), chances
+
+    nli.probabilities(pairs[:4])
+    stock(**nli.tokenizer(*pairs[0], return_tensors="pt").to(stock.device))
+    sizes = (4, 8, 16) if hardware().device.type == "cpu" else (32, 64, 128)
+    theirs = {size: timed(lambda size=size: library(size)) for size in sizes}  # type: ignore[misc]
+    ours, chances = timed(lambda: nli.probabilities(pairs))
+    return {
+        **hardware().describe(),
+        "pairs": len(pairs),
+        "sayso": ours,
+        "library_by_batch_size": {str(size): found[0] for size, found in theirs.items()},
+        "largest_difference_in_chance": float(np.abs(chances - theirs[sizes[0]][1]).max()),
+    }
+
+
+@click.command(help=__doc__)
+@click.argument("shared", type=click.Path(exists=True, path_type=Path))
+@click.argument("parts", nargs=-1)
+@click.option("--cache", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(shared: Path, parts: tuple[str, ...], cache: Path | None) -> None:
+    data = shared / "data"
+    others: dict[str, Callable[[], Json]] = {
+        "written": written,
+        "speed": lambda: speed(data),
+        "nli": lambda: against_the_library(data),
+    }
+    for part in parts or ("speed", "mtrag", "memerag", "begin", "written", "nli"):
+        print_json({part: others[part]() if part in others else accuracy(data, part, cache)})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+"""What the sources say of each claim. Each step reads only what the one before left in doubt:
+a copied sentence needs no model, most others a few lines, and the rest a wider look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import logsumexp
+
+from analysis.progress import Progress, part_of
+from annotation.tasks.languages import language_of
+from models_app.embeddings import load_encoder
+from models_app.graders.support.passages import Passages, Scores
+from models_app.graders.support.words import numbers, terms, terms_of, words
+from models_app.nli import CONTRADICTION, ENTAILMENT, NEUTRAL, load_nli
+from models_app.numerals import in_digits
+from models_app.pretrained import SMALL_MULTILINGUAL_ENCODER
+
+NARROW, WIDE = 480, 1000
+"""The size of the two premises."""
+SETTLED = 2.0
+"""Log odds of entailment past which a wider look changes nothing."""
+FEW_WORDS = 0.4
+"""With less of a claim than this in the sources, its passage is sought by meaning."""
+NEAREST = 8
+MOST_EMBEDDED = 300
+"""In the claim's own language, only so many pieces, the nearest in words, are ranked by meaning."""
+TELLS_LANGUAGE = 40
+"""A shorter sentence is taken to be in the language of its answer."""
+
+
+@dataclass
+class Evidence:
+    claim: str
+    question: str
+    language: str | None
+    passages: Passages
+    chosen: list[int] = field(default_factory=list)
+    """The pieces that backed it best, the most telling first."""
+    backed: float = -np.inf
+    """The log odds of entailment, from `chosen`."""
+    denied: float = -np.inf
+    """The same of contradiction."""
+
+    def __post_init__(self) -> None:
+        if len(self.claim) >= TELLS_LANGUAGE:
+            self.language = language_of(self.claim) or self.language
+
+    def is_foreign(self, source: int) -> bool:
+        theirs = self.passages.languages[source]
+        return bool(self.language and theirs and theirs != self.language)
+
+    @property
+    def translated(self) -> bool:
+        """Shared words then tell nothing."""
+        return self.is_foreign(self.passages.pieces[self.chosen[0]].source)
+
+    def new_words(self) -> tuple[float, float]:
+        """The length of its words that are in neither sources nor question, and their share."""
+        asked, held = terms(self.question), self.passages.holding
+        each = [terms_of(word) for word in words(self.claim)]
+        new = [[term not in held and term not in asked for term in parts] for parts in each]
+        length = sum(len(parts) for parts in new if 2 * sum(parts) > len(parts))
+        return length, sum(map(sum, new)) / max(1, sum(map(len, new)))
+
+    def has_new_number(self) -> bool:
+        own = numbers(self.claim) - numbers(self.question)
+        new = {number for number in own if number not in self.passages.holding}
+        if not new:
+            return False
+        language = self.passages.languages[self.passages.pieces[self.chosen[0]].source]
+        return bool(new - numbers(in_digits(self.passages.premise(self.chosen), language)))
+
+    def has_swapped_name(self) -> bool:
+        """A capitalised word that is in no source stands just where the passage has another."""
+        said, asked = words(self.claim), terms(self.question)
+        there = words(self.passages.premise(self.chosen))
+        for at, word in enumerate(said):
+            held = [term in self.passages.holding or term in asked for term in terms_of(word)]
+            if at and word[0].isupper() and 2 * sum(held) < len(held):
+                sides = (-1, 1) if at + 1 < len(said) else (-2, -1)
+                if any(
+                    other[0].isupper()
+                    and other not in said
+                    and _beside(there, place, sides) == _beside(said, at, sides)
+                    for place, other in enumerate(there)
+                ):
+                    return True
+        return False
+
+
+def _beside(found: Sequence[str], at: int, sides: Sequence[int]) -> list[str]:
+    return [found[at + side].casefold() for side in sides if 0 <= at + side < len(found)]
+
+
+def weigh(claims: Sequence[Evidence], model: str, progress: Progress) -> None:
+    """Fill in each one's `chosen`, `backed` and `denied`."""
+    nearness = _nearness([one for one in claims if _needs_meaning(one)])
+    narrow = [(one, _narrow(one, nearness.get(id(one)))) for one in claims]
+    _read(narrow, model, part_of(progress, 0, 1, 2))
+    doubtful = [one for one in claims if one.backed < SETTLED]
+    wide = [(one, _wide(one, nearness.get(id(one)))) for one in doubtful]
+    _read(
+        [look for look in wide if {*look[1]} != {*look[0].chosen}],
+        model,
+        part_of(progress, 1, 1, 2),
+    )
+
+
+def _needs_meaning(one: Evidence) -> bool:
+    foreign = any(map(one.is_foreign, range(len(one.passages.sources))))
+    return len(one.passages.pieces) > 1 and (foreign or 1 - one.new_words()[1] < FEW_WORDS)
+
+
+def _nearness(claims: Sequence[Evidence]) -> dict[int, Scores]:
+    """For each claim, by its id, how near each piece is to it in meaning."""
+    groups: dict[Passages, list[Evidence]] = {}
+    for one in claims:
+        groups.setdefault(one.passages, []).append(one)
+    result = {}
+    for passages, group in groups.items():
+        wanted = np.arange(len(passages.pieces))
+        if not any(one.is_foreign(n) for one in group for n in range(len(passages.sources))):
+            said = terms(" ".join([group[0].question, *(one.claim for one in group)]))
+            wanted = np.argsort(-passages.overlap(said), kind="stable")[:MOST_EMBEDDED]
+        texts = [*(one.claim for one in group), *(passages.pieces[n].text for n in wanted)]
+        vectors = load_encoder(SMALL_MULTILINGUAL_ENCODER).encode(texts)
+        for one, vector in zip(group, vectors, strict=False):
+            result[id(one)] = np.full(len(passages.pieces), -1.0)
+            result[id(one)][wanted] = vectors[len(group) :] @ vector
+    return result
+
+
+def _best(scores: Scores, count: int) -> list[int]:
+    return [int(index) for index in np.argsort(-scores, kind="stable")[:count]]
+
+
+def _narrow(one: Evidence, nearness: Scores | None) -> list[int]:
+    if nearness is None:
+        return one.passages.covering(one.claim, NARROW) or [0]
+    first, *others = _best(nearness, 3)
+    return one.passages.filled([first], [*others, max(0, first - 1)], NARROW)
+
+
+def _wide(one: Evidence, nearness: Scores | None) -> list[int]:
+    passages = one.passages
+    if nearness is None:
+        by_words = _best(passages.overlap(terms(f"{one.claim} {one.question}")), NEAREST)
+        return passages.filled(passages.covering(one.claim, WIDE - 200), by_words, WIDE) or [0]
+    first, *others = _best(nearness, NEAREST)
+    return passages.filled([first], [*passages.covering(one.claim, NARROW), *others], WIDE)
+
+
+def _read(looks: Sequence[tuple[Evidence, list[int]]], model: str, progress: Progress) -> None:
+    if not looks:
+        return
+    pairs = [(one.passages.premise(chosen), one.claim) for one, chosen in looks]
+    logits = load_nli(model).logits(pairs, progress)
+    backed = logits[:, ENTAILMENT] - logsumexp(logits[:, [NEUTRAL, CONTRADICTION]], axis=1)
+    denied = logits[:, CONTRADICTION] - logsumexp(logits[:, [NEUTRAL, ENTAILMENT]], axis=1)
+    for (one, chosen), yes, no in zip(looks, backed, denied, strict=True):
+        if yes > one.backed:
+            one.chosen, one.backed, one.denied = chosen, float(yes), float(no)
