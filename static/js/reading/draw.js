@@ -15,12 +15,14 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u{10800}-\u{10ff
 // [2], [1, 3], [^2], [doc2], [Source 2] and 【2】, and the line break of a table's cell.
 const SPECIAL = /[[【](?:\^|\p{L}{1,12} ?)?\d{1,3}(?:[,;] ?\d{1,3}){0,20}[\]】]|<br ?\/?>/giu;
 
-/** By most of the words. The first letter would mislead where Arabic opens with a product's name. */
+/**
+ * By most of the words, or null without any. The first letter, which browsers go by, would
+ * mislead where Arabic opens with a product's name: here it only breaks a tie.
+ */
 export function direction(text) {
-  if (!RIGHT_TO_LEFT.test(text)) return /\p{L}/u.test(text) ? "ltr" : "auto";
-  let lead = 0;
-  for (const [word] of text.slice(0, 2000).matchAll(/\p{L}[\p{L}\p{M}]*/gu)) lead += RIGHT_TO_LEFT.test(word) ? 1 : -1;
-  return lead > 0 ? "rtl" : lead < 0 ? "ltr" : "auto";
+  if (!RIGHT_TO_LEFT.test(text)) return /\p{L}/u.test(text) ? "ltr" : null;
+  const votes = Array.from(text.slice(0, 2000).matchAll(/\p{L}[\p{L}\p{M}]*/gu), ([word]) => (RIGHT_TO_LEFT.test(word) ? 1 : -1));
+  return (votes.reduce((sum, vote) => sum + vote, 0) || votes[0]) > 0 ? "rtl" : "ltr";
 }
 
 export function leafOf(text, start, end = start + text.length, attributes = {}) {
@@ -34,9 +36,8 @@ export const link = (href, ...children) =>
 export function drawPlain(raw) {
   const lines = raw.length > LONGEST ? [] : raw.split(/(?<=\n)/);
   let start = 0;
-  const leaves = (lines.length && lines.length <= MOST_LINES ? lines : [raw]).map((line) =>
-    leafOf(line, start, (start += line.length), { class: line.trim() ? "line" : "line blank", dir: direction(line) }),
-  );
+  const leafFor = (line) => leafOf(line, start, (start += line.length), { class: line.trim() ? "line" : "line blank", dir: direction(line) });
+  const leaves = lines.length && lines.length <= MOST_LINES ? lines.map(leafFor) : [leafOf(raw, 0, raw.length, { class: "line many" })];
   return { nodes: leaves.map((leaf) => leaf.element), leaves, extras: [] };
 }
 
@@ -90,7 +91,7 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
     extras.push({ tex, display, leaf: add(parent, Object.assign(leafOf(content, start, end, attributes), { whole: true })) });
   }
 
-  function inline(block, { children, content, place }) {
+  function inline(block, { children, content, place, map }) {
     const newLine = () => block.appendChild(h("span", { class: "line" }));
     const within = [newLine()];
     let cursor = 0;
@@ -127,7 +128,7 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
         cursor = at + length;
         // The raw text has something more at a line break, and before a bar in a cell.
         let done = at;
-        for (const part of content.slice(at, cursor).split(/(?<=\n)|(?=\|)/)) {
+        for (const part of content.slice(at, cursor).split(map ? /(?<=\n)/ : /(?=\|)/)) {
           const text = child.content.slice(done - at, done - at + part.length);
           if (isCode) add(into, leafOf(text, place(done)));
           else words(into, text, place(done));
@@ -135,7 +136,7 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
         }
       }
     }
-    for (const line of block.querySelectorAll(":scope > .line")) line.dir = direction(proseOf(line));
+    for (const line of block.querySelectorAll(":scope > .line")) setDirection(line);
   }
 
   function code(parent, { content: all, info, place }) {
@@ -157,7 +158,7 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
     gap = true;
     if (token.nesting < 0) {
       const closed = open.pop();
-      if (closed.matches("ul, ol, blockquote, table")) closed.dir = direction(proseOf(closed));
+      if (closed.matches("ul, ol, blockquote, table")) setDirection(closed);
     } else if (token.nesting > 0) {
       const element = h(TAGS.has(token.tag) ? token.tag : "p");
       // Headings of a bot's are no headings of this page.
@@ -178,7 +179,8 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
 }
 
 /** Code and formulas have no say in the direction. */
-function proseOf(element) {
+function setDirection(element) {
   const leaves = element.querySelectorAll("span:not(.line, .formula, code > *)");
-  return Array.prototype.slice.call(leaves, 0, 200).map((leaf) => leaf.textContent).join(" ");
+  const found = direction(Array.prototype.slice.call(leaves, 0, 200).map((leaf) => leaf.textContent).join(" "));
+  if (found) element.dir = found;
 }

@@ -191,6 +191,8 @@ def test_huge_and_deep_texts_are_quick_and_lose_no_word(blank):
         "a|" * 2000 + "\n" + "-|" * 2000 + "\n" + "a\n" * 2000 + "last",
         "a. " * 10**5 + "last",
     ]
+    # Under the limit of parts, these are drawn in full.
+    texts += [f"a\n\n{unit * 7000}last" for unit in ("*_", "\\(")]
     texts += ["a\n\n" + "**a *b " * 3000 + "last" + " b* a**" * 3000]
     timed = blank.evaluate(
         """texts => texts.map((text) => {
@@ -202,6 +204,6 @@ def test_huge_and_deep_texts_are_quick_and_lose_no_word(blank):
         })""",
         texts,
     )
-    # Each takes under a tenth of this on an idle machine. Quadratic work would take minutes.
+    # Far above what a busy machine needs, and far below what quadratic work would.
     slow = [(t[:12], one) for t, one in zip(texts, timed, strict=True) if one[0] > 3000]
     assert slow == [] and all(whole and depth < 60 for _, whole, depth in timed)
