@@ -2,6 +2,8 @@ import pytest
 
 from models_app.bots.site.actions import add_bot
 from models_app.bots.site.endpoints import save_endpoint
+from models_app.judges.site import automatic
+from models_app.judges.site.kinds import draft_for
 from models_app.models import Endpoint
 from tests.factories import make_study
 
@@ -19,3 +21,9 @@ def study(db):
 @pytest.fixture
 def bot(study, endpoint):
     return add_bot(study, "openai:m", endpoint=endpoint)
+
+
+@pytest.fixture(autouse=True)
+def _graded_by_the_rules(monkeypatch):
+    """These tests' replies are nonsense, for which the default graders would load their models."""
+    monkeypatch.setattr(automatic, "draft_for", lambda study, *_: draft_for(study, None, "paper"))

@@ -36,4 +36,5 @@ def test_two_workers_share_a_job_and_a_killed_one_leaves_no_duplicate(
     assert sorted(item.data["question"] for item in answers) == sorted(f"q{n}" for n in range(48))
     assert job.result["answers"] == 48
     assert len(server.requests) <= 48 + 2
-    assert not Job.objects.active().exists()
+    # Only the grading is left, which waits for a worker that loads models.
+    assert list(Job.objects.active().values_list("kind", "queue")) == [("run-judge", "models")]
