@@ -9,6 +9,7 @@ from annotation.actions.studies import change_study
 from annotation.design.study_file import dump_study, study_from_yaml
 from annotation.files.options import Options
 from annotation.files.source import Source
+from annotation.reading import excerpt
 from annotation.transfer.actions import import_file
 from annotation.transfer.exports import FORMATS, export
 from tests.factories import RIGHT, Voter, api_client, make_study, make_user
@@ -130,3 +131,24 @@ def test_the_columns_come_only_where_they_are_wanted():
     assert b"vote_marks" not in b"".join(export(study, "votes", "csv"))
     change_study(study, marks_and_comments=True)
     assert b"vote_marks" in b"".join(export(study, "votes", "csv"))
+
+
+def test_an_excerpt_keeps_its_spans_on_their_words():
+    text = "😀 filler words\n" * 200 + "It is in Lyon. " + "More follows. " * 200
+    start = text.index("Lyon")
+    cut = excerpt(text, [{"start": start, "end": start + 4}, {"start": 5000, "end": 5004}], 300)
+    [span] = cut["spans"]
+    assert cut["text"][span["start"] : span["end"]] == "Lyon" and len(cut["text"]) < 310
+
+
+def test_only_a_page_that_waits_for_its_first_items_gets_them_packed():
+    _, voter, item = voting([ITEM | {"sources": ["A long source. " * 500]}] * 2)
+
+    def encoding(have, **headers):
+        headers |= {"Accept-Encoding": "gzip"}
+        address = f"{voter.base}/next"
+        reply = voter.client.post(address, {"have": have}, "application/json", headers=headers)
+        return reply.get("Content-Encoding")
+
+    page = {"X-Annotator": str(voter.annotator.pk)}
+    assert [encoding([], **page), encoding([item], **page), encoding([])] == ["gzip", None, None]

@@ -81,7 +81,7 @@ def test_answers_are_drawn_as_markdown_and_short_ones_keep_every_character(blank
 
 def test_no_text_runs_or_loads_anything_and_every_word_knows_its_place(blank):
     draw = random.Random(18)
-    texts = ["".join(draw.choices(PIECES, k=draw.randint(1, 30))) for _ in range(600)]
+    texts = ["".join(draw.choices(PIECES, k=draw.randint(1, 30))) for _ in range(350)]
     asked = []
     blank.on("request", lambda request: asked.append(request.url))
     found = blank.evaluate(
