@@ -29,7 +29,7 @@ def test_with_no_route_to_the_hub_the_demo_runs_and_its_job_says_what_is_missing
 
     said = dict(re.findall(r"^ +(\w[\w ]*?) {2,}(\S+)$", demo.log.read_text(), re.MULTILINE))
     with httpx.Client(follow_redirects=True, timeout=60) as browser:
-        assert "I agree to take part" in browser.get(said["Annotate"]).text
+        assert "The study has no items yet." in browser.get(said["Annotate"]).text
         form = browser.get(said["A report"])
         account = {name: said[name] for name in ("username", "password")}
         token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
