@@ -13,6 +13,7 @@ from models_app.distinct.count import count_distinct
 from models_app.distinct.sets import AnswerSet
 from models_app.distinct.site.actions import count_new_sets
 from models_app.graders.grade import shipped_revision
+from models_app.graders.models import DEFAULT_MODELS
 from models_app.judges.site.automatic import grade_new_items
 from models_app.judges.site.running import run_inline
 from models_app.topics.site.judge import TopicModel
@@ -68,6 +69,7 @@ def _ask(ctx: JobContext, audit: Audit, study: Study) -> None:
         audit.record = {
             "bot": tally["record"] | {"usage": tally["usage"]},
             "graders": shipped_revision(),
+            "models": DEFAULT_MODELS.revisions(),
             "unanswered": [
                 {"id": k, "problem": problems[k]} for k in keys.values() if k in problems
             ],
