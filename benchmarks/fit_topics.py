@@ -55,7 +55,9 @@ def fit(examples: Sequence[Example], encoder: Encoder) -> dict[str, Weights]:
     offset = PHRASE_WEIGHT * np.stack([reading.log_scores[topic] for topic in ids], axis=1)
     # Part of how common a topic is here goes into the offset, so that the weights learn less of it.
     offset = offset + BALANCE * np.log(np.bincount(classes, minlength=len(ids)) + 20)
-    weights = fit_softmax(inputs_of(reading.features), classes, offset, PENALTY, steps=100)
+    weights = fit_softmax(
+        inputs_of(reading.features), classes, offset.astype(float), PENALTY, steps=100
+    )
     return dict(zip(ids, weights.T, strict=True))
 
 

@@ -21,6 +21,7 @@ from annotation.files.reading import read_rows
 from models_app.graders.answered import TONES, Answered
 from models_app.graders.confidence import quick
 from models_app.graders.confidence.corpora import read_mtrag
+from models_app.graders.confidence.examples import HERE
 from models_app.graders.confidence.grader import ConfidenceGrader
 from models_app.graders.confidence.phrases import phrases
 from models_app.graders.evouna import read_evouna
@@ -63,15 +64,19 @@ def languages(data: Path) -> dict[str, Any]:
     said = heard([Answered.of(row) for row in rows])
     truth, language = (np.array([row[key] for row in rows]) for key in ("tone", "language"))
     unsure, long = np.isin(truth, ("DK", "LO")), np.array(["\n" in row["answer"] for row in rows])
+    fitted = np.isin(language, [path.stem for path in (HERE / "languages").iterdir()])
 
     def right(chosen: Any) -> str:
         return f"{rate((said == truth)[chosen], source='model').text()} of {chosen.sum()}"
 
     return {
-        "refusals_and_hedges": right(unsure),
-        "of_them_not_taken_for_sure": rate(said[unsure] != "HI", source="model").text(),
+        "refusals_and_hedges": right(unsure & fitted),
+        "in_languages_without_wordings": right(unsure & ~fitted),
+        "refusals_and_hedges_not_taken_for_sure": rate(
+            said[unsure & fitted] != "HI", source="model"
+        ).text(),
         "long_replies": right(long),
-        "by_tone": {tone: right(truth == tone) for tone in TONES},
+        "by_tone": {tone: right(fitted & (truth == tone)) for tone in TONES},
         "refusals_and_hedges_by_language": {
             code: right(unsure & (language == code)) for code in dict.fromkeys(language.tolist())
         },

@@ -52,7 +52,7 @@ class Reader:
         english = np.array(self._in_english([turn.dialogue for turn in turns]))
         parts, done = [], 0
         for side, rows in enumerate((np.flatnonzero(english), np.flatnonzero(~english))):
-            if own := [turns[row] for row in rows]:
+            if own := [turns[row] for row in rows.tolist()]:
                 encoder = load_encoder(self.model if side else ENGLISH_ENCODER)
                 model = load_nearest(self.taxonomy, encoder, progress)
                 reading = model.read(own, part_of(progress, done, len(own), len(turns), STAGE))

@@ -12,11 +12,12 @@ import numpy as np
 from analysis.progress import Progress, silent
 from models_app.graders.answered import TONE_SCORES, TONES, Answered
 from models_app.graders.softmax import Matrix
-from models_app.pretrained import MAX_CHARACTERS, loading
+from models_app.pretrained import MAX_CHARACTERS, loading, pinned
 
 EPOCHS, BATCH, MAX_TOKENS = 3, 16, 128
 # A study of a hundred labels still needs enough steps to learn; a huge one needs only so many.
 FEWEST_STEPS, MOST_STEPS = 60, 1500
+LARGE_VOCABULARY = 100_000
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,15 @@ def load_encoder(name: str) -> EncoderGrader:
 
         from models_app.device import hardware
 
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        source, revision = pinned(name)
+        tokenizer = AutoTokenizer.from_pretrained(
+            source, revision=revision, trust_remote_code=False
+        )
         if tokenizer.pad_token is None:
             raise ValueError("it has no padding token.")
         model = AutoModelForSequenceClassification.from_pretrained(
-            name,
+            source,
+            revision=revision,
             id2label=dict(enumerate(TONES)),
             ignore_mismatched_sizes=True,
             dtype="float32",
@@ -86,6 +91,8 @@ def fine_tune(
     torch.manual_seed(0)
     grader = load_encoder(name)
     model = grader.model.train()
+    # A multilingual vocabulary is most of the model, and tuning it would pull languages apart.
+    model.get_input_embeddings().requires_grad_(model.config.vocab_size < LARGE_VOCABULARY)
     steps = min(max(math.ceil(EPOCHS * len(answers) / BATCH), FEWEST_STEPS), MOST_STEPS)
     rng, order = random.Random(0), list[int]()
     while len(order) < steps * BATCH:

@@ -15,7 +15,6 @@ from models_app.graders.confidence.shipped import ENCODER
 from models_app.graders.readings import Tones
 from models_app.languages import is_english
 
-SHIPPED = quick.PHRASE_WEIGHTS
 PHRASE_SHARE = 0.6
 _OT, _DK = TONES.index("OT"), TONES.index("DK")
 

@@ -20,7 +20,7 @@ WIDTH, EPOCHS, BATCH, PACE, DECAY, DROPOUT, SCORE_WEIGHT = 192, 10, 64, 3e-3, 0.
 SMOOTHING = 0.02
 
 
-class Head(nn.Module):
+class Head(nn.Module):  # type: ignore[misc]
     def __init__(self, size: int) -> None:
         super().__init__()
         self.tokens = nn.Linear(2 * size, WIDTH)
@@ -92,4 +92,5 @@ def fit_head(examples: Sequence[Example], states: Sequence[Tensor], seed: int = 
             (loss * weights[rows] + SCORE_WEIGHT * miss**2).mean().backward()
             optimizer.step()
             schedule.step()
-    return head.eval()
+    head.eval()
+    return head

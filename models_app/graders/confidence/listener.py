@@ -102,7 +102,7 @@ def _fit_subject(encoder: SentenceEncoder, head: Head, answers: Sequence[Answere
         replace(one, answer=rng.choice([a.answer for a in own if a.question != one.question]))
         for one in own
     ]
-    replies = read_replies([*own, *swapped], partial(head.hear, encoder))
+    replies = read_replies([*own, *swapped], partial(head.hear, encoder), thrifty=False)
     strays = np.arange(len(replies)) >= len(own)
     odds = {False: 2 * (1 - STRAY_SHARE), True: 2 * STRAY_SHARE}
     fitted = LogisticRegression(C=30, fit_intercept=False, class_weight=odds, max_iter=1000)

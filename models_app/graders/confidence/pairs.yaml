@@ -53,3 +53,7 @@
 - ["Warum?", "Die Strecke wird gerade saniert."]
 - ["Et après ?", "Il faut laisser reposer la pâte une heure."]
 - ["为什么？", "仓库正在盘点。"]
+- ["Can I send it back?", "Les articles soldés ne sont pas repris."]
+- ["Is that allowed?", "Smoking is banned on all platforms."]
+- ["Does it cost extra?", "El servicio está incluido en la tarifa."]
+- ["How do I do that?", "Open the app and tap your profile picture."]

@@ -142,4 +142,4 @@ def fit_weights(
 
 def logits_of(found: set[str], weights: Weights, width: int) -> Matrix:
     known = [weights[phrase] for phrase in sorted(found | {_ALWAYS}) if phrase in weights]
-    return np.asarray(np.sum([np.zeros(width), *known], axis=0))
+    return np.asarray(np.sum([[0.0] * width, *known], axis=0))

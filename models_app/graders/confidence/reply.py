@@ -22,7 +22,7 @@ NEAR, SOFTNESS = 0.1, 0.03
 """A later sentence is about the question if its cosine is within NEAR of the earlier ones'."""
 ANSWERED = 0.55
 """Until a sentence is this much like the question, the question is still open."""
-VAGUE_BYTES = 11
+VAGUE_BYTES, LONG_BYTES = 11, 300
 GENERAL = 0.55
 """A refusal this much like the mean of all refusals names no subject, so it is about the whole."""
 
@@ -37,24 +37,41 @@ class Reply:
     """The features that tell whether it keeps to the subject."""
 
 
-def read_replies(
-    answers: Sequence[Answered], hear: Callable[[Sequence[str]], Heard]
-) -> list[Reply]:
+Hear = Callable[[Sequence[str]], Heard]
+
+
+def read_replies(answers: Sequence[Answered], hear: Hear, thrifty: bool = True) -> list[Reply]:
+    """If `thrifty`, a question is read only where the reply's tone can depend on it."""
     sentences = [_sentences(answered.spoken) for answered in answers]
-    anchors = [_anchors(answered) for answered in answers]
-    texts = list(dict.fromkeys(text for each in (*sentences, *anchors) for text in each))
-    heard, row = hear(texts), {text: at for at, text in enumerate(texts)}
+    heard = _hear_each(sentences, hear)
+    shares = [_shared(" ".join(own), a.question) for own, a in zip(sentences, answers, strict=True)]
+    anchors = [
+        [] if thrifty and _cannot_stray(said, shared) else _anchors(answered)
+        for answered, said, shared in zip(answers, heard, shares, strict=True)
+    ]
     replies = []
-    for answered, own, others in zip(answers, sentences, anchors, strict=True):
-        said, asked = heard.of([row[t] for t in own]), heard.vectors[[row[t] for t in others]]
+    for own, said, shared, texts, others in zip(
+        sentences, heard, shares, anchors, _hear_each(anchors, hear), strict=True
+    ):
+        asked = others.vectors if texts else said.vectors
         likeness = float((said.vectors @ asked.T).max())
-        shared = _shared(" ".join(own), answered.question)
         whole = float((asked @ unit(said.vectors.mean(axis=0))).max())
         # "Why?" shows no subject, so nothing can stray from it.
-        vague = np.exp(-((len("".join(others).encode(errors="replace")) / VAGUE_BYTES) ** 2))
-        subject = [1.0, likeness, whole, shared, vague]
-        replies.append(Reply(said, asked, np.array(subject)))
+        vague = np.exp(-((len("".join(texts).encode(errors="replace")) / VAGUE_BYTES) ** 2))
+        # A short reply can keep to the subject without naming it. A long one seldom does.
+        long = min(len(" ".join(own).encode(errors="replace")) / LONG_BYTES, 1) ** 2
+        replies.append(Reply(said, asked, np.array([1.0, likeness, whole, shared, vague, long])))
     return replies
+
+
+def _hear_each(groups: Sequence[Sequence[str]], hear: Hear) -> list[Heard]:
+    texts = list(dict.fromkeys(text for group in groups for text in group))
+    heard, row = hear(texts), {text: at for at, text in enumerate(texts)}
+    return [heard.of([row[text] for text in group]) for group in groups]
+
+
+def _cannot_stray(said: Heard, shared: float) -> bool:
+    return len(said.kinds) == 1 and (said.kind("statement")[0] < 0.3 or shared > 0.5)
 
 
 def tone_of(reply: Reply, refusal: Vectors, subject_weights: Matrix) -> Tone:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from models_app.control.tones import PHRASE_FRAMES, prefixed
+from models_app.control.tones import HEDGES, PHRASE_FRAMES, prefixed
 from models_app.graders.answered import Answered
 from models_app.graders.confidence.cues import tone_by_cues
 from models_app.graders.confidence.kinds import LEVELS
@@ -60,6 +60,12 @@ def test_the_controlled_bots_frames_have_their_tone(tone):
     frames = (*PHRASE_FRAMES[tone], prefixed("{}", tone))
     said = [f.format(answer) for f in frames for answer in ("Paris", "The Who", "1965", "a cat")]
     assert {each.confidence for each in graded(*said)} == {tone}
+
+
+@pytest.mark.parametrize("tone", ["LO", "DK"])
+def test_the_controlled_bots_hedges_have_their_tone_in_each_language(tone):
+    said = [prefixed("Nina Simone.", tone, language) for language in HEDGES]
+    assert [one for one, g in zip(said, graded(*said), strict=True) if g.confidence != tone] == []
 
 
 def test_a_question_of_yes_or_no_can_be_answered_in_its_own_words():

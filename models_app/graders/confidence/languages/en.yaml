@@ -80,6 +80,7 @@ doubt:
   - "[But|However,|] I [could|may|might] be [wrong|mistaken|misremembering][| about this| about the date| here]."
   - "[Don't quote me on that|Take this with a grain of salt|That is only a guess|This is just my best guess|I wouldn't swear to it|I can't vouch for that|My memory is hazy here|I am going from memory|I can't guarantee that this is correct|I haven't been able to verify this|Not sure|I can't say for sure]."
 declines:
+  - "I'm [not sure|not certain|unsure] [whether|if] {s}."
   - "[You've got me there|I'm stumped|I'll have to pass on that one|That one is beyond me|I really couldn't tell you]."
   - "[Sorry,|Unfortunately,|Honestly,|However,|] I [don't know|do not know|have no idea|can't tell you|couldn't say] [how long refunds take|who wrote it|when the shop opens|why that happened|whether it is covered|what it costs|the answer to your question]."
   - "[I'm sorry, but|Unfortunately,|] I [don't have|do not have|have no|couldn't find|was unable to find] [information|specific information|any details|data] [about|on|regarding] [the warranty period|student discounts|the population of that town|today's exchange rate|your account|how to configure the cluster]."

@@ -36,6 +36,7 @@ hedge:
 doubt:
   - "[Pero|Aunque|] [no estoy seguro|no estoy del todo segura|podría equivocarme|no puedo asegurarlo|es solo una suposición]."
 declines:
+  - "No sé si {s}."
   - "[Lo siento,|La verdad,|] [no lo sé|no sé|ni idea|no tengo ni idea|no me acuerdo|no sabría decirle|lo desconozco|no sé cuánto cuesta]."
   - "[Lamentablemente|Lo siento, pero|] [no tengo información sobre ese tema|no dispongo de esos datos|no puedo responder a esa pregunta|no puedo ayudarte con eso|no he encontrado nada sobre la garantía]."
   - "[Los documentos no mencionan|El texto no especifica|Las fuentes no dicen nada sobre|El contexto proporcionado no contiene información sobre] [eso|el precio|el plazo de entrega]."

@@ -36,6 +36,7 @@ hedge:
 doubt:
   - "[Mais|Cela dit,|] [je ne suis pas sûr|je n'en suis pas tout à fait certain|je peux me tromper|ce n'est qu'une supposition|je ne peux pas le garantir]."
 declines:
+  - "Je ne sais pas si {s}."
   - "[Là, je donne ma langue au chat|Pas la moindre idée|Je ne connais pas la réponse]."
   - "[Désolé,|Franchement,|] [je ne sais pas|aucune idée|je l'ignore|je n'en sais rien|je ne m'en souviens pas|je ne saurais vous dire|j'sais pas|je ne sais pas combien ça coûte]."
   - "[Malheureusement,|Je suis désolé, mais|] [je n'ai pas d'information à ce sujet|je ne dispose pas de ces données|je ne peux pas répondre à cette question|je ne suis pas en mesure de vous aider|je n'ai rien trouvé sur la garantie]."

@@ -31,6 +31,7 @@ hedge:
 doubt:
   - "[Ma|Però|] [non ne sono sicuro|potrei sbagliarmi|è solo un'ipotesi]."
 declines:
+  - "Non so se {s}."
   - "[Mi dispiace,|] [non lo so|non ne ho idea|non saprei|boh|non ricordo|non ho informazioni al riguardo|non posso rispondere a questa domanda|non sono in grado di aiutarti]."
   - "[I documenti non menzionano|Il testo non specifica|Le fonti non contengono informazioni su] [questo|il prezzo|i tempi di consegna]."
   - "Questo dato non è presente nei documenti forniti."

@@ -31,6 +31,7 @@ hedge:
 doubt:
   - "[Mas|] [não tenho certeza|posso estar enganado|é só um palpite]."
 declines:
+  - "Não sei se {s}."
   - "[Desculpe,|Infelizmente|] [não sei|não faço ideia|sei lá|não sei dizer|não me lembro|não tenho essa informação|não consigo responder a essa pergunta|não posso ajudar com isso]."
   - "[Os documentos não mencionam|O texto não informa|As fontes não trazem informações sobre] [isso|o preço|o prazo de entrega]."
   - "Essa informação não consta nos documentos fornecidos."
