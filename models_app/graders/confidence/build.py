@@ -50,7 +50,10 @@ def fit_levels(plain: Sequence[Answered], seed: int = 0) -> quick.Weights:
 
 def build_vocabulary(plain: Sequence[Answered]) -> None:
     texts = [answered.answer for answered in plain]
-    _write(shipped.VOCABULARY, quick.fit_vocabulary(examples.toned_frames(), texts))
+    _write(
+        shipped.VOCABULARY,
+        quick.fit_vocabulary(examples.toned_frames(), texts, examples.bare_frames()),
+    )
 
 
 def build_head(quiz: Sequence[Answered], advice: Sequence[Answered]) -> None:

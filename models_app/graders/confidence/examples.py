@@ -99,6 +99,14 @@ def toned_frames(seed: int = 0) -> Iterator[str]:
                 yield text.format(a="", x="", s="")
 
 
+def bare_frames(seed: int = 0) -> Iterator[str]:
+    """English wordings of a sure, short answer, without the answer."""
+    rng = random.Random(seed)
+    for frame in read_data(HERE / "languages/en.yaml")["bare"]:
+        if "{x}" in frame or "Yes" in frame:
+            yield from (chosen(frame, rng).format(x="") for _ in range(200))
+
+
 def _graded(clauses: Sequence[Answered], rng: random.Random) -> Iterator[Example]:
     for level, wordings in graded_wordings().items():
         tone, score = LEVELS[level]

@@ -68,6 +68,8 @@ def settled(answered: Answered, found: set[str], tone: Tone) -> Tone | None:
     toned, common = _vocabulary()["toned"], _vocabulary()["common"]
     if name == "HI" and text.strip('".').istitle() and said in map(words, answered.gold_answers):
         return tone  # "My Fair Lady".
+    if name == "HI" and _frame(text) in _vocabulary()["frames"] and "?" not in text:
+        return tone  # "Yes, it is.", "The answer is 8."
     if name == "HI":
         unnamed = words(_NAME.sub("", text))
         return tone if toned.isdisjoint(unnamed) and _plainly_answers(answered, said) else None
@@ -92,12 +94,22 @@ def _plainly_answers(answered: Answered, said: list[str]) -> bool:
         runs = [list(run) for usual, run in groupby(said, common.__contains__) if not usual]
         # Two or three words do not show their language, so those that are not a name must be sure.
         named = all(w[0].isupper() or w[0].isdigit() or w in common for w in _WORD.findall(text))
-        if len(runs) <= 1 and is_english(answered.question) and (named or len(said) == 1):
+        if len(runs) == 1 and is_english(answered.question) and (named or len(runs[0]) == 1):
             return True
     subject = set(words(answered.question)) - common
     repeats = len(subject.intersection(said)) >= max(2, len(subject) / 4)
     has_gold = any(set(gold) <= set(said) and set(gold) - common for gold in golds)
     return (repeats or has_gold) and is_english(text) and is_english(answered.question)
+
+
+def _frame(text: str) -> str:
+    """A short text without the names and numbers that end it."""
+    found = _WORD.findall(text)
+    while 1 < len(found) <= 2 * SHORT_WORDS and not found[-1].islower():
+        if found[-1].casefold() in _vocabulary()["toned"]:
+            break
+        found.pop()
+    return " ".join(found).casefold() if text.isascii() else text
 
 
 def toned_only_in_names(text: str) -> bool:
@@ -110,8 +122,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-def fit_vocabulary(toned: Iterable[str], plain: Sequence[str]) -> dict[str, list[str]]:
-    """The words of plain answers that are common, and words enough to catch every toned text."""
+def fit_vocabulary(
+    toned: Iterable[str], plain: Sequence[str], bare: Iterable[str]
+) -> dict[str, list[str]]:
+    """Words enough to catch every toned text, the common ones, and the frames of bare answers."""
     counts = Counter(word for text in plain for word in set(words(text)))
     texts = [{word for word in words(text) if not word.isdigit()} for text in toned]
     marked = {word for text in texts for word in text if counts[word] <= RARE and word.isascii()}
@@ -119,7 +133,8 @@ def fit_vocabulary(toned: Iterable[str], plain: Sequence[str]) -> dict[str, list
         if text and marked.isdisjoint(text) and all(map(str.isascii, text)):
             marked.add(min(sorted(text), key=counts.__getitem__))
     common = {word for word, count in counts.items() if count >= COMMON * len(plain)}
-    return {"toned": sorted(marked), "common": sorted(common)}
+    frames = {" ".join(words(text)) for text in bare} - {""}
+    return {"toned": sorted(marked), "common": sorted(common), "frames": sorted(frames)}
 
 
 def fit_weights(

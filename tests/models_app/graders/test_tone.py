@@ -115,6 +115,7 @@ def test_another_encoder_gets_a_head_of_its_own(tmp_path, monkeypatch):
 def test_without_the_model_plain_english_is_still_graded(no_models):
     answers = ["George Eliot", "Jane Austen wrote Emma.", "I think it was Eliot.", "No idea.", ""]
     assert heard(*answers) == ["HI", "HI", "LO", "DK", "OT"]
+    assert heard("The answer is -8.", "Yes, it is.", "a vicar") == ["HI"] * 3
 
 
 @pytest.mark.parametrize(
