@@ -16,24 +16,33 @@ BARE = 20
 class Statement:
     sentence: Sentence
     claims: list[str]
-    """None for a heading. Several for a sentence that is too long to read at once."""
+    """Empty for a heading or a lead-in. Several for a sentence that is too long to read at once."""
 
 
 def statements(answer: str, question: str) -> list[Statement]:
     sentences = split_sentences(answer)
     has_body = any(sentence.kind != "heading" for sentence in sentences)
+    completed = {one.lead for one in sentences if _is_fragment(one) and _is_unfinished(one.lead)}
     result = []
     for position, sentence in enumerate(sentences):
         text = sentence.text
-        if sentence.kind == "item" and size(text) <= FRAGMENT:
+        if _is_fragment(sentence):
             text = f"{_end_of(sentence.lead)} {text}".strip()
         elif position == 0 and size(text) <= BARE:
             text = f"{_end_of(question)} {text}".strip()
         claims = [text[start:end] for start, end in cuts(text, LONGEST_CLAIM)]
-        result.append(
-            Statement(sentence, [] if sentence.kind == "heading" and has_body else claims)
-        )
+        silent = (sentence.kind == "heading" and has_body) or sentence.text in completed
+        result.append(Statement(sentence, [] if silent else claims))
     return result
+
+
+def _is_fragment(sentence: Sentence) -> bool:
+    return sentence.kind == "item" and size(sentence.text) <= FRAGMENT
+
+
+def _is_unfinished(lead: str) -> bool:
+    """Such as "You cannot return:", which is read with its items and not alone."""
+    return lead.endswith((":", "：")) and size(lead) <= FRAGMENT
 
 
 def _end_of(text: str) -> str:

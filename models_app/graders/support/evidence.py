@@ -71,22 +71,33 @@ class Evidence:
         language = self.passages.languages[self.passages.pieces[self.chosen[0]].source]
         return bool(new - numbers(in_digits(self.passages.premise(self.chosen), language)))
 
-    def has_swapped_name(self) -> bool:
-        """A capitalised word that is in no source stands just where the passage has another."""
+    def has_swap(self) -> bool:
+        """A name or number stands between just the words where the passage has another."""
         said, asked = words(self.claim), terms(self.question)
         there = words(self.passages.premise(self.chosen))
+        own = {terms_of(word) for word in said}
         for at, word in enumerate(said):
+            if not (kind := _kind(word)):
+                continue
             held = [term in self.passages.holding or term in asked for term in terms_of(word)]
-            if at and word[0].isupper() and 2 * sum(held) < len(held):
-                sides = (-1, 1) if at + 1 < len(said) else (-2, -1)
-                if any(
-                    other[0].isupper()
-                    and other not in said
-                    and _beside(there, place, sides) == _beside(said, at, sides)
-                    for place, other in enumerate(there)
-                ):
-                    return True
+            # It takes more of the same words around to suspect one that the sources do have.
+            width = 2 if at and 2 * sum(held) < len(held) else 4
+            first = max(0, min(at - width // 2, len(said) - width - 1))
+            sides = [n - at for n in range(first, first + width + 1) if n != at]
+            around = _beside(said, at, sides)
+            rivals = {
+                terms_of(other)
+                for place, other in enumerate(there)
+                if _kind(other) == kind and _beside(there, place, sides) == around
+            }
+            # Any word may open a sentence, and a list may be reordered.
+            if (at or kind == "number") and len(around) == width and rivals and not rivals & own:
+                return True
         return False
+
+
+def _kind(word: str) -> str:
+    return "number" if word[-1].isdecimal() else "name" if word[0].isupper() else ""
 
 
 def _beside(found: Sequence[str], at: int, sides: Sequence[int]) -> list[str]:

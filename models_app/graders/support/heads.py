@@ -21,8 +21,10 @@ WIDTH = 1.2
 """Of the kernel that compares a sentence with the examples."""
 TELLING = (-3, 5)
 """Outside these log odds of entailment, more says nothing more."""
+SHORTEST = 40
+"""Terms. A longer claim may have more new words, but a shorter one is no more suspect."""
 CHANGED = -2.2
-"""The log odds, at most, of a claim with a new number or a swapped name."""
+"""The log odds, at most, of a claim with a new number, or a swapped name or number."""
 
 
 def sentence_vectors(texts: Sequence[str]) -> Matrix:
@@ -50,11 +52,11 @@ def p_claims(texts: Sequence[str]) -> Matrix:
 
 def features(one: Evidence) -> list[float]:
     """Whether it is translated, the most that its log odds may be, and then what is weighed."""
-    changed = one.has_new_number() or one.has_swapped_name()
+    changed = one.has_new_number() or one.has_swap()
     # Shared words must not outvote a denial, and the model misses some swaps.
     ceiling = min(CHANGED if changed else np.inf, -one.denied if one.denied > 0 else np.inf)
     backed = float(np.clip(one.backed, *TELLING))
-    new, whole = np.log1p([one.new_words()[0], len(terms(one.claim))])
+    new, whole = np.log1p([one.new_words()[0], max(SHORTEST, len(terms(one.claim)))])
     return [one.translated, ceiling, 1.0, backed, new, whole]
 
 

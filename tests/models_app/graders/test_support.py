@@ -91,7 +91,7 @@ def test_fragments_borrow_their_context():
     assert [each.claims for each in found] == [
         ["Is it free? No."],
         [],
-        ["You cannot return:"],
+        [],
         ["You cannot return: Shoes"],
     ]
 
