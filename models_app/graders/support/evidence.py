@@ -1,5 +1,5 @@
 """What the sources say of each claim. Each step reads only what the one before left in doubt:
-a copied sentence needs no model, most others a few lines, and the rest a wider look."""
+a copied sentence needs no model, most others a line or a few, and the rest a wider look."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,11 @@ from models_app.numerals import in_digits
 from models_app.pretrained import SMALL_MULTILINGUAL_ENCODER
 
 NARROW, WIDE = 480, 1000
-"""The size of the two premises."""
+"""The size of a premise of a few sentences, and of many."""
+ENOUGH = 0.7
+"""A sentence is read alone if it has this share of the claim's words that a few have."""
+MORE = 0.06
+"""Many are read if they have this share of the claim's words that a few lack."""
 SETTLED = 2.0
 """Log odds of entailment past which a wider look changes nothing."""
 FEW_WORDS = 0.4
@@ -40,7 +44,7 @@ class Evidence:
     backed: float = -np.inf
     """The log odds of entailment, from `chosen`."""
     denied: float = -np.inf
-    """The same of contradiction."""
+    """The log odds of contradiction."""
 
     def __post_init__(self) -> None:
         if len(self.claim) >= TELLS_LANGUAGE:
@@ -107,15 +111,25 @@ def _beside(found: Sequence[str], at: int, sides: Sequence[int]) -> list[str]:
 def weigh(claims: Sequence[Evidence], model: str, progress: Progress) -> None:
     """Fill in each one's `chosen`, `backed` and `denied`."""
     nearness = _nearness([one for one in claims if _needs_meaning(one)])
-    narrow = [(one, _narrow(one, nearness.get(id(one)))) for one in claims]
-    _read(narrow, model, part_of(progress, 0, 1, 2))
-    doubtful = [one for one in claims if one.backed < SETTLED]
-    wide = [(one, _wide(one, nearness.get(id(one)))) for one in doubtful]
-    _read(
-        [look for look in wide if {*look[1]} != {*look[0].chosen}],
-        model,
-        part_of(progress, 1, 1, 2),
+    planned = [(one, _looks(one, nearness.get(id(one)))) for one in claims]
+    for step in range(3):
+        left = [
+            (one, looks[step]) for one, looks in planned if looks[step] and one.backed < SETTLED
+        ]
+        _read(left, model, part_of(progress, step, 1, 3))
+
+
+def _looks(one: Evidence, nearness: Scores | None) -> tuple[list[int], list[int], list[int]]:
+    """One sentence, a few, and many; empty where a look would show nothing new. The model is
+    surest, and quickest, with no more before it than it needs."""
+    narrow, wide, said = _narrow(one, nearness), _wide(one, nearness), terms(one.claim)
+    single, few, many = (
+        len(said & terms(one.passages.premise(look))) for look in (narrow[:1], narrow, wide)
     )
+    by_meaning = nearness is not None
+    alone = len(narrow) > 1 and (by_meaning or single >= ENOUGH * few)
+    wider = {*wide} != {*narrow} and (by_meaning or many - few >= MORE * len(said))
+    return narrow[:1] if alone else [], narrow, wide if wider else []
 
 
 def _needs_meaning(one: Evidence) -> bool:
@@ -171,4 +185,9 @@ def _read(looks: Sequence[tuple[Evidence, list[int]]], model: str, progress: Pro
     denied = logits[:, CONTRADICTION] - logsumexp(logits[:, [NEUTRAL, ENTAILMENT]], axis=1)
     for (one, chosen), yes, no in zip(looks, backed, denied, strict=True):
         if yes > one.backed:
-            one.chosen, one.backed, one.denied = chosen, float(yes), float(no)
+            one.chosen, one.backed = chosen, float(yes)
+        # More text blurs a denial. Only finding the claim backed takes one back.
+        if one.backed <= 0:
+            one.denied = max(one.denied, float(no))
+        elif one.chosen is chosen:
+            one.denied = float(no)

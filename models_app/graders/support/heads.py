@@ -19,10 +19,12 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 CLAIMS = Path(__file__).with_name("claims.npz")
 WIDTH = 1.2
 """Of the kernel that compares a sentence with the examples."""
-TELLING = (-3, 5)
+TELLING = (-4.5, 5)
 """Outside these log odds of entailment, more says nothing more."""
 SHORTEST = 40
 """Terms. A longer claim may have more new words, but a shorter one is no more suspect."""
+WEAKEST = 0.4
+"""The weight in an answer of its weakest claim."""
 CHANGED = -2.2
 """The log odds, at most, of a claim with a new number, or a swapped name or number."""
 
@@ -54,7 +56,7 @@ def features(one: Evidence) -> list[float]:
     """Whether it is translated, the most that its log odds may be, and then what is weighed."""
     changed = one.has_new_number() or one.has_swap()
     # Shared words must not outvote a denial, and the model misses some swaps.
-    ceiling = min(CHANGED if changed else np.inf, -one.denied if one.denied > 0 else np.inf)
+    ceiling = min(CHANGED if changed else np.inf, -one.denied / 2 if one.denied > 0 else np.inf)
     backed = float(np.clip(one.backed, *TELLING))
     new, whole = np.log1p([one.new_words()[0], max(SHORTEST, len(terms(one.claim)))])
     return [one.translated, ceiling, 1.0, backed, new, whole]
@@ -73,10 +75,11 @@ class Head:
 
 
 def of_answer(chances: Sequence[float] | Matrix) -> float:
-    """Half-way, in log odds, between the weakest claim and the mean. In a product, small doubts
+    """In log odds, between the weakest claim and the mean. In a product, small doubts
     would add up to a verdict; but no number of good claims makes up for a plainly bad one."""
     kept = np.clip(chances, 1e-6, 1 - 1e-6)
-    return float(min(expit((logit(kept.min()) + logit(kept.mean())) / 2), 4 * kept.min()))
+    odds = WEAKEST * logit(kept.min()) + (1 - WEAKEST) * logit(kept.mean())
+    return float(min(expit(odds), 4 * kept.min()))
 
 
 @cache

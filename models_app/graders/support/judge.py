@@ -26,7 +26,10 @@ LONGEST_SOURCES = 2_000_000
 BATCH = 500_000
 """Characters of answers and sources that are held at once."""
 SURE = 0.99
-"""For a copied sentence, and for an answer that claims nothing."""
+"""For a copied sentence."""
+NO_CLAIM = 0.7
+"""For an answer that claims nothing. It is no higher because a claim may have been missed, and
+"the documents do not say" may be untrue."""
 OPENING = re.compile(r"([^,，、،]{1,160})(?:[,،] |[，、])(?=.{6})")
 JUST_TALK = 0.15
 """A sentence's first clause is dropped only when it is this unlikely to claim anything."""
@@ -186,7 +189,7 @@ def _verdict(readings: Sequence[Reading], model: str, unread: str) -> Support:
     if unread:
         return Support(None, backings, unread)
     return Support(
-        round(heads.of_answer(chances), 4) if chances else SURE,
+        round(heads.of_answer(chances), 4) if chances else NO_CLAIM,
         backings,
         share=float(np.mean(chances)) if chances else 0.0,
         p_contradicted=float(expit(denied)),

@@ -86,6 +86,25 @@ def test_a_passage_stands_in_its_source(sources, claim):
         assert passage in sources[source]
 
 
+@pytest.mark.parametrize(
+    ("claim", "changed"),
+    [
+        ("The Team plan of Acme allows 5 users in all.", False),
+        ("Five users, or 5, are what Acme's Team plan allows.", False),
+        ("The Team plan of Acme allows 50 users in all.", True),
+        ("The Team plan of Orion allows 5 users in all.", True),
+        ("Its lowest setting is 8 degrees.", True),
+        ("There are 12 plans.", False),
+        ("There are 13 plans.", True),
+    ],
+)
+def test_a_changed_name_or_number_is_seen_by_words(claim, changed):
+    source = "The Team plan of Acme allows 5 users in all. Its lowest setting is -8 degrees. "
+    passages = Passages([source + "There are twelve plans, from 50 euros."])
+    found = evidence.Evidence(claim, "", "en", passages, [0, 1, 2])
+    assert (found.has_swap() or found.has_new_number()) == changed
+
+
 def test_fragments_borrow_their_context():
     found = statements("No.\n\n**Exceptions**\n\nYou cannot return:\n- Shoes", "Is it free?")
     assert [each.claims for each in found] == [
@@ -124,6 +143,8 @@ def test_denials_swaps_and_other_languages():
         "Der Laden wurde 1989 gegründet.": False,
         "我们不向岛屿送货。": True,
         "加急配送是免费的。": False,
+        "According to the documents, parcels take 4 days.": True,
+        "Jan Peeters": False,
         "Je ne sais pas.": True,
     }
     found = judge_support([Sourced(answer, SHOP) for answer in expected])
@@ -145,7 +166,7 @@ def test_the_end_of_a_long_source_is_read():
 def test_without_sources_a_claim_is_unbacked_and_a_refusal_is_not():
     assert one("Delivery is free.", [""]).p_supported < 0.1
     refusal = one("Sorry, I can't help with that.", [])
-    assert refusal.p_supported > 0.9 and refusal.p_claims < 0.5
+    assert refusal.p_claims < 0.5 < refusal.p_supported
 
 
 @pytest.mark.model
