@@ -72,7 +72,8 @@ def is_sure(answered: Answered, measured: Measured, log_odds: float) -> bool:
             _is_verbatim(alias, measured.aligned) for alias in aliases
         )
         chose = measured.values["chose_offered"] > 0 and not measured.aligned.new
-        return (stated or chose) and not _may_be_denied(answered, measured)
+        doubted = _opens_with_a_rival(measured) or _may_be_denied(answered, measured)
+        return (stated or chose) and not doubted
     if log_odds < 0 and _has_no_other_words(measured):
         return True
     return log_odds <= SURELY_WRONG and _has_a_rival(aliases, measured)
@@ -106,11 +107,25 @@ def _is_the_name(measured: Measured) -> bool:
     wanted, found = measured.wanted, measured.found
     places = [measured.aligned.closest[term.text][1] for term in found]
     telling = any(not is_ordinary(t.text) or (is_name(t) and len(wanted) > 1) for t in found)
+    given = (term for term in measured.alias if term not in wanted and term.text not in STOP)
     return (
         all(term.capitalised or term.is_number for term in wanted)
+        and (len(found) < 2 or all(t.capitalised or measured.aligned.has(t) for t in given))
         and (telling or _has_only(wanted, measured.aligned))
         and (places == sorted(places) or any(term.is_number for term in found))
     )
+
+
+def _opens_with_a_rival(measured: Measured) -> bool:
+    """Then the gold answer may come only in passing, as in "Italy beat Spain"."""
+    aligned = measured.aligned
+    first = min((aligned.closest[term.text][1] for term in measured.found), default=0)
+    before = aligned.terms[:first]
+    unbroken = all(term.joined for term in aligned.terms[1 : first + 1])
+    if unbroken and all(term.capitalised or term.text in STOP for term in before):
+        return False  # It is part of the same name.
+    opening = [term for term in before if term.text not in STOP][:1]
+    return any(not rival.is_number for rival in _rivals(opening, aligned))
 
 
 def _may_be_denied(answered: Answered, measured: Measured) -> bool:

@@ -11,18 +11,21 @@ HEADS = Path(__file__).with_name("heads.json")
 
 
 def _inferred(name: str) -> list[str]:
-    return [f"{name}_{end}" for end in ("follows", "denied", "follows_log", "denied_log")]
+    return [f"{name}_{end}" for end in ("follows_log", "denied_log")]
 
 
 _FIRST = [
     *_inferred("gold"),
-    *("recall", "precision", "number_missing", "number_clash", "english", "rivals"),
+    *("recall", "precision", "number_missing", "number_clash", "english"),
     *("trees_for", "trees_against", "trees_on_a_name", "question_length", "answer_length"),
 ]
 INPUTS = {
     # After one short pair of texts, which settles most English answers.
     "first": _FIRST,
-    "sentence": [*_FIRST, *_inferred("answer"), "near", "near_in_other_words", "near_abroad"],
+    "sentence": [
+        *(*_FIRST, *_inferred("answer"), *_inferred("asked")),
+        *("near", "near_in_other_words", "near_abroad"),
+    ],
     "long": [
         *("gold_follows", "gold_denied", "answer_denied", "recall", "precision"),
         *("claims_follow", "all_claims_follow", "a_claim_follows"),

@@ -1,7 +1,7 @@
 """Has the models read an answer against its gold answers, in any language."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 from scipy.special import expit
@@ -34,6 +34,12 @@ class Case:
     compared: Compared
     claims: list[Claim] = field(default_factory=list)
     found: measures.Measures = field(default_factory=dict)
+
+    @property
+    def asked(self) -> tuple[str, str]:
+        """The answer and the gold one's first sentence, each after the question."""
+        question, claim = self.compared.question, self.claims[0]
+        return f"{question} {claim.passage}", f"{question} {claim.gold}"
 
 
 def read_meaning(
@@ -86,19 +92,22 @@ class Reader:
         if "nli" in self.models.others or case.compared.is_long or not case.glance.english:
             return None
         log_odds = heads.log_odds("first", case.found)
-        return Meaning(log_odds) if abs(log_odds) >= SETTLED_AT_FIRST else None
+        # Where the words match and were still doubted, only the question shows what is meant.
+        doubted = log_odds > 0 and case.glance.log_odds > 0
+        return Meaning(log_odds) if abs(log_odds) >= SETTLED_AT_FIRST and not doubted else None
 
     def second(self, cases: Sequence[Case], progress: Progress = silent) -> None:
-        """Asks the other way round, and with the question, without which "No." means nothing."""
-        firsts = [(case.compared.question, case.claims[0]) for case in cases]
-        pairs = [(f"{asked} {one.gold}", f"{asked} {one.passage}") for asked, one in firsts]
-        for case, row in zip(cases, self._infer(pairs, part_of(progress, 1, 1, 2)), strict=True):
-            case.found |= measures.inferred("answer", row)
-        short = [(case, case.claims[0]) for case in cases if not case.compared.is_long]
-        self._embed(text for _, claim in short for text in (claim.gold, claim.passage))
-        for case, claim in short:
-            cosine = float(self.vectors[claim.gold] @ self.vectors[claim.passage])
-            case.found |= measures.nearness(cosine, case.found)
+        """Asks both ways round with the question, without which "No." means nothing."""
+        short = [case for case in cases if not case.compared.is_long]
+        pairs = [case.asked[::-1] for case in cases] + [case.asked for case in short]
+        rows = iter(self._infer(pairs, part_of(progress, 1, 1, 2)))
+        for case in cases:
+            case.found |= measures.inferred("answer", next(rows))
+        self._embed(text for case in short for text in astuple(case.claims[0]))
+        for case in short:
+            gold, passage = (self.vectors[text] for text in astuple(case.claims[0]))
+            case.found |= measures.inferred("asked", next(rows))
+            case.found |= measures.nearness(float(gold @ passage), case.found)
 
     def final(self, case: Case) -> Meaning:
         others, is_long = self.models.others, case.compared.is_long

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models_app.graders.correctness.claims import Claim, Compared, grams, share
-from models_app.graders.correctness.features import FEATURES
 from models_app.graders.correctness.numbers import same_digits, values
 from models_app.graders.correctness.words import Glance
 from models_app.nli import CONTRADICTION, ENTAILMENT
@@ -15,7 +14,6 @@ from models_app.nli import CONTRADICTION, ENTAILMENT
 Measures = dict[str, float]
 Chances = NDArray[np.float32]
 
-_RIVALS = list(FEATURES).index("one_of_two")
 _NAME_LENGTH = 3
 
 
@@ -42,7 +40,6 @@ def overlap(glance: Glance, compared: Compared, gold: str, said: str) -> Measure
         "trees_for": max(log_odds, 0),
         "trees_against": min(log_odds, 0),
         "trees_on_a_name": log_odds * (len(gold.split()) <= _NAME_LENGTH),
-        "rivals": glance.features[_RIVALS],
         "question_length": math.log((len(compared.question) + 1) / (len(gold) + 1)) / 2,
         "answer_length": math.log((len(said) + 1) / (len(gold) + 1)) / 2,
     }

@@ -19,6 +19,7 @@ _MARKS = str.maketrans("٫٬’\u00a0\u202f", ".''  ")
 _ANY = regex.compile(r"\p{N}")
 _DIGIT = regex.compile(r"[\d--0-9]", regex.V1)
 _FRACTION = regex.compile(r"(?:(\d{1,9}) ?)?([¼-¾⅐-⅞])")
+_BARE_POINT = regex.compile(r"(?<![^\s−-])\.(?=\d)")
 _MARKED = regex.compile(r"(?<![\d.,])(?:\d{1,3}(?: \d{3})+(?:,\d+)?(?!\d)|\d+(?:[.,']\d+)+)")
 # A dash after a word or a number joins the two, as in COVID-19 and 1939-45.
 _SIGN = regex.compile(r"(?<![\p{Cased}\d%)°.-]|[\d%)°] )[-−–－](\p{Sc}?)(?=\d)")
@@ -35,9 +36,10 @@ def plain_numbers(text: str, language: str | None) -> str:
     if not _ANY.search(text):
         return text
     text = _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], 0)), text).translate(_MARKS)
+    text = _BARE_POINT.sub("0.", text)
     text = _MARKED.sub(lambda number: _plain(number[0], language), text)
     text = _FRACTION.sub(lambda m: f"{int(m[1] or 0) + unicodedata.numeric(m[2]):g}", text)
-    return _SIGN.sub(r"\1−", text)
+    return str(_SIGN.sub(r"\1−", text))
 
 
 def _plain(written: str, language: str | None) -> str:

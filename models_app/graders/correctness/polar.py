@@ -32,7 +32,7 @@ def verdicts(glances: Sequence[Glance], models: Models) -> dict[int, float]:
         for answered in (glances[at].answered for at in stated)
         for opening in ("", "I do not know whether ")
     ]
-    rows = load_nli(models.nli).probabilities(pairs) if pairs else []
+    rows = list(load_nli(models.nli).probabilities(pairs)) if pairs else []
     for at, row, doubt in zip(stated, rows[::2], rows[1::2], strict=True):
         if min(row[ENTAILMENT], doubt[ENTAILMENT]) >= STATED:
             found[at] = 1 - SURE

@@ -73,13 +73,19 @@ def _options(question: Question) -> dict[str, Any]:
     return {option_key(value): value for value in options if value is not None}
 
 
+def ungraded(answer: Answer) -> Answer:
+    """Off topic alone would count as wrong, and so be the only ungraded answer that counts."""
+    unknown = {"correct": None} if answer["confidence"] == "OT" else {}
+    return answer | {"correctness": None} | unknown
+
+
 def _as_a_grade(data: Data, verdict: Verdict) -> Verdict:
     """With the graders' columns. As for them, an answer needs something to be judged against."""
     answer, chances = dict(verdict.answer or {}), dict(verdict.chances)
     against = Confidence().judged_against(data)
     graded = bool(answer and against)
     if answer and not graded:
-        answer["correctness"] = None
+        answer = ungraded(answer)
         chances.pop("correctness", None)
     p_correct = score = None
     if right := chances.get("correctness"):

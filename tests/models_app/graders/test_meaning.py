@@ -50,6 +50,7 @@ def classes(question, gold, *answers, **more):
             "Not George Eliot, but Jane Austen.",
             "Jane Austen did not write it; George Eliot did.",
         ),
+        ("Who won the final?", "Spain", "Spain beat Italy.", "Italy beat Spain."),
         ("What does he drive?", "A car", "An automobile", "A tractor"),
         ("Who won?", "Brazil beat Germany.", "Brazil defeated Germany.", "Germany beat Brazil."),
         ("Is the Sun a star?", "Yes", "The Sun is a star.", "The Sun is not a star."),

@@ -21,6 +21,7 @@ from models_app.graders.correctness.words import glance
         ("What is 10 divided by 4?", "2.5", "It is 2.50.", True),
         ("What is 10 divided by 4?", "2.5", "2,5", True),
         ("What is 10 divided by 4?", "2.5", "5/2", True),
+        ("What is half of one?", "0.5", "It is .5", True),
         ("What is 10 divided by 4?", "2.5", "25", False),
         ("كم يساوي ١٠ على ٤؟", "2.5", "٢٫٥", True),
         ("3减11等于多少？", "-8", "答案是8。", False),

@@ -9,6 +9,9 @@ import pytest
 
 from models_app.graders.answered import Answered
 from models_app.graders.correctness.words import glance
+from models_app.graders.rules import RULES
+from models_app.graders.verdicts import GradersJudge
+from models_app.judges.comparison import correct_in
 
 RETURNS = "You can return items within 30 days."
 ROWS = [
@@ -58,3 +61,12 @@ def test_what_cannot_be_read_is_null_with_a_reason(tmp_path, prelude, says):
     assert unread[1]["predicted_confidence"] is None
     assert (unread[2]["p_supported"], unread[2]["sentences"]) == (None, None)
     assert "Could not be read in full: 3 of 4 answers." in done.stderr
+
+
+def test_an_off_topic_answer_that_cannot_be_graded_is_not_counted_as_wrong():
+    items = [{"question": "Why?", "answer": "...", "gold_answers": gold} for gold in ([], ["Rain"])]
+    answers = [verdict.answer for verdict in GradersJudge(RULES).judge(items)]
+    assert [(one["confidence"], correct_in(one)) for one in answers] == [
+        ("OT", None),
+        ("OT", False),
+    ]

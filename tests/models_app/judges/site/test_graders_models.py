@@ -9,6 +9,7 @@ from models_app.graders.correctness import grader
 from models_app.graders.correctness.meaning import Meaning
 from models_app.graders.models import Models
 from models_app.judges.site.automatic import grade_new_items
+from models_app.judges.site.kinds import draft_for
 from models_app.models import Run
 from models_app.pretrained import REVISIONS
 from tests.browsing import form_on
@@ -104,3 +105,12 @@ def test_a_model_that_is_named_is_another_judge_and_is_kept_for_new_items(study,
 def test_a_model_that_cannot_be_used_is_refused(study, body, says):
     api = api_client(make_user(study=study, role="researcher"))
     assert says in api.post("/api/v1/studies/s/gradings", body, "json").json()["detail"]
+
+
+def test_a_study_without_gold_answers_is_refitted_on_the_stored_chances():
+    row = {"question": "When?", "sources": ["We open at nine."], "answer": "We open at nine."}
+    study = make_study(items=[row])
+    rules = grade_here(study, "paper")
+    study.refresh_from_db()
+    assert "cannot read sources" in rules.predictions.get().reason
+    assert draft_for(study, None, "refit").settings["of"] == rules.pk
