@@ -70,6 +70,8 @@ def report_broken(annotator: Annotator, item_id: int, note: str) -> None:
         raise InputError(
             gettext("Only an item that you were given, and have not answered, can be reported.")
         )
+    if note:
+        annotator.study.touch()  # The report shows notes.
 
 
 @transaction.atomic

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
-import regex
-from sklearn.cluster import AgglomerativeClustering
 
 from annotation.taxonomy import OTHER, Taxonomy
 from models_app.embeddings import Vectors, unit
+from models_app.topics.clusters import clusters, word_counts
 from models_app.topics.method import DEFAULT_METHOD, Method
 from models_app.topics.nearest import SMALL_TALK, Nearest
 from models_app.topics.reader import Reader
@@ -17,13 +17,9 @@ from models_app.topics.reader import Reader
 MOST_TEXTS = 1_000
 """Clustering is quadratic, and a subject too rare to show in so many is not worth a topic."""
 FEWEST_MEMBERS = 3
-LINK_DISTANCE = 0.85
 THEME_LIKENESS = 0.35
 WORD_LIKENESS = 0.2
 OWN_SHARE, MOST_WORDS = 0.3, 40
-_WORD = regex.compile(
-    r"\p{Han}{2,4}|[\p{Katakana}ー]{2,30}|[\p{L}\p{M}--\p{Han}--\p{Hiragana}]{3,30}", regex.V1
-)
 
 
 @dataclass(frozen=True)
@@ -46,17 +42,10 @@ def suggest_topics(
     encoder = (method if method.name == "default" else DEFAULT_METHOD).model_name
     model = Reader(taxonomy, encoder).nearest_for(texts)
     vectors = unit(model.encoder.encode(texts) - model.groups.origin)
-    clustering = AgglomerativeClustering(
-        None, metric="cosine", linkage="average", distance_threshold=LINK_DISTANCE
-    )
-    labels = clustering.fit_predict(vectors)
-    everywhere = Counter(word for text in set(texts) for word in _words_in(text))
+    everywhere = word_counts(set(texts))
     found: dict[str, Suggestion] = {}
-    for label in np.argsort(-np.bincount(labels), kind="stable")[: 3 * most]:
-        members = np.flatnonzero(labels == label)
-        centre = unit(vectors[members].mean(axis=0))
-        central = [texts[index] for index in members[np.argsort(-vectors[members] @ centre)]]
-        central = list(dict.fromkeys(central))
+    for members, centre in islice(clusters(vectors), 3 * most):
+        central = list(dict.fromkeys(texts[index] for index in members))
         theme = _theme(centre, model)
         if len(central) < FEWEST_MEMBERS or theme == SMALL_TALK:
             continue
@@ -79,15 +68,10 @@ def _words(
     texts: Sequence[str], others: Counter[str], centre: Vectors, model: Nearest
 ) -> list[str]:
     """The words that the cluster has more of than all texts, those nearest in meaning first."""
-    counts = Counter(word for text in texts for word in _words_in(text))
+    counts = word_counts(texts)
     own = [w for w, n in counts.most_common() if n > 1 and n >= OWN_SHARE * others[w]][:MOST_WORDS]
     if not own:
         return []
     likeness = unit(model.encoder.encode(own) - model.groups.origin) @ centre
     ranked = np.argsort(-likeness * np.log1p([counts[word] for word in own]))
     return [own[at] for at in ranked if likeness[at] > WORD_LIKENESS][:5]
-
-
-def _words_in(text: str) -> list[str]:
-    """Each once. Chinese and Japanese have no spaces, so there a word is a run of one script."""
-    return list(dict.fromkeys(_WORD.findall(text.casefold())))

@@ -22,6 +22,7 @@ from annotation.models import Role
 from reports import selections, stored
 from reports.checks import parse_conditions, with_checks
 from reports.downloads import FORMATS, download
+from reports.failures.work import keep_grouped
 from reports.models import Report
 from reports.study.asked import BETTER, PERIODS, Asked
 
@@ -113,6 +114,7 @@ class LiveReport(StudyAPIView):
         if standing.job:
             return accepted(standing.job)
         assert standing.report is not None
+        keep_grouped(standing.report, self.user)
         return _reply(standing.report, asked)
 
 

@@ -10,6 +10,7 @@ from annotation.files.console import out_option, output, progress_bar
 from reports import stored
 from reports.checks import parse_conditions, with_checks
 from reports.downloads import FORMATS
+from reports.failures.work import group, wants_grouping
 from reports.gate import outcome
 from reports.study.asked import BETTER, PERIODS, Asked
 
@@ -62,6 +63,10 @@ def command(
     study = find_study(slug)
     with output(out) as file, progress_bar() as progress:
         report = stored.fresh(study, asked, progress)
+        # A build that waits for a decision must not wait for a model's download.
+        if wants_grouping(report) and not (conditions or asked.against):
+            group(study, progress)
+            report = stored.fresh(study, asked, progress)
         document, figures = with_checks(
             report.document, report.figures, conditions, options["bot"] or ""
         )

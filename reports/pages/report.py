@@ -17,6 +17,7 @@ from annotation.pages.helpers import errors_to
 from models_app.judges.site.automatic import keep_graded
 from reports import selections, stored
 from reports.downloads import FORMATS, download
+from reports.failures.work import keep_grouped
 from reports.models import Report
 from reports.study.asked import Asked
 
@@ -48,6 +49,7 @@ def _show(request: HttpRequest, study: Study, standing: stored.Standing) -> Http
         "report": report,
         "standing": standing,
         "grading": None if report and report.snapshot else keep_graded(study, signed_in(request)),
+        "grouping": report and keep_grouped(report, signed_in(request)),
         "formats": FORMATS,
         "snapshots": stored.snapshots(study).order_by("-pk"),
     }

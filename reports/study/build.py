@@ -13,6 +13,7 @@ from annotation.files.rows import to_json
 from annotation.models import Item, Study
 from annotation.models.studies import Phase
 from reports.document.blocks import Block, document, notice, section, text
+from reports.failures.part import failures_part
 from reports.models import Report
 from reports.settling import price_of
 from reports.study.agreement import agreement_part
@@ -60,6 +61,7 @@ def build(study: Study, asked: Asked = USUAL, progress: Progress = silent) -> Re
         part += breakdown(results, axes, column, groups, drawn=not periods)
     if periods:
         part += trend(results, column, periods)
+    part += failures_part(results, task)
     part += marked_part(results)
     part += replies_part(results)
     part += agreement
