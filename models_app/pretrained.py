@@ -17,6 +17,7 @@ REVISIONS = {
     MULTILINGUAL_NLI: "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
     MULTILINGUAL_ENCODER: "4328cf26390c98c5e3c738b4460a05b95f4911f5",
     SMALL_MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
 }
 """The shipped heads were fitted on these commits' outputs."""
 

@@ -28,8 +28,9 @@ def statements(answer: str, question: str) -> list[Statement]:
         text = sentence.text
         if _is_fragment(sentence):
             text = f"{_end_of(sentence.lead)} {text}".strip()
-        elif position == 0 and size(text) <= BARE:
-            text = f"{_end_of(question)} {text}".strip()
+        elif position == 0 and size(text) <= BARE and question.strip():
+            # With its question mark, the model seldom finds that such a pair follows.
+            text = f"{_end_of(question).rstrip().rstrip('?？؟ ')}: {text}"
         claims = [text[start:end] for start, end in cuts(text, LONGEST_CLAIM)]
         silent = (sentence.kind == "heading" and has_body) or sentence.text in completed
         result.append(Statement(sentence, [] if silent else claims))

@@ -108,7 +108,7 @@ def test_a_changed_name_or_number_is_seen_by_words(claim, changed):
 def test_fragments_borrow_their_context():
     found = statements("No.\n\n**Exceptions**\n\nYou cannot return:\n- Shoes", "Is it free?")
     assert [each.claims for each in found] == [
-        ["Is it free? No."],
+        ["Is it free: No."],
         [],
         [],
         ["You cannot return: Shoes"],
