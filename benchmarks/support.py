@@ -9,6 +9,7 @@ import json
 import resource
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -149,12 +150,12 @@ def against_the_library(data: Path) -> Json:
         name, revision=revision, dtype=hardware().dtype
     ).to(hardware().device)
 
-    @torch.inference_mode()
     def library(size: int) -> Any:
         options = {"padding": True, "truncation": True, "max_length": MAX_TOKENS}
         batches = (zip(*pairs[at : at + size], strict=True) for at in range(0, len(pairs), size))
         inputs = (nli.tokenizer(*map(list, b), return_tensors="pt", **options) for b in batches)
-        logits = [stock(**batch.to(stock.device)).logits for batch in inputs]
+        with torch.inference_mode():
+            logits = [stock(**batch.to(stock.device)).logits for batch in inputs]
         return torch.cat(logits).float().softmax(1).cpu().numpy()
 
     def timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -165,7 +166,7 @@ def against_the_library(data: Path) -> Json:
     nli.probabilities(pairs[:4])
     stock(**nli.tokenizer(*pairs[0], return_tensors="pt").to(stock.device))
     sizes = (4, 8, 16) if hardware().device.type == "cpu" else (32, 64, 128)
-    theirs = {size: timed(lambda size=size: library(size)) for size in sizes}  # type: ignore[misc]
+    theirs = {size: timed(partial(library, size)) for size in sizes}
     ours, chances = timed(lambda: nli.probabilities(pairs))
     return {
         **hardware().describe(),
