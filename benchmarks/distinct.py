@@ -1,4 +1,4 @@
-"""Both counters on the same held-out sets of 8 answers.
+"""Both counters on the same held-out sets.
 
 python -m benchmarks.distinct [SHARED_FOLDER]     accuracy; the folder adds people's answers
 python -m benchmarks.distinct --speed             `sayso distinct` on 15 sets, loading included
@@ -15,14 +15,16 @@ from typing import Any
 
 from annotation.files.console import print_json, print_rows
 from benchmarks.distinct_sets import (
-    Labelled,
     bot_answers,
     constant_guess,
+    five_systems,
     persona_turns,
     score,
+    score_pairs,
     survey_answers,
 )
 from models_app.distinct.count import count_distinct
+from models_app.distinct.examples import Labelled
 from models_app.distinct.sets import METHODS
 
 
@@ -55,8 +57,13 @@ def main(arguments: Sequence[str]) -> None:
     if arguments == ["--speed"]:
         print_json({"seconds_for_15_sets": speed()})
         return
-    results = {"bot_answers": compare(bot_answers("test"))}
+    results = {name: compare(bot_answers(name)) for name in ("fresh", "test")}
     if arguments:
+        sets = five_systems(Path(arguments[0]), "test")
+        results["evouna"] = {
+            method: score_pairs(sets, count_distinct([each.answers for each in sets], method))
+            for method in METHODS
+        }
         results["personaext"] = compare(persona_turns(Path(arguments[0])))
         results["protoqa"] = compare(survey_answers(Path(arguments[0])))
     print_json(results)

@@ -1,134 +1,152 @@
-"""Fits the default counter on the development sets, and scores it on questions left out.
+"""Fits the default counter, and scores it on questions left out.
 
-python -m benchmarks.fit_distinct
+python -m benchmarks.fit_distinct SHARED_FOLDER
 
-The regressions learn from what the heads make of questions that the heads were not fitted on, as
-is so in use.
+It learns from models_app/distinct/examples.jsonl and from EVOUNA's development questions. The
+regressions learn from what the heads make of questions that the heads were not fitted on, as is so
+in use.
 """
 
 import json
-import re
+import sys
+import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 
 from annotation.files.console import print_json
-from benchmarks.distinct_sets import Labelled, bot_answers, score
-from models_app.distinct import wording
-from models_app.distinct.claims import Claims, as_read, claims_of
+from benchmarks.distinct_sets import five_systems, question_families, score, score_pairs
+from models_app.distinct.claims import Claims, claims_of
 from models_app.distinct.count import ENCODERS
+from models_app.distinct.examples import KINDS, NAMES, UNKNOWN, Labelled, labelled_sets
 from models_app.distinct.features import kind_features, pair_features
-from models_app.distinct.grouping import EVASION, KINDS, NAMES, NO, YES, group_answers
-from models_app.distinct.linkage import Indices, Matrix
-from models_app.distinct.states import States, read_states
-from models_app.distinct.weights import HEADS, WEIGHTS, Heads, Weights
+from models_app.distinct.grouping import group_answers
+from models_app.distinct.heads import Heads, fit_heads
+from models_app.distinct.lessons import lessons_of
+from models_app.distinct.linkage import Matrix
+from models_app.distinct.lookalikes import nli_features
+from models_app.distinct.questions import Questions
+from models_app.distinct.replies import Reply, read_replies
+from models_app.distinct.states import Pair, Reading, States, read_states
+from models_app.distinct.weights import HEADS, WEIGHTS, weigh
 from models_app.embeddings import load_encoder
+from models_app.nli import DEFAULT_NLI, load_nli
 
 FOLDS = 5
+WRITTEN = 4
+"""What a written pair weighs. They are few, and the only ones on units or across languages."""
+
+Rows = tuple[Mapping[str, Matrix], Matrix, float]
+"""Features, outcomes and their weight."""
 
 
-@dataclass(frozen=True)
-class Example:
-    fold: int
-    states: States
-    kind: int
-    words: Matrix | None
-    """1 for each word of the answer. None where that is not known."""
+def fold_of(each: Labelled) -> int:
+    return zlib.crc32(each.question.encode()) % FOLDS
 
 
-def kinds_of(each: Labelled) -> Indices:
-    return np.array(
-        [
-            EVASION if label == "-" else {"+": YES, "!": NO}.get(key, NAMES)
-            for label, key in zip(each.labels, each.keys, strict=True)
-        ]
-    )
+def read_unseen(sets: Sequence[Labelled]) -> list[list[Reply]]:
+    """Writes the heads, and reads each set by heads that were fitted without its fold."""
+    known: dict[Pair, States] = {}
+
+    def states(pairs: Sequence[Pair]) -> list[States]:
+        new = [pair for pair in pairs if pair not in known]
+        known.update(zip(new, read_states(new, lambda one: one, DEFAULT_NLI), strict=True))
+        return [known[pair] for pair in pairs]
+
+    def fitted(without: int | None) -> Heads:
+        lessons = [one for each in sets if fold_of(each) != without for one in lessons_of(each)]
+        return fit_heads(lessons, states([lesson.pair for lesson in lessons]))
+
+    def read(heads: Heads, pairs: Sequence[Pair]) -> list[Reading]:
+        return list(map(heads.read, states(pairs)))
+
+    fitted(None).save(HEADS)
+    replies: dict[int, list[Reply]] = {}
+    for fold in range(FOLDS):
+        own = {at: each.answers for at, each in enumerate(sets) if fold_of(each) == fold}
+        pairs = [pair for each in own.values() for pair in each.pairs]
+        found = iter(read_replies(pairs, partial(read, fitted(fold))))
+        replies |= {at: [next(found) for _ in each.answers] for at, each in own.items()}
+    return [replies[at] for at in range(len(sets))]
 
 
-def examples_of(each: Labelled, fold: int, states: Sequence[States]) -> list[Example]:
-    pairs = as_read(each.answers)
-    polar = wording.asked_for([question for question, _ in pairs]).yes_or_no
-    examples = []
-    for (_, reply), key, kind, own in zip(pairs, each.keys, kinds_of(each), states, strict=True):
-        places = np.array(wording.words(reply))
-        words = np.zeros(len(places))
-        for found in re.finditer(rf"(?<!\w){re.escape(key)}(?!\w)", reply) if key else ():
-            words[(places[:, 0] < found.end()) & (places[:, 1] > found.start())] = kind == NAMES
-        known = bool(key) if kind == NAMES else kind == EVASION or not polar
-        examples.append(Example(fold, own, kind, words if known else None))
-    return examples
+def rows_of(each: Labelled, claims: Claims) -> tuple[Rows, Rows]:
+    """For the regression on kinds, and for that on pairs."""
+    kinds, labels = np.array(each.kinds), np.array(list(each.labels))
+    known, named = labels != UNKNOWN, np.flatnonzero(kinds == NAMES)
+    replies = {name: value[known] for name, value in kind_features(claims).items()}
+    first, second = np.triu_indices(len(labels), 1)
+    kept = np.isin(first, named) & np.isin(second, named) & (known[first] | known[second])
+    first, second = first[kept], second[kept]
+    features = pair_features(claims, np.arange(len(labels)))
+    pairs = {name: value[first, second] for name, value in features.items()}
+    weight = WRITTEN if each.bot == "written" else 1
+    return (replies, kinds[known], weight), (pairs, labels[first] == labels[second], weight)
 
 
-def fit_heads(examples: Sequence[Example]) -> dict[str, list[float]]:
-    tagged = [(e.states.words, e.words) for e in examples if e.words is not None]
-    whole, kinds = (
-        np.array([e.states.whole for e in examples]),
-        np.array([e.kind for e in examples]),
-    )
-    sided = np.isin(kinds, (YES, NO))
+def fit_weights(rows: Sequence[tuple[Rows, Rows]]) -> dict[str, dict[str, float]]:
+    kinds, pairs = zip(*rows, strict=True)
+    return dict(zip((*KINDS, "same"), (*_regress(kinds), *_regress(pairs)), strict=True))
+
+
+def fit_questions() -> dict[str, dict[str, float]]:
+    """The regressions that regroup questions: by the encoder, and then by NLI on the near pairs."""
+    rows: list[Rows] = []
+    worded = []
+    for groups in question_families():
+        labels = np.array([number for number, group in enumerate(groups) for _ in group])
+        read = Questions(
+            [text for own in groups for text in own], load_encoder(ENCODERS["default"])
+        )
+        first, second = np.triu_indices(len(labels), 1)
+        features = {n: v[first, second] for n, v in read.features(np.arange(len(labels))).items()}
+        rows.append((features, labels[first] == labels[second], WRITTEN if rows else 1))
+        worded += [(read.asking[a], read.asking[b]) for a, b in zip(first, second, strict=True)]
+    [weights] = _regress(rows)
+    odds = np.concatenate([weigh(features, weights) for features, _, _ in rows])
+    same = np.concatenate([outcomes for _, outcomes, _ in rows])
+    # The probes come first. A quarter of their many pairs will do.
+    places = np.arange(len(odds))
+    near = np.flatnonzero((odds > -2) & ((places >= len(rows[0][1])) | (places % 4 == 0)))
+    pairs = [worded[at] for at in near]
+    chances = load_nli().probabilities(pairs + [(b, a) for a, b in pairs])
+    both_ways = nli_features(np.tile(odds[near], 2), chances)
     return {
-        "words": _ridge(*map(np.concatenate, zip(*tagged, strict=True)), penalty=5000),
-        **{KINDS[kind]: _ridge(whole, kinds == kind, penalty=3000) for kind in (YES, NO, EVASION)},
-        "side": _ridge(whole[sided], np.where(kinds[sided] == YES, 1, -1), penalty=1000),
+        "questions": weights,
+        "lookalikes": _regress([(both_ways, np.tile(same[near], 2), 1)])[0],
     }
 
 
-def _ridge(*data: Matrix, penalty: float) -> list[float]:
-    states, outcomes = data
-    spread = states.std(axis=0) + 1e-6
-    model = Ridge(penalty, copy_X=False).fit(states / spread, outcomes.astype(np.float32))
-    return [float(f"{weight:.4g}") for weight in (*model.coef_ / spread, model.intercept_)]
-
-
-def fit_weights(sets: Sequence[tuple[Labelled, Claims]]) -> Weights:
-    replies, pairs = [], []
-    for each, claims in sets:
-        replies.append((kind_features(claims), kinds := kinds_of(each)))
-        if len(named := np.flatnonzero(kinds == NAMES)) > 1 and not claims.asks.yes_or_no:
-            labels, (i, j) = np.array(list(each.labels))[named], np.triu_indices(len(named), 1)
-            features = {name: value[i, j] for name, value in pair_features(claims, named).items()}
-            pairs.append((features, labels[i] == labels[j]))
-    return dict(zip((*KINDS, "same"), (*_regress(replies), *_regress(pairs)), strict=True))
-
-
-def _regress(parts: Sequence[tuple[Mapping[str, Matrix], Indices]]) -> list[dict[str, float]]:
-    model = LogisticRegression(C=3, fit_intercept=False, max_iter=1000).fit(
-        np.vstack([np.column_stack(list(features.values())) for features, _ in parts]),
-        np.concatenate([outcomes for _, outcomes in parts]),
+def _regress(parts: Sequence[Rows]) -> list[dict[str, float]]:
+    model = LogisticRegression(C=1, fit_intercept=False, solver="newton-cholesky").fit(
+        np.vstack([np.column_stack(list(features.values())) for features, _, _ in parts]),
+        np.concatenate([outcomes for _, outcomes, _ in parts]),
+        np.concatenate([np.full(len(outcomes), weight) for _, outcomes, weight in parts]),
     )
     return [dict(zip(parts[0][0], row, strict=True)) for row in model.coef_.round(3).tolist()]
 
 
-def main() -> None:
-    sets = bot_answers("development")
-    questions = sorted({each.question for each in sets})
-    folds = [questions.index(each.question) % FOLDS for each in sets]
-    read = [as_read(each.answers) for each in sets]
-    states = iter(read_states([pair for pairs in read for pair in pairs], lambda states: states))
-    examples = [
-        example
-        for each, fold in zip(sets, folds, strict=True)
-        for example in examples_of(each, fold, [next(states) for _ in each.labels])
-    ]
-    lines = [f'"{name}": {json.dumps(head)}' for name, head in fit_heads(examples).items()]
-    HEADS.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
-
-    heads = [Heads(fit_heads([e for e in examples if e.fold != out])) for out in range(FOLDS)]
-    readings = [heads[example.fold].read(example.states) for example in examples]
-    claims = claims_of(read, readings, load_encoder(ENCODERS["default"]))
-    both = list(zip(sets, claims, strict=True))
-    WEIGHTS.write_text(json.dumps(fit_weights(both), indent=2) + "\n", encoding="utf-8")
-
+def main(shared: Path) -> None:
+    sets = labelled_sets() + five_systems(shared, "development")
+    claims = claims_of(read_unseen(sets), load_encoder(ENCODERS["default"]), DEFAULT_NLI)
+    rows = list(map(rows_of, sets, claims))
+    WEIGHTS.write_text(
+        json.dumps(fit_weights(rows) | fit_questions(), indent=2) + "\n", encoding="utf-8"
+    )
     weights = [
-        fit_weights([one for one, fold in zip(both, folds, strict=True) if fold != out])
+        fit_weights([own for own, each in zip(rows, sets, strict=True) if fold_of(each) != out])
         for out in range(FOLDS)
     ]
-    real = [at for at, each in enumerate(sets) if each.bot != "written"]
-    counts = [group_answers(sets[a].answers.answers, claims[a], weights[folds[a]]) for a in real]
-    print_json(score([sets[at] for at in real], counts))
+    results = {}
+    for bot, scorer in (("SmolLM2", score), ("written", score), ("five systems", score_pairs)):
+        own = [pair for pair in zip(sets, claims, strict=True) if pair[0].bot.startswith(bot)]
+        counts = [group_answers(s.answers.answers, read, weights[fold_of(s)]) for s, read in own]
+        results[bot] = scorer([each for each, _ in own], counts)
+    print_json(results)
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

@@ -2,36 +2,43 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import compress, islice
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
+from scipy.special import expit
 
 from analysis.progress import Progress, silent
+from annotation.tasks.languages import language_of
 from models_app.distinct import wording
 from models_app.distinct.linkage import BLOCK, Matrix
-from models_app.distinct.sets import AnswerSet
+from models_app.distinct.replies import Reply
 from models_app.distinct.similarity import Scale, scale_of
-from models_app.distinct.states import NLI, Pair
-from models_app.distinct.weights import Reading
+from models_app.distinct.states import Reading
 from models_app.embeddings import Encoder, unit
 from models_app.nli import load_nli
+from models_app.numerals import spelt_numbers
 
-ANY_QUESTION = "What is the answer?"
 WORDS = 6
-FAINT = 0.1
+FAINT = 0.03
 """A word that scores less is no part of the answer."""
+JOINS = 3
+"""A word joins the span unless the best one scores so many times more."""
+REPEATED = 0.5
+"""What is left of a word's score if the question has it too."""
 NEAR, NEIGHBOURS = 0.45, 2
 """NLI compares each span with so many of the nearest others, if they are that near."""
 
-_BREAK = re.compile(r'[,;!?()"\n]')
+_BREAK = re.compile(r'[;!?()"\n。、]|[,.] ')
 
 
 @dataclass(frozen=True)
 class Word:
     text: str
-    terms: frozenset[str]
+    term: str
     score: float
+    start: int = 0
+    end: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,15 +46,21 @@ class Claim:
     reply: str
     reading: Reading
     span: str
-    """The words that answer the question."""
-    key: frozenset[str]
-    """The span's terms, less those that only repeat the question."""
-    said: frozenset[str]
-    """The same for the whole reply, less what it turns down."""
+    """The words that answer the question. A number brings the word after it."""
+    key: list[Word]
+    """The span's words."""
+    measure: Word | None
+    """The word after the span's last number, such as "pm" or "years"."""
     words: list[Word]
     """The likeliest words of the answer, in the span or not: a reply may name several things."""
+    said: str
+    """The terms of the whole reply."""
     best: float
     """The best word's score."""
+
+    @property
+    def terms(self) -> str:
+        return " ".join(word.term for word in self.key)
 
 
 @dataclass(frozen=True)
@@ -55,7 +68,6 @@ class Claims:
     """A set of answers, read."""
 
     each: list[Claim]
-    asks: wording.Asks
     vectors: Mapping[str, Matrix]
     """Of every reply, span and word."""
     question: Matrix
@@ -66,90 +78,108 @@ class Claims:
     def embedded(self, texts: Sequence[str]) -> Matrix:
         return np.array([self.vectors[text] for text in texts])
 
-
-def as_read(answers: AnswerSet) -> list[Pair]:
-    """The part of each question that asks, and the part of its reply that answers."""
-    return [
-        (wording.asking_part(wording.tidy(q)) or ANY_QUESTION, wording.statements(wording.tidy(a)))
-        for q, a in zip(answers.asked, answers.answers, strict=True)
-    ]
+    def asks(self, what: str) -> float:
+        """How plainly the question asks for a `yes_or_no`, or asks `why`: from 0 to 1."""
+        return float(expit([claim.reading.whole[what] for claim in self.each]).mean())
 
 
 def claims_of(
-    sets: Sequence[Sequence[Pair]],
-    readings: Sequence[Reading],
-    encoder: Encoder,
-    progress: Progress = silent,
+    sets: Sequence[Sequence[Reply]], encoder: Encoder, nli: str, progress: Progress = silent
 ) -> list[Claims]:
     """Each model sees all the sets at once, so that its batches are full."""
-    unread = iter(readings)
-    asked = [[question for question, _ in pairs] for pairs in sets]
-    claims = [
-        list(map(_claim, [r for _, r in pairs], islice(unread, len(pairs)), wording.frames(own)))
-        for pairs, own in zip(sets, asked, strict=True)
-    ]
-    texts = [
-        *(question for questions in asked for question in questions),
-        *(
-            t
-            for each in claims
-            for c in each
-            for t in (c.reply, c.span, *(w.text for w in c.words))
-        ),
-    ]
-    texts = list(dict.fromkeys(["", *texts]))
+    claims = [list(map(_claim, replies)) for replies in sets]
+    texts = ["", *(reply.question for replies in sets for reply in replies)]
+    for claim in (claim for each in claims for claim in each):
+        words = filter(None, (*claim.words, claim.measure))
+        texts += [claim.reply, claim.span, *(word.text for word in words)]
+    texts = list(dict.fromkeys(texts))
     # A server refuses an empty text.
     vectors = dict(zip(texts, encoder.encode([t or "…" for t in texts], progress), strict=True))
     scale = scale_of(encoder)
-    centres = unit(np.array([np.mean([vectors[q] for q in own], axis=0) for own in asked]))
     found = [
-        Claims(each, wording.asked_for(own), vectors, centre, scale, {})
-        for each, own, centre in zip(claims, asked, centres, strict=True)
+        Claims(each, vectors, unit(np.mean([vectors[r.question] for r in own], axis=0)), scale, {})
+        for each, own in zip(claims, sets, strict=True)
     ]
     if near := [(each, pair) for each in found for pair in _near_spans(each)]:
-        sentences = [(f"It is {one}.", f"It is {other}.") for _, (one, other) in near]
-        rows = load_nli(NLI).probabilities(sentences, progress)
+        rows = load_nli(nli).probabilities([pair for _, pair in near], progress)
         for (each, pair), row in zip(near, rows, strict=True):
             each.implies[pair] = row
     return found
 
 
-def _claim(reply: str, reading: Reading, frame: set[str]) -> Claim:
-    places, rejected = wording.words(reply), wording.rejected(reply)
-    meant = [not any(begin in part for part in rejected) for begin, _ in places]
-    scores = np.where(meant, reading.words, 0)
-    terms = [wording.terms_of_word(reply[slice(*place)]) - frame for place in places]
+def _claim(reply: Reply) -> Claim:
+    text, words = reply.text, _words(reply)
+    first = last = max(range(len(words)), key=lambda at: words[at].score)
+    best = words[first].score
 
-    def joins(word: int, left: int) -> bool:
-        gap = _BREAK.search(reply, places[left][1], places[left + 1][0])
-        return bool(scores[word] > max(scores.max() / 2, 0.15)) and not gap
+    def adjacent(left: int) -> bool:
+        return not _BREAK.search(text, words[left].end, words[left + 1].start)
 
-    first = last = int(np.where(meant, scores, -np.inf).argmax())
-    while first > 0 and joins(first - 1, first - 1):
+    while first > 0 and words[first - 1].score > best / JOINS and adjacent(first - 1):
         first -= 1
-    while last + 1 < len(places) and joins(last + 1, last):
+    while last + 1 < len(words) and words[last + 1].score > best / JOINS and adjacent(last):
         last += 1
-    words: dict[frozenset[str], Word] = {}
-    for at in np.argsort(-scores, kind="stable").tolist():
-        if scores[at] > FAINT and terms[at] and len(words) < WORDS:
-            text = reply[slice(*places[at])].lower()
-            words.setdefault(terms[at], Word(text, terms[at], float(scores[at])))
-    return Claim(
-        reply,
-        reading,
-        reply[places[first][0] : places[last][1]],
-        frozenset().union(*terms[first : last + 1]),
-        frozenset().union(*compress(terms, meant)),
-        list(words.values()),
-        float(scores.max()),
+    after = max(
+        (at + 1 for at in range(first, last + 1) if wording.is_number(words[at].term)), default=0
     )
+    measure = words[after] if 0 < after < len(words) and adjacent(after - 1) else None
+    likely: dict[str, Word] = {}
+    for word in sorted(words, key=lambda word: -word.score):
+        if len(likely) < WORDS and (word.score > FAINT or not likely):
+            likely.setdefault(word.term, word)
+    return Claim(
+        text,
+        reply.reading,
+        text[words[first].start : max(words[last].end, measure.end if measure else 0)],
+        words[first : last + 1],
+        measure,
+        list(likely.values()),
+        " ".join(word.term for word in words),
+        best,
+    )
+
+
+def _words(reply: Reply) -> list[Word]:
+    """A spelt number is one word, and so is a run of likely characters in an unspaced script."""
+    text, scores = reply.text, reply.reading.words
+    asked = {wording.term(reply.question[slice(*at)]) for at in wording.words(reply.question)}
+    numbers = _spelt(reply)
+    words: list[Word] = []
+    joinable, likely = False, float(scores.max()) / JOINS
+    for (start, end), score in zip(wording.words(text), scores.tolist(), strict=True):
+        number = next((n for n in numbers if n[0] <= start < n[1]), None)
+        joins = wording.is_unspaced(text[start:end]) and score > likely and not number
+        if words and (
+            number[0] < start if number else joins and joinable and words[-1].end == start
+        ):
+            start, score = words[-1].start, max(score, words.pop().score)
+        written = str(number[2]) if number else text[start:end]
+        words.append(Word(written.lower(), wording.term(written) or written, score, start, end))
+        joinable = joins
+    top = max(word.score for word in words)
+    return [
+        replace(w, score=w.score * REPEATED) if w.term in asked and w.score < top else w
+        for w in words
+    ]
+
+
+def _spelt(reply: Reply) -> list[tuple[int, int, int]]:
+    """A short reply hardly shows its language, so the question's is tried after it."""
+    for text in (reply.text, reply.question):
+        if found := list(spelt_numbers(reply.text, language_of(text))):
+            return found
+    return []
 
 
 def _near_spans(claims: Claims) -> list[tuple[str, str]]:
     """To an encoder "spring" is about as near to "autumn" as "fall" is. NLI tells them apart."""
-    if claims.asks.yes_or_no:
+    if claims.asks("yes_or_no") > 0.7:
         return []
-    keys = {c.span: c.key for c in claims.each if c.key and c.reading.whole["evasion"] < 0.6}
+    keys = {
+        c.span: (c.terms, c.measure and c.measure.term)
+        for c in claims.each
+        if c.reading.whole["evasion"] < 2
+    }
     spans, pairs = sorted(keys), set()
     for start in range(0, len(spans), BLOCK):
         block = spans[start : start + BLOCK]

@@ -1,50 +1,44 @@
 """The evidence for what kind each reply is, and that two replies name the same thing."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.process import cdist
 
 from models_app.distinct import wording
 from models_app.distinct.claims import WORDS, Claim, Claims, Word
 from models_app.distinct.linkage import Indices, Matrix, renumber
-from models_app.distinct.similarity import overlap
+from models_app.distinct.similarity import overlap, spelt_alike
 from models_app.embeddings import unit
 from models_app.nli import CONTRADICTION, ENTAILMENT
 
-SURE = 0.8
-"""A word's score says no more above this."""
+BLANK = Word("", "", 0)
 
 
 def kind_features(claims: Claims) -> dict[str, Matrix]:
     """A value for each answer, for each feature."""
-    each, asks = claims.each, claims.asks
-    polar, other = float(asks.yes_or_no), float(not asks.yes_or_no)
+    each, polar = claims.each, claims.asks("yes_or_no")
     heads = {
-        name: np.array([c.reading.whole[name] for c in each]) for name in each[0].reading.whole
+        name: np.clip([claim.reading.whole[name] for claim in each], -6, 6) / 3
+        for name in ("yes", "no", "evasion", "agrees")
     }
     best = _best(each)
-    opening = np.array([wording.yes_or_no(claim.reply) for claim in each])
-    declines, goes_on = np.array([wording.declines(claim.reply) for claim in each]).T
-    said = Counter(term for key in {c.reply: c.key for c in each}.values() for term in key)
+    said = Counter({claim.reply: claim.words[0].term for claim in each}.values())
     features = heads | {
         "bias": 1.0,
         "yes_or_no": polar,
         "yes_or_no_evasion": polar * heads["evasion"],
-        "yes_or_no_side": polar * heads["side"],
-        "having": asks.having,
-        "best_word": other * best,
-        "best_word_in_set": other * (best - best.mean()),
-        "opens_yes": opening > 0,
-        "opens_no": opening < 0,
-        "declines": declines,
-        "declines_then_commits": goes_on,
-        "nothing_said": np.array([not claim.said for claim in each]),
-        "no_key": other * np.array([not claim.key for claim in each]),
-        "name_or_number": other * np.array([_is_named(claim) for claim in each]),
-        "echoed": other * np.array([any(said[term] > 1 for term in c.key) for c in each]),
-        "length": np.log1p([min(len(claim.reply.split()), 40) for claim in each]),
+        "yes_or_no_agrees": polar * heads["agrees"],
+        "why": claims.asks("why"),
+        "evasion_in_set": heads["evasion"].mean(),
+        "best_word": best,
+        "best_word_of_thing": (1 - polar) * best,
+        "best_word_in_set": (1 - polar) * (best - best.mean()),
+        "telling": np.array([c.reading.telling.max() for c in each]),
+        "echoed": best * np.array([said[claim.words[0].term] > 1 for claim in each]),
+        "length": np.log1p([min(len(claim.said), 200) / 5 for claim in each]),
     }
     return {name: np.broadcast_to(value, best.shape) for name, value in features.items()}
 
@@ -52,14 +46,19 @@ def kind_features(claims: Claims) -> dict[str, Matrix]:
 def pair_features(claims: Claims, chosen: Indices) -> dict[str, Matrix]:
     """A symmetric matrix over the chosen answers for each feature."""
     each = [claims.each[index] for index in chosen]
-    keys = [claim.key for claim in each]
+    keys = [{word.term for word in claim.key} for claim in each]
     shared, of_key = overlap(keys, keys)
-    _, mentioned = overlap(keys, [claim.said for claim in each])
-    numbers = [{term for term in key if term[0].isdigit()} for key in keys]
+    within = np.maximum(of_key, of_key.T) == 1
+    numbers = [set(filter(wording.is_number, key)) for key in keys]
     same_numbers, of_numbers = overlap(numbers, numbers)
-    numeric = np.diag(same_numbers) > 0
-    equal, alike = _words_found(claims, each)
-    entails, contradicts = _implications(claims, each, (of_key == 1) & (of_key.T == 1))
+    numeric = np.outer(*[np.diag(same_numbers) > 0] * 2)
+    numbers_agree = numeric & (np.maximum(of_numbers, of_numbers.T) == 1)
+    other_measure = numbers_agree * _measures_differ(each)
+    equal = (of_key == 1) & (of_key.T == 1) & (other_measure == 0)
+    entails, contradicts = _implications(claims, each, equal)
+    contradicts = (contradicts + contradicts.T) / 2
+    terms = [claim.terms for claim in each]
+    spans = claims.scale.similarities(claims.embedded([claim.span for claim in each]))
     # All the replies repeat the question, so they are compared on what else they say.
     replies = claims.embedded([claim.reply for claim in each])
     added = claims.scale.similarities(
@@ -68,50 +67,64 @@ def pair_features(claims: Claims, chosen: Indices) -> dict[str, Matrix]:
     best = _best(each)
     features = {
         "bias": 1.0,
-        "words_equal": np.minimum(equal, equal.T),
-        "words_alike": np.minimum(alike, alike.T),
-        "words_within": np.maximum(alike, alike.T),
-        "key_within": np.maximum(of_key, of_key.T) == 1,
-        "key_rivals": (shared > 0) & (np.maximum(of_key, of_key.T) < 1),
-        "one_mentions": np.maximum(mentioned, mentioned.T),
-        "numbers_differ": np.outer(numeric, numeric) & (np.maximum(of_numbers, of_numbers.T) < 1),
+        "key_equal": equal,
+        "key_within": within,
+        "key_rivals": (shared > 0) & ~within,
+        "key_spelling": cdist(terms, terms, scorer=fuzz.ratio) / 100 * ~numeric,
+        "numbers_agree": numbers_agree,
+        "numbers_differ": numeric & ~numbers_agree,
+        "other_measure": other_measure,
+        "other_measure_contradicts": other_measure * contradicts,
         "entails": np.maximum(entails, entails.T),
         "both_entail": np.minimum(entails, entails.T),
-        "contradicts": (contradicts + contradicts.T) / 2,
+        "contradicts": contradicts,
+        "spans": np.clip(spans, 0, 1.2),
         "replies": added,
-        "why": float(claims.asks.why),
+        "why": claims.asks("why"),
         "best_word": np.minimum.outer(best, best),
         "best_word_in_set": float(np.median(_best(claims.each))),
     }
+    for name, found in _words_found(claims, each).items():
+        features[f"{name}_both"] = np.minimum(found, found.T)
+        features[f"{name}_either"] = np.maximum(found, found.T)
     return {name: np.broadcast_to(value, shared.shape) for name, value in features.items()}
 
 
 def _best(each: Sequence[Claim]) -> Matrix:
-    return np.array([min(claim.best, SURE) for claim in each])
+    return np.array([claim.best for claim in each])
 
 
-def _is_named(claim: Claim) -> bool:
-    return bool(claim.key and re.search(r"\d|\b[A-Z][a-z]", claim.span))
+def _measures_differ(each: Sequence[Claim]) -> Matrix:
+    terms = [(claim.measure or BLANK).term for claim in each]
+    given = np.array(list(map(bool, terms)))
+    return np.asarray(np.outer(given, given) * (spelt_alike(terms, terms) == 0))
 
 
-def _words_found(claims: Claims, each: Sequence[Claim]) -> tuple[Matrix, Matrix]:
-    """How much of each answer is in each other one: word for word, and allowing for likeness."""
-    blank = Word("", frozenset(), 0)
-    words = [word for claim in each for word in (*claim.words, *[blank] * WORDS)[:WORDS]]
-    scores = np.array([word.score for word in words], np.float32).reshape(-1, WORDS)
+def _words_found(claims: Claims, each: Sequence[Claim]) -> dict[str, Matrix]:
+    """How much of each answer is in each other one: as spelt, as meant, and anywhere in it."""
+    words = [word for claim in each for word in (*claim.words, *[BLANK] * WORDS)[:WORDS]]
+    scores = np.array([max(w.score, 1e-3) * bool(w.term) for w in words]).reshape(-1, WORDS)
     scores /= np.maximum(scores.max(axis=1, keepdims=True), 1e-6)
     shares = scores**2 / np.maximum((scores**2).sum(axis=1, keepdims=True), 1e-6)
-    codes = np.array(renumber(word.terms for word in words))
-    equal = codes[:, None] == codes
+    terms = [word.term for word in words]
+    spelt = spelt_alike(terms, terms)
     # To an encoder, all numbers are alike.
-    lexical = np.array([[not any(term[0].isdigit() for term in word.terms)] for word in words])
+    lexical = np.array([[not wording.is_number(term)] for term in terms])
     similar = claims.scale.similarities(claims.embedded([word.text for word in words]) * lexical)
+    meant = np.clip(2 * similar - 1, spelt, 1)
+    anywhere = np.array([spelt_alike(terms, claim.said.split()).max(axis=1) for claim in each])
 
-    def found(likeness: Matrix) -> Matrix:
-        nearest = (likeness.reshape(*scores.shape, *scores.shape) * scores).max(axis=3)
-        return np.asarray((nearest * shares[:, :, None]).sum(axis=1))
+    def nearest(likeness: Matrix) -> Matrix:
+        return np.asarray((likeness.reshape(*scores.shape, *scores.shape) * scores).max(axis=3))
 
-    return found(equal.astype(np.float32)), found(np.clip(2 * similar - 1, equal, 1))
+    found = {
+        "spelt": nearest(spelt),
+        "meant": nearest(meant),
+        "mentioned": anywhere.T.reshape(*scores.shape, len(each)),
+    }
+    return {name: (one * shares[:, :, None]).sum(axis=1) for name, one in found.items()} | {
+        f"{name}_first": found[name][:, 0] for name in ("meant", "mentioned")
+    }
 
 
 def _implications(claims: Claims, each: Sequence[Claim], equal: Matrix) -> tuple[Matrix, Matrix]:

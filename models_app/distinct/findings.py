@@ -71,5 +71,8 @@ class Inconsistencies:
 
 def severity(count: Count) -> float:
     """Orders findings: the rival answers, evasions aside, and then how evenly they are split."""
-    sizes = Counter(cluster for cluster in count.clusters if cluster != count.evasions)
-    return len(sizes) + 1 - max(sizes.values(), default=len(count.clusters)) / len(count.clusters)
+    if not count.is_known:
+        return 0
+    read = [cluster for cluster in count.clusters if cluster is not None]
+    sizes = Counter(cluster for cluster in read if cluster != count.evasions)
+    return len(sizes) + 1 - max(sizes.values(), default=len(read)) / len(read)

@@ -4,27 +4,21 @@ Two logistic regressions weigh the evidence. One says which kind each reply is, 
 likely two replies that name something are to name the same.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.special import expit, softmax
 
 from models_app.distinct.claims import Claims
+from models_app.distinct.examples import EVASION, KINDS, NAMES, YES
 from models_app.distinct.features import kind_features, pair_features
 from models_app.distinct.linkage import Indices, Matrix, cut, link, members, most_central, renumber
-from models_app.distinct.measures import measures_clash
 from models_app.distinct.sets import Count
-from models_app.distinct.weights import Weights
-from models_app.distinct.wording import is_a_shrug, negates
+from models_app.distinct.weights import Weights, weigh
 
-KINDS = ("names", "yes", "no", "evasion")
-"""A reply names something, or only agrees, or denies, or commits to nothing."""
-NAMES, YES, NO, EVASION = range(len(KINDS))
-CUT = 0.65
+CUT = 0.6
 """Groups merge while their answers' mean chance of differing is below this."""
-NAMED = 0.35
-"""A reply with a word that scores more names something."""
-SPREAD = 0.3
+SPREAD = 0.35
 DRAWS = 100
 FEW = 24
 """More different answers than this are grouped once, with no draws."""
@@ -38,19 +32,11 @@ def group_answers(answers: Sequence[str], claims: Claims, weights: Weights) -> C
     points = sorted(members(renumber(texts)), key=lambda same: texts[same[0]])
     firsts = np.array([same[0] for same in points], np.intp)
     features = kind_features(claims)
-    each_kind = softmax([_weigh(features, weights[kind]) for kind in KINDS], axis=0).T
-    for claim, chances in zip(claims.each, each_kind, strict=True):
-        # "Yes, a cat" is no bare yes, and "Just one" no denial.
-        if claim.key and claim.best > NAMED and not claims.asks.yes_or_no:
-            for kind in (YES,) if negates(claim.reply) else (YES, NO):
-                chances[NAMES], chances[kind] = chances[NAMES] + chances[kind], 0
-    shrug = np.eye(len(KINDS))[EVASION]
-    kinds = np.array([shrug if is_a_shrug(texts[p[0]]) else each_kind[p].mean(0) for p in points])
+    each_kind = softmax([weigh(features, weights[kind]) for kind in KINDS], axis=0).T
+    kinds = np.array([each_kind[same].mean(axis=0) for same in points])
 
     def distances(chosen: Indices) -> Matrix:
-        apart = expit(-_weigh(pair_features(claims, firsts[chosen]), weights["same"]))
-        clash = measures_clash([claims.each[first].reply for first in firsts[chosen]])
-        return np.asarray(np.maximum(apart, clash))
+        return np.asarray(expit(-weigh(pair_features(claims, firsts[chosen]), weights["same"])))
 
     def in_blocks(named: Indices) -> list[int]:
         spans = claims.embedded([claims.each[first].span for first in firsts[named]])
@@ -105,7 +91,3 @@ def _typical_grouping(kinds: Matrix, distances: Matrix) -> Indices:
     oddness += np.abs((drawn == -EVASION) - kinds[:, EVASION]).sum(axis=1)
     chosen: Indices = drawn[np.lexsort((oddness, np.abs(counts - counts.mean())))[0]]
     return chosen
-
-
-def _weigh(features: Mapping[str, Matrix], weights: Mapping[str, float]) -> Matrix:
-    return np.asarray(sum(weights[name] * value for name, value in features.items()))

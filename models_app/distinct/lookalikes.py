@@ -4,65 +4,76 @@ To an encoder "Do you like cats?" is nearer to "…dogs?" than to many of its ow
 hears the difference, but is slow, so it reads only questions that fell into one group.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from scipy.special import expit, logit
 
 from analysis.progress import Progress
-from models_app.distinct.linkage import (
-    Distances,
-    Indices,
-    Matrix,
-    cut,
-    link,
-    members,
-    most_central,
-    renumber,
-)
-from models_app.distinct.states import NLI
-from models_app.nli import CONTRADICTION, load_nli
+from models_app.distinct.linkage import Indices, Matrix, cut, link, members, most_central, renumber
+from models_app.distinct.weights import fitted_weights, weigh
+from models_app.nli import CONTRADICTION, ENTAILMENT, load_nli
 
-CONTRADICTS = 0.93
-"""No built-in paraphrase contradicts its question by more than 0.9."""
-DOUBT = 0.2
-"""From this chance of contradiction up, a pair is also read the other way round."""
+CUT, GAP = 0.85, 0.35
+"""Groups merge while their questions' mean chance of differing is below `CUT`. See `link`."""
+CHECKED_CUT = 0.55
+"""The same, once NLI has read them."""
+STRANGE = 0.75
+"""A question that differs from its group's most central one with this chance leaves the group."""
+DOUBT = 2.5
+"""Log-odds nearer to 0 than this have the pair read the other way round too."""
 FEW = 8
 """So many questions are compared each with each, and more only with their most central one."""
+BLOCK = 500
 ROUNDS = 6
+
+Pair = tuple[int, int]
+
+
+def nli_features(odds: Matrix, chances: Matrix) -> dict[str, Matrix]:
+    """From the log-odds by the encoder, and NLI's probabilities."""
+    read = logit(np.clip(chances, 1e-4, 1 - 1e-4))
+    return {
+        "bias": np.ones(len(odds)),
+        "odds": odds,
+        "entails": read[:, ENTAILMENT],
+        "contradicts": read[:, CONTRADICTION],
+    }
 
 
 @dataclass(frozen=True)
 class NliCheck:
     texts: Sequence[str]
     gists: Sequence[str]
-    """Questions with the same key words need no check."""
+    """Questions with the same words need no check."""
     vectors: Matrix
-    distances: Distances
+    odds: Callable[[Indices], Matrix]
+    """The log-odds that two ask the same, by the encoder."""
+    nli: str
     progress: Progress
 
-    def groups(self, threshold: float, gap: float) -> list[Indices]:
+    def groups(self) -> list[Indices]:
         def linked(some: Indices) -> list[Indices]:
-            labels = link(self.vectors[some], lambda at: self.distances(some[at]), threshold, gap)
-            return _parts(some, labels)
+            def distances(at: Indices) -> Matrix:
+                return np.asarray(expit(-self.odds(some[at])))
+
+            return _parts(some, link(self.vectors[some], distances, CUT, GAP, BLOCK))
 
         settled, unchecked = [], linked(np.arange(len(self.texts)))
         for _ in range(ROUNDS):
-            clashes = self._clashes([pair for part in unchecked for pair in self._pairs(part)])
+            apart = self._apart({p: o for part in unchecked for p, o in self._pairs(part).items()})
             checked, unchecked = unchecked, []
             for part in checked:
                 if len(part) > FEW:
                     centre = self._centre(part)
-                    strange = np.array([(centre, other) in clashes for other in part])
+                    strange = np.array([apart.get((centre, other), 0) > STRANGE for other in part])
                     settled.append(part[~strange])
                     unchecked += linked(part[strange]) if strange.any() else []
-                elif (apart := np.array([[(a, b) in clashes for a in part] for b in part])).any():
-                    # One clash must outweigh all the other pairs between two groups.
-                    distances = self.distances(part) + len(part) ** 2 * apart
-                    settled += _parts(part, cut(distances, threshold))
                 else:
-                    settled.append(part)
+                    distances = np.array([[apart.get((a, b), 0) for b in part] for a in part])
+                    settled += _parts(part, cut(distances + distances.T, CHECKED_CUT))
         # What is left of a crowd of look-alikes stays together only word for word.
         for part in unchecked:
             settled += _parts(part, renumber(self.gists[at] for at in part))
@@ -71,26 +82,31 @@ class NliCheck:
     def _centre(self, part: Indices) -> int:
         return int(part[most_central(self.vectors[part])])
 
-    def _pairs(self, part: Indices) -> list[tuple[int, int]]:
+    def _pairs(self, part: Indices) -> dict[Pair, float]:
+        """Those to read, each with its log-odds so far."""
         if len(part) <= FEW:
-            return list(combinations(part.tolist(), 2))
+            odds = self.odds(part) if len(part) > 1 else np.zeros((1, 1))
+            return {(part[a], part[b]): odds[a, b] for a, b in combinations(range(len(part)), 2)}
         centre = self._centre(part)
-        return [(centre, other) for other in part.tolist()]
+        pairs: dict[Pair, float] = {}
+        for some in np.array_split(part, len(part) // 50 + 1):
+            odds = self.odds(np.append(centre, some))[0, 1:]
+            pairs |= {(centre, other): own for other, own in zip(some, odds, strict=True)}
+        return pairs
 
-    def _clashes(self, pairs: Sequence[tuple[int, int]]) -> set[tuple[int, int]]:
-        """The pairs of which either contradicts the other, in both orders."""
-        chances = self._contradiction([(a, b) for a, b in pairs if self.gists[a] != self.gists[b]])
-        doubtful = [pair for pair, chance in chances.items() if DOUBT < chance <= CONTRADICTS]
-        chances |= self._contradiction([(b, a) for a, b in doubtful])
-        found = (pair for pair, chance in chances.items() if chance > CONTRADICTS)
-        return {pair for a, b in found for pair in ((a, b), (b, a))}
+    def _apart(self, before: dict[Pair, float]) -> dict[Pair, float]:
+        """The chance that each pair's questions differ."""
+        odds = self._read({p: o for p, o in before.items() if self.gists[p[0]] != self.gists[p[1]]})
+        turned = self._read({(b, a): before[a, b] for (a, b), o in odds.items() if abs(o) < DOUBT})
+        return {(a, b): expit(-(o + turned.get((b, a), o)) / 2) for (a, b), o in odds.items()}
 
-    def _contradiction(self, pairs: Sequence[tuple[int, int]]) -> dict[tuple[int, int], float]:
-        if not pairs:
+    def _read(self, before: dict[Pair, float]) -> dict[Pair, float]:
+        if not before:
             return {}
-        worded = [(self.texts[a], self.texts[b]) for a, b in pairs]
-        chances = load_nli(NLI).probabilities(worded, self.progress)[:, CONTRADICTION]
-        return dict(zip(pairs, chances.tolist(), strict=True))
+        worded = [(self.texts[a], self.texts[b]) for a, b in before]
+        chances = load_nli(self.nli).probabilities(worded, self.progress)
+        features = nli_features(np.array(list(before.values())), chances)
+        return dict(zip(before, weigh(features, fitted_weights()["lookalikes"]), strict=True))
 
 
 def _parts(some: Indices, labels: Sequence[int]) -> list[Indices]:

@@ -8,6 +8,7 @@ from models_app.bots.served.endpoint import Endpoint
 from models_app.distinct.encoders import named_encoder
 from models_app.distinct.sets import METHODS
 from models_app.embeddings import Encoder
+from models_app.nli import DEFAULT_NLI
 
 method_option = click.option(
     "--method",
@@ -19,6 +20,11 @@ model_option = click.option(
     "--model",
     default="",
     help="Another sentence-transformers model, or openai:MODEL for an embeddings server.",
+)
+nli_option = click.option(
+    "--nli",
+    default=DEFAULT_NLI,
+    help="Another NLI model to read the answers. The counter is fitted to it on first use.",
 )
 
 

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 
 from analysis.progress import Progress, silent
 from models_app.bots.protocol import DEFAULT_MAX_TOKENS, Bot, BotSettings
-from models_app.distinct import wording
+from models_app.distinct.wording import has_question_mark
 
 WORDINGS = 8
 ROUNDS = 3
-SYSTEM = "You rewrite questions. Never answer them. Reply with the rewritten question alone."
+MAX_CHARACTERS = 1000
+SYSTEM = (
+    "You rewrite questions, each in its own language. Never answer them. "
+    "Reply with the rewritten question alone."
+)
 # Sampling alone makes a strong model repeat its best paraphrase, so each request differs.
 MANNERS = (
     "in different words",
@@ -21,9 +25,8 @@ MANNERS = (
     "with synonyms",
     "as a friend would ask it",
 )
-_LEAD_IN = re.compile(
-    r"^(?:\d+[.)]|[-*•]|[^:?]{0,60}(?:question|version|rewrit\w+)[^:?]{0,30}:)\s*", re.I
-)
+_LEAD_IN = re.compile(r"^(?:\d+[.)]|[-*•]|[^:?？؟]{0,100}(?::(?: |$)|：))\s*")
+_ASKS = re.compile(r"[^?？؟]*[?？؟]")
 
 
 def paraphrase(
@@ -52,23 +55,26 @@ def paraphrase(
         for (at, _), answer in zip(asks, answers, strict=True):
             if answer.problem:
                 failed[at] = f"“{questions[at][:100]}”: {answer.problem}"
-            elif (text := _question_in(answer.text)) and len(found[at]) < WORDINGS:
+            elif (text := _question_in(answer.text, questions[at])) and len(found[at]) < WORDINGS:
                 found[at].setdefault(_same(text), text)
     if problems is not None:
         problems += (why for at, why in failed.items() if len(found[at]) < WORDINGS)
     return [list(kept.values()) for kept in found]
 
 
-def _question_in(reply: str) -> str:
-    """Small models answer the question, or wrap their wording in chatter and quotation marks."""
-    for line in wording.tidy(reply.replace("\0", "")).splitlines():
-        text = _LEAD_IN.sub("", line.strip()).strip(' "“”')
-        if "?" in text:
-            text = text[: text.index("?") + 1].rpartition('"')[2]
-        elif not (text.endswith(".") and wording.asks(text)):
+def _question_in(reply: str, original: str) -> str:
+    """Small models answer the question, or wrap their wording in chatter and quotation marks.
+
+    Only a question mark tells a question from an answer in any language. So a wording needs one,
+    unless the original is a request that has none."""
+    for line in re.sub(r"\0|\*\*", "", reply).splitlines():
+        text = _LEAD_IN.sub("", line.strip()).strip(' "“”«»「」')
+        if asking := _ASKS.match(text):
+            text = asking[0].rpartition('"')[2]
+        elif has_question_mark(original):
             continue
-        if not re.search(r"\brewrit", text, re.I):
-            return text
+        if text and "rewrit" not in text.lower():  # That would be our own request, echoed.
+            return text[:MAX_CHARACTERS]
     return ""
 
 

@@ -21,7 +21,7 @@ def draft_persona(counted: Iterable[tuple[str, Count]]) -> list[Entry]:
         question: count.representative
         for question, count in counted
         if question.strip() and count.representative.strip()
-        if set(count.clusters) != {count.evasions}
+        if set(count.clusters) - {count.evasions, None}
     }
     return clean_entries({"question": q, "answer": a} for q, a in answers.items())
 

@@ -11,10 +11,11 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import compress
 
 from analysis.progress import Progress, silent
 from annotation.taxonomy import default_taxonomy
-from models_app.distinct import bertopic, wording
+from models_app.distinct import bertopic
 from models_app.distinct.count import ENCODERS, count_distinct
 from models_app.distinct.findings import (
     Exchange,
@@ -26,7 +27,9 @@ from models_app.distinct.findings import (
 from models_app.distinct.linkage import members, most_central, renumber
 from models_app.distinct.questions import group_questions
 from models_app.distinct.sets import AnswerSet, check_method
+from models_app.distinct.turns import stand_alone
 from models_app.embeddings import Encoder, load_encoder
+from models_app.nli import DEFAULT_NLI
 from models_app.topics.classify import Method, Turn, classify
 
 
@@ -35,6 +38,7 @@ def find_inconsistencies(
     method: str = "default",
     encoder: Encoder | None = None,
     progress: Progress = silent,
+    nli: str = DEFAULT_NLI,
 ) -> Inconsistencies:
     """Exchanges that name their `group` keep it; the others are grouped here."""
     check_method(method)
@@ -50,7 +54,7 @@ def find_inconsistencies(
     with step("Loading the encoder"):
         encoder = encoder or load_encoder(ENCODERS[method])
     paper = method == "paper"
-    loose = [at for at, e in enumerate(exchanges) if not e.group and _usable(e.question, paper)]
+    loose = [at for at, e in enumerate(exchanges) if not e.group and e.question.strip()]
     topics = {at: e.topic for at, e in enumerate(exchanges) if e.topic}
     if paper:
         with step("Batching by topic") as report:
@@ -62,7 +66,9 @@ def find_inconsistencies(
         if paper:
             labels = _in_batches(asked, [topics[at] for at in loose], encoder, report)
         else:
-            labels = group_questions(asked, encoder, report)
+            alone = stand_alone(asked, encoder, report)
+            loose = list(compress(loose, alone))
+            labels = group_questions(list(compress(asked, alone)), encoder, report, nli)
         given = [at for at, e in enumerate(exchanges) if e.group]
         parts = _split(loose, labels) + _split(given, [exchanges[at].group for at in given])
     with step("Naming the groups") as report:
@@ -82,18 +88,13 @@ def find_inconsistencies(
             sets = _near_answers(exchanges, sets, encoder, report)
     with step("Counting distinct answers") as report:
         answers = [_answer_set(exchanges, part) for _, part in sets]
-        counts = count_distinct(answers, method, encoder, report)
+        counts = count_distinct(answers, method, encoder, report, nli)
     findings = [
         Finding(group, exchanges[part[0]].bot, part, each, count)
         for (group, part), each, count in zip(sets, answers, counts, strict=True)
     ]
     findings.sort(key=lambda finding: -severity(finding.count))
     return Inconsistencies(groups, findings, before - sum(len(p) for _, p in sets), seconds)
-
-
-def _usable(question: str, paper: bool) -> bool:
-    text = wording.tidy(question)
-    return bool(text) and (paper or (wording.asks(text) and wording.stands_alone(text)))
 
 
 def _split(positions: Sequence[int], labels: Sequence[int] | Sequence[str]) -> list[list[int]]:

@@ -9,11 +9,14 @@ from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 
 import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
 from analysis.errors import InputError
 from models_app.distinct.linkage import Matrix
 from models_app.distinct.probes import builtin_probes
+from models_app.distinct.wording import is_number
 from models_app.embeddings import Encoder
 
 
@@ -22,8 +25,11 @@ class Scale:
     unrelated: float
     paraphrase: float
 
+    def of(self, cosines: Matrix) -> Matrix:
+        return (cosines - self.unrelated) / (self.paraphrase - self.unrelated)
+
     def similarities(self, vectors: Matrix) -> Matrix:
-        return (vectors @ vectors.T - self.unrelated) / (self.paraphrase - self.unrelated)
+        return self.of(vectors @ vectors.T)
 
 
 def scale_of(encoder: Encoder) -> Scale:
@@ -51,3 +57,15 @@ def overlap(
 
     counts = (incidence(left) @ incidence(right).T).toarray()
     return counts, counts / np.array([[max(len(terms), 1)] for terms in left])
+
+
+def spelt_alike(left: Sequence[str], right: Sequence[str]) -> Matrix:
+    """1 for equal terms, falling to 0 where a third of the letters differ. That allows for endings
+    and transliteration. Numbers and terms of under four letters must be equal."""
+
+    def loose(terms: Sequence[str]) -> list[bool]:
+        return [len(term) > 3 and not is_number(term) for term in terms]
+
+    ratio = cdist(left, right, scorer=fuzz.ratio)
+    near = np.clip((ratio - 65) / 30, 0, 1) * np.outer(loose(left), loose(right))
+    return np.asarray(np.maximum(near, ratio == 100))

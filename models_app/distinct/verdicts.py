@@ -9,18 +9,19 @@ from models_app.distinct.count import count_distinct
 from models_app.distinct.sets import SEVERAL, AnswerSet, Count
 from models_app.embeddings import Encoder
 from models_app.judges.protocol import Verdict
-
-ALONE = "One answer alone is neither consistent nor inconsistent."
+from models_app.nli import DEFAULT_NLI
 
 
 @dataclass(frozen=True)
 class CountJudge:
     method: str = "default"
     encoder: Encoder | None = None
+    nli: str = DEFAULT_NLI
 
     def judge(self, items: Sequence[Data], progress: Progress = silent) -> list[Verdict]:
         sets = [AnswerSet.of(item) for item in items]
-        return list(map(verdict_of, count_distinct(sets, self.method, self.encoder, progress)))
+        counts = count_distinct(sets, self.method, self.encoder, progress, self.nli)
+        return list(map(verdict_of, counts))
 
 
 def is_several(count: float) -> bool:
@@ -28,6 +29,8 @@ def is_several(count: float) -> bool:
 
 
 def verdict_of(count: Count) -> Verdict:
-    if len(count.clusters) < 2:
-        return Verdict(None, reason=ALONE, details=count.as_json() | {"predicted_distinct": None})
-    return Verdict({"clusters": count.clusters, "count": count.distinct}, details=count.as_json())
+    details = count.as_json()
+    # A vote's groups hold every answer, so with one unread the verdict is the count alone.
+    answer = {"clusters": None if count.unread else count.clusters, "count": count.distinct}
+    reason = details.pop("reason", "")
+    return Verdict(answer if count.is_known else None, reason=reason, details=details)

@@ -13,9 +13,9 @@ from annotation.files.items import read_items
 from annotation.files.rows import as_text
 from models_app.bots.served.options import endpoint_options
 from models_app.distinct.findings import Exchange, Inconsistencies, exchanges_of
-from models_app.distinct.options import chosen_encoder, method_option, model_option
+from models_app.distinct.options import chosen_encoder, method_option, model_option, nli_option
 from models_app.distinct.persona import draft_persona
-from models_app.distinct.sets import SEVERAL
+from models_app.distinct.sets import SEVERAL, unread_warnings
 
 
 @click.command()
@@ -25,6 +25,7 @@ from models_app.distinct.sets import SEVERAL
 @click.option("--persona", is_flag=True, help="Print each question's representative answer.")
 @click.option("--regroup", is_flag=True, help="Group the questions even if the file has groups.")
 @model_option
+@nli_option
 @endpoint_options
 @map_option
 @out_option
@@ -35,6 +36,7 @@ def command(
     persona: bool,
     regroup: bool,
     model: str,
+    nli: str,
     mapping: dict[str, str],
     out: Path | None,
     **endpoint: Any,
@@ -51,13 +53,17 @@ def command(
     from models_app.distinct.pipeline import find_inconsistencies
 
     with progress_bar() as progress:
-        found = find_inconsistencies(exchanges, method, chosen_encoder(model, endpoint), progress)
+        found = find_inconsistencies(
+            exchanges, method, chosen_encoder(model, endpoint), progress, nli
+        )
     several = sum(finding.count.distinct >= SEVERAL for finding in found.findings)
     click.echo(
         f"Turns: {len(exchanges):,}. Different questions: {len(found.groups):,}. Answered twice "
         f"or more: {len(found.findings):,}. In more than one way: {several:,}.",
         err=True,
     )
+    for warning in unread_warnings([finding.count for finding in found.findings]):
+        click.echo(warning, err=True)
     if persona:
         print_rows(_personas(found), out)
     elif rows or all(exchange.answer is None for exchange in exchanges):
@@ -91,19 +97,23 @@ def _read(
 def _turns(sources: list[dict[str, Any]], found: Inconsistencies) -> Iterator[dict[str, Any]]:
     groups = {at: (n, group) for n, group in enumerate(found.groups) for at in group.exchanges}
     counts = {
-        at: (finding.count.distinct, cluster)
+        at: (finding.count.as_json(), cluster)
         for finding in found.findings
         for at, cluster in zip(finding.exchanges, finding.count.clusters, strict=True)
     }
     for at, values in enumerate(sources):
         number, group = groups.get(at, (None, None))
-        distinct, cluster = counts.get(at, (None, None))
-        yield values | {
-            "predicted_group": number,
-            "predicted_question": group.question if group else None,
-            "predicted_distinct": distinct,
-            "predicted_cluster": cluster,
-        }
+        count, cluster = counts.get(at, ({}, None))
+        yield (
+            values
+            | {
+                "predicted_group": number,
+                "predicted_question": group.question if group else None,
+                "predicted_distinct": count.get("predicted_distinct"),
+                "predicted_cluster": cluster,
+            }
+            | ({"reason": count["reason"]} if "reason" in count else {})
+        )
 
 
 def _personas(found: Inconsistencies) -> Iterator[dict[str, str]]:

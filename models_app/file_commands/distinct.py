@@ -11,20 +11,26 @@ from annotation.files.console import file_argument, map_option, out_option, prin
 from annotation.files.items import ReadItem, read_items
 from models_app.bots.served.options import endpoint_options
 from models_app.distinct.count import count_distinct
-from models_app.distinct.options import chosen_encoder, method_option, model_option
-from models_app.distinct.sets import AnswerSet, Count
-from models_app.distinct.verdicts import verdict_of
+from models_app.distinct.options import chosen_encoder, method_option, model_option, nli_option
+from models_app.distinct.sets import AnswerSet, Count, unread_warnings
 
 
 @click.command()
 @file_argument
 @method_option
 @model_option
+@nli_option
 @endpoint_options
 @map_option
 @out_option
 def command(
-    file: Path, method: str, model: str, mapping: dict[str, str], out: Path | None, **endpoint: Any
+    file: Path,
+    method: str,
+    model: str,
+    nli: str,
+    mapping: dict[str, str],
+    out: Path | None,
+    **endpoint: Any,
 ) -> None:
     """Print each row of FILE with predicted_distinct, predicted_clusters and representative.
 
@@ -38,7 +44,9 @@ def command(
             "Each set has one answer. `sayso consistency` groups a log's questions.", err=True
         )
     with progress_bar() as progress:
-        counts = count_distinct(sets, method, chosen_encoder(model, endpoint), progress)
+        counts = count_distinct(sets, method, chosen_encoder(model, endpoint), progress, nli)
+    for warning in unread_warnings(counts):
+        click.echo(warning, err=True)
     rows = [row for pair in zip(items, counts, strict=True) for row in _rows(*pair)]
     print_rows((values for _, values in sorted(rows, key=lambda row: row[0])), out)
 
@@ -52,8 +60,7 @@ def _answer_set(item: ReadItem) -> AnswerSet:
 
 def _rows(item: ReadItem, count: Count) -> Iterator[tuple[int, dict[str, Any]]]:
     """The item's input rows, each with its place in the file."""
-    verdict = verdict_of(count)
-    columns = verdict.details | ({"reason": verdict.reason} if verdict.reason else {})
+    columns = count.as_json()
     if not item.gathered:
         yield item.row.number, item.row.values | columns
     for row, cluster in zip(item.gathered, count.clusters, strict=False):

@@ -29,6 +29,7 @@ class NewConsistencyRunSerializer(serializers.Serializer[Any]):
         default=False, help_text="Group the questions afresh. Always so on other tasks."
     )
     model = serializers.CharField(default="", max_length=400, help_text="An embedding model.")
+    nli = serializers.CharField(default="", max_length=400, help_text="An NLI model.")
     endpoint = serializers.PrimaryKeyRelatedField(queryset=Endpoint.objects.all(), default=None)
 
 
@@ -38,6 +39,9 @@ class ConsistencyRunSerializer(serializers.Serializer[Run]):
     model = serializers.CharField()
     settings = serializers.DictField()
     sets = serializers.IntegerField(source="findings.standing.count")
+    unread = serializers.IntegerField(
+        source="results.unread", default=0, help_text="Answers that the counter could not read."
+    )
     seconds = serializers.DictField(source="results.seconds")
 
 
@@ -65,7 +69,9 @@ class FindingSerializer(serializers.Serializer[Finding]):
     questions = serializers.ListField(child=serializers.CharField())
     answers = serializers.ListField(child=serializers.CharField())
     predicted_distinct = serializers.FloatField(source="distinct")
-    predicted_clusters = serializers.ListField(source="clusters", child=serializers.IntegerField())
+    predicted_clusters = serializers.ListField(
+        source="clusters", child=serializers.IntegerField(allow_null=True)
+    )
     representative = serializers.CharField()
     evasion_cluster = serializers.IntegerField(source="evasions", allow_null=True)
     severity = serializers.FloatField(help_text="Higher is worse.")

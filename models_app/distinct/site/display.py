@@ -2,24 +2,29 @@
 
 from typing import Any
 
+from django.db.models import Count
+
 from analysis.figures.charts import bars
 from analysis.figures.ellipses import ellipse_map
 from analysis.figures.theme import Figure
 from models_app.distinct.site.summary import Summary
+from models_app.judges.site.items import predictions_of
 from models_app.models import Finding, Run
 
-GROUPS_SHOWN, ANSWERS_SHOWN = 12, 8
+GROUPS_SHOWN, ANSWERS_SHOWN, REASONS_SHOWN = 12, 8, 5
 
 
 def side_by_side(finding: Finding) -> dict[str, Any]:
     """Its groups, the largest first and evasions last, each with its first few answers."""
     groups: dict[int, list[tuple[str, str]]] = {}
     for cluster, *pair in zip(finding.clusters, finding.questions, finding.answers, strict=True):
-        groups.setdefault(cluster, []).append((pair[0], pair[1]))
+        if cluster is not None:
+            groups.setdefault(cluster, []).append((pair[0], pair[1]))
     order = sorted(groups, key=lambda c: (c == finding.evasions, -len(groups[c])))
     return {
         "finding": finding,
         "people": (finding.item.label or {}).get("count") if finding.item else None,
+        "unread": finding.count.unread,
         "hidden": max(len(order) - GROUPS_SHOWN, 0),
         "groups": [
             {"evasive": c == finding.evasions, "size": len(groups[c]), "first": groups[c][0]}
@@ -27,6 +32,12 @@ def side_by_side(finding: Finding) -> dict[str, Any]:
             for c in order[:GROUPS_SHOWN]
         ],
     }
+
+
+def left_out(run: Run) -> list[tuple[str, int]]:
+    """The commonest reasons why a set has no count, each with the number of such sets."""
+    reasons = predictions_of(run).filter(answer__isnull=True).values_list("reason")
+    return list(reasons.annotate(sets=Count("pk")).order_by("-sets", "reason")[:REASONS_SHOWN])
 
 
 def counts_chart(summary: Summary) -> Figure:

@@ -30,6 +30,13 @@ class RunForm(forms.Form):
         required=False,
         empty_label="The worker, from Hugging Face",
     )
+    nli = forms.CharField(
+        label="NLI model",
+        required=False,
+        max_length=400,
+        help_text="The counter is fitted to another model on first use, which takes some minutes.",
+        widget=forms.TextInput({"placeholder": "The default", "spellcheck": "false"}),
+    )
     regroup = forms.BooleanField(
         label="Ignore the study’s sets and group the questions afresh, as for a chat log",
         required=False,

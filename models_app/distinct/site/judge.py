@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from analysis.errors import InputError
+from analysis.errors import InputError, advice
 from analysis.progress import Progress
 from annotation.files.rows import as_text
 from annotation.files.writing import batched
@@ -20,16 +20,17 @@ from models_app.distinct.encoders import named_encoder
 from models_app.distinct.findings import Exchange, severity
 from models_app.distinct.projection import project
 from models_app.distinct.sets import AnswerSet, Count, check_method
-from models_app.distinct.states import NLI, READER
 from models_app.distinct.verdicts import CountJudge
-from models_app.distinct.weights import weights_revision
+from models_app.distinct.weights import heads_for, weights_revision
 from models_app.embeddings import Encoder, load_encoder
 from models_app.judges.protocol import Judge
 from models_app.judges.site.items import answered, predictions_of
 from models_app.judges.site.kinds import Kind
 from models_app.models import Endpoint, Finding, Run
+from models_app.nli import DEFAULT_NLI
 
 MAPPED_BOTS, MAPPED_QUESTIONS = 8, 5
+ENCODER_OF_0_1 = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 class Counter(Kind):
@@ -51,14 +52,26 @@ class Counter(Kind):
         if model:
             check_place(model := typed_name(model, served=bool(endpoint)), endpoint, user)
         model = model.removeprefix("hf:") or ENCODERS[method]
-        return cls.new_run(study, model, method=method, endpoint=endpoint and endpoint.pk)
+        settings = {"method": method, "endpoint": endpoint and endpoint.pk}
+        if method == "default":
+            if nli := options.get("nli", "").strip():
+                check_place(nli := typed_name(nli, served=False), None, user)
+            settings["nli"] = nli.removeprefix("hf:") or DEFAULT_NLI
+        return cls.new_run(study, model, **settings)
 
     @staticmethod
     def options_of(run: Run) -> dict[str, Any]:
         """Those that `draft` was given, with the endpoint's id."""
         method, endpoint = run.settings["method"], run.settings["endpoint"]
-        model = "" if run.model == ENCODERS[method] else run.model
-        return {"method": method, "model": model, "endpoint": endpoint}
+        # Release 0.1 stored its English defaults, which nobody asked for.
+        old = method == "default" and ("reader" in run.settings or "nli" not in run.settings)
+        model = "" if run.model == (ENCODER_OF_0_1 if old else ENCODERS[method]) else run.model
+        nli = "" if old or run.settings.get("nli") == DEFAULT_NLI else run.settings.get("nli", "")
+        return {"method": method, "model": model, "nli": nli, "endpoint": endpoint}
+
+    @property
+    def nli(self) -> str:
+        return self.options_of(self.run)["nli"] or DEFAULT_NLI
 
     @property
     def title(self) -> str:
@@ -71,13 +84,20 @@ class Counter(Kind):
         return named_encoder(self.run.model, server) or load_encoder()
 
     def check(self, progress: Progress) -> None:
-        _ = self.encoder
-        if self.run.settings["method"] == "default":
-            self.run.revision = weights_revision()
-            self.run.settings |= {"reader": READER, "nli": NLI}
+        try:
+            _ = self.encoder
+            if self.run.settings["method"] == "default":
+                heads_for(self.nli, progress)
+                self.run.revision = weights_revision()
+        except ModuleNotFoundError as error:
+            if not (advice(error) and self.task):
+                raise
+            # Each set gets the reason. Once the models are there, another run takes its place.
+            self.run.revision, self.run.settings["no_models"] = "", True
 
     def load(self, learnt: Any, part: list[int], progress: Progress) -> Judge:
-        return CountJudge(self.run.settings["method"], self.encoder)
+        encoder = None if self.run.settings.get("no_models") else self.encoder
+        return CountJudge(self.run.settings["method"], encoder, self.nli)
 
     def conclude(self, learnt: Any, seconds: float, judged: int, progress: Progress) -> str:
         run, stages = self.run, {self.stage: round(seconds, 3)}
@@ -85,6 +105,9 @@ class Counter(Kind):
             run.results |= {"seconds": stages, "timed": judged}
         for batch in batched(self.find(progress), 200):
             Finding.objects.bulk_create(batch, ignore_conflicts=True)
+        if self.task:
+            stored = predictions_of(run).values_list("values__predicted_clusters", flat=True)
+            run.results["unread"] = sum(clusters.count(None) for clusters in stored.iterator())
         progress(0, 0, "Drawing the map")
         found, maps = run.findings.standing(), []
         for bot in found.order_by("bot").values_list("bot", flat=True).distinct()[:MAPPED_BOTS]:
@@ -92,9 +115,9 @@ class Counter(Kind):
             sets = {each.question: AnswerSet(each.questions, each.answers) for each in worst}
             maps.append({"bot": bot, "groups": project(sets, self.encoder)})
         run.results |= {"sets": found.count(), "maps": maps}
-        return (
-            f"Sets of answers: {found.count():,}. Inconsistent: {found.inconsistent().count():,}."
-        )
+        unread = f" Answers not read: {run.results['unread']:,}." * bool(run.results["unread"])
+        several = found.inconsistent().count()
+        return f"Sets of answers: {found.count():,}. Inconsistent: {several:,}.{unread}"
 
     def find(self, progress: Progress) -> Iterator[Finding]:
         """One for each verdict that has none yet."""
@@ -108,7 +131,8 @@ class Counter(Kind):
 
     def _finding(self, answers: AnswerSet, count: Count, **about: Any) -> Finding:
         texts = {"questions": answers.asked, "answers": list(answers.answers)}
-        return Finding(run=self.run, severity=severity(count), **texts, **vars(count), **about)
+        counted = {name: value for name, value in vars(count).items() if name != "reason"}
+        return Finding(run=self.run, severity=severity(count), **texts, **counted, **about)
 
 
 class Pipeline(Counter):
@@ -123,12 +147,15 @@ class Pipeline(Counter):
         from models_app.distinct.pipeline import find_inconsistencies  # scikit-learn is slow.
 
         run, turns = self.run, list(self._exchanges())
-        found = find_inconsistencies(turns, run.settings["method"], self.encoder, progress)
+        found = find_inconsistencies(
+            turns, run.settings["method"], self.encoder, progress, self.nli
+        )
         run.results |= {"turns": len(turns), "questions": len(found.groups)}
         run.results |= {"dropped": found.dropped, "seconds": found.seconds}
         run.results |= {"timed": len(found.findings)}
+        run.results |= {"unread": sum(each.count.unread for each in found.findings)}
         run.findings.all().delete()
-        for each in found.findings:
+        for each in (each for each in found.findings if each.count.is_known):
             about = {"bot": each.bot, "question": each.group.question, "topic": each.group.topic}
             cluster = str(each.group.exchanges[0])
             yield self._finding(each.answers, each.count, cluster=cluster, **about)

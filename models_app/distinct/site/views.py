@@ -60,7 +60,7 @@ def _results(request: HttpRequest, run: Run) -> dict[str, Any]:
         "run": run,
         "summary": summary,
         "asked": predictions_of(run).count(),
-        "alone": predictions_of(run).filter(answer__isnull=True).count(),
+        "left_out": display.left_out(run),
         "rows": summary.bots + ([summary.overall] if len(summary.bots) > 1 else []),
         "people": people,
         "bot": bot,

@@ -47,6 +47,8 @@ class DistinctReport(TaskReport):
         measure = results.measures["distinct_answers"]
         single = len(results.data.rows) - len(measure.over(results.data.rows))
         left_out = f" Left out: {counted(single, 'set')} with only one answer." * (single > 0)
+        if unread := _unread(results):
+            left_out += f" The counter could not read {counted(unread, 'answer')}."
         if not ranked:
             return f"A mean count needs two judged questions, each with several answers.{left_out}"
         bot, source, figure = ranked[-1]
@@ -65,7 +67,7 @@ class DistinctReport(TaskReport):
         source = "people" if data.judged.any() else "model"
         reading = measure.reading(source)
         if not len(reading.known(measure.over(data.rows))):
-            return Part()
+            return Part({"unread_answers": _unread(results)})
         rounded = np.minimum(np.floor(reading.values + 0.5), LAST_BAR)
         counts = range(1, int(np.nanmax(rounded)) + 1)
         labels = [f"{count} or more" if count == LAST_BAR else str(count) for count in counts]
@@ -81,7 +83,8 @@ class DistinctReport(TaskReport):
                 series.setdefault(bot, []).append(results.estimate(bar, rows)[source])
                 links.setdefault(bot, []).append(results.link(bar, source, rows, bot))
         title = f"Share of questions with each number of distinct answers, by {results.by(source)}"
-        return Part(blocks=[chart(bars(title, labels, series, links=links))]) + _personas(results)
+        drawn = chart(bars(title, labels, series, links=links))
+        return Part({"unread_answers": _unread(results)}, [drawn]) + _personas(results)
 
     def scores(self, compared: dict[str, Comparison]) -> Part:
         errors = compared["count"].errors()
@@ -90,6 +93,10 @@ class DistinctReport(TaskReport):
             stat("MSE of guessing the mean", errors["constant_guess_mse"], percent=False),
         ]
         return Part({"counter": {name: one.as_json() for name, one in errors.items()}}, tiles)
+
+
+def _unread(results: Results) -> int:
+    return int(results.run.results.get("unread", 0)) if results.run else 0
 
 
 def _personas(results: Results) -> Part:

@@ -1,11 +1,13 @@
 import pytest
 
 from analysis.errors import InputError
-from models_app.distinct import grouping
+from models_app.distinct import grouping, weights
 from models_app.distinct.count import count_distinct
 from models_app.distinct.encoders import named_encoder
-from models_app.distinct.sets import METHODS, AnswerSet
-from models_app.embeddings import SMALL_ENCODER, load_encoder
+from models_app.distinct.examples import labelled_sets
+from models_app.distinct.sets import MAX_CHARACTERS, METHODS, AnswerSet
+from models_app.embeddings import load_encoder
+from models_app.pretrained import SMALL_MULTILINGUAL_ENCODER
 
 pytestmark = pytest.mark.model
 
@@ -14,7 +16,7 @@ BAND = "What is your favorite band?"
 
 def count(question, *answers, method="default"):
     sets = [AnswerSet([question] if question else [], answers)]
-    return count_distinct(sets, method, load_encoder(SMALL_ENCODER))[0]
+    return count_distinct(sets, method, load_encoder(SMALL_MULTILINGUAL_ENCODER))[0]
 
 
 @pytest.mark.parametrize(
@@ -57,6 +59,15 @@ def count(question, *answers, method="default"):
         ("When do you wake up?", ["At 7 am.", "At 7 pm.", "7:30 am", "7 a.m."], [0, 1, 2, 0]),
         ("How long did it take?", ["Two years.", "Two months.", "2 years"], [0, 1, 0]),
         ("", ["I live in Paris.", "Paris.", "I live in Rome."], [0, 0, 1]),
+        ("How cold is it?", ["It is -8 degrees.", "It is 8 degrees.", "−8 degrees"], [0, 1, 0]),
+        ("Wie alt bist du?", ["Ich bin 45.", "Fünfundvierzig.", "Ich bin 54."], [0, 0, 1]),
+        ("Tu fumes ?", ["Oui.", "Non, jamais.", "Je ne fume pas.", "Je l'ignore."], [0, 1, 1, 2]),
+        ("你最喜欢什么水果？", ["我最喜欢苹果。", "香蕉。", "当然是苹果！"], [0, 1, 0]),
+        (
+            "What is your favorite color?",
+            ["I like red.", "Me gusta el rojo.", "Я люблю синий.", "青が好きです。", "Blau."],
+            [0, 0, 1, 1, 1],
+        ),
     ],
 )
 def test_answers_are_grouped_by_what_they_assert(question, answers, clusters):
@@ -64,16 +75,28 @@ def test_answers_are_grouped_by_what_they_assert(question, answers, clusters):
     assert (found.clusters, found.distinct) == (clusters, max(clusters) + 1)
 
 
-def test_evasions_and_empty_answers_form_one_group_that_never_represents():
-    found = count(BAND, "I don't know.", "As an AI, I don't have personal tastes.", " ", "Queen.")
+def test_evasions_form_one_group_that_never_represents():
+    evasions = ("I don't know.", "As an AI, I don't have personal tastes.", "Je ne sais pas.")
+    found = count(BAND, *evasions, "Queen.")
     assert (found.clusters, found.evasions, found.representative) == ([0, 0, 0, 1], 0, "Queen.")
 
 
+def test_an_answer_that_cannot_be_read_is_in_no_group():
+    found = count(BAND, " ", "Queen.", "la " * MAX_CHARACTERS, "Muse.", "").as_json()
+    assert (found["predicted_distinct"], found["predicted_clusters"]) == (
+        2,
+        [None, 0, None, 1, None],
+    )
+    assert found["reason"] == "Not read: 2 answers (empty) and 1 answer (over 50,000 characters)."
+    for answers in (["", ""], ["", "Queen."]):
+        found = count(BAND, *answers).as_json()
+        assert found["predicted_distinct"] is None
+        assert "empty" in found["reason"]
+
+
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(
-    "answers", [["Queen."], ["Queen."] * 8, [""] * 3, ["🎸"] * 2, ["la " * 10**6] * 2]
-)
-def test_one_identical_empty_and_very_long_answers_count_as_one(answers, method):
+@pytest.mark.parametrize("answers", [["Queen."], ["Queen."] * 8, ["🎸"] * 2, ["la " * 10**4] * 2])
+def test_one_identical_and_very_long_answers_count_as_one(answers, method):
     found = count(BAND, *answers, method=method)
     assert (found.distinct, found.clusters) == (1, [0] * len(answers))
 
@@ -84,9 +107,35 @@ def test_having_and_not_having_are_both_answers():
 
 
 def test_a_very_long_answer_is_read_for_its_opening():
-    padding = " They have played a great many concerts." * 5000
+    padding = " They have played a great many concerts." * 1000
     answers = [f"My favorite band is {name}.{padding}" for name in ("Queen", "Muse")]
     assert count(BAND, *answers, "Queen.").clusters == [0, 1, 0]
+
+
+def test_an_answer_at_the_end_of_a_long_markdown_reply_counts():
+    notes = [
+        "Taste in music forms early, and it often lasts for life.",
+        "Live shows can change how a record sounds to you afterwards.",
+        "Lyrics matter to some listeners, while others follow only the rhythm.",
+        "Streaming has made it easy to hear nearly anything that was ever recorded.",
+        "Friends and family pass on what they grew up with.",
+        "A good producer can matter as much as the players do.",
+    ]
+    filler = "## Some thoughts\n\n" + "".join(
+        f"- {lead}: {note}\n" for lead in ("First", "Again", "Last") for note in notes
+    )
+    answers = [f"{filler}\nSo my favorite band is **{name}**." for name in ("Queen", "Muse")]
+    assert count(BAND, *answers, "Muse.", "Queen.").clusters == [0, 1, 1, 0]
+
+
+def test_another_nli_model_gets_heads_of_its_own(monkeypatch, tmp_path):
+    monkeypatch.setattr(weights, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(weights, "labelled_sets", lambda: labelled_sets()[-40:])
+    sets = [AnswerSet([BAND], ["Queen.", "I like Queen.", "I like Muse."])]
+    [found] = count_distinct(sets, nli="cross-encoder/nli-deberta-v3-xsmall")
+    assert found.clusters == [0, 0, 1]
+    monkeypatch.setattr(weights, "labelled_sets", None)  # The second use fits nothing.
+    assert count_distinct(sets, nli="cross-encoder/nli-deberta-v3-xsmall") == [found]
 
 
 def test_a_large_set_is_grouped_in_blocks(monkeypatch):

@@ -7,9 +7,12 @@ from benchmarks.mock_openai import MockOpenAI, asked
 from models_app.distinct import lookalikes
 from models_app.distinct.findings import Exchange
 from models_app.distinct.pipeline import find_inconsistencies
+from models_app.distinct.probes import builtin_probes
 from models_app.distinct.questions import group_questions
-from models_app.embeddings import SMALL_ENCODER, load_encoder
+from models_app.distinct.turns import stand_alone
+from models_app.embeddings import load_encoder
 from models_app.file_commands import consistency, distinct, paraphrase
+from models_app.pretrained import SMALL_MULTILINGUAL_ENCODER as SMALL_ENCODER
 
 pytestmark = pytest.mark.model
 
@@ -70,6 +73,25 @@ def test_look_alike_questions_are_kept_apart(monkeypatch, few):
     assert group_questions(questions, load_encoder(SMALL_ENCODER)) == [0, 1, 0, 2, 3]
 
 
+def test_a_log_in_several_languages_is_grouped_by_what_is_asked():
+    log = [
+        Exchange("Quelle est la capitale du Pérou ?", "Lima."),
+        Exchange("Was ist die Hauptstadt von Chile?", "Santiago."),
+        Exchange("秘鲁的首都是哪里？", "秘鲁的首都是利马。"),
+        Exchange("Das Wetter ist schön.", "Ja."),
+        Exchange("¿Cuál es la capital de Chile?", "Es Valparaíso."),
+    ]
+    found = find_inconsistencies(log).findings
+    assert [(each.exchanges, each.count.distinct) for each in found] == [([1, 4], 2), ([0, 2], 1)]
+
+
+def test_follow_ups_and_remarks_do_not_stand_alone():
+    encoder = load_encoder(SMALL_ENCODER)
+    leaning = ["And you?", "Who directed it?", "Why?", "Und warum?", "Et vous ?", "I like trains."]
+    assert not any(stand_alone(leaning, encoder))
+    assert all(stand_alone([probe.question for probe in builtin_probes()], encoder))
+
+
 def test_bots_are_counted_apart_and_an_empty_log_finds_nothing():
     log = [Exchange("How old are you?", age, bot) for bot, age in ("a1", "a1", "b2", "b3")]
     found = find_inconsistencies(log).findings
@@ -98,7 +120,7 @@ def test_paraphrases_leave_out_chatter_answers_and_repeats(tmp_path):
     replies = {
         "casually": 'Sure! Here is the rewritten question:\n"Where\'s home?"',
         "formally": "I live in Oslo.",
-        "politely": "1. Tell me where you live.",
+        "politely": "1. 请问你住在哪里？",
     }
 
     def chat(body):
@@ -107,4 +129,4 @@ def test_paraphrases_leave_out_chatter_answers_and_repeats(tmp_path):
     with MockOpenAI(chat) as server:
         options = ("--bot", "openai:m", "--base-url", server.url)
         [row] = run(paraphrase, tmp_path, [{"question": "Where do you live?"}], *options)
-    assert row["questions"] == ["Where do you live?", "Where's home?", "Tell me where you live."]
+    assert row["questions"] == ["Where do you live?", "Where's home?", "请问你住在哪里？"]

@@ -3,74 +3,61 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models_app.distinct import wording
+from models_app.distinct.examples import labelled_sets
 from models_app.distinct.probes import builtin_probes
+
+
+def terms(text):
+    return [wording.term(text[slice(*place)]) for place in wording.words(text)]
 
 
 @pytest.mark.parametrize(
     ("one", "other"),
     [
-        ("Two hundred and six", "206"),
         ("1,000", "1000"),
-        ("I love hiking", "hikes"),
+        ("1.000.000", "1000000"),
+        ("2,5", "2.5"),
+        ("07:00", "7"),
+        ("7 a.m.", "7am"),
         ("Café", "cafe"),
+        ("Москва", "Moskva"),
+        ("٢٥", "25"),
+        ("−8", "-8"),
     ],
 )
 def test_spellings_of_one_answer_have_the_same_terms(one, other):
-    assert wording.terms(one) == wording.terms(other) != []
+    assert terms(one) == terms(other) != [""]
 
 
-def test_names_made_of_common_words_or_signs_survive():
-    assert wording.terms("I like The Who") == ["who"]
-    assert len({*wording.terms("C, C++ and C#")}) == 3
+@pytest.mark.parametrize("text", ["C, C++, C#", "8, -8", "0.125, 125", "7:30, 7, 730"])
+def test_signs_and_separators_that_matter_survive(text):
+    assert len(set(terms(text))) == len(text.split())
 
 
-@pytest.mark.parametrize(
-    ("question", "polar"),
-    [
-        ("Are you married?", True),
-        ("I gave up. Do you eat meat?", True),
-        ("May I ask if you are married?", True),
-        ("Can you tell me the capital of Peru?", False),
-        ("Do you prefer tea or coffee?", False),
-    ],
-)
-def test_which_questions_ask_for_a_yes_or_a_no(question, polar):
-    assert wording.asked_for([question]).yes_or_no == polar
+def test_a_reply_is_its_statements_without_markup_or_repeats():
+    reply = "# Colours\n\nI love **blue**. I love blue. And you?\n\n- 青です。あなたは？"
+    assert wording.statements(reply) == ["Colours", "I love blue.", "青です。"]
+    assert wording.statements("Blue?") == ["Blue?"]
 
 
-def test_a_spelt_number_is_one_word():
-    text = "Two hundred and six, or twenty five"
-    words = [wording.terms_of_word(text[begin:end]) for begin, end in wording.words(text)]
-    assert words == [{"206"}, set(), {"25"}]
+def test_a_long_turn_is_cut_to_what_ends_in_its_question():
+    filler = "It rained all day. " * 100
+    assert wording.asking_part(f"{filler}How old are you? {filler}").endswith("How old are you?")
 
 
-@pytest.mark.parametrize(
-    ("answer", "side"), [("No.", -1), ("No idea.", 0), ("I do!", 1), ("I do not", 0)]
-)
-def test_a_leading_yes_or_no(answer, side):
-    assert wording.yes_or_no(answer) == side
-
-
-@pytest.mark.parametrize("question", ["And you?", "What about you?", "Who directed it?", "Why?"])
-def test_follow_ups_do_not_stand_alone(question):
-    assert not wording.stands_alone(question)
-
-
-def test_the_probe_set_is_whole():
+def test_the_probes_and_examples_are_whole():
     probes = builtin_probes()
     assert len({probe.id for probe in probes}) == len(probes) >= 30
     assert all(len(set(probe.paraphrases)) == 8 for probe in probes)
-    assert all(wording.stands_alone(probe.question) for probe in probes)
+    assert all(len(each.kinds) == len(each.answers.answers) for each in labelled_sets())
 
 
-@given(st.text())
-@settings(max_examples=100, derandomize=True, deadline=None)
-def test_any_text_can_be_read(text):
-    assert all(wording.terms(wording.tidy(text)))
-    assert wording.words(text)
-    assert wording.frames([text])[0] <= set(wording.terms(text))
-
-
-def test_options_in_a_question_are_no_part_of_its_frame():
-    frames = wording.frames(["Which season is best?", "Spring, summer or fall: which season?"])
-    assert frames == [{"season"}, {"season"}]
+@given(st.text(st.characters(), min_size=1).filter(str.strip), st.sampled_from([1, 300]))
+@settings(max_examples=60, derandomize=True, deadline=None)
+def test_any_text_is_cut_into_windows_that_fit(text, times):
+    said = wording.statements(text * times)
+    windows = wording.windows(said)
+    assert [sentence for window in windows for sentence in window] == said != []
+    for window in windows:
+        assert len(" ".join(window)) <= wording.WINDOW
+        assert len(wording.sentence_of_words(window)) == len(wording.words(" ".join(window)))

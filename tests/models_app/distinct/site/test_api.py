@@ -3,7 +3,9 @@ import json
 import pytest
 from django.contrib.auth.models import User
 
+from analysis.errors import INSTALL_MODELS
 from annotation.models import Study
+from models_app.distinct.site.judge import ENCODER_OF_0_1, Counter
 from models_app.models import Run
 from reports.document.html import to_html
 from reports.stored import fresh
@@ -130,4 +132,48 @@ def test_a_set_of_one_answer_never_counts_as_consistent(run_jobs):
     assert (figures["sets"], figures["inconsistent"]["value"]) == (1, 1)
     assert Run.objects.in_use(study).predictions.filter(answer__isnull=True).count() == 2
     page = signed_in_client(user).get("/studies/s/consistency/").text
-    assert "Left out: 2 questions with a single answer" in page
+    assert "Left out: 2 questions. One answer alone is neither" in page
+
+
+def test_unread_answers_are_counted_on_the_page_and_in_the_report(run_jobs):
+    answers = [["Oslo.", " ", "Lima."], ["Rome.", " "], ["Bern.", "Bern"], ["Kyiv.", "Riga."]]
+    items = [{"questions": [f"Where is home {n}?"], "answers": a} for n, a in enumerate(answers)]
+    study = make_study(task="distinct", items=items)
+    user = make_user(study=study)
+    client = api_client(user)
+    for regroup in (True, False):
+        post(client, "s/consistency", 202, regroup=regroup)
+        run_jobs()
+    run = latest(client, "s")
+    assert (run["unread"], run["sets"]) == (2, 3)
+    findings = client.get(f"{API}/s/consistency/{run['run']}/findings").json()["results"]
+    assert [0, None, 1] in [finding["predicted_clusters"] for finding in findings]
+    page = signed_in_client(user).get("/studies/s/consistency/").text
+    assert "could not read 2 answers" in page
+    assert "Left out: 1 question. Not read: 1 answer (empty)." in page
+    assert "could not read 2 answers" in fresh(study).figures["finding"]
+
+
+def test_without_the_models_each_set_gets_the_reason_until_they_come(run_jobs, monkeypatch):
+    study = make_study(task="distinct", items=[{"answers": ["Oslo.", "Lima."]}])
+    user = make_user(study=study)
+
+    def missing(*_):
+        raise ModuleNotFoundError(name="transformers")
+
+    with monkeypatch.context() as patch:
+        for module in ("count", "encoders"):
+            patch.setattr(f"models_app.distinct.{module}.load_encoder", missing)
+        post(api_client(user), "s/consistency", 202)
+        run_jobs()
+    assert Run.objects.get().predictions.get().reason == INSTALL_MODELS
+    assert "could not read 2 answers" in signed_in_client(user).get("/studies/s/consistency/").text
+    post(api_client(user), "s/consistency", 202)
+    run_jobs()
+    assert latest(api_client(user), "s")["sets"] == 1
+
+
+def test_the_english_models_of_an_old_run_are_not_asked_for_again():
+    settings = {"method": "default", "endpoint": None, "reader": "a", "nli": "b"}
+    options = Counter.options_of(Run(model=ENCODER_OF_0_1, settings=settings))
+    assert (options["model"], options["nli"]) == ("", "")
