@@ -43,7 +43,7 @@ def kinds_of(
     def general(text: str) -> float:
         """Words that other remarks have are in the team's language, and not about one item."""
         words = words_in(text)
-        return 0 if taken & set(words) else float(np.mean([usual[w] > 1 for w in words] or [0]))
+        return 0 if taken & set(words) else float(np.mean([usual[w] > 1 for w in words] or [False]))
 
     def named(members: list[int]) -> Kind:
         centre = unit(vectors[members].mean(axis=0))

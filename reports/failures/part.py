@@ -73,7 +73,7 @@ def _side(
         {"name": kind.name, **_counts(results, side, kind.remarks), "examples": own}
         for kind, own in zip(kinds, listed, strict=False)
     ]
-    json = _counts(results, side, remarks) | {
+    json: dict[str, Any] = _counts(results, side, remarks) | {
         "considered": len(some),
         "waiting": waiting,
         "kinds": described,
@@ -155,11 +155,11 @@ def _table(results: Results, side: Side, kinds: list[Kind], links: list[str]) ->
     for number, (kind, link) in enumerate(zip(kinds, links, strict=True), 1):
         found = _counts(results, side, kind.remarks)
         name = f"{number}. “{Truncator(kind.name).chars(160)}”"
-        row = [kind.name if kind.name == OTHERS else name, found["count"]]
+        row = [cell(kind.name if kind.name == OTHERS else name, link=link), found["count"]]
         row += [found["on_failed_items"]] if side.failed is not None else []
         bots = [f"{bot}: {n:,}" for bot, n in found["bots"].items()]
         most = ", ".join(bots[:BOTS] + ["…"] * (len(bots) > BOTS))
-        rows.append([*row, cell(found["items"], link=link), *[most] * compared])
+        rows.append([*row, found["items"], *[most] * compared])
     heads = ["Kind, by a typical sentence", f"{side.noun.capitalize()}s"]
     heads += ["On failed items"] * (side.failed is not None) + ["Items"] + ["By bot"] * compared
     note = "These count what was written, and are no rates of failure, so they have no interval."

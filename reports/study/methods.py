@@ -18,6 +18,7 @@ from models_app.models.runs import Run
 from reports.study.agreement import Axis
 from reports.study.results import Results
 from reports.study.tasks.against import by_sources
+from reports.study.tasks.base import listed
 
 MOST_RUNS, MOST_PROMPT = 20, 500
 ORIGINS = {"prolific": "recruited on Prolific", "import": "whose votes were imported"}
@@ -94,14 +95,18 @@ def _design(sample: Sample) -> Iterator[str]:
 
 def _bots(results: Results) -> Iterator[str]:
     study, prompted = results.data.study, defaultdict(list)
-    for run in Run.objects.finished(study, "generation")[:MOST_RUNS]:
+    runs = Run.objects.finished(study, "generation")
+    asked = set(runs.values_list("settings__name", flat=True))
+    for run in runs[:MOST_RUNS]:
         name = run.settings.get("name", run.model)
         named = _run(run) if name == run.model else f"{name}, which is {_run(run)}"
         prompted[_prompt(run.settings.get("prompt"))].append(named)
     for prompt, bots in prompted.items():
         yield f"Answers came from {'; '.join(dict.fromkeys(bots))}{prompt}."
     if not prompted and len(results.data.ids):
-        yield "The items were imported, so the study has no record of the prompts behind them."
+        yield "The study has no record of the prompts behind its items."
+    elif others := [bot for bot in results.data.bot_names if bot and bot not in asked]:
+        yield f"The study has no record of the prompts of {listed(others)}."
 
 
 def _prompt(prompt: str | list[dict[str, str]] | None) -> str:

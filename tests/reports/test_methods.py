@@ -33,6 +33,7 @@ def test_it_has_each_bots_prompt_and_whole_revision():
     said = methods(study)
     assert "m (revision a1a1a1a1a1a1, temperature 0.5), given the question with no other" in said
     assert "chat-2026-08-06), with the prompt “system: Be kind. / user: {question}”." in said
+    assert "no record of the prompts of parrot." in said
 
 
 def test_it_has_the_pilot_and_the_pay():
