@@ -214,8 +214,10 @@ def _read(folder: Path) -> list[Evidence]:
             row["question"],
             _answer(row["answer"]),
             tuple(row["samples"]),
-            *(next(arrays) if row["length"] else (None, None)),
-            in_sources=row.get("in_sources"),
+            pooled,
+            top,
+            row.get("in_sources"),
         )
         for row in rows
+        for pooled, top in [next(arrays) if row["length"] else (None, None)]
     ]

@@ -55,8 +55,8 @@ class Plan:
         questions = study.items.filter(kind=Item.Kind.QUESTION)
         if is_quiz(study) and questions.exclude(BY_GOLD).exists():
             # Whether it goes beyond its sources shows only when it speaks as it would to users.
-            own = {"system": self.system, "max_tokens": self.max_tokens}
-            asking = replace(asking, brief=False, with_sources=True, **own)
+            own = replace(asking, system=self.system, max_tokens=self.max_tokens)
+            asking = replace(own, brief=False, with_sources=True)
         return Bot(study=study, name=short_name(self.bot), model=self.bot, **asdict(asking))
 
     def probe_items(self) -> list[NewItem]:
