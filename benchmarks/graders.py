@@ -118,7 +118,7 @@ def meanings(data: Path) -> dict[str, Any]:
 def speed(data: Path) -> dict[str, Any]:
     """Answers a second for the whole judge, once its models are loaded."""
     answers = [answered for answered, _ in evouna(data)]
-    grade([Answered("Wo liegt Rom?", ["Italy"], "Vielleicht in Italien.")])
+    grade([Answered("Where is Rome?", ["Italy"], said) for said in ("In Italien.", "Two hills.")])
     result = {}
     for name, some in (
         ("evouna_short", [one for one in answers if len(one.answer) <= SHORT]),

@@ -4,15 +4,19 @@ From Mielke et al., "Reducing conversational agents' overconfidence" (2022).
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
-
-from models_app.english import unaccented
 
 ARTICLES = frozenset({"a", "an", "the"})
 
 # Chinese and Japanese put no spaces between words, so each character stands as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
 def words(text: str) -> list[str]:

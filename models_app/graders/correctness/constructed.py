@@ -12,10 +12,9 @@ from functools import cache
 from itertools import pairwise, permutations
 from pathlib import Path
 
-from models_app.english import MONTHS
 from models_app.graders.answered import Answered
 from models_app.graders.correctness.lexicon import namesakes
-from models_app.graders.correctness.terms import STOP
+from models_app.graders.correctness.terms import MONTHS, STOP
 from models_app.graders.match import is_match, words
 from models_app.questions.builtin import builtin_questions
 

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz
 
-from models_app.english import MONTHS
 from models_app.graders.answered import Answered
 from models_app.graders.correctness.aliases import Alias, opening, readings
 from models_app.graders.correctness.alignment import (
@@ -20,7 +19,7 @@ from models_app.graders.correctness.alignment import (
     mean,
 )
 from models_app.graders.correctness.lexicon import names_a_namesake, rarity
-from models_app.graders.correctness.terms import STOP, Term, terms
+from models_app.graders.correctness.terms import MONTHS, STOP, Term, terms
 from models_app.graders.match import is_match
 
 # Each feature, and the only way in which it may move the probability (0: either way). The

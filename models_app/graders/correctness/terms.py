@@ -4,8 +4,16 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from models_app.english import MONTHS, NUMBERS, numbered, unaccented
+from babel.dates import get_month_names
 
+from models_app.graders.match import unaccented
+
+
+def numbered(words: str, start: int, step: int = 1) -> dict[str, int]:
+    return {word: start + step * n for n, word in enumerate(words.split())}
+
+
+MONTHS = tuple(get_month_names(locale="en")[month].casefold() for month in range(1, 13))
 STOP = frozenset(
     """a an the of in on at to for from by with and or but as is are was were be been being it its
     this that these those he she they his her their him them i you we my your
@@ -13,7 +21,9 @@ STOP = frozenset(
     approximately around answer called named known mr mrs sir dr jr jnr""".split()  # noqa: SIM905
 )
 _SMALL = (
-    NUMBERS
+    numbered("zero one two three four five six seven eight nine ten eleven twelve", 0)
+    | numbered("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13)
+    | numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
     | numbered("first second third fourth fifth sixth seventh eighth ninth tenth eleventh", 1)
     | numbered("twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth", 12)
     | numbered("nineteenth twentieth", 19)
