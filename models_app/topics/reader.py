@@ -13,7 +13,7 @@ import numpy as np
 from analysis.progress import Progress, part_of, silent
 from annotation.taxonomy import Taxonomy, default_taxonomy
 from models_app.embeddings import Encoder, load_encoder
-from models_app.languages import is_english
+from models_app.languages import is_english, which_are_english
 from models_app.pretrained import MULTILINGUAL_ENCODER, pinned
 from models_app.topics.groups import Groups, make_groups
 from models_app.topics.method import ENGLISH_ENCODER
@@ -36,25 +36,24 @@ class Reader:
 
     def nearest_for(self, texts: Sequence[str], progress: Progress = silent) -> Nearest:
         """One model that can read all of these."""
-        english = self.is_default and all(self._in_english(texts))
-        encoder = load_encoder(ENGLISH_ENCODER if english else self.model)
-        return load_nearest(self.taxonomy, encoder, progress)
+        return self._nearest(all(self._in_english(texts)), progress)
 
-    def warm_up(self, turns: Sequence[Turn] = (), progress: Progress = silent) -> None:
-        texts = [turn.dialogue for turn in turns]
-        one_of_each = dict(zip(self._in_english(texts), texts, strict=True))
-        for text in one_of_each.values() or [""]:
-            self.nearest_for([text], progress)
+    def warm_up(self, turns: Sequence[Turn] = ()) -> None:
+        for english in set(self._in_english([turn.dialogue for turn in turns] or [""])):
+            self._nearest(english, silent)
+
+    def _nearest(self, english: bool, progress: Progress) -> Nearest:
+        encoder = load_encoder(ENGLISH_ENCODER if english and self.is_default else self.model)
+        return load_nearest(self.taxonomy, encoder, progress)
 
     def read(self, turns: Sequence[Turn], progress: Progress = silent) -> Reading:
         if not self.is_default:
-            return self.nearest_for([], progress).read(turns, progress)
+            return self._nearest(False, progress).read(turns, progress)
         english = np.array(self._in_english([turn.dialogue for turn in turns]))
         parts, done = [], 0
         for side, rows in enumerate((np.flatnonzero(english), np.flatnonzero(~english))):
             if own := [turns[row] for row in rows.tolist()]:
-                encoder = load_encoder(self.model if side else ENGLISH_ENCODER)
-                model = load_nearest(self.taxonomy, encoder, progress)
+                model = self._nearest(not side, progress)
                 reading = model.read(own, part_of(progress, done, len(own), len(turns), STAGE))
                 parts.append((side, rows, corrected(reading) if side else reading))
                 done += len(own)
@@ -73,7 +72,7 @@ class Reader:
         own = [node for node in self.taxonomy.walk() if node != default.get(node.id)]
         said = [text for node in own for text in (node.name, node.description, *node.examples)]
         usable = is_english(", ".join(filter(None, said)))
-        return [usable and is_english(text) for text in texts]
+        return which_are_english(texts) if usable else [False] * len(texts)
 
 
 def load_nearest(taxonomy: Taxonomy, encoder: Encoder, progress: Progress = silent) -> Nearest:
