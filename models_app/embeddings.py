@@ -10,12 +10,18 @@ from numpy.typing import NDArray
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
-from models_app.pretrained import MAX_CHARACTERS, loading, pinned
+from models_app.pretrained import (
+    MAX_CHARACTERS,
+    MULTILINGUAL_ENCODER,
+    SMALL_MULTILINGUAL_ENCODER,
+    loading,
+    pinned,
+)
 
 Vectors = NDArray[np.float32]
 
-DEFAULT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_ENCODER = MULTILINGUAL_ENCODER
+SMALL_ENCODER = SMALL_MULTILINGUAL_ENCODER
 
 
 class Encoder(Protocol):
