@@ -21,10 +21,10 @@ def _detector() -> Any:
     return LangDetector(LangDetectConfig(model="lite", max_input_length=None))
 
 
-def language_of(text: str) -> str | None:
+def language_of(text: str, sure: float = SURE) -> str | None:
     """An ISO 639 code such as `de`, or None where the text does not show."""
     best = _detector().detect(text[:READ])[0]
-    return str(best["lang"]) if best["score"] >= SURE and any(map(str.isalpha, text)) else None
+    return str(best["lang"]) if best["score"] >= sure and any(map(str.isalpha, text)) else None
 
 
 def language_of_item(task: Task, data: Data) -> str | None:
