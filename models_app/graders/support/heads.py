@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from models_app.embeddings import load_encoder
 from models_app.graders.softmax import Matrix
@@ -23,8 +23,7 @@ TELLING = (-4.5, 5)
 """Outside these log odds of entailment, more says nothing more."""
 SHORTEST = 40
 """Terms. A longer claim may have more new words, but a shorter one is no more suspect."""
-WEAKEST = 0.4
-"""The weight in an answer of its weakest claim."""
+PLAINLY_BAD = 0.2
 CHANGED = -2.2
 """The log odds, at most, of a claim with a new number, or a swapped name or number."""
 
@@ -75,11 +74,10 @@ class Head:
 
 
 def of_answer(chances: Sequence[float] | Matrix) -> float:
-    """In log odds, between the weakest claim and the mean. In a product, small doubts
-    would add up to a verdict; but no number of good claims makes up for a plainly bad one."""
-    kept = np.clip(chances, 1e-6, 1 - 1e-6)
-    odds = WEAKEST * logit(kept.min()) + (1 - WEAKEST) * logit(kept.mean())
-    return float(min(expit(odds), 4 * kept.min()))
+    """The mean, which one plainly bad claim halves, so that no number of good ones makes up for
+    it. A product or a minimum would rank long answers by the judge's own worst slip."""
+    weakest, mean = float(np.min(chances)), float(np.mean(chances))
+    return max(weakest, mean * float(np.interp(weakest, [PLAINLY_BAD, 0.5], [0.5, 1])))
 
 
 @cache
