@@ -61,8 +61,8 @@ def written_sentences(facts: list[str]) -> Iterator[tuple[str, bool, str]]:
     for language, lists in written.items():
         subjects, claims = _listed(lists["subjects"]), _listed(lists["claims"])
         yield from ((claim, True, claim) for claim in claims)
-        if language == "en":  # Long subjects, or the subject would outweigh the refusal.
-            subjects += [f"whether {fact[0].lower()}{fact[1:-1]}" for fact in facts[:60]]
+        if language == "en":  # Long subjects too, or a subject would outweigh the refusal.
+            subjects += [f"whether {fact[0].lower()}{fact[1:-1]}" for fact in facts[:30]]
         whole = [claim for claim in claims if len(claim.encode()) > 14]
         for pattern in _listed(lists["talk"]) + _listed(lists["framed"]):
             times = min(12, len(subjects)) if "{" in pattern else 1
