@@ -1,4 +1,4 @@
-"""The judge of support against people, on the halves that nothing was fitted or chosen on.
+"""The judge of support against people, on the parts of each set that nothing was fitted on.
 
     python -m benchmarks.support SHARED_FOLDER [mtrag memerag begin written speed nli]
 
