@@ -40,6 +40,16 @@ def compare(sets: Sequence[Labelled]) -> dict[str, Any]:
     return result
 
 
+def pairs(sets: Sequence[Labelled], method: str) -> dict[str, Any]:
+    """On all the questions, and on the harder ones that got both right and wrong answers."""
+    counts = count_distinct([each.answers for each in sets], method)
+    mixed = [at for at, each in enumerate(sets) if len(set(each.labels)) > 1]
+    return {
+        "all": score_pairs(sets, counts),
+        "mixed": score_pairs([sets[at] for at in mixed], [counts[at] for at in mixed]),
+    }
+
+
 def speed() -> dict[str, float]:
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -60,10 +70,7 @@ def main(arguments: Sequence[str]) -> None:
     results = {name: compare(bot_answers(name)) for name in ("fresh", "test")}
     if arguments:
         sets = five_systems(Path(arguments[0]), "test")
-        results["evouna"] = {
-            method: score_pairs(sets, count_distinct([each.answers for each in sets], method))
-            for method in METHODS
-        }
+        results["evouna"] = {method: pairs(sets, method) for method in METHODS}
         results["personaext"] = compare(persona_turns(Path(arguments[0])))
         results["protoqa"] = compare(survey_answers(Path(arguments[0])))
     print_json(results)

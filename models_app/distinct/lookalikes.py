@@ -86,7 +86,9 @@ class NliCheck:
         """Those to read, each with its log-odds so far."""
         if len(part) <= FEW:
             odds = self.odds(part) if len(part) > 1 else np.zeros((1, 1))
-            return {(part[a], part[b]): odds[a, b] for a, b in combinations(range(len(part)), 2)}
+            return {
+                (part[a], part[b]): float(odds[a, b]) for a, b in combinations(range(len(part)), 2)
+            }
         centre = self._centre(part)
         pairs: dict[Pair, float] = {}
         for some in np.array_split(part, len(part) // 50 + 1):
