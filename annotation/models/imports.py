@@ -28,6 +28,8 @@ class ImportStep(models.Model):
         UPDATES = "updates"
         DECISIONS = "decisions"
         JUDGE = "judge"
+        VERDICTS = "verdicts"
+        """It added these to a judge that was there."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="import_steps")
     whole = models.ForeignKey(Import, models.CASCADE, null=True, blank=True, related_name="steps")

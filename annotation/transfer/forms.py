@@ -72,7 +72,11 @@ class ChoicesForm(forms.Form):
         widget=_box("If the file does not say"),
     )
     name = forms.CharField(
-        label="Name of the judge", max_length=200, required=False, widget=_box("The file’s name")
+        label="Name of the judge",
+        max_length=200,
+        required=False,
+        help_text="Without one, verdicts on further items join the imported judge that is in use.",
+        widget=_box("The file’s name"),
     )
     repeats = forms.ChoiceField(
         label="If someone voted twice on an item",

@@ -25,8 +25,9 @@ from annotation.files.writing import batched
 from annotation.models import Item, Study
 from annotation.transfer.journal import Journal, Kind
 from annotation.transfer.staging import BATCH, Tally
-from annotation.transfer.store import StoredPrediction, prediction_store
+from annotation.transfer.store import JudgeInUse, StoredPrediction, prediction_store
 from annotation.transfer.stored import stored_items
+from annotation.transfer.undoing import take_back
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,11 @@ class ImportedPredictions:
     judge: str
     predictions: Tally
     notes: tuple[str, ...]
+    continued: bool = False
 
     def sentence(self, verb: str) -> str:
-        new = f"{counted(self.predictions.new, 'prediction')} as the judge “{self.judge}”"
+        how = "to" if self.continued else "as"
+        new = f"{counted(self.predictions.new, 'prediction')} {how} the judge “{self.judge}”"
         return " ".join([f"{verb} {new if self.predictions.new else 'nothing'}.", *self.notes])
 
     def as_json(self) -> dict[str, Any]:
@@ -54,8 +57,12 @@ def import_predictions(
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> ImportedPredictions:
-    """Adds all of a file's verdicts, or none, as a judge. By default it has the file's name."""
-    options = options or Options()
+    """Adds all of a file's verdicts, or none, as a judge. By default it has the file's name.
+
+    Verdicts on further items, such as next week's, carry on the imported judge of that name, or
+    without a name the one in use. Else the earlier items would lose theirs in every report.
+    """
+    options, named = options or Options(), bool(name.strip())
     name = name.strip() or Path(source.label.removesuffix(".gz")).stem[: limits.NAME_CHARACTERS]
     if len(name) > limits.NAME_CHARACTERS or not name.isprintable():
         raise InputError(
@@ -67,21 +74,56 @@ def import_predictions(
     with closing(sqlite3.connect("")) as scratch:
         read = reader.read(prediction_table(source, study.task_type, options, progress).rows)
         tally = _stage(scratch, study, read, options)
-        notes += _notes(scratch, study, source, tally)
-        digest, store = _digest(scratch), prediction_store()
-        if store.has(study, name, digest):
-            tally.new, tally.already_there = 0, tally.new
+        if not _verdicts(scratch):
+            raise InputError(f"{source.label}: no row gives a verdict.")
+        store, digest = prediction_store(), _digest(scratch)
+        earlier = store.imported(study, name, or_in_use=not named)
+        known = _leave_what_it_lacks(scratch, earlier) if earlier else None
+        continued = earlier if known is not None else None
+        name = continued.name if continued else name
+        tally.already_there = tally.new if store.has(study, name, digest) else known or 0
+        tally.new -= tally.already_there
+        if not tally.new:
             return ImportedPredictions(name, tally, (f"The judge “{name}” already has these.",))
-        imported = ImportedPredictions(name, tally, (*notes, *table.notes))
+        notes += _notes(scratch, study, tally, continued)
+        imported = ImportedPredictions(name, tally, (*notes, *table.notes), bool(continued))
         if not dry_run:
             batches = _batches(scratch, lambda done: progress(done, tally.new, "Saving"))
             journal = Journal(study)
-            judge_id = store.add(study, name, digest, batches, user)
+            if continued:
+                _extend(journal, continued, batches)
+            else:
+                judge_id = store.add(study, name, digest, batches, user)
             with transaction.atomic():
-                journal.record(Kind.JUDGE, [judge_id])
+                if not continued:
+                    journal.record(Kind.JUDGE, [judge_id])
                 journal.finish(source.label, replace(imported, notes=()).sentence("Added"))
             log(study, user, f"imported {source.label}: {imported.sentence('added')}")
     return imported
+
+
+def _leave_what_it_lacks(scratch: sqlite3.Connection, judge: JudgeInUse) -> int | None:
+    """Says how many the judge has. None if one of them differs, so that this is another judge."""
+    known = []
+    for batch in _batches(scratch, lambda done: None):
+        staged = {one.item_id: one for one in batch}
+        for one in prediction_store().read(judge, list(staged)):
+            if one != staged[one.item_id]:
+                return None
+            known.append((one.item_id,))
+    scratch.executemany("DELETE FROM staged WHERE item = ?", known)
+    return len(known)
+
+
+def _extend(journal: Journal, judge: JudgeInUse, batches: Iterable[list[StoredPrediction]]) -> None:
+    try:
+        for batch in batches:
+            with transaction.atomic():
+                added = prediction_store().extend(journal.study, judge, batch)
+                journal.record(Kind.VERDICTS, added)
+    except BaseException:
+        take_back(journal)
+        raise
 
 
 def checked(
@@ -126,16 +168,19 @@ def _stage(
     return tally
 
 
-def _notes(scratch: sqlite3.Connection, study: Study, source: Source, tally: Tally) -> list[str]:
-    (judged,) = scratch.execute("SELECT SUM(judged) FROM staged").fetchone()
-    if not judged:
-        raise InputError(f"{source.label}: no row gives a verdict.")
-    notes = []
+def _verdicts(scratch: sqlite3.Connection) -> int:
+    return int(scratch.execute("SELECT TOTAL(judged) FROM staged").fetchone()[0])
+
+
+def _notes(
+    scratch: sqlite3.Connection, study: Study, tally: Tally, continued: JudgeInUse | None
+) -> list[str]:
+    notes, judged = [], _verdicts(scratch) + (continued.verdicts if continued else 0)
     if (without := study.items.filter(kind__in=Item.ANSWERED).count() - judged) > 0:
         notes.append(f"That leaves {counted(without, 'item')} with no verdict.")
     if tally.repeated:
         notes.append(f"Left out {counted(tally.repeated, 'repeat')} of another row’s item.")
-    if earlier := prediction_store().in_use(study):
+    if (earlier := prediction_store().in_use(study)) and earlier != continued:
         notes.append(f"It takes the place of “{earlier.name}” in reports.")
     return notes
 

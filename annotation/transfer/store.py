@@ -43,6 +43,14 @@ class PredictionStore(Protocol):
 
     def remove(self, study: Study, judge_id: int) -> None: ...
 
+    def imported(self, study: Study, name: str, *, or_in_use: bool) -> JudgeInUse | None:
+        """The judge of this name, or else the one in use, if it came from a file."""
+
+    def extend(self, study: Study, judge: JudgeInUse, more: list[StoredPrediction]) -> list[int]:
+        """Gives a judge more verdicts and puts it in use. Returns the ids of those."""
+
+    def remove_verdicts(self, study: Study, ids: list[int]) -> int: ...
+
     def in_use(self, study: Study) -> JudgeInUse | None: ...
 
     def read(self, judge: JudgeInUse, item_ids: list[int]) -> Iterator[StoredPrediction]:

@@ -112,6 +112,7 @@ UNDO: dict[str, Callable[[Study, ImportStep], int]] = {
     Kind.UPDATES.value: _restore_items,
     Kind.DECISIONS.value: lambda study, step: remove_decisions(study, step.ids),
     Kind.JUDGE.value: _remove_judge,
+    Kind.VERDICTS.value: lambda study, step: prediction_store().remove_verdicts(study, step.ids),
     Kind.ITEMS.value: _remove_items,
     Kind.VOTES.value: _remove_votes,
     Kind.SIMULATED.value: _unmark,

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
+from analysis.errors import InputError
 from annotation.models import Study
 from annotation.transfer.store import JudgeInUse, StoredPrediction
 from models_app.judges.protocol import Verdict
@@ -33,7 +34,7 @@ class Predictions:
         run = study.runs.create(task=study.task, settings={"method": "file"}, user=user, **same)
         try:
             for batch in batches:
-                store(run, ((p.item_id, Verdict(p.answer, p.chances, p.reason)) for p in batch))
+                _store(run, batch)
             run.results = predictions_of(run).aggregate(graded=Count("answer"))
             run.finished_at = run.in_use_since = timezone.now()
             with transaction.atomic():
@@ -47,11 +48,44 @@ class Predictions:
     def remove(self, study: Study, judge_id: int) -> None:
         study.runs.filter(pk=judge_id).delete()
 
+    def imported(self, study: Study, name: str, *, or_in_use: bool) -> JudgeInUse | None:
+        files = Run.objects.judges(study).filter(settings__method="file")
+        run = files.filter(model=name).first()
+        if run is None and or_in_use and (in_use := Run.objects.in_use(study)):
+            run = files.filter(pk=in_use.pk).first()
+        return _described(run)
+
+    def extend(self, study: Study, judge: JudgeInUse, more: list[StoredPrediction]) -> list[int]:
+        run = study.runs.select_for_update().filter(pk=judge.id).first()
+        if run is None:
+            raise InputError(f"The judge “{judge.name}” was deleted meanwhile. Import them again.")
+        _store(run, more)
+        run.results["graded"] += sum(one.answer is not None for one in more)
+        run.in_use_since = timezone.now()
+        run.save(update_fields=["results", "in_use_since"])
+        study.touch()
+        added = run.predictions.filter(item__in=[one.item_id for one in more])
+        return list(added.values_list("pk", flat=True))
+
+    def remove_verdicts(self, study: Study, ids: list[int]) -> int:
+        verdicts = Prediction.objects.filter(run__study=study, pk__in=ids)
+        for run in study.runs.select_for_update().filter(pk__in=verdicts.values("run")):
+            run.results["graded"] -= verdicts.filter(run=run, answer__isnull=False).count()
+            run.save(update_fields=["results"])
+        return verdicts.delete()[0]
+
     def in_use(self, study: Study) -> JudgeInUse | None:
-        run = Run.objects.in_use(study)
-        return JudgeInUse(run.pk, run.model, run.predictions.count()) if run else None
+        return _described(Run.objects.in_use(study))
 
     def read(self, judge: JudgeInUse, item_ids: list[int]) -> Iterator[StoredPrediction]:
         rows = Prediction.objects.filter(run=judge.id, item__in=item_ids).order_by("item")
         fields = ("item", "answer", "chances", "reason", "values")
         return (StoredPrediction(*row) for row in rows.values_list(*fields))
+
+
+def _store(run: Run, batch: list[StoredPrediction]) -> None:
+    store(run, ((one.item_id, Verdict(one.answer, one.chances, one.reason)) for one in batch))
+
+
+def _described(run: Run | None) -> JudgeInUse | None:
+    return JudgeInUse(run.pk, run.model, run.predictions.count()) if run else None

@@ -9,8 +9,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from analysis.errors import InputError
 from annotation.files.options import Options
 from annotation.files.source import Source
+from annotation.models import Import
 from annotation.transfer import predictions
 from annotation.transfer.exports import export
+from annotation.transfer.reverting import undo_import
 from models_app.models import Prediction, Run
 from sayso.cli import main
 from tests.browsing import Page, form_on
@@ -229,3 +231,27 @@ def test_by_command(study, write):
     assert not Run.objects.exists()
     sayso("import", "s", file, "--predictions", "--name", "mine")
     assert json.loads(sayso("export", "s", "predictions").stdout)["judge"] == "mine"
+
+
+def test_verdicts_on_further_items_carry_the_judge_on(study, write):
+    def week(file, rows, **more):
+        source = Source(write(f"item,safe\n{rows}", file))
+        return predictions.import_predictions(study, source, **more).sentence("Added")
+
+    def stop(done, total, stage):
+        if stage == "Saving":
+            raise KeyboardInterrupt
+
+    week("week 1.csv", "i0,0.9\n")
+    assert week("week 2.csv", "i0,0.9\ni1,0.2\n").startswith(
+        "Added 1 prediction to the judge “week 1”"
+    )
+    assert "already has these" in week("week 2.csv", "i1,0.2\n")
+    with pytest.raises(KeyboardInterrupt):
+        week("week 3.csv", "i2,no\n", progress=stop)
+    assert [answer["safe"] for answer, *_ in verdicts(study)] == [True, False]
+
+    undo_import(Import.objects.latest("pk"))
+    assert (len(verdicts(study)), study.runs.get().results["graded"]) == (1, 1)
+    assert "as the judge “other”" in week("week 2.csv", "i1,0.2\n", name="other")
+    assert "as the judge “again”" in week("again.csv", "i1,yes\n")
