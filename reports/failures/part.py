@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from django.utils.text import Truncator
 
-from analysis.arrays import Bools
+from analysis.arrays import Bools, Floats
+from analysis.estimate import Estimate, Source
+from analysis.rates import rate
 from analysis.words import counted
 from annotation.models import Item
 from reports.document.blocks import Block, Row, cell, quotes, section, table, text
@@ -29,11 +31,16 @@ class Kind:
 
 @dataclass(frozen=True)
 class Side:
-    """People or the judge. `failed` is given where the remarks are on other items too."""
+    """People or the judge. `failed` is given where the remarks are on other items too.
+
+    `weights` has how many items each one stands for, since people read a sample.
+    """
 
     title: str
     noun: str
     about: str
+    source: Source
+    weights: Floats
     failed: Bools | None = None
 
 
@@ -42,9 +49,13 @@ def failures_part(results: Results, task: TaskReport) -> Part:
     stored = Grouping.objects.filter(study=study).first() or Grouping()
     bad = failed(results, task, "people")
     who = "Simulated" if study.simulated else "People’s"
+    data, about = results.data, "" if bad is None else " that it failed"
+    # An item with only a note that it is broken has no weight of its own.
+    voted = data.weights > 0
+    weights = np.where(voted, data.weights, data.weights.sum() / voted.sum() if voted.any() else 1)
     sides = {
-        "people": Side(f"{who} comments", "comment", "", bad),
-        "judge": Side("The judge’s reasons", "reason", "" if bad is None else " that it failed"),
+        "people": Side(f"{who} comments", "comment", "", data.source, weights, bad),
+        "judge": Side("The judge’s reasons", "reason", about, "model", np.ones(len(weights))),
     }
     json, blocks = {}, []
     for name, side in sides.items():
@@ -61,7 +72,7 @@ def _side(
     some, known = to_group(remarks), {key for group in groups for key in group["texts"]}
     few = len({one.key for one in some}) < FEWEST_TEXTS
     waiting = 0 if few else sum(one.key not in known for one in some)
-    kinds, others = _kinds(some, groups, side.failed)
+    kinds, others = _kinds(some, groups, side)
     shown = [_examples(kind.remarks, EXAMPLES) for kind in kinds]
     shown.append(_examples(others, FEWEST_TEXTS))
     ids = results.data.ids
@@ -69,9 +80,12 @@ def _side(
     items = Item.objects.only("key", "bot", "data").in_bulk(wanted)
     examples = [[(one, items[pk]) for one in own if (pk := ids[one.row]) in items] for own in shown]
     listed = [[{"text": one.text, "item": item.key} for one, item in own] for own in examples]
+    named = [*kinds, *[Kind(OTHERS, others)] * bool(others)]
+    shares = _shares(results, side, named)
     described = [
-        {"name": kind.name, **_counts(results, side, kind.remarks), "examples": own}
-        for kind, own in zip(kinds, listed, strict=False)
+        {"name": kind.name, **_counts(results, side, kind.remarks)}
+        | {"share": share.as_json(), "examples": own}
+        for kind, share, own in zip(kinds, shares, listed, strict=False)
     ]
     json: dict[str, Any] = _counts(results, side, remarks) | {
         "considered": len(some),
@@ -101,8 +115,8 @@ def _side(
     )
     blocks = [text(said, link=link(remarks), link_text="See the items")]
     if kinds:
-        named = [*kinds, *[Kind(OTHERS, others)] * bool(others)]
-        blocks.append(_table(results, side, named, [link(k.remarks, k.name) for k in named]))
+        links = [link(kind.remarks, kind.name) for kind in named]
+        blocks.append(_table(results, side, named, shares, links))
         labels = [*(f"Kind {n}" for n in range(1, len(kinds) + 1)), "Other"]
         each = [quotes(quoted(*pair)) for pair in zip(labels, examples, strict=True) if pair[1]]
         return json, [*blocks, section(f"Examples of {side.title.lower()}", each, folded=True)]
@@ -110,7 +124,7 @@ def _side(
 
 
 def _kinds(
-    remarks: list[Remark], groups: list[dict[str, Any]], bad: Bools | None
+    remarks: list[Remark], groups: list[dict[str, Any]], side: Side
 ) -> tuple[list[Kind], list[Remark]]:
     """The commonest on failed items, and the other remarks. A new text joins only its copies."""
     by_key = defaultdict(list)
@@ -123,13 +137,25 @@ def _kinds(
             kinds.append(Kind(own[0].text[slice(*span or [None])], own))
     kinds += [Kind(own[0].text, own) for own in by_key.values()]
 
-    def rank(kind: Kind) -> tuple[bool, int, int]:
-        failing = 0 if bad is None else sum(bool(bad[one.row]) for one in kind.remarks)
-        return len(kind.remarks) >= FEWEST_MEMBERS, failing, len(kind.remarks)
+    def rank(kind: Kind) -> tuple[bool, float, float]:
+        rows = [one.row for one in kind.remarks]
+        failing = 0 if side.failed is None else side.weights[rows] @ side.failed[rows]
+        return len(rows) >= FEWEST_MEMBERS, failing, side.weights[rows].sum()
 
     kinds.sort(key=rank, reverse=True)
     count = sum(len(kind.remarks) >= FEWEST_MEMBERS for kind in kinds[:MOST_KINDS])
     return kinds[:count], [one for kind in kinds[count:] for one in kind.remarks]
+
+
+def _shares(results: Results, side: Side, kinds: list[Kind]) -> list[Estimate]:
+    """Each kind's share of all that would be written if every item were read."""
+    rows = np.array([one.row for kind in kinds for one in kind.remarks], dtype=np.intp)
+    numbers = np.array([at for at, kind in enumerate(kinds) for _ in kind.remarks])
+    clusters, weights = results.data.clusters[rows], side.weights[rows]
+    return [
+        rate(numbers == at, clusters, weights=weights, source=side.source)
+        for at in range(len(kinds))
+    ]
 
 
 def _examples(remarks: list[Remark], most: int) -> list[Remark]:
@@ -150,17 +176,19 @@ def _counts(results: Results, side: Side, remarks: list[Remark]) -> dict[str, An
     }
 
 
-def _table(results: Results, side: Side, kinds: list[Kind], links: list[str]) -> Block:
+def _table(
+    results: Results, side: Side, kinds: list[Kind], shares: list[Estimate], links: list[str]
+) -> Block:
     compared, rows = len(results.bots) > 1, list[Row]()
-    for number, (kind, link) in enumerate(zip(kinds, links, strict=True), 1):
+    for number, (kind, share, link) in enumerate(zip(kinds, shares, links, strict=True), 1):
         found = _counts(results, side, kind.remarks)
         name = f"{number}. “{Truncator(kind.name).chars(160)}”"
-        row = [cell(kind.name if kind.name == OTHERS else name, link=link), found["count"]]
+        row = [cell(kind.name if kind.name == OTHERS else name, link=link), share, found["count"]]
         row += [found["on_failed_items"]] if side.failed is not None else []
         bots = [f"{bot}: {n:,}" for bot, n in found["bots"].items()]
         most = ", ".join(bots[:BOTS] + ["…"] * (len(bots) > BOTS))
         rows.append([*row, found["items"], *[most] * compared])
-    heads = ["Kind, by a typical sentence", f"{side.noun.capitalize()}s"]
+    heads = ["Kind, by a typical sentence", "Share", f"{side.noun.capitalize()}s"]
     heads += ["On failed items"] * (side.failed is not None) + ["Items"] + ["By bot"] * compared
-    note = "These count what was written, and are no rates of failure, so they have no interval."
+    note = "A share is of what was written, weighted by the items’ chances. It is no failure rate."
     return table(f"{side.title}, by kind", heads, rows, note=note)

@@ -46,6 +46,13 @@ AREAS = {
         "Please try turning your device off and on again.",
     ),
 }
+COMMENTS = {
+    "delivery": "It gives no date, though the order has one.",
+    "refunds": "It sends the customer to the website and does not look up the refund.",
+    "invoices": "It explains a word in place of doing what was asked.",
+    "accounts": "The advice has nothing to do with the question.",
+}
+"""What simulated people write on an answer that fails. Copies need no model to be grouped."""
 
 
 @dataclass(frozen=True)
@@ -115,10 +122,13 @@ def _add(slug: str, name: str, story: str, replies: list[_Reply], sample: int, o
             verdicts = ((reply.item.key, "yes" if reply.passed else "no") for reply in replies)
             csv.writer(file).writerows([("item", "solved"), *verdicts])
         import_predictions(study, Source(path))
-    solved = {reply.item.key: reply.solved for reply in replies}
+    by_key = {reply.item.key: reply for reply in replies}
     asked = draw_sample(study, sample).items.order_by("pk").values_list("pk", "key")
-    add_votes(
-        study,
-        [NewVote(pk, f"simulated-{pk % 3 + 1}", {"solved": solved[key]}) for pk, key in asked],
-    )
+    add_votes(study, [_vote(pk, by_key[key]) for pk, key in asked])
     set_status(study, "closed")
+
+
+def _vote(item_id: int, reply: _Reply) -> NewVote:
+    comment = "" if reply.solved else COMMENTS[reply.item.extra["topic"]]
+    who = f"simulated-{item_id % 3 + 1}"
+    return NewVote(item_id, who, {"solved": reply.solved}, comment=comment)

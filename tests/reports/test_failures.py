@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from click.testing import CliRunner
 
+from annotation.actions.items import add_items
 from annotation.actions.votes import NewVote, add_votes
 from annotation.crowd.withdrawal.actions import erase
 from jobs.actions import cancel
@@ -17,6 +18,7 @@ from reports import stored
 from reports.commands.report import command
 from reports.failures import remarks, work
 from reports.models import Grouping
+from reports.sampling import draw_sample
 from tests.factories import Voter, api_client, make_study, make_user, signed_in_client
 from tests.reports.releases import RUBRIC, answer, study_of
 from tests.reports.studies import add_run
@@ -168,3 +170,17 @@ def test_kinds_cross_languages_and_follow_new_votes(run_jobs):
     assert CliRunner().invoke(command, ["s"], catch_exceptions=False).exit_code == 0
     first = failures(study)["people"]["kinds"][0]
     assert (first["count"], first["name"] in SAID["long"]) == (6, True)
+
+
+def test_the_commonest_kind_is_that_of_all_items_and_not_of_the_sample():
+    """A small week was read whole, and a large one in part."""
+    study = study_of([answer(str(n), "a", n, False, False) for n in range(1000)])
+    draw_sample(study, 30)
+    add_items(study, [answer(str(n), "a", n, False, False) for n in range(1000, 1040)])
+    draw_sample(study, 70, batches=[0])
+    said = {1: "Too long", 2: "Rude"}
+    asked = study.items.exclude(sample=None)
+    add_votes(study, [NewVote(i.pk, "w", {"solved": False}, comment=said[i.batch]) for i in asked])
+    kinds = failures(study)["people"]["kinds"]
+    assert [(kind["name"], kind["count"]) for kind in kinds] == [("Too long", 30), ("Rude", 40)]
+    assert kinds[0]["share"]["value"] == pytest.approx(1000 / 1040)
