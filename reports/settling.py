@@ -24,4 +24,4 @@ def draw_more(study: Study, report: Report, user: User | None = None) -> Sample:
     more = report.figures["decision"]["more"]
     if not more or not more["to_draw"]:
         raise InputError("Nothing was drawn: this comparison needs no more of these questions.")
-    return draw_sample(study, more["sample"], user)
+    return draw_sample(study, more["sample"], user, batches=more.get("batches", ()))

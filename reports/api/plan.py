@@ -37,11 +37,17 @@ class SampleSerializer(serializers.ModelSerializer[Sample]):
     evenly = serializers.BooleanField(
         write_only=True, default=False, help_text="Equal chances, whatever the judge says."
     )
+    batches = serializers.ListField(
+        child=serializers.IntegerField(),
+        write_only=True,
+        default=list,
+        help_text="Enlarge it only in these batches, as a comparison names them.",
+    )
 
     class Meta:
         model = Sample
         read_only_fields = ("id", "method", "seed", "size", "population", "details", "created_at")
-        fields = ("questions", "evenly", *read_only_fields)
+        fields = ("questions", "evenly", "batches", *read_only_fields)
 
 
 class GoalSerializer(serializers.Serializer[Any]):

@@ -47,9 +47,16 @@ def plan(slug: str, out: Path | None, **given: float | None) -> None:
 @click.option(
     "--evenly", is_flag=True, help="Give new items equal chances, whatever the judge says."
 )
-def draw(slug: str, questions: int | None, evenly: bool) -> None:
+@click.option(
+    "--batch",
+    "batches",
+    type=int,
+    multiple=True,
+    help="Enlarge the sample only in this batch, as a comparison names it. May be repeated.",
+)
+def draw(slug: str, questions: int | None, evenly: bool, batches: tuple[int, ...]) -> None:
     """Ask people about a random sample of the items, and about no others."""
-    sample = draw_sample(find_study(slug), questions, evenly=evenly)
+    sample = draw_sample(find_study(slug), questions, evenly=evenly, batches=batches)
     print_json({"size": sample.size, "population": sample.population, "seed": sample.seed})
 
 

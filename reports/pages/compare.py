@@ -23,6 +23,11 @@ from reports.settling import draw_more
 from reports.study.asked import NO_COLUMN, Asked
 
 
+def first_figure(figures: dict[str, Any]) -> str:
+    """The first whose good direction is known, or else the first."""
+    return max(figures, key=lambda name: bool(figures[name]["better"]), default="")
+
+
 class CompareForm(forms.Form):
     bot = forms.ChoiceField(label="New bot")
     against = forms.ChoiceField(label="Old bot")
@@ -43,7 +48,7 @@ class CompareForm(forms.Form):
     def __init__(self, usual: Report, given: dict[str, Any]) -> None:
         """The newest bot is set against the one before, on the first figure with a direction."""
         bots, self.figures = (usual.figures["comparable"][key] for key in ("bots", "figures"))
-        first = max(self.figures, key=lambda name: bool(self.figures[name]["better"]))
+        first = first_figure(self.figures)
         new = given.get("bot") or bots[-1]
         old = next(bot for bot in reversed(bots) if bot != new)
         by = usual.figures.get("breakdown", {}).get("column", NO_COLUMN)

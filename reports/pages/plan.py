@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from analysis.errors import InputError
 from analysis.figures.charts import Line, lines
@@ -18,7 +19,9 @@ from annotation.pages.older import check_shown
 from annotation.queue.progress import study_progress
 from reports import stored
 from reports.models import Report
+from reports.pages.compare import first_figure
 from reports.sampling import draw_sample, goals, plan_study
+from reports.sampling.drawing import without_a_sample
 from reports.sampling.plans import LIMITS, USUAL_MARGIN, is_timed, usual_assumptions
 
 PERCENTAGES = ("margin", "difference", "power", "rate", "explained", "disagreement", "fee")
@@ -94,7 +97,7 @@ def _form(request: HttpRequest, study: Study, report: Report, sample: Sample | N
 
 def _goal_form(request: HttpRequest, report: Report, budget: int) -> GoalForm:
     bots = report.figures["precision"]["contenders"]
-    usual = dict(zip(("against", "bot"), bots, strict=False)) | {"budget": budget}
+    usual = dict(zip(("bot", "against"), reversed(bots), strict=False)) | {"budget": budget}
     sent = request.POST if "until" in request.POST else None
     form = GoalForm(sent, initial=usual | request.GET.dict())
     for name in ("bot", "against"):
@@ -138,6 +141,17 @@ def _draw(request: HttpRequest, study: Study, old: Sample | None, plan: dict[str
             raise InputError("The sample is already larger than this plan needs, so it stays.")
         drawn = draw_sample(study, plan["questions"], user, plan)
     return f"People will be asked about {drawn.size:,} items."
+
+
+def _comparison(study: Study, report: Report, goal: Goal | None) -> str:
+    """The Compare page as the goal saw it, if that was for a decision."""
+    if not goal or not goal.against:
+        return ""
+    query: dict[str, Any] = {"bot": goal.bot, "against": goal.against, "figure": goal.figure}
+    figures = report.figures["comparable"]["figures"]
+    if goal.margin is not None and (figure := figures.get(goal.figure or first_figure(figures))):
+        query["within"] = f"{goal.margin * (1 if figure['scale'] else 100):g}"
+    return reverse("compare", args=[study.slug], query=query)
 
 
 def _is_smaller(sample: Sample | None, plan: dict[str, Any]) -> bool:
@@ -204,5 +218,7 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
             "figure": _narrowing(report, sample),
             "progress": study_progress(study),
             "added": added.count() if sample and sample.method == Sample.Method.RANDOM else 0,
+            "unsampled": without_a_sample(study).count(),
+            "comparison": _comparison(study, report, goal),
         }
     return render(request, "reports/plan.html", context)

@@ -1,6 +1,6 @@
 """Draws the random sample that people judge. Each batch's part of it is a start of its order."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ from models_app.models.runs import Run
 from reports.sampling.batches import OWN_BITS, by_doubt, form_batch, judge_of
 
 FEWEST_IN_BATCH, MOST_UNASKED = 30, 100
-"""The questions drawn from a new batch, unless somebody asks for more or they are paired."""
+"""The questions drawn from a new batch, beside those that are in the sample already."""
 
 
 @dataclass(frozen=True)
@@ -58,23 +58,47 @@ class Order:
         """Where a new batch ends: with the questions already drawn, or at the same share."""
         own, drawn = self.places[self.batches == batch], self.places[self.drawn > 0]
         paired = np.isin(own, drawn)
-        share = len(drawn) / max((self.batches != batch).sum(), 1)
+        share = len(drawn) / max(np.isin(self.batches, list(self.present())).sum(), 1)
         count = min(round(share * len(own)), MOST_UNASKED)
-        return max([self.nth(batch, max(count, 1)), *own[paired][-1:].tolist()])
+        # One question that customers ask every week must not pull in all that stand before it.
+        pairing = min(np.flatnonzero(paired).max(initial=-1) + 1, paired.sum() + MOST_UNASKED)
+        return self.nth(batch, max(count, pairing, 1))
 
-    def ends(self, questions: int, kept: Mapping[int, int]) -> dict[int, int]:
-        """Goes on from what is `kept` until there are so many questions, in the order of all."""
+    def undrawn(self) -> list[int]:
+        return sorted(set(self.batches.tolist()) - set(self.present()))
+
+    def ends(
+        self, questions: int, kept: Mapping[int, int], only: Collection[int] = ()
+    ) -> dict[int, int]:
+        """Goes on from what is `kept` until there are so many questions, in the order of all.
+
+        With `only`, the other batches do not grow.
+        """
         numbers = np.unique(self.batches).tolist()
         ends = dict.fromkeys(numbers, -1) | dict(kept)
         if len(numbers) > 1:
             ends = {one: max(ends[one], self.nth(one, FEWEST_IN_BATCH)) for one in numbers}
-        others = np.setdiff1d(self.places, self.places[self._within(ends)])
-        more = others[: max(questions - self.questions(ends), 0)]
-        return {one: max([end, *more[-1:].tolist()]) for one, end in ends.items()}
+        growing, wanted = list(only or numbers), max(questions - self.questions(ends), 0)
+        theirs = self.places[np.isin(self.batches, growing)]
+        others = np.setdiff1d(theirs, self.places[self._within(ends)])
+        # A question that is drawn in one batch may still be left out of another.
+        last = (theirs if questions >= self.most(ends, only) else others[:wanted])[-1:].tolist()
+        return {one: max([end, *last * (one in growing)]) for one, end in ends.items()}
+
+    def most(self, kept: Mapping[int, int], only: Collection[int] = ()) -> int:
+        """The questions in the sample once those batches, or else all, are drawn whole."""
+        whole = dict.fromkeys(only or self.batches.tolist(), int(self.places.max(initial=0)))
+        return self.questions({**kept, **whole})
 
 
 def _items(study: Study) -> QuerySet[Item]:
     return study.items.filter(kind=Item.Kind.ITEM)
+
+
+def without_a_sample(study: Study) -> QuerySet[Item]:
+    """The items of batches from which a goal's budget allowed no draw."""
+    drawn = _items(study).exclude(sample=None).exclude(batch=None).values("batch")
+    return _items(study).exclude(batch=None).exclude(batch__in=drawn)
 
 
 def lock(study: Study) -> Sample | None:
@@ -91,6 +115,8 @@ def draw_sample(
     *,
     evenly: bool = False,
     expected: int = 0,
+    batches: Collection[int] = (),
+    unasked: bool = False,
 ) -> Sample:
     """Asks people about the items of so many clusters and no others, so the study stops there.
 
@@ -98,7 +124,8 @@ def draw_sample(
     a smaller one, and an item outside the sample keeps any votes that it has. Items that came since
     the last draw become a batch with a small sample of its own, which is all that happens without
     `questions`. Their chances follow the judge's doubt, unless they are drawn `evenly`.
-    A sample that will grow says how many questions are `expected`.
+    A sample that will grow says how many questions are `expected`. With `batches`, only those
+    grow, and 0 stands for the new items. A draw that is `unasked` keeps to a goal's budget.
     """
     whole = _items(study).aggregate(last=Max("pk"), questions=Count("cluster", distinct=True))
     if not whole["last"]:
@@ -123,24 +150,30 @@ def draw_sample(
         if new.exists():
             batch = study.items.aggregate(last=Max("batch", default=0))["last"] + 1
             form_batch(study, batch, whole["last"], doubted)
-        elif old and questions is None:
-            return old
         order = Order.of(study)
+        if old and questions is None and not order.undrawn():
+            return old
+        if unknown := set(batches) - {0, *order.batches.tolist()}:
+            raise InputError(f"The study has no batch {min(unknown)}.")
+        only = {one or batch for one in batches} - {0}
         kept = order.present()
         before = order.questions(kept)
-        again = questions == details.get("questions") and not batch
+        again = questions == details.get("questions") and not (batch or batches)
         if questions == whole["questions"]:
             questions = len(order.places)  # An edit can leave one cluster in two places.
         if questions is not None and questions < before:
             kept = {}
-        elif batch and kept:
-            kept[batch] = order.joined(batch)
+        elif kept:
+            kept |= {one: order.joined(one) for one in order.undrawn()}
         details |= _judges(study, order, details, again)
+        running = Goal.objects.filter(study=study, state=Goal.State.RUNNING)
         if planned or (questions is not None and not again):
             details["plan"] = planned
-            running = Goal.objects.filter(study=study, state=Goal.State.RUNNING)
             running.update(state=Goal.State.STOPPED, finding="The sample was given a size by hand.")
-        sample = store(study, order, order.ends(questions or 0, kept), details)
+        ends = order.ends(questions or 0, kept, only)
+        if unasked and running.filter(budget__lt=order.items(ends)).exists():
+            ends = order.present()
+        sample = store(study, order, ends, details)
         log(study, user, f"drew a random sample of {sample.size:,} of {sample.population:,} items")
     return sample
 

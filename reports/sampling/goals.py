@@ -6,7 +6,9 @@ can be repeated, cancelled or lost at any point.
 
 import math
 from bisect import bisect_right
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -46,6 +48,8 @@ class _Seen:
     words: str
     growth: float = STEP
     can_grow: bool = True
+    batches: Collection[int] = ()
+    """Those that can tell more, if not all."""
 
 
 def goal_of(study: Study) -> Goal | None:
@@ -169,12 +173,15 @@ def look(study: Study) -> None:
 
 def _next_round(study: Study, goal: Goal, sample: Sample, seen: _Seen) -> None:
     order = Order.of(study)
-    kept, every = order.present(), len(set(order.places.tolist()))
+    kept, only = order.present(), set(seen.batches) - {0}
     now = order.questions(kept)
-    wanted = min(max(math.ceil(now * seen.growth), now + SMALLEST_ROUND), every)
+    useful = order.questions({one: end for one, end in kept.items() if one in (only or kept)})
+    step = max(math.ceil(useful * seen.growth) - useful, SMALLEST_ROUND)
+    wanted = min(now + step, order.most(kept, only))
     sizes = range(min(now + 1, wanted), wanted + 1)
-    affordable = bisect_right(sizes, goal.budget, key=lambda n: order.items(order.ends(n, kept)))
-    ends = order.ends(sizes[affordable - 1], kept) if affordable else kept
+    ends_of = partial(order.ends, kept=kept, only=only)
+    affordable = bisect_right(sizes, goal.budget, key=lambda n: order.items(ends_of(n)))
+    ends = ends_of(sizes[affordable - 1]) if affordable else kept
     if order.items(ends) <= order.items(kept):
         _end(goal, Goal.State.EXHAUSTED if affordable else Goal.State.SPENT, seen.words)
         return
@@ -202,7 +209,9 @@ def _see(results: Results, goal: Goal) -> _Seen:
         )
         words = f"{found.measure.full_title}, {goal.bot} less {goal.against}: {change}."
         words = f"{words} The verdict is “{found.verdict}”." if found.checked else ""
-        return _Seen(found.settled, words, can_grow=found.judged < found.shared)
+        return _Seen(
+            found.settled, words, can_grow=found.judged < found.shared, batches=found.batches
+        )
     if goal.figure:
         require(goal.figure, results.measures, "figure")
     measures = [results.measures[goal.figure]] if goal.figure else leading(results)

@@ -37,7 +37,7 @@ def go_on(ctx: JobContext) -> dict[str, Any]:
 
 @job("sample-batch")
 def sample_batch(ctx: JobContext) -> dict[str, Any]:
-    sample = draw_sample(Study.objects.get(pk=ctx.params["study"]))
+    sample = draw_sample(Study.objects.get(pk=ctx.params["study"]), unasked=True)
     return {"message": f"The sample now has {sample.size:,} of {sample.population:,} items."}
 
 
@@ -52,7 +52,7 @@ def start_looks() -> None:
 
 @chore
 def sample_new_items() -> None:
-    """Until then people are asked about all of them, so a few need no sample."""
+    """Until then people are asked about all of them, so a few need no sample but under a budget."""
     newest = Sample.objects.values("study").annotate(last=Max("pk")).values("last")
     later = Item.objects.filter(
         study=OuterRef("study"), kind=Item.Kind.ITEM, pk__gt=OuterRef("last_item_id"), batch=None
@@ -64,19 +64,18 @@ def sample_new_items() -> None:
         study__in=Study.objects.exclude(status=Study.Status.CLOSED),
     )
     for sample in samples.select_related("study"):
-        if sample.size < sample.population and _ready(sample):
+        budgeted = Goal.objects.filter(study=sample.study, state=Goal.State.RUNNING).exists()
+        fewest = 0 if budgeted else FEWEST_IN_BATCH
+        if (budgeted or sample.size < sample.population) and _ready(sample, fewest):
             study, title = sample.study, "Draw a sample of the new items"
             start(sample_batch, {"study": study.pk}, title=title, scope=study.scope, once=True)
 
 
-def _ready(sample: Sample) -> bool:
+def _ready(sample: Sample, fewest: int) -> bool:
     """Whether they have stopped arriving, and the judge has seen them or people are at them."""
     study = sample.study
     new = study.items.filter(kind=Item.Kind.ITEM, pk__gt=sample.last_item_id, batch=None)
-    if (
-        not new[FEWEST_IN_BATCH:].exists()
-        or Job.objects.active().filter(scope=study.scope).exists()
-    ):
+    if not new[fewest:].exists() or Job.objects.active().filter(scope=study.scope).exists():
         return False
     last = new.aggregate(last=Max("pk"))["last"]
     key = study.digest(f"new items up to {last}")

@@ -31,7 +31,7 @@ from reports.study.panels import panel_blocks
 from reports.study.precision import precision
 from reports.study.release import release
 from reports.study.replies import replies_part
-from reports.study.results import MAX_DRAWN_BOTS, Part, Results
+from reports.study.results import MAX_DRAWN_BOTS, Part, Results, leaves_out
 from reports.study.tasks.base import TaskReport, report_for
 from reports.study.trend import trend
 from reports.study.unjudged import unjudged_part
@@ -128,7 +128,10 @@ def build(study: Study, asked: Asked = USUAL, progress: Progress = silent) -> Re
 def _finding(results: Results, task: TaskReport, answer: dict[str, Any] | None) -> str:
     """The `answer` of a comparison or a trend leads, where one was asked for."""
     first = answer["finding"] if answer else task.finding(results)
-    return " ".join(filter(None, [first, _caveat(results), results.population()]))
+    population = results.population()
+    if answer and "left_out" in answer:  # A comparison rests on its own batches alone.
+        population = leaves_out(answer["left_out"])
+    return " ".join(filter(None, [first, _caveat(results), population]))
 
 
 def _described(task: TaskReport, measures: list[Measure]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import orjson
 from django.db import connection
-from django.db.models import QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast, Coalesce
 
 from analysis.arrays import Bools, Floats, Ints, encode, sums
@@ -123,17 +123,21 @@ class StudyData:
         """One of the items' JSON columns, such as `data` or `generation`."""
         return self._aligned(self._items.filter(**{f"{name}__isnull": False}), "pk", name)
 
-    def predictions(self, run: Run | None, column: str) -> Answers:
+    def predictions(self, run: Run | None, column: str, *only: Q) -> Answers:
         if run is None:
             return Answers(np.zeros(len(self.ids), np.intp), [None])
-        return self._aligned(run.predictions.filter(**{f"{column}__isnull": False}), "item", column)
+        rows = run.predictions.filter(*only, **{f"{column}__isnull": False})
+        return self._aligned(rows, "item", column)
 
     def predictions_by_batch(self, judges: Mapping[int, Run | None], column: str) -> Answers:
         codes = np.zeros(len(self.ids), np.intp)
         distinct: list[Any] = []
         for run in dict.fromkeys(judges.values()):
-            own = np.isin(self.batches, [batch for batch in judges if judges[batch] == run])
-            found = self.predictions(run, column)
+            batches = [batch for batch in judges if judges[batch] == run]
+            own = np.isin(self.batches, batches)
+            # A judge for each week may have been through all the weeks. A draw may come meanwhile.
+            only = [] if 0 in batches or own.all() else [Q(item__batch__in=batches)]
+            found = self.predictions(run, column, *only)
             codes[own] = found.codes[own] + len(distinct)
             distinct += found.distinct
         return Answers(codes, distinct or [None])

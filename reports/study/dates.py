@@ -11,8 +11,11 @@ from dateutil import parser
 
 TRIED = 40
 """So many values of a column say whether it holds dates."""
-MOST_SHOWN = 35
-"""Unless the reader chooses, the period is the shortest that gives no more than so many."""
+MOST_SHOWN = {"day": 21, "week": 105}
+"""Unless the reader chooses, the period is the shortest that gives no more than so many.
+
+Past three weeks, a week's small sample would leave each day with a handful of labels.
+"""
 
 _TWO_NUMBERS = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2\d{2,4}\b")
 _VERSION = re.compile(r"\d\.\d+\.\d\d?|\d+\.\d\.\d\d?|\d+\.\d+\.\d")
@@ -117,6 +120,8 @@ def usual_period(days: set[date]) -> str:
     if all(day.day == 1 for day in days) and len(days) > 1:
         return "month"
     counts = {name: len({one.number(day) for day in days}) for name, one in EVERY.items()}
-    if counts["day"] <= MOST_SHOWN and (counts["day"] > counts["week"] or counts["day"] == 1):
+    if counts["day"] <= MOST_SHOWN["day"] and (
+        counts["day"] > counts["week"] or counts["day"] == 1
+    ):
         return "day"
-    return "week" if counts["week"] <= 3 * MOST_SHOWN else "month"
+    return "week" if counts["week"] <= MOST_SHOWN["week"] else "month"

@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
+from analysis.arrays import Ints
 from analysis.changes import Verdict, verdict
 from analysis.errors import InputError
 from analysis.estimate import Estimate, Z
@@ -55,6 +58,19 @@ class Decision:
     @property
     def shared(self) -> int:
         return int(self.pairing.shared.sum())
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Both bots' items on the questions that count."""
+        rows = np.union1d(self.pairing.new, self.pairing.old)
+        return rows[self.pairing.shared[self.pairing.results.data.clusters[rows]]]
+
+    @property
+    def batches(self) -> list[int]:
+        """Those that hold its items, if the study has others: their votes would tell nothing."""
+        every = self.pairing.results.data.batches
+        own = np.unique(every[self.rows]).tolist()
+        return own if len(own) < len(np.unique(every)) else []
 
     @cached_property
     def judged(self) -> int:

@@ -53,7 +53,7 @@ class JudgeGap:
 
         Each is rare, and needs a rate's interval: a mean's is too narrow when few were seen.
         """
-        if not self.results.data.judged[rows].any():
+        if not self.results.data.judged[self.measure.over(rows)].any():
             return NO_GAP
         if not self.parts:
             return checked(self.results.estimate(self.measure, rows))

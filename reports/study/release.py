@@ -14,6 +14,7 @@ from reports.study.asked import WAYS, Asked
 from reports.study.changes import Change, adjust, change_cell, change_text
 from reports.study.decision import MOST_QUESTIONS, Decision, decide
 from reports.study.pairing import Pairing
+from reports.study.randomness import reach
 from reports.study.regressions import regressions
 from reports.study.results import Part, Results
 from reports.study.tasks.base import listed, report_for
@@ -52,6 +53,7 @@ def release(
         "unit": _unit(decision),
         "shared": decision.shared,
         "judged": decision.judged,
+        "left_out": _left_out(decision),
         "more": more,
         **worse.json,
         "groups": {value: _as_json(own) for value, own in grouped.items()},
@@ -73,6 +75,12 @@ def _changes(decision: Decision, pairing: Pairing) -> list[Change]:
         clusters = int(shared if sources.best == "model" else judged)
         found.append(Change(measure, sources[sources.best], sources.best, clusters, better))
     return found
+
+
+def _left_out(decision: Decision) -> int:
+    """The items that the change does not stand for yet, since their batch has too few votes."""
+    data = decision.pairing.results.data
+    return len(reach(data, decision.rows).left_out) if decision.checked else 0
 
 
 def _as_json(changes: list[Change]) -> dict[str, Any]:
@@ -152,24 +160,33 @@ def _where(decision: Decision, column: str, grouped: dict[str, list[Change]]) ->
 def _more(results: Results, decision: Decision, price: Price) -> dict[str, Any] | None:
     """Of the `questions` to judge, some are `waiting` in the sample and the rest are `to_draw`.
 
-    A sample takes whole questions from all of the study, which `sample` and the price allow for.
+    A sample takes whole questions from all of the `batches`, which it and the price allow for.
     """
     if decision.settled or not decision.shared:
         return None
     data, pairing, questions = results.data, decision.pairing, decision.more_questions
     asked = int(pairing.having(data.judged | data.sampled).sum())
     waiting, new = asked - decision.judged, max(decision.needed - decision.shared, 0)
-    to_draw, total = max(questions - waiting, 0), len(data.cluster_names)
-    drawn = np.bincount(data.clusters[data.sampled], minlength=total) > 0
+    to_draw, pool = max(questions - waiting, 0), _pool(decision)
+    drawn = np.bincount(data.clusters[data.sampled], minlength=len(data.cluster_names)) > 0
+    pooled = np.unique(data.clusters[pool])
+    undrawn = int((~drawn[pooled]).sum())
     # A new bot's answers to questions that are in the sample already join it first.
     beyond = decision.shared - int((drawn & pairing.shared).sum())
     fresh = min(decision.needed, decision.shared) - (decision.shared - beyond)
-    grows = math.ceil(max(fresh, 0) * (total - drawn.sum()) / max(beyond, 1))
+    grows = math.ceil(max(fresh, 0) * undrawn / max(beyond, 1))
     counts = {"questions": questions, "waiting": waiting, "to_draw": to_draw, "new_questions": new}
     # New questions need only these two bots' answers.
-    lighter = len(np.union1d(pairing.new, pairing.old)) / len(data.ids) * total / decision.shared
-    priced = price(math.ceil(questions * total / decision.shared + new * min(lighter, 1)))
-    return counts | {"sample": min(int(drawn.sum()) + grows, total)} | priced
+    items = (questions * len(pool) + new * len(decision.rows)) / decision.shared
+    priced = price(math.ceil(items * len(data.cluster_names) / len(data.ids) - 1e-9))
+    draw = {"sample": int(drawn.sum()) + min(grows, undrawn), "batches": decision.batches}
+    return counts | draw | priced
+
+
+def _pool(decision: Decision) -> Ints:
+    """The items that a larger sample is drawn from."""
+    batches = decision.pairing.results.data.batches
+    return np.flatnonzero(np.isin(batches, batches[decision.rows]))
 
 
 def _next(decision: Decision, more: dict[str, Any] | None) -> str:
@@ -191,11 +208,8 @@ def _next(decision: Decision, more: dict[str, Any] | None) -> str:
             f" The study has {more['questions'] or 'none'} left, so ask both bots about "
             f"{more['new_questions']:,} new ones, or allow a wider margin."
         )
-    pairing = decision.pairing
-    if more["questions"] and len(np.union1d(pairing.new, pairing.old)) < len(
-        pairing.results.data.ids
-    ):
-        words += " A sample is of the whole study, so that counts its other bots’ items too."
+    if more["questions"] and len(decision.rows) < len(_pool(decision)):
+        words += " That counts the other items that are drawn with them, such as a third bot’s."
     if more["waiting"]:
         words += f" The sample still has {more['waiting']:,} waiting for votes."
     return words

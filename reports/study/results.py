@@ -35,6 +35,11 @@ class Part:
         return Part(self.json | other.json, self.blocks + other.blocks)
 
 
+def leaves_out(items: int) -> str:
+    newer = counted(items, "newer item")
+    return f"That leaves out {newer}, until people have judged a sample of them." if items else ""
+
+
 class Results:
     def __init__(self, data: StudyData, panels_of: Callable[[Judgements], list[Panel]]) -> None:
         self.data, self.links = data, Links(data.ids)
@@ -93,10 +98,7 @@ class Results:
         data, said = self.data, []
         parts = [] if source == "model" else list(self.parts.values())
         if left_out := sum(len(part.left_out) for part in parts):
-            said.append(
-                f"That leaves out {counted(left_out, 'newer item')}, until people have judged a "
-                "sample of them."
-            )
+            said.append(leaves_out(left_out))
         counting = np.concatenate([data.rows[:0], *(part.judged for part in parts)])
         if len(batches := np.unique(data.batches[counting])) > 1:
             # Batch 0 has the items that came after the last draw.

@@ -18,7 +18,8 @@ from jobs.runner import run_queued
 from models_app.judges.protocol import Verdict
 from reports import stored
 from reports.commands import sample as sample_command
-from reports.sampling import draw_sample, goals
+from reports.sampling import draw_sample, goals, work
+from reports.settling import draw_more
 from reports.study.asked import Asked
 from tests.factories import api_client, make_study, make_user, signed_in_client
 from tests.reports.studies import add_run, vote_on
@@ -151,3 +152,44 @@ def test_any_task_goes_on_to_its_last_item(task):
         vote_on(study, study.items.filter(target__gt=0), answer)
     goal = goals.go_on(study, 100, 0.001)
     assert (goal.state, goal.finding[:19]) == ("exhausted", "The widest interval")
+
+
+@pytest.mark.parametrize("new", [20, 300])
+def test_new_items_wait_for_a_sample_that_the_budget_has_no_room_for(new, monkeypatch):
+    monkeypatch.setattr(work, "QUIET", -1)
+    trial = trial_of(a=0.7)
+    goals.go_on(trial.study, 40, 0.01)
+    trial.add(new, singles(0.2), start=300)
+    trial.grade()
+    for _ in range(2):
+        do_chores()
+        run_queued()
+        trial.finish()
+    assert (goals.goal_of(trial.study).state, trial.study.votes.count()) == ("spent", 30)
+    assert f"leaves out {new} newer items" in stored.fresh(trial.study).figures["finding"]
+
+    client = signed_in_client(make_user(study=trial.study))
+    assert f"no room for one: {new}." in client.get(PAGE).text
+    assert "no room" not in client.post(PAGE, {"join": ""}, follow=True).text
+    assert goals.standing(trial.study)["unjudged"] == min(new, 30)
+
+
+@pytest.mark.parametrize("how", ["goal", "button"])
+def test_a_decision_draws_nothing_from_a_week_that_only_one_bot_answered(how):
+    trial = trial_of(a=0.7, b=0.7)
+    trial.draw(30)
+    trial.add(300, singles(0.7), start=300)
+    trial.grade()
+    draw_sample(trial.study)
+    trial.finish()
+    report = stored.fresh(trial.study, Asked("b", "a"))
+    more = report.figures["decision"]["more"]
+    assert "batches" not in report.figures["finding"]
+    assert more["items"] == pytest.approx(2 * (more["questions"] + more["new_questions"]), abs=2)
+    if how == "goal":
+        goals.go_on(trial.study, 500, bot="b", against="a")
+    else:
+        draw_more(trial.study, report)
+    waiting = trial.study.items.filter(status="open", target__gt=0)
+    assert waiting.filter(batch=1).count() == (20 if how == "goal" else 2 * more["to_draw"])
+    assert not waiting.filter(batch=2).exists()

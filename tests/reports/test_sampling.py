@@ -21,7 +21,7 @@ from models_app.judges.protocol import Verdict
 from models_app.judges.site.agreement import against_people
 from reports import stored
 from reports.commands import sample as sample_command
-from reports.sampling import draw_sample, work
+from reports.sampling import draw_sample, drawing, work
 from reports.study.asked import Asked
 from tests.factories import RIGHT, WRONG, confidence_item, make_study, make_user, signed_in_client
 from tests.reports.studies import add_run, careful, generous, two_bots, vote_on
@@ -217,3 +217,12 @@ def test_an_item_set_aside_comes_back_into_a_sample_that_has_grown():
     put_aside(study, aside)
     draw_sample(study, 10)
     assert wanted_back(study, aside).exists()
+
+
+def test_a_question_that_recurs_does_not_pull_a_large_batch_into_the_sample():
+    study = judged(60, 45)
+    last = drawn(study).order_by("rank").last()
+    add_items(study, [NewItem("again", last.data)])
+    more(study, 1000)
+    assert draw_sample(study).size - 90 <= 1 + drawing.MOST_UNASKED
+    assert draw_sample(study, 1060).size == study.items.count()
