@@ -12,7 +12,7 @@ allows for the skew of the errors, and counts a part of one more mistake than th
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -57,6 +57,18 @@ class Fit:
             min(self.n, other.n),
             min(self.draws, other.draws),
         )
+
+    def tuned(self, unaided: "Fit") -> "Fit":
+        """Takes as much of this correction to the `unaided` figure as leaves the least variance.
+
+        Each side's slope is the best for its own mean. In a difference, pairing has already
+        cancelled what the two share, and the whole correction may add more noise than it removes.
+        """
+        added = self.influence - unaided.influence
+        own, gain = sums(self.clusters, unaided.influence), sums(self.clusters, added)
+        share = float(np.clip(-(own @ gain) / (gain @ gain), 0, 1)) if gain.any() else 1
+        value = unaided.value + share * (self.value - unaided.value)
+        return replace(self, value=value, influence=unaided.influence + share * added)
 
     def estimate(self, source: Source, least: float = 0) -> Estimate:
         """With its interval, cut to the range from `least` to 1."""

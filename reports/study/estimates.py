@@ -238,23 +238,29 @@ class Estimator:
         source: Source = "simulated" if self.data.study.simulated else "corrected"
         (low, high), chances = measure.ends, measure.chances
 
-        def fitted(people: Reading, side: _Side, sample: Ints) -> Fit:
+        def fitted(people: Reading, side: _Side, sample: Ints, aided: bool = True) -> Fit:
             rows = side.rows
+            among = chances.among if aided else None
             # A tie leaves the denominator, and the correction allows for which items tend to tie.
             return fit(
-                self._guessed(chances.values, rows, measure.ends),
+                self._guessed(chances.values, rows, measure.ends) if aided else np.zeros(len(rows)),
                 (people.values[rows] - low) / (high - low),
                 self.data.clusters[rows],
                 side.part.weights_of(rows) * np.isin(rows, sample),
                 np.isin(rows, people.known(sample)).astype(float),
-                self._guessed(chances.among, rows) if chances.among is not None else None,
+                None if among is None else self._guessed(among, rows),
                 worst=0.5 if measure.scale else 1,
             )
 
         def figure(people: Reading, samples: list[Ints]) -> Estimate:
-            one, *others = (fitted(people, *both) for both in zip(sides, samples, strict=True))
-            found = one.less(others[0]).estimate(source, -1) if others else one.estimate(source)
-            return found.scaled(high - low, 0 if others else low)
+            each = list(zip(sides, samples, strict=True))
+            if len(each) == 1:
+                return fitted(people, *each[0]).estimate(source).scaled(high - low, low)
+            aided, unaided = (
+                fitted(people, *each[0], helped).less(fitted(people, *each[1], helped))
+                for helped in (True, False)
+            )
+            return aided.tuned(unaided).estimate(source, -1).scaled(high - low, 0)
 
         return self._either_way(measure, sides, figure)
 

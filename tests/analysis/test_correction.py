@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.correction import NOT_RANDOM, corrected_rate
+from analysis.correction import NOT_RANDOM, Fit, corrected_rate, fit
 from analysis.planning import Assumptions, plan
 from analysis.rates import rate
 
@@ -77,3 +77,24 @@ def test_a_plan_gives_the_textbook_size_and_its_cost():
     assert planned.cost == pytest.approx(planned.votes * 12 / 3600 * 15 * 1.25)
     short = plan(0.03, Assumptions(200))
     assert (short.questions, short.reachable) == (200, False)
+
+
+def test_a_weak_judge_does_not_widen_the_difference_of_two_alike_bots():
+    rng, rows = np.random.default_rng(0), np.arange(600)
+    sample, widths, covered = (rows < 100) * 1.0, [], 0
+    for _ in range(100):
+        hardness = rng.random(600)
+        labels = [np.where(rng.random(600) < 0.93, hardness, rng.random(600)) < 0.7 for _ in "ab"]
+        judged = [(0.3 + 0.4 * y + rng.normal(0, 0.3, 600)).clip(0, 1) for y in labels]
+        aided, unaided = (
+            Fit.less(
+                *(fit(f, y * 1.0, rows, sample, sample) for f, y in zip(fs, labels, strict=True))
+            )
+            for fs in (judged, np.zeros((2, 600)))
+        )
+        found = [one.estimate("corrected", -1) for one in (aided.tuned(unaided), unaided, aided)]
+        widths.append([one.high - one.low for one in found])
+        covered += found[0].low <= 0 <= found[0].high
+    tuned, alone, whole = np.mean(widths, axis=0)
+    assert tuned <= alone < 0.85 * whole
+    assert covered >= 93

@@ -72,7 +72,7 @@ def test_equal_bots_are_the_same_only_within_a_margin_that_the_votes_can_show():
 
 def test_the_page_draws_the_questions_that_it_asked_for_and_they_settle_it():
     study = two_releases(0.62, 0.75, questions=700, favoured=0.3)
-    judge_sample(study, 30)
+    judge_sample(study, 20)
     more = compared(study)["decision"]["more"]
     assert more["votes"] == 2 * (more["questions"] + more["new_questions"]) and more["cost"] > 0
     client = signed_in_client(make_user(study=study))
@@ -83,7 +83,7 @@ def test_the_page_draws_the_questions_that_it_asked_for_and_they_settle_it():
     form = re.search(r'<form[^>]*action="([^"]*draw/[^"]*)"(.*?)</form>', page, re.DOTALL)
     fields = dict(re.findall(r'name="(\w+)" value="([^"]*)"', unescape(form[2])))
     assert "will be asked about" in client.post(form[1], fields, follow=True).text
-    assert study.samples.last().size == 2 * (30 + more["to_draw"])
+    assert study.samples.last().size == 2 * (20 + more["to_draw"])
 
     client.post(form[1], fields)
     del fields["csrfmiddlewaretoken"]
