@@ -1,11 +1,12 @@
-"""Write a study's items, votes, labels or its judge's predictions."""
+"""Write a study's items, votes, labels, predictions, all in one table, or a bundle to publish."""
 
 from pathlib import Path
 
 import click
 
 from annotation.actions.studies import find_study
-from annotation.files.console import out_option, output, progress_bar
+from annotation.files.bundles import format_of, save_export
+from annotation.files.console import progress_bar
 from annotation.transfer.exports import FORMATS, TABLES, export, why_empty
 
 
@@ -22,16 +23,17 @@ from annotation.transfer.exports import FORMATS, TABLES, export, why_empty
 @click.option(
     "--real-names", is_flag=True, help="Name annotators as the study does, not by pseudonym."
 )
-@out_option
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    help="Write to this file, not to standard output. A bundle becomes a folder, or a .zip.",
+)
 def command(
     slug: str, table: str, form: str | None, details: bool, real_names: bool, out: Path | None
 ) -> None:
-    suffix = out.suffix.lower().lstrip(".") if out else ""
-    form = form or (suffix if suffix in FORMATS else "jsonl")
-    study = find_study(slug)
-    with output(out) as file, progress_bar() as progress:
-        file.writelines(
-            export(study, table, form, details=details, real_names=real_names, progress=progress)
-        )
+    study, form = find_study(slug), form or format_of(table, out)
+    with progress_bar() as progress:
+        flags = {"details": details, "real_names": real_names}
+        save_export(export(study, table, form, **flags, progress=progress), table, out)
     if why := why_empty(study, table):
         click.echo(why, err=True)

@@ -83,7 +83,7 @@ def write_parquet(rows: Rows, columns: Sequence[str]) -> Iterator[bytes]:
         schema = pa.schema([_field(name, seen) for name, seen in shapes.items()])
         as_json = [f.name for f in schema if _AS_JSON in f.metadata]
         spool.seek(0)
-        sink = _Pieces()
+        sink = Pieces()
         with pq.ParquetWriter(sink, schema) as writer:
             for _ in range(batches):
                 spelt = [
@@ -136,8 +136,11 @@ def _field(name: str, shapes: set[Any]) -> Any:
     return pa.field(name, kind, metadata=marks)
 
 
-class _Pieces(io.BytesIO):
+class Pieces(io.BytesIO):
     """Gives up what has been written so far. The writer counts its own position."""
+
+    def tell(self) -> int:
+        raise io.UnsupportedOperation  # So that a zip archive does not go back either.
 
     def take(self) -> bytes:
         written = self.getvalue()

@@ -22,7 +22,7 @@ from annotation.correcting.api import confirming
 from annotation.files import limits
 from annotation.files.options import Options, parse_mapping
 from annotation.transfer import uploads
-from annotation.transfer.exports import FORMATS, TABLES, why_empty
+from annotation.transfer.exports import FILES, FORMATS, TABLES, sent_as, why_empty
 from annotation.transfer.preview import preview
 from annotation.transfer.views import attachment, export_for
 from annotation.transfer.work import start_import, start_undo
@@ -158,18 +158,18 @@ class ErrorsAsJson(DefaultContentNegotiation):
 @extend_schema(
     tags=["files"],
     parameters=[ExportSerializer, OpenApiParameter("table", location="path", enum=list(TABLES))],
-    responses={(200, form.media_type.partition(";")[0]): bytes for form in FORMATS.values()},
+    responses={(200, form.media_type.partition(";")[0]): bytes for form in FILES.values()},
 )
 class Export(StudyAPIView):
     serializer_class = ExportSerializer
     content_negotiation_class = ErrorsAsJson
 
     def get(self, request: Request, slug: str, table: str) -> HttpResponseBase:
-        """A study's items, votes, labels or predictions, streamed as a file."""
+        """A study's items, votes, labels, predictions or `table` as a file, or its bundle."""
         flags = validated(ExportSerializer(data=request.query_params))
         form = flags.pop("format")
         pieces = export_for(request, self.study, table, form, **flags)
-        response = attachment(pieces, f"{slug}-{table}", form)
+        response = attachment(pieces, f"{slug}-{table}", sent_as(table, form))
         if why := why_empty(self.study, table):
             response["Sayso-Empty"] = why
         return response

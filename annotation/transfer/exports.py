@@ -1,22 +1,25 @@
 """Exporting a study: what the page, the API and the command call."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from django.db.models import QuerySet
 
 from analysis.errors import InputError
 from analysis.progress import Progress, silent
 from annotation.files import label_studio, xlsx
+from annotation.files.bundles import BUNDLE
 from annotation.files.columns import is_gathered
 from annotation.files.parquet import write_parquet
 from annotation.files.rows import quote
 from annotation.files.writing import write_csv, write_json, write_jsonl, write_xlsx
 from annotation.models import Item, Study, Vote
 from annotation.transfer import tables
+from annotation.transfer.joined import Joined
 from annotation.transfer.store import prediction_store
 
-TABLES = ("items", "votes", "labels", "predictions")
+TABLES = ("items", "votes", "labels", "predictions", "table", BUNDLE)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,14 @@ FORMATS = {
     "parquet": Format("Parquet", "parquet", "application/vnd.apache.parquet"),
     "label-studio": Format("Label Studio", "json", "application/json"),
 }
+FILES = FORMATS | {"zip": Format("Zip archive", "zip", "application/zip")}
+
+_bundle: list[Callable[[Study, Progress], Iterator[bytes]]] = []
+
+
+def register_bundle(write: Callable[[Study, Progress], Iterator[bytes]]) -> None:
+    """Its card has the report's figures, so a layer above this one writes it."""
+    _bundle[:] = [write]
 
 
 def export(
@@ -51,37 +62,45 @@ def export(
         raise InputError(f"Cannot export {quote(table)}. Choose from {', '.join(TABLES)}.")
     if form not in FORMATS:
         raise InputError(f"There is no format {quote(form)}. Choose from {', '.join(FORMATS)}.")
+    if table == BUNDLE:
+        if real_names:
+            raise InputError("A bundle is for publishing, so it never has annotators’ real names.")
+        if why := why_empty(study, table):
+            raise InputError(why)
+        return _bundle[0](study, progress)
     if form == "label-studio":
         tasks = _label_studio_tasks(study, table, details, real_names)
-        return write_json(_watched(tasks, study.items.count(), progress))
+        return write_json(watched(tasks, study.items.count(), progress))
+    read: Callable[[], Iterator[tables.Record]]
     if table == "items":
-        rows = tables.item_rows(study)
+        read = partial(tables.item_rows, study)
+    elif table == "table":
+        read = (joined := Joined(study)).rows
     elif table == "votes":
-        rows = tables.vote_rows(study, details=details, real_names=real_names)
+        read = partial(tables.vote_rows, study, details=details, real_names=real_names)
     elif table == "predictions":
         if (judge := prediction_store().in_use(study)) is None:
             raise InputError("This study has no judge yet, so it has no predictions to export.")
-        rows = tables.prediction_rows(study, judge)
+        read = partial(tables.prediction_rows, study, judge)
     else:
-        rows = tables.label_rows(study)
+        read = partial(tables.label_rows, study)
     count = (study.votes if table == "votes" else study.items).count()
-    rows = _watched(rows, count, progress)
+    rows = watched(read(), count, progress)
     if form == "jsonl":
         return write_jsonl(rows)
 
     task, lists = study.task_type, []
-    if table == "items":
-        seen, count = _survey(tables.item_rows(study), "id", for_excel=form == "xlsx")
+    if table in ("items", "table"):
+        seen, count = _survey(read(), "id", for_excel=form == "xlsx")
         fields = [f.name for f in task.fields if f.name in seen or not count]
-        columns = list(dict.fromkeys(["id", *fields, *seen]))
+        last = joined.columns if table == "table" else {}
+        columns = [*dict.fromkeys(n for n in ["id", *fields, *seen] if n not in last), *last]
         # Beside a `group`, a list of one without its brackets would read as one row of many.
         lists = [f.name for f in task.fields if f.kind == "texts" and not is_gathered(task)]
     elif table == "votes":
         columns = tables.vote_columns(study, details)
     elif table == "predictions":
-        assert judge
-        again = tables.prediction_rows(study, judge)
-        seen, count = _survey(again, "item", for_excel=form == "xlsx")
+        seen, count = _survey(read(), "item", for_excel=form == "xlsx")
         columns = seen or ["item"]
     else:
         columns = tables.label_columns(study)
@@ -97,16 +116,22 @@ def export(
     return write_xlsx(rows, columns, lists, sheet=table)
 
 
+def sent_as(table: str, form: str) -> str:
+    """A key of FILES. A bundle has its own formats inside, whichever was asked for."""
+    return "zip" if table == BUNDLE else form
+
+
 def exported_votes(study: Study) -> QuerySet[Vote]:
     return study.votes.exclude(item__kind__in=tables.NOT_EXPORTED)
 
 
 def why_empty(study: Study, table: str) -> str:
     """Empty if the table has rows."""
+    start = "There is nothing" if table in ("table", BUNDLE) else f"There are no {table}"
     if not study.items.exclude(kind__in=tables.NOT_EXPORTED).exists():
-        return f"There are no {table} to export: the study has no items yet."
+        return f"{start} to export: the study has no items yet."
     if table != "items" and not study.items.filter(kind__in=Item.ANSWERED).exists():
-        return f"There are no {table} to export: no bot has answered the questions yet."
+        return f"{start} to export: no bot has answered the questions yet."
     if table != "votes" or exported_votes(study).exists():
         return ""
     if study.votes.exists():
@@ -114,7 +139,7 @@ def why_empty(study: Study, table: str) -> str:
     return "There are no votes to export: nobody has voted yet."
 
 
-def _watched(
+def watched(
     rows: Iterator[tables.Record], total: int, progress: Progress
 ) -> Iterator[tables.Record]:
     for done, row in enumerate(rows, 1):
@@ -146,8 +171,10 @@ def _label_studio_tasks(
     judged = next((f.name for f in task.fields if f.look == "focus"), task.fields[0].name)
     if table == "labels":
         raise InputError("Label Studio has no place for combined labels. Export the votes instead.")
-    if table == "predictions":
-        raise InputError("Export predictions as JSON Lines, CSV, XLSX or Parquet.")
+    if table in ("predictions", "table"):
+        raise InputError(
+            f"Export {'the ' * (table == 'table')}{table} as JSON Lines, CSV, XLSX or Parquet."
+        )
     if table == "items":
         return ({"data": row} for row in tables.item_rows(study))
     items = tables.items_with_votes(study, details=details, real_names=real_names)

@@ -1,8 +1,9 @@
 """A study's tables as rows, read a page at a time so that memory stays flat."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Max, Q
@@ -10,7 +11,7 @@ from orjson import loads
 
 from annotation.files.columns import NOTES
 from annotation.files.items import OLD_VERSION_OF, SET_ASIDE
-from annotation.models import Item, Study
+from annotation.models import Annotator, Item, Study
 from annotation.queue import sql
 from annotation.transfer import adjudications, dormant
 from annotation.transfer.store import JudgeInUse, prediction_store
@@ -21,7 +22,9 @@ Page = list[tuple[Any, ...]]
 PAGE = 500
 DETAILS = ("standing", "guidelines_version", "voted_at")
 NOT_EXPORTED = (Item.Kind.CHECK, Item.Kind.DELETED)
+EXPORTED = tuple(kind for kind in Item.Kind if kind not in NOT_EXPORTED)
 NOTE = "adjudication_note"
+_real_name, _public_name = attrgetter("name"), attrgetter("public_name")
 
 
 def item_rows(study: Study) -> Iterator[Record]:
@@ -30,38 +33,33 @@ def item_rows(study: Study) -> Iterator[Record]:
 
 
 def vote_rows(study: Study, *, details: bool = False, real_names: bool = False) -> Iterator[Record]:
-    votes = _Votes(study, details, real_names)
-    for page in _pages(study, "key"):
-        cast = votes.on({pk: key for pk, _, key in page})
-        yield from (vote for pk, _, _ in page for vote in cast[pk])
+    return _Votes(study, details, _real_name if real_names else _public_name).rows(EXPORTED)
+
+
+def published_votes(study: Study) -> Iterator[Record]:
+    """On answered items. An imported name may be a crowd worker's id, so it goes too."""
+    return _Votes(study, True, attrgetter("pseudonym")).rows(Item.ANSWERED)
 
 
 def items_with_votes(
     study: Study, *, details: bool = False, real_names: bool = False
 ) -> Iterator[tuple[Record, list[Record]]]:
-    votes = _Votes(study, details, real_names)
+    votes = _Votes(study, details, _real_name if real_names else _public_name)
     for page in _item_pages(study):
         cast = votes.on({pk: row["id"] for pk, row in page}) if page else {}
         yield from ((row, cast[pk]) for pk, row in page)
 
 
 def label_rows(study: Study) -> Iterator[Record]:
-    empty = dict.fromkeys(label_columns(study))
-    marks = _marks(study)
-    for page in _pages(study, "key, status, counted, label"):
-        settled = [pk for pk, _, _, status, *_ in page if status == Item.Status.ADJUDICATED]
-        decisions = adjudications.decisions_on(study, settled if NOTE in empty else ())
-        for pk, kind, key, status, counted, label in page:
-            if kind in Item.ANSWERED:
-                values = loads(label) if label else {}
-                values |= {NOTE: decisions[pk].note} if pk in decisions else {}
-                yield {**empty, "item": key, "status": status, "votes": counted, **values, **marks}
+    labels = Labels(study)
+    for page in pages(study, labels.COLUMNS):
+        yield from labels.on([row for row in page if row[1] in Item.ANSWERED])
 
 
 def prediction_rows(study: Study, judge: JudgeInUse) -> Iterator[Record]:
     """With the judge's own columns last, such as `p_correct`."""
     empty = dict.fromkeys(question.name for question in study.task_type.questions)
-    for page in _pages(study, "key"):
+    for page in pages(study, "key"):
         keys = {pk: key for pk, _, key in page}
         for one in prediction_store().read(judge, list(keys)):
             row = {"item": keys[one.item_id], **empty, **(one.answer or {})}
@@ -94,12 +92,12 @@ def _marks(study: Study) -> Record:
     return {"simulated": True} if study.simulated else {}
 
 
-def _pages(study: Study, columns: str) -> Iterator[Page]:
+def pages(study: Study, columns: str) -> Iterator[Page]:
     """The id, kind and `columns` of the items that exist now, oldest first. Checks stay secret.
 
     Each page is a query of its own, so a slow download holds no transaction open.
     """
-    kinds = [kind.value for kind in Item.Kind if kind not in NOT_EXPORTED]
+    kinds = [kind.value for kind in EXPORTED]
     last = Item.objects.aggregate(last=Max("pk"))["last"] or 0
     # One range of the index for each kind: together they would have to be sorted whole.
     one_kind = f"""SELECT * FROM (SELECT id, kind, {columns} FROM annotation_item
@@ -115,37 +113,61 @@ def _pages(study: Study, columns: str) -> Iterator[Page]:
         after = page[-1][0]
 
 
+def item_row(
+    study: Study, kind: str, key: str, data: str, extra: str, generation: str | None
+) -> Record:
+    values = loads(data)
+    row = {"id": key} | {f.name: values[f.name] for f in study.task_type.fields if f.name in values}
+    for name, value in (loads(extra) | (loads(generation) if generation else {})).items():
+        row.setdefault(name, value)
+    if kind == Item.Kind.REPLACED:
+        row[OLD_VERSION_OF] = Item(key=key).version_of
+    return row | {SET_ASIDE: True} if kind == Item.Kind.SET_ASIDE else row
+
+
 def _item_pages(study: Study) -> Iterator[list[tuple[int, Record]]]:
-    fields = [field.name for field in study.task_type.fields]
     # A question that a bot has answered is in the export already, with each answer.
     answered: set[str] = set()
     if study.items.filter(kind=Item.Kind.QUESTION).exists():
         generated = study.items.filter(generation__isnull=False).values_list("cluster", flat=True)
         answered.update(generated.distinct().iterator())
 
-    def record(kind: str, key: str, data: str, extra: str, generation: str | None) -> Record:
-        values = loads(data)
-        row = {"id": key} | {name: values[name] for name in fields if name in values}
-        for name, value in (loads(extra) | (loads(generation) if generation else {})).items():
-            row.setdefault(name, value)
-        if kind == Item.Kind.REPLACED:
-            row[OLD_VERSION_OF] = Item(key=key).version_of
-        return row | {SET_ASIDE: True} if kind == Item.Kind.SET_ASIDE else row
-
-    for page in _pages(study, "cluster, key, data, extra, generation"):
+    for page in pages(study, "cluster, key, data, extra, generation"):
         yield [
-            (pk, record(kind, *stored))
+            (pk, item_row(study, kind, *stored))
             for pk, kind, cluster, *stored in page
             if kind != Item.Kind.QUESTION or cluster not in answered
         ]
 
 
+class Labels:
+    COLUMNS = "key, status, counted, label"
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.empty = dict.fromkeys(label_columns(study)) | _marks(study)
+
+    def on(self, page: Page) -> Iterator[Record]:
+        settled = [pk for pk, _, _, status, *_ in page if status == Item.Status.ADJUDICATED]
+        decisions = adjudications.decisions_on(self.study, settled if NOTE in self.empty else ())
+        for pk, _, key, status, counted, label in page:
+            values = loads(label) if label else {}
+            values |= {NOTE: decisions[pk].note} if pk in decisions else {}
+            yield {**self.empty, "item": key, "status": status, "votes": counted, **values}
+
+
 class _Votes:
-    def __init__(self, study: Study, details: bool, real_names: bool) -> None:
-        self.study, self.details, self.real_names = study, details, real_names
+    def __init__(self, study: Study, details: bool, name_of: Callable[[Annotator], str]) -> None:
+        self.study, self.details, self.name_of = study, details, name_of
         self.empty = dict.fromkeys(vote_columns(study, details)) | _marks(study)
         self.names: dict[int, str] = {}
         self.reviewed = adjudications.has_decisions(study)
+
+    def rows(self, kinds: Collection[str]) -> Iterator[Record]:
+        for page in pages(self.study, "key"):
+            keys = {pk: key for pk, kind, key in page if kind in kinds}
+            cast = self.on(keys) if keys else {}
+            yield from (vote for pk in keys for vote in cast[pk])
 
     def on(self, keys: dict[int, str]) -> dict[int, list[Record]]:
         """The votes on each of these items, oldest first."""
@@ -158,9 +180,7 @@ class _Votes:
         )
         if unknown := {row[1] for row in stored} - self.names.keys():
             for annotator in self.study.annotators.filter(pk__in=unknown):
-                self.names[annotator.pk] = (
-                    annotator.name if self.real_names else annotator.public_name
-                )
+                self.names[annotator.pk] = self.name_of(annotator)
         decisions = adjudications.decisions_on(self.study, keys if self.reviewed else ())
         waiting = dormant.dormant_votes(self.study, keys if dormant.COLUMN in self.empty else ())
         votes = defaultdict(list)

@@ -24,7 +24,7 @@ from annotation.pages.helpers import errors_to, page_of
 from annotation.pages.older import check_shown
 from annotation.tasks.messages import text_in
 from annotation.transfer import uploads
-from annotation.transfer.exports import FORMATS, export, exported_votes, why_empty
+from annotation.transfer.exports import FILES, FORMATS, export, exported_votes, sent_as, why_empty
 from annotation.transfer.forms import ChoicesForm, UploadForm
 from annotation.transfer.preview import preview
 from annotation.transfer.reverting import cost_of_undoing
@@ -131,6 +131,7 @@ def download(request: HttpRequest, study: Study, table: str) -> HttpResponseBase
         pieces = export_for(request, study, table, form, **flags)
         if why := why_empty(study, table):
             raise InputError(why)
+        form = sent_as(table, form)
         return attachment(
             for_excel(pieces) if form == "csv" else pieces, f"{study.slug}-{table}", form
         )
@@ -154,9 +155,9 @@ def for_excel(pieces: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def attachment(pieces: Iterator[bytes], name: str, form: str) -> StreamingHttpResponse:
-    disposition = content_disposition_header(True, f"{name}.{FORMATS[form].suffix}")
+    disposition = content_disposition_header(True, f"{name}.{FILES[form].suffix}")
     return StreamingHttpResponse(
         pieces,
-        content_type=FORMATS[form].media_type,
+        content_type=FILES[form].media_type,
         headers={"Content-Disposition": disposition, "Cache-Control": "private, no-store"},
     )
