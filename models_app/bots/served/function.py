@@ -1,6 +1,7 @@
 """A Python function as a bot."""
 
 import asyncio
+import hashlib
 import inspect
 import json
 import sys
@@ -8,8 +9,10 @@ import threading
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -21,6 +24,8 @@ from models_app.bots.served.endpoint import TIMEOUT, check_limits, without_keys
 from models_app.bots.served.failures import Failure, RequestFailed
 from models_app.bots.served.remote import MAX_CHARACTERS, RemoteBot, Schema
 from models_app.bots.served.values import NAMES, count_of, reply_from, values_for
+
+_GIVEN: ContextVar[tuple[str, Any]] = ContextVar("given", default=("", None))
 
 
 class FunctionBot(RemoteBot):
@@ -50,13 +55,14 @@ class FunctionBot(RemoteBot):
                 f"py:{name} must be a function of the question, or of: {', '.join(NAMES)}."
             ) from None
         self._taken = {self._first, *self._named}
+        self._revision = _revision_of(function)
 
     def describe(self, settings: BotSettings = DEFAULT_SETTINGS) -> dict[str, Any]:
         told = bool(self._taken & {"system", "messages"})
         return {
             "bot": f"py:{self.name}",
             "model": self.name,
-            "revision": None,
+            "revision": self._revision,
             "prompt": messages("{question}", settings)
             if told
             else values_for("{question}", settings, ())["question"],
@@ -102,6 +108,20 @@ class FunctionBot(RemoteBot):
         return RequestFailed(f"py:{self.name} {without_keys(failure.message)[:300]}.", failure)
 
 
+def _revision_of(function: Callable[..., Any]) -> str | None:
+    """Follows its source and the texts that it names, such as a prompt. Else a judge that was
+    edited and run again would keep its old verdicts."""
+    bound = (function.args, function.keywords) if isinstance(function, partial) else ((), {})
+    function = inspect.unwrap(function.func if isinstance(function, partial) else function)
+    try:
+        source, named = inspect.getsource(function), inspect.getclosurevars(function)
+    except (OSError, TypeError, ValueError):
+        return None
+    values = [*bound[0], *(dict(named.globals) | dict(named.nonlocals) | bound[1]).values()]
+    texts = sorted(value for value in values if isinstance(value, str))
+    return hashlib.sha256(ascii([source, texts]).encode()).hexdigest()[:12]
+
+
 def _whole(given: Any) -> Any:
     """What a function returns, once it has been awaited and its pieces joined."""
     if inspect.isawaitable(given) or isinstance(given, AsyncIterator):
@@ -133,20 +153,35 @@ def _loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
+@contextmanager
+def given_as(model: str, function: Callable[..., Any] | None) -> Iterator[None]:
+    """Within this, that name stands for a function which need not be importable."""
+    token = _GIVEN.set((model, function))
+    try:
+        yield
+    finally:
+        _GIVEN.reset(token)
+
+
 def load(name: str, concurrency: int = 1, timeout: float = TIMEOUT, **server: Any) -> FunctionBot:
+    if server:
+        raise InputError(f"py:{name} runs here, and takes no server’s address or key.")
+    model, given = _GIVEN.get()
+    found = given if given is not None and model == f"py:{name}" else _imported(name)
+    if inspect.iscoroutinefunction(found) or inspect.isasyncgenfunction(found):
+        _loop()  # Before threads can race to make it.
+    return FunctionBot(name, found, concurrency, timeout)
+
+
+def _imported(name: str) -> Any:
     module, _, function = name.partition(":")
     if not (module and function):
         raise InputError(f"py:{name} is not a bot. Write py:module:function.")
-    if server:
-        raise InputError(f"py:{name} runs here, and takes no server’s address or key.")
     # A console script, unlike `python`, does not look in the folder that it was started in.
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)
     try:
-        found: Any = reduce(getattr, function.split("."), import_module(module))
+        return reduce(getattr, function.split("."), import_module(module))
     except Exception as error:
         cause = without_keys(f"{type(error).__name__}: {error}")
         raise InputError(f"Cannot load py:{name}. {cause}") from None
-    if inspect.iscoroutinefunction(found) or inspect.isasyncgenfunction(found):
-        _loop()  # Before threads can race to make it.
-    return FunctionBot(name, found, concurrency, timeout)
