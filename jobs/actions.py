@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -15,6 +18,8 @@ from jobs import states
 from jobs.models import Job, Status
 from jobs.registry import Work
 from jobs.runner import Runner
+
+_STARTED_HERE: ContextVar[list[int] | None] = ContextVar("started_here", default=None)
 
 
 def start(
@@ -33,6 +38,8 @@ def start(
     an hour of training.
     """
     job = _new(work, params, title, scope, user)
+    here = _STARTED_HERE.get()
+    job.in_command = here is not None
     if served:
         job.queue = "served"
     if once:
@@ -44,8 +51,21 @@ def start(
     except IntegrityError:
         if not once:
             raise
-        return Job.objects.filter(key=job.key).latest("pk")
+        job = Job.objects.filter(key=job.key).latest("pk")
+    if here is not None:
+        here.append(job.pk)
     return job
+
+
+@contextmanager
+def started_here() -> Iterator[list[int]]:
+    """No worker takes the jobs that are started within this. It lists them, for `carry_out`."""
+    started: list[int] = []
+    token = _STARTED_HERE.set(started)
+    try:
+        yield started
+    finally:
+        _STARTED_HERE.reset(token)
 
 
 def run_here(
@@ -60,21 +80,26 @@ def run_here(
     """Runs a job and its chunks in this process. Returns it done, or raises what it raised."""
     job = _new(work, params, title, scope, user)
     job.in_command = True
-    runner = Runner()
-    with runner.present():
-        job.save()
-        family = Job.objects.filter(Q(pk=job.pk) | Q(parent=job))
-        try:
-            while step := family.filter(status=Status.QUEUED).order_by("pk").first():
-                runner.run(step.pk, _within_parent(step, progress) if step.parent_id else progress)
-        except KeyboardInterrupt:
-            # Stopped between two chunks, it would wait for this process for good.
-            states.cancel(job)
-            raise
+    job.save()
+    carry_out(job, progress)
     job.refresh_from_db()
     if job.status != Status.DONE:
         raise InputError(job.error or f"{title}: the job was cancelled.")
     return job
+
+
+def carry_out(job: Job, progress: Progress = silent) -> None:
+    """Runs whatever is queued of a job and its chunks in this process."""
+    runner = Runner()
+    family = Job.objects.filter(Q(pk=job.pk) | Q(parent=job))
+    try:
+        with runner.present():
+            while step := family.filter(status=Status.QUEUED).order_by("pk").first():
+                runner.run(step.pk, _within_parent(step, progress) if step.parent_id else progress)
+    except KeyboardInterrupt:
+        # Stopped between two chunks, it would wait for this process for good.
+        states.cancel(job)
+        raise
 
 
 def cancel(job: Job) -> None:

@@ -13,9 +13,14 @@ from annotation.identity import bearer_token
 from annotation.models import ApiToken
 from annotation.tokens import digest
 
+IN_PROCESS = "sayso.user"
+"""Where `sayso.connect()` puts its user in a request. No header can become this key."""
+
 
 class BearerAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
+    def authenticate(self, request: Request) -> tuple[User, ApiToken | None] | None:
+        if isinstance(user := request.META.get(IN_PROCESS), User):
+            return user, None
         sent = bearer_token(request)
         if sent is None:
             return None

@@ -50,13 +50,13 @@ def print_rows(rows: Iterable[Mapping[str, Any]], out: Path | None = None) -> No
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A Progress drawn on standard error: a bar on a terminal, a line a stage in a log."""
+    """A Progress drawn on standard error: a bar on a terminal or in a notebook, else lines."""
     bar: Any = None
     current = None
 
     def show(done: int, total: int, stage: str) -> None:
         nonlocal bar, current
-        if sys.stderr.isatty():
+        if sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel"):
             if stage != current:
                 from tqdm import tqdm
 

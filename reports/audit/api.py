@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -14,11 +15,12 @@ from analysis.errors import InputError
 from annotation.api.base import validated
 from models_app.bots.site.endpoints import endpoints_for
 from reports.audit.actions import audits_of, delete_audit, send_to_people, start_audit
-from reports.audit.document import audit_json
+from reports.audit.document import audit_document, audit_json
 from reports.audit.forms import facts_from, plan_from
 from reports.audit.plan import DEFAULT_PROBES
 from reports.audit.verdict import GATED
 from reports.audit.views import auditor
+from reports.downloads import download
 from reports.gate import parse_condition
 from reports.models import Audit
 
@@ -48,6 +50,10 @@ class AuditSerializer(serializers.ModelSerializer[Audit]):
 class AuditSampleSerializer(serializers.Serializer[Any]):
     slug = serializers.SlugField(max_length=50, help_text="The study's new short name.")
     size = serializers.IntegerField(default=None, write_only=True, help_text="Questions in it.")
+
+
+class AuditFileSerializer(serializers.Serializer[Any]):
+    download = serializers.ChoiceField(["json", "html"], default="json")
 
 
 class AuditView(GenericAPIView[Audit]):
@@ -81,15 +87,23 @@ class OneAudit(AuditView):
 
     @extend_schema(
         responses=OpenApiTypes.OBJECT,
-        parameters=[OpenApiParameter("fail_if", many=True, description="As --fail-if.")],
+        parameters=[
+            AuditFileSerializer,
+            OpenApiParameter("fail_if", many=True, description="As --fail-if."),
+        ],
     )
-    def get(self, request: Request, pk: int) -> Response:
+    def get(self, request: Request, pk: int) -> HttpResponseBase:
         """What `sayso audit` prints. Until `finished_at` is set, it has no figures."""
         audit = self.get_object()
         conditions = [
             parse_condition(one, GATED) for one in request.query_params.getlist("fail_if")
         ]
-        return Response(audit_json(audit, conditions))
+        found = audit_json(audit, conditions)
+        if validated(AuditFileSerializer(data=request.query_params))["download"] == "json":
+            return Response(found)
+        if not audit.finished_at:
+            raise InputError("The audit has not finished yet.")
+        return download(audit_document(audit, found), found, f"audit-{pk}", "html")
 
     def delete(self, request: Request, pk: int) -> Response:
         """Delete an audit, and stop it if it is running. A study that people were sent to stays."""

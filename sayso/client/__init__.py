@@ -1,0 +1,1 @@
+"""What `import sayso` offers: one client of the REST API, for this machine or a remote site."""

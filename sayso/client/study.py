@@ -1,0 +1,306 @@
+"""A study, as calls of the REST API. Names and options are those of the commands."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, Literal, TypedDict, Unpack
+from urllib.parse import quote
+
+import pandas as pd
+
+from annotation.files.bundles import format_of, save_export
+from annotation.tasks.study_settings import SETTINGS
+from sayso.client.bots import Answering, Bot, Server, bot_in
+from sayso.client.connection import Connection, Json, without_none
+from sayso.client.errors import Error, check_options, explained
+from sayso.client.report import Report
+from sayso.client.rows import Place, Rows, as_file, frame_of, pairs
+
+
+class Reading(TypedDict, total=False):
+    map: Mapping[str, str]
+    mask: bool
+    split: str
+    chat: Literal["turns", "pairs"]
+    annotator: str
+    repeats: Literal["refuse", "first", "last"]
+    update: bool
+    skip: bool
+    confirm: bool
+    sheet: str
+    header: int
+    encoding: str
+
+
+class Judging(Server, total=False):
+    name: str
+    method: str
+    instructions: str
+    examples: int
+    of: int
+    trial: bool
+    encoder: str
+    nli: str
+    embedder: str
+
+
+class Planning(TypedDict, total=False):
+    difference: float
+    power: float
+    hourly_pay: float
+    seconds_per_vote: float
+    fee: float
+    rate: float
+    explained: float
+    disagreement: float
+
+
+class Training(Answering, total=False):
+    grader: Literal["learned", "match"]
+    target_accuracy: float
+    min_confident: float
+    steps: int
+
+
+class Study:
+    """Made by `Site.create_study` or `Site.study`. Each call returns when its work is done."""
+
+    def __init__(self, connection: Connection, slug: str) -> None:
+        self.slug, self._connection = slug, connection
+        self._path = f"studies/{quote(str(slug), safe='')}"
+
+    def __repr__(self) -> str:
+        return f"<Study {self.slug} at {self._connection.url}>"
+
+    # Design
+
+    def settings(self) -> Json:
+        return dict(self._connection.get(self._path))
+
+    def change(self, *, same_meaning: bool = False, reprice: bool = False, **settings: Any) -> None:
+        """Changes any setting that `create_study` takes, such as `guidelines` or `questions`."""
+        current = self.settings()
+        if own := {name: settings.pop(name) for name in list(settings) if name not in SETTINGS}:
+            settings["config"] = settings.get("config", current["config"]) | own
+        designed = ("guidelines", "onboarding", "config")
+        if design := {name: settings.pop(name) for name in designed if name in settings}:
+            self._call("PATCH", "design", **design, same_meaning=same_meaning)
+        if settings:
+            self._connection.call("PATCH", self._path, settings | {"reprice": reprice})
+
+    # Data in
+
+    def add_items(self, rows: Rows, **options: Unpack[Reading]) -> Json:
+        """Adds all of them or none. What the study has already is not added again."""
+        return self._import(rows, "items", options)
+
+    def add_votes(self, rows: Rows, **options: Unpack[Reading]) -> Json:
+        """`item`, `annotator` and a column for each question. Made-up votes need `simulated`."""
+        return self._import(rows, "votes", options, votes=True)
+
+    def add_predictions(self, rows: Rows, name: str = "", **options: Unpack[Reading]) -> Json:
+        """The verdicts or scores of a judge called `name`, which is then the one in use."""
+        return self._import(rows, "predictions", options, predictions=True, name=name or None)
+
+    def add_checks(self, rows: Rows) -> Json:
+        """Hidden checks: an item's columns, and one for each right answer."""
+        with as_file(rows, "checks") as file:
+            return dict(self._connection.upload(f"{self._path}/checks", file, {}))
+
+    # Models
+
+    def generate(
+        self, bot: Bot, *, limit: int | None = None, samples: int = 1, **options: Unpack[Answering]
+    ) -> Json:
+        """Has a bot answer the questions that it has not answered yet."""
+        check_options(options, Answering.__annotations__)
+        with bot_in(self._connection, self._path, bot, options) as number:
+            return _said(
+                self._call("POST", f"bots/{number}/generate", limit=limit, samples=samples)
+            )
+
+    def grade(self, judge: Bot | None = None, **options: Unpack[Judging]) -> Json:
+        """Runs the built-in judge, or a bot as judge, and compares it with people's labels."""
+        check_options(options, Judging.__annotations__)
+        sent = dict(options)
+        own = {name: sent.pop(name) for name in ("name", *Server.__annotations__) if name in sent}
+        if own and judge is None:
+            raise Error(f"{min(own)} is an option of a bot. Name the bot with judge=.")
+        judging = (
+            nullcontext() if judge is None else bot_in(self._connection, self._path, judge, own)
+        )
+        with judging as number:
+            run = self._call("POST", "gradings", judge=number, **sent)["run"]
+        return dict(self._connection.get(f"{self._path}/gradings/{run}"))
+
+    def topics(self, taxonomy: Mapping[str, Any] | None = None, method: str | None = None) -> Json:
+        """Finds each item's topic, by which the report then breaks its figures down."""
+        run = self._call("POST", "topics", taxonomy=taxonomy, method=method)["run"]
+        return dict(self._connection.get(f"{self._path}/topics/{run}"))
+
+    def calibrate(self, bot: Bot, **options: Unpack[Training]) -> Json:
+        """Learns from the study's questions when the bot is right, and scores that."""
+        return self._train("calibration", bot, options)
+
+    def control(self, bot: Bot, **options: Unpack[Training]) -> Json:
+        """Trains the bot to sound as sure as it should. The result is one of the study's bots."""
+        return self._train("control", bot, options)
+
+    def blind_study(self, run: int, slug: str, questions: int | None = None) -> "Study":
+        """A new study of the answers before and after the `control` whose `id` is `run`."""
+        self._call("POST", f"trainings/{run}/blind-study", slug=slug, questions=questions)
+        return Study(self._connection, slug)
+
+    # People
+
+    def plan(self, margin: float | None = None, **assumed: Unpack[Planning]) -> Json:
+        """The questions, votes, hours and cost that an interval of ± `margin` needs."""
+        check_options(assumed, Planning.__annotations__)
+        return dict(self._connection.get(f"{self._path}/plan", margin=margin, **assumed))
+
+    def sample(self, questions: int | None = None, *, evenly: bool = False) -> pd.DataFrame:
+        """Draws a random sample of so many questions in all, or without a size, from new items.
+
+        Returns the items that wait for votes.
+        """
+        self._call("POST", "samples", questions=questions, evenly=evenly)
+        waiting = self._connection.each(f"{self._path}/items", view="open")
+        return pd.DataFrame([{"id": item["id"]} | item["data"] for item in waiting])
+
+    def add_annotators(
+        self, count: int = 0, *, names: str | Sequence[str] = (), qualified: bool = False
+    ) -> pd.DataFrame:
+        """Each one's `name`, `link` and `token`. Links are not stored, so keep them."""
+        asked = {"count": count, "names": listed(names), "qualified": qualified}
+        return pd.DataFrame(self._call("POST", "annotators", **asked))
+
+    def annotators(self) -> pd.DataFrame:
+        """Everyone in the study, with the scores and flags of those who have voted."""
+        scored = self._connection.get(f"{self._path}/quality")["annotators"]
+        scores = {one["id"]: one for one in scored}
+        everyone = self._connection.each(f"{self._path}/annotators")
+        return pd.DataFrame([one | scores.get(one["id"], {}) for one in everyone])
+
+    def exclude(self, annotator: str, reason: str = "", *, excluded: bool = True) -> None:
+        """Stops counting the votes of someone with this name or pseudonym. Their pay stays."""
+        everyone = self._connection.each(f"{self._path}/annotators")
+        found = next(
+            (one for one in everyone if annotator in (one["name"], one["pseudonym"])), None
+        )
+        if found is None:
+            raise Error(f"The study has no annotator {annotator!r}. annotators() names them.")
+        self._call("PUT", f"annotators/{found['id']}/exclusion", excluded=excluded, reason=reason)
+
+    def settle(self, item: str, answer: Mapping[str, Any], note: str = "") -> None:
+        """Decides the label of the item with this id, as for a tie. Its votes do not change."""
+        similar = self._connection.each(f"{self._path}/items", search=item)
+        if not (found := next((one for one in similar if one["id"] == str(item)), None)):
+            raise Error(f"The study has no item {item!r}.")
+        self._call("PUT", f"items/{found['number']}/adjudication", answer=answer, note=note)
+
+    def open(self) -> None:
+        self._call("PUT", "status", status="open")
+
+    def pause(self) -> None:
+        self._call("PUT", "status", status="paused")
+
+    def close(self) -> None:
+        self._call("PUT", "status", status="closed")
+
+    def progress(self) -> Json:
+        """Counts of items, labels and votes."""
+        return dict(self._connection.get(f"{self._path}/progress"))
+
+    # Results
+
+    def report(
+        self,
+        *,
+        bot: str | None = None,
+        against: str | None = None,
+        figure: str | None = None,
+        margin: float | str | None = None,
+        better: Literal["higher", "lower"] | None = None,
+        by: str | None = None,
+        every: Literal["day", "week", "month"] | None = None,
+        fail_if: str | Sequence[str] = (),
+    ) -> Report:
+        """Every figure with its interval. `bot` `against` another decides on a release, `by` a
+        column of dates gives a trend, and `fail_if` sets `Report.passed`."""
+        path, query = f"{self._path}/report", {"bot": bot, "fail_if": listed(fail_if)}
+        deciding = {"against": against, "figure": figure, "margin": margin, "better": better}
+        figures = self._connection.get(path, **query, **deciding, by=by, every=every)
+        return Report(figures, self._connection, path, query | {"at": figures["computed_at"]})
+
+    def table(self) -> pd.DataFrame:
+        """A row for each answered item: its fields, people's label and the judge's verdict."""
+        return self._frame("table")
+
+    def items(self) -> pd.DataFrame:
+        return self._frame("items")
+
+    def votes(self, *, details: bool = False, real_names: bool = False) -> pd.DataFrame:
+        return self._frame("votes", details=details, real_names=real_names)
+
+    def labels(self) -> pd.DataFrame:
+        return self._frame("labels")
+
+    def predictions(self) -> pd.DataFrame:
+        return self._frame("predictions")
+
+    def export(
+        self,
+        table: Literal["table", "items", "votes", "labels", "predictions", "bundle"],
+        path: Place,
+        format: str | None = None,
+        *,
+        details: bool = False,
+        real_names: bool = False,
+    ) -> Path:
+        """Writes a table in the format that `path` ends in, or a bundle as a folder or a .zip."""
+        path, flags = Path(path).expanduser(), {"details": details, "real_names": real_names}
+        address, format = f"{self._path}/export/{quote(table)}", format or format_of(table, path)
+        with explained(), self._connection.reading(address, format=format, **flags) as reply:
+            save_export(reply.iter_bytes(), table, path)
+        return path
+
+    def _call(self, method: str, path: str, /, **fields: Any) -> Any:
+        return self._connection.call(method, f"{self._path}/{path}", without_none(fields))
+
+    def _import(self, rows: Rows, what: str, options: Reading, **fields: Any) -> Json:
+        check_options(options, Reading.__annotations__)
+        fields |= {**options, "map": pairs(options.get("map", {}))}
+        with as_file(rows, what) as file:
+            return _said(self._connection.upload(f"{self._path}/import", file, fields))
+
+    def _train(self, kind: str, bot: Bot, options: Training) -> Json:
+        check_options(options, Training.__annotations__)
+        asking = {
+            k: v for k, v in options.items() if k in Answering.__annotations__ and k != "seed"
+        }
+        sent = {name: value for name, value in options.items() if name not in asking}
+        with bot_in(self._connection, self._path, bot, asking) as number:
+            run = self._call("POST", "trainings", kind=kind, bot=number, **sent)["run"]
+        return dict(self._connection.get(f"{self._path}/trainings/{run}"))
+
+    def _frame(self, table: str, **flags: bool) -> pd.DataFrame:
+        address = f"{self._path}/export/{table}"
+        # Through a file, since httpx would also end a line at a Unicode separator in a text.
+        with TemporaryFile() as file, self._connection.reading(address, **flags) as reply:
+            file.writelines(reply.iter_bytes())
+            file.seek(0)
+            if len(frame := frame_of(file)):
+                return frame
+        with self._connection.reading(address, format="csv", **flags) as reply:
+            return pd.read_csv(BytesIO(reply.read()))  # The columns alone.
+
+
+def listed(given: str | Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+def _said(result: Json) -> Json:
+    """A job's result, less the address that its page leads on to."""
+    return {name: value for name, value in result.items() if name != "url"}
