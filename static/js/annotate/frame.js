@@ -18,6 +18,7 @@ import { dropDoublePresses } from "./presses.js";
 import { device } from "./storage.js";
 
 const UNREAD_MS = 400;
+const AHEAD_MS = 100;
 const TYPING = "textarea, input:not([type=radio], [type=checkbox])";
 const SHORTCUTS = { Backspace: "back", "-": "skip", ">": "skip", "!": "flag", "?": "help" };
 
@@ -64,6 +65,7 @@ export function openFrame(on) {
   let shownAt = 0;
   let hiddenAt = 0;
   let untouched = "";
+  let ahead = {};
 
   const answer = () => widget && { ...widget.answer(), ...(marks && { [NOTES]: marks.notes() }) };
 
@@ -194,10 +196,18 @@ export function openFrame(on) {
   return {
     draft: answer,
 
+    /** Draws the next item while this one is read, so that neither it nor its formulas keep anyone waiting. */
+    prepare(item) {
+      if (item === ahead.item) return;
+      clearTimeout(ahead.timer);
+      ahead = { item, timer: item && setTimeout(() => (ahead.widget = draw(page.task, item)), AHEAD_MS) };
+    },
+
     show(item, { answer: given, caption = "", back, skip, flag }) {
       // A report that is being written is about the item that is going away.
       byId("flag-dialog")?.close();
-      widget = draw(page.task, item, given && voteOf(given).answer);
+      widget = (item === ahead.item && !given && ahead.widget) || draw(page.task, item, given && voteOf(given).answer);
+      this.prepare();
       reader = readerIn(widget.element);
       marks = page.task.marks && reader ? openMarks(reader, given?.[NOTES], (text) => (hint.textContent = text)) : null;
       untouched = JSON.stringify(answer());

@@ -15,7 +15,7 @@ export function openMarks(reader, given, say) {
   const box = h("textarea", { class: "comment", rows: 2, maxlength: 10000, dir: "auto", "aria-label": gettext("Your comment"), placeholder: gettext("What is wrong, or worth knowing?") });
   box.value = given?.comment ?? "";
   box.hidden = !box.value;
-  const markButton = tool(gettext("Mark wrong"), "*", toggle);
+  const markButton = tool(gettext("Mark wrong"), "*", ({ detail }) => toggle(detail ? held : null));
   const commentButton = tool(gettext("Comment"), "+", comment);
   // A tap on the button may end the selection before the click comes.
   markButton.addEventListener("pointerdown", () => (held = reader.selection()));
@@ -29,9 +29,8 @@ export function openMarks(reader, given, say) {
     return marks.filter((mark) => isIn(mark, place) && mark.start < end && start < mark.end);
   }
 
-  function toggle() {
-    const place = held ?? reader.selection() ?? reader.chosen();
-    held = null;
+  function toggle(selected) {
+    const place = selected ?? reader.selection() ?? reader.chosen();
     if (!place) return say(gettext("First choose a sentence of the answer, or select some of its words."));
     const old = under(place);
     if (!old.length && marks.length >= MOST_MARKS) return say(gettext("An item takes at most {count} marks.", { count: MOST_MARKS }));
@@ -39,6 +38,7 @@ export function openMarks(reader, given, say) {
     getSelection().removeAllRanges();
     reader.choose(place);
     paint();
+    label();
   }
 
   function paint() {
@@ -46,7 +46,6 @@ export function openMarks(reader, given, say) {
       const own = marks.filter((mark) => isIn(mark, one)).map((mark) => ({ ...mark, kind: "wrong", note: gettext("Marked as wrong") }));
       one.passage.paint("marks", toUnits(one.passage.raw, own));
     }
-    label();
   }
 
   function label() {

@@ -187,7 +187,11 @@ function render() {
 
   const ended = closed ? "closed" : reason === "finished" && !votesShown() ? "nothing" : reason;
   const next = revisiting ?? todo[0] ?? RESTS[unsent ? "saving" : ended];
-  if (next === showing) return;
+  if (next !== showing) show(next);
+  frame.prepare(todo[revisiting ? 0 : 1]);
+}
+
+function show(next) {
   keepDraft();
   showing = next;
   drafting = (revisiting?.item ?? todo[0])?.id;

@@ -12,8 +12,8 @@ const LONGEST = 100_000;
 const MOST_LINES = 2_000;
 const TAGS = new Set("p ul ol li blockquote table thead tbody tr th td em strong s".split(" "));
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
-// [2], [1, 3], [^2], [doc2], [Source 2] and 【2】, and the line break of a table's cell.
-const SPECIAL = /[[【](?:\^|\p{L}{1,12} ?)?\d{1,3}(?:[,;] ?\d{1,3}){0,20}[\]】]|<br ?\/?>/giu;
+// [2], [1, 3], [1-3], [^2], [doc2], [Source: 2] and 【2†source】, and the line break of a table's cell.
+const SPECIAL = /[[【]((?:(?:[\^#]|\p{L}{1,12}[:_]? ?)?\d{1,3}(?:[,;，、–-] ?|(?=[\]】†]))){1,20})(?:†[^\]】]{0,80})?[\]】]|<br ?\/?>/giu;
 
 /**
  * By most of the words, or null without any. The first letter, which browsers go by, would
@@ -65,14 +65,14 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
       if (end > done) add(into, leafOf(text.slice(done, end), start + done));
       done = end;
     };
-    for (const { 0: found, index } of text.matchAll(SPECIAL)) {
+    for (const { 0: found, 1: cited, index } of text.matchAll(SPECIAL)) {
       if (found[0] === "<") {
         if (!open.at(-1).matches("td, th")) continue;
         upTo(index, parent);
         parent.append(h("br"));
         [done, gap] = [index + found.length, true];
       } else if (controls && !parent.closest("a")) {
-        const numbers = [...found.matchAll(/\d+/g)];
+        const numbers = [...found.slice(0, cited.length + 1).matchAll(/\d+/g)];
         for (const { 0: digits, index: at } of numbers.filter(([n]) => n >= 1 && n <= sources)) {
           const [from, to] = numbers.length > 1 ? [at, at + digits.length] : [0, found.length];
           const label = gettext("Source {number}", { number: digits });
@@ -86,7 +86,9 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
 
   function formula(parent, { content }, start, end) {
     const display = !/^(\$[^$]|\\\()/.test(content);
-    const tex = content[0] === "$" && !display ? content.slice(1, -1) : content.slice(2, -2);
+    const delimiter = content.startsWith("\\begin") ? 0 : content[0] === "$" && !display ? 1 : 2;
+    // TeX would take the rest of the line after "50%" for a comment, and drop it.
+    const tex = content.slice(delimiter, content.length - delimiter).replace(/(?<!\\)%/g, "\\%");
     const attributes = { class: display ? "formula display" : "formula", dir: "ltr", tabindex: display && controls && 0 };
     extras.push({ tex, display, leaf: add(parent, Object.assign(leafOf(content, start, end, attributes), { whole: true })) });
   }
@@ -101,7 +103,7 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
       if (child.type === "softbreak" || child.type === "hardbreak") {
         // Indentation stays, since code does not always come in a fence.
         const indent = /^[ \t]*/.exec(content.slice(content.indexOf("\n", child.at) + 1))[0];
-        parent.append("\n");
+        if (!parent.lastChild?.matches?.(".display")) parent.append("\n");
         if (within.length === 1) within[0] = newLine();
         within.at(-1).append(indent);
         gap = true;
@@ -116,7 +118,7 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
       } else if (child.type === "image") {
         const [href, start] = [child.attrGet("src"), place(child.at)];
         const box = controls && isAddress(href) && !parent.closest("a") ? link(href) : h("span");
-        const text = gettext("Image, not loaded: {name}", { name: child.content || href });
+        const text = gettext("Image, not loaded: {name}", { name: child.content || href.slice(0, 80) });
         add(parent.appendChild(box), Object.assign(leafOf(text, start, place(child.at + length + 2) + 1, { class: "image" }), { whole: true }));
       } else if (child.type === "formula") {
         formula(parent, child, place(child.at), place(child.at + length - 1) + 1);
@@ -158,16 +160,16 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
     gap = true;
     if (token.nesting < 0) {
       const closed = open.pop();
-      if (closed.matches("ul, ol, blockquote, table")) setDirection(closed);
+      if (closed.matches("ul, ol, li, blockquote, table")) setDirection(closed);
+      if (closed.matches("ol")) number(closed);
     } else if (token.nesting > 0) {
       const element = h(TAGS.has(token.tag) ? token.tag : "p");
       // Headings of a bot's are no headings of this page.
       if (token.type === "heading_open") element.className = `heading ${token.tag}`;
+      if (token.type === "list_item_open" && token.info) element.value = token.info;
       if (token.hidden) element.className = "tight";
-      for (const [name, value] of token.attrs ?? []) {
-        if (name === "start") element.start = value;
-        if (name === "style") element.className = value.replace("text-align:", "to-");
-      }
+      const style = token.attrGet?.("style");
+      if (style) element.className = style.replace("text-align:", "to-");
       parent.append(token.tag === "table" ? h("div", { class: "wide", tabindex: controls && 0 }, element) : element);
       open.push(element);
     } else if (token.type === "inline") inline(parent, token);
@@ -176,6 +178,13 @@ export function drawMarkdown(raw, { sources = 0, controls = true }) {
     else code(parent, token);
   }
   return leaves.length ? { nodes: [...root.children], leaves, extras } : drawPlain(raw);
+}
+
+/** Items keep the numbers that were written, which may be years or ranks. Only "1. 1. 1." counts up. */
+function number(list) {
+  const items = [...list.children];
+  if (items.every(({ value }) => value === 1)) items.forEach((item, n) => (item.value = n + 1));
+  list.style.setProperty("--digits", items.reduce((most, { value }) => Math.max(most, String(value).length), 0));
 }
 
 /** Code and formulas have no say in the direction. */

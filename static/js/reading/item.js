@@ -78,7 +78,9 @@ export function drawItem(fields, item, onDraw = () => {}) {
     const number = view.sources.push(drawn(text, { plain: true }));
     const name = isAddress(url) ? link(url, title || url) : [title, url].filter(Boolean).join(" · ");
     const heading = h("p", { class: "source-name", dir: "auto" }, h("span", { class: "source-number" }, number), name);
-    return h("li", { class: "source" }, heading, view.sources.at(-1).element);
+    const element = h("li", { class: "source" }, heading, view.sources.at(-1).element);
+    element.style.setProperty("--size", sizeOf(text));
+    return element;
   }
 
   function turn({ role, content, side }, whole) {

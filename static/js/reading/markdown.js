@@ -9,15 +9,19 @@ import "../../vendor/markdown-it/markdown-it.umd.min.js";
 const DEEPEST = 24;
 const MOST_TOKENS = 20_000;
 const FORMULA_LINES = 60;
+const ENVIRONMENT = /^\\begin\{([A-Za-z]{1,20}\*?)\}/;
+const DISPLAYED = /(?<!\$)\$\$((?:\\\$|[^$]){1,2000})\$\$(?!\$)|\\\[([^]{1,2000}?)\\\]/y;
+const BRACKETED = /\\\([^]{1,2000}?\\\)/y;
 // One dollar sign opens only before a word and closes only after one, which leaves prices alone.
-const FORMULA = /\$\$([^$]{1,2000})\$\$|\\\[([^]{1,2000}?)\\\]|\\\(([^]{1,2000}?)\\\)|(?<![\w$])\$(?!\s)([^$\n`]{1,500})(?<![\s\\([*/~-])\$(?![\w{])/y;
+const TIGHT = /(?<![\w$])\$(?!\s)((?:\\\$|[^$\n`]){1,500})(?<![\s\\([*/~-])\$(?![\w{])|(?<![\w$])\$[a-z]\$(?=[a-z]{2}\b)/y;
+const PADDED = /(?<![\w$]|\d\s)\$ ([^$\n`]{1,500}) \$(?!\s?[\w$]*\d)/y;
 
 export const isAddress = (text) => /^(https?:\/\/|mailto:)\S+$/i.test(text);
 
 const parser = globalThis.markdownit({ maxNesting: DEEPEST });
 // A definition such as "[1]: https://…" would vanish, and "&amp;" may be the very answer.
 parser.disable(["reference", "entity", "text_join", "fragments_join"]);
-parser.validateLink = isAddress;
+parser.validateLink = (text) => isAddress(text) || text.startsWith("data:image/");
 parser.normalizeLinkText = (text) => text;
 
 parser.inline.State = class extends parser.inline.State {
@@ -36,6 +40,8 @@ parser.inline.State = class extends parser.inline.State {
     const found = super.scanDelims(start, inWords);
     const [before = " ", after = " "] = [this.src[start - 1], this.src[start + found.length]];
     found.can_open &&= !/[A-Za-z0-9)\]/]/.test(before) && !(found.length === 1 && /^[.'"][;,'"]$/.test(before + after));
+    // Bots write **Note:**Text, above all in scripts without spaces.
+    found.can_close ||= found.length === 2 && this.src[start] === "*" && /[:.!?：。！？，）”」]/.test(before);
     return found;
   }
 };
@@ -53,15 +59,24 @@ function inlineRule(type, firsts, pattern, accept = () => true) {
   });
 }
 
+/** Words with no sign of TeX, as lie between the dollar signs of "$5 and 10$". */
+const isProse = (text) => !/[\\^_={]/.test(text) && /(^|\s)\p{L}{2,}[,.;:]?\s|\s\p{L}{3}/u.test(text) && !/\s[+*/<>-]\s/.test(text);
+
 // Names such as __init__ and _URL_0_, and a doubled backslash as in \\server, stay as they are.
 inlineRule("literal", "_\\", /__(?:[a-z][a-z0-9_]{0,60}?|[A-Z_]{1,60}?)__|_[^\W_]{1,30}(?:_[^\W_]{1,30}){1,9}_|\\\\/y);
-// \[1\] is a citation whose brackets were escaped.
-inlineRule("formula", "$\\", FORMULA, (found) => !/^[\p{L}\d ,]+$/u.test(found[2] ?? "+"));
+// \[1\] is a citation whose brackets were escaped, and "$$ or $$" rates a restaurant.
+inlineRule("formula", "$\\", DISPLAYED, ([, dollars, brackets]) => (dollars ? !isProse(dollars) : !/^[\p{L}\d ,]+$/u.test(brackets)));
+inlineRule("formula", "\\", BRACKETED);
+inlineRule("formula", "$", TIGHT, ([, tex = ""]) => !isProse(tex));
+inlineRule("formula", "$", PADDED, ([, tex]) => !isProse(tex) && /[a-z]/i.test(tex) && /^.$|[\\^_=+<>(]/.test(tex));
+// In a path or a pattern, such as C:\Users\_me or \d+\.\d+, a backslash escapes nothing.
+inlineRule("literal", "\\", /(?<=\\[A-Za-z]\S{0,100})\\[^\sA-Za-z]|\\[^\sA-Za-z](?=\S{0,100}\\[A-Za-z])/y);
 
 /** On lines of its own, so that a line such as "- x" in it starts no list. */
 function formulaBlock(state, first, end, silent) {
   const line = (n) => state.src.slice(state.bMarks[n] + state.tShift[n], state.eMarks[n]).trimEnd();
-  const closing = { $$: "$$", "\\[": "\\]" }[line(first).slice(0, 2)];
+  const environment = ENVIRONMENT.exec(line(first))?.[1];
+  const closing = environment ? `\\end{${environment}}` : { $$: "$$", "\\[": "\\]" }[line(first).slice(0, 2)];
   if (!closing || line(first).includes(closing, 2)) return false;
   let last = first + 1;
   while (last < Math.min(end, first + FORMULA_LINES) && line(last) && !line(last).includes(closing)) last++;

@@ -67,11 +67,11 @@ export function openReader(fields, item) {
 
   function toggleRaw() {
     raw = !raw;
-    for (const passage of view.all) if (passage.isMarkedUp) passage.showRaw(raw);
     update();
   }
 
   function update() {
+    for (const passage of view.all) if (passage.isMarkedUp) passage.showRaw(raw);
     rawButton.ariaPressed = raw;
     rawButton.hidden = !view.all.some((passage) => passage.isMarkedUp);
   }
@@ -178,6 +178,7 @@ export function openReader(fields, item) {
 
     /** Call it once the item is on the page. It brings the start of the answer into view. */
     settle() {
+      update(); // Raw text may have been asked for since it was drawn.
       for (const pane of [said, evidence, page]) if (pane && getComputedStyle(pane).overflowY === "auto") pane.tabIndex = 0;
       const answer = judged[0]?.passage.element.closest(".field");
       const pane = answer && paneOf(answer);
