@@ -27,6 +27,7 @@ from annotation.tasks.base import Data, Task
 from annotation.tasks.registry import get_task
 from annotation.tasks.shapes import text_of
 from annotation.tasks.study_settings import read_settings
+from annotation.tasks.translation import ENGLISH, LANGUAGES
 from models_app.bots.loading import load_bot
 from models_app.bots.served.options import endpoint_options
 from models_app.graders.grade import BATCH, Graders
@@ -160,6 +161,9 @@ def _briefing(config: Path | None, task: str | None) -> Briefing:
         try:
             task_type, settings = read_settings(text, task)
             guidelines = text_of(settings.get("guidelines") or "", "guidelines", MAX_CHARACTERS)
+            if (language := str(settings.get("language") or ENGLISH)) not in LANGUAGES:
+                raise InputError(f"language must be one of {', '.join(LANGUAGES)}.")
+            task_type = replace(task_type, language=language)
         except InputError as error:
             raise source.error(str(error)) from error
     task_type = replace(task_type, against=task_type.variants[-1])  # A file may hold any kind.

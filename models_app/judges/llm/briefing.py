@@ -65,10 +65,12 @@ class Briefing:
         """The system prompt. It holds the examples too, since Ollama drops early turns to fit."""
         form = Form(self.task, {})
         keys = ", ".join(spelt(question.name) for question in form.questions)
+        # In the words that the guidelines use for them.
+        asked = (question.translated(self.task.language) for question in form.questions)
         sections = {
             "Guidelines": self.guidelines.strip(),
             "Further instructions": self.instructions.strip(),
-            "Questions": "\n\n".join(map(_question, form.questions)),
+            "Questions": "\n\n".join(map(_question, asked)),
             "Your reply": f"{MATERIAL}\n\nReply with one JSON object and nothing else. Its keys "
             f"are {keys}, and last {spelt(form.reason)}: why, in a sentence or two.",
             "Examples": "\n\n".join(map(self._example, self.examples)),
@@ -115,7 +117,7 @@ class Briefing:
                 continue
             if numbered and field.kind == "texts":
                 value = dict(enumerate(value, start=1))
-            title = field.title if titles[field.title] == 1 else field.name
+            title = self.task.say(field.title) if titles[field.title] == 1 else field.name
             lines.append(f"{title}: {quoted(value)}")
         return "\n".join(lines)
 

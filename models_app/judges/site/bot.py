@@ -90,9 +90,10 @@ class BotAsJudge(Kind):
     def briefing(self) -> Briefing:
         study, settings = self.run.study, self.run.settings
         decided = (Example(**each["example"]) for each in settings.get("examples", ()))
-        examples = (*study.task_type.examples(), *decided)
+        examples = (*study.translated_task.examples(), *decided)
         guidelines = settings.get("guidelines", study.guidelines)
-        return Briefing(study.task_type, guidelines, examples, settings.get("instructions", ""))
+        instructions = settings.get("instructions", "")
+        return Briefing(study.translated_task, guidelines, examples, instructions)
 
     @property
     def outdated(self) -> bool:

@@ -63,6 +63,18 @@ def test_a_judge_that_gives_no_verdicts_is_not_sent_the_rest(run):
     assert len(server.requests) == 2 * JUDGE_BATCH
 
 
+def test_a_judge_reads_the_options_in_the_language_of_the_guidelines(run, tmp_path):
+    (study := tmp_path / "study.yaml").write_text("task: confidence\nlanguage: de\n")
+    with MockOpenAI(keeping_to_the_schema) as server:
+        options = ("--judge", "openai:m", "--base-url", server.url, "--config", study)
+        row = first_row(run(*options, text="question,gold,answer\nWer?,Ada,Ada\n"))
+        study.write_text("task: confidence\nlanguage: xx\n")
+        assert "language must be one of" in str(run(*options).exception)
+    told, asked = (message["content"] for message in server.requests[0].body["messages"])
+    assert '"HI": Sicher' in told and "Confident" not in told and "Frage:" in asked
+    assert row["predicted_confidence"] in ("HI", "LO", "DK", "OT")
+
+
 def test_a_study_file_gives_the_task_and_the_guidelines(run, tmp_path):
     (study := tmp_path / "study.yaml").write_text(
         "task: rubric\nvotes_per_item: 2\nguidelines: Be strict.\n"
