@@ -30,6 +30,12 @@ def passage(text: str, spans: Iterable[Span] = (), plain: bool = False, brief: b
     return format_html(html, given, marked(text, spans))
 
 
+@register.simple_tag
+def listed(text: str) -> str:
+    """One of many answers in a list."""
+    return passage(excerpt(text, (), LISTED_CHARACTERS)["text"], brief=True)
+
+
 @register.filter
 def marked(text: str, spans: list[Span]) -> SafeString:
     """The raw text with its spans marked."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from analysis.estimate import Estimate
 from analysis.words import counted
+from annotation.reading import excerpt
 from reports import stored
 from reports.audit.answers import Row, answers_of, outcome, probes_of, rivals
 from reports.audit.examples import clip, contradiction, evidence_of, label_of
@@ -122,8 +123,12 @@ def _consistency(report: Row) -> Block:
 
 
 def answers_table(rows: Sequence[Row]) -> Block:
-    cells = (
-        [clip(row["question"], 400), clip(row["answer"], 400), evidence_of(row, 200), label_of(row)]
+    def reply(answer: str) -> Block:
+        """A page draws the `answer`, and a file has the text."""
+        return blocks.cell(clip(answer, 400)) | {"answer": excerpt(answer, (), 1000)["text"]}
+
+    cells: Iterator[blocks.Row] = (
+        [clip(row["question"], 400), reply(row["answer"]), evidence_of(row, 200), label_of(row)]
         for row in rows
     )
     return blocks.table("Answers", ["Question", "The bot", "Evidence", "The models"], cells)

@@ -2,13 +2,18 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
 
 from annotation.actions.log import log
-from annotation.models import Annotator, Vote
+from annotation.models import Annotator, Study, Vote
 from annotation.names import name_digest
 from annotation.queue.recount import recount
 from annotation.queue.releasing import lock_annotator
+
+erased = Signal()
+"""Sent with `study`, in the transaction that erases one of its annotators."""
 
 
 @transaction.atomic
@@ -37,5 +42,7 @@ def erase(annotator: Annotator, user: User | None = None) -> None:
     )
     recount(study, item_ids)
     study.touch()
+    autodiscover_modules("erasing")
+    erased.send(Study, study=study)
     whose = "as they asked" if user is None else "on their behalf"
     log(study, user, f"erased {annotator.pseudonym}, {whose}")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.actions.votes import NewVote, add_votes
+from annotation.crowd.withdrawal.actions import erase
 from reports import stored
 from reports.document.html import to_html
 from tests.annotating import PHONE, answer, begin, pause, press, shown_item, tap, wait_until_saved
@@ -97,6 +98,24 @@ def test_reading_and_marking_by_keyboard_survives_reload_offline_and_undo(
     assert vote.comment.startswith("It is 14")
 
 
+def test_the_next_item_is_drawn_ahead_and_follows_the_choice_of_raw_text(page):
+    items = [{"question": "Which?", "answer": f"**Bold** {n}"} for n in range(2)]
+    page.clock.install()
+    study, _ = begin(page, make_study(items=items))
+    page.clock.fast_forward(1000)
+    page.evaluate(
+        """() => {
+            const make = document.createElement.bind(document);
+            document.createElement = (tag) => ((window.drew ||= tag === "fieldset"), make(tag));
+        }"""
+    )
+    press(page, "=")
+    answer(page, study, RIGHT)
+    wait_until_saved(page)
+    expect(page.locator(".field.focus")).to_contain_text("**Bold**")
+    assert page.evaluate("window.drew") is False
+
+
 def test_on_a_phone_a_tap_shows_the_evidence_and_marks_a_sentence(new_page, assert_accessible):
     page = new_page(**PHONE)
     study, _ = begin(page, long_study())
@@ -155,6 +174,16 @@ def test_the_team_sees_marks_and_comments_on_the_item_in_review_and_in_the_repor
     assert_accessible(page)
     file = to_html(stored.fresh(study).document)
     assert "30 days</mark>" in file and "&lt;b&gt;14" in file and "<script" not in file
+
+
+@pytest.mark.django_db
+def test_after_a_withdrawal_only_a_snapshot_still_has_their_comment():
+    study, _ = voted("confidence", WRONG, "answer")
+    study.votes.filter(annotator__name="w0").update(comment="Call me")
+    kept = stored.keep_snapshot(stored.fresh(study), "Kept")
+    erase(study.annotators.get(name="w0"))
+    stored.fresh(study)
+    assert [one for one in study.reports.all() if "Call me" in str(one.document)] == [kept]
 
 
 @pytest.mark.django_db

@@ -148,7 +148,8 @@ def test_its_studies_stay_off_the_lists_and_go_with_it(audit, run_jobs):
     assert "No studies yet" in admin.get("/", follow=True).text
     assert api_client(user).get("/api/v1/studies").json()["results"] == []
     address = first.get_absolute_url()
-    assert "1 answer<" in admin.get(f"{address}answers/?tone=HI&verdict=wrong").text
+    wrong = admin.get(f"{address}answers/?tone=HI&verdict=wrong").text
+    assert "1 answer<" in wrong and wrong.count("data-passage=") == 1
 
     start_deleting(first.study, first.study.slug, user)
     for _ in ("while it is erased", "afterwards"):
