@@ -132,6 +132,16 @@ def finished():
 
 # The browser
 
+UNWANTED_FEATURES = (
+    # The address bar's pop-ups are pages too, and cost every new window half a second.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
+    # This list replaces Playwright's own. These of it bear on navigation or call outside services.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "AvoidCorsURLLoaderRestartOnRedirect"),
+    *("AimEnabled", "LensOverlay", "MediaRouter", "OptimizationHints", "PreconnectToSearch"),
+    "NetworkTimeServiceQuerying",
+)
+
 
 def firefox(program):
     """A stock Firefox, over WebDriver BiDi. Playwright cannot tap there, so a tap is a click."""
@@ -157,7 +167,8 @@ def browser():
     if path is None:
         lacking("Chromium is not installed. Put it on PATH, or name it in CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        without = f"--disable-features={','.join(UNWANTED_FEATURES)}"
+        yield playwright.chromium.launch(executable_path=path, args=[without])
 
 
 @pytest.fixture
