@@ -37,8 +37,8 @@ def difference(
     """mean(a) - mean(b), with an interval that pairs the rows within each cluster.
 
     The sides may differ in length, as the confident answers of two bots do. For yes-or-no
-    outcomes, half a pair that differs each way is added to the variance (as Agresti and Min
-    add to the counts), so that the interval has width when no pair differs.
+    outcomes, a pair that differs each way is added to the variance (as Bonett and Price add to
+    the counts), so that the interval holds when few pairs differ, and all the same way.
     """
     first, second = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     if not len(first) or not len(second):
@@ -57,7 +57,7 @@ def difference(
     variance = float(influence @ influence) * groups / (groups - 1)
     n, limit = min(len(first), len(second)), math.inf
     if np.isin(first, (0, 1)).all() and np.isin(second, (0, 1)).all():
-        variance, limit = variance + 1 / min(worth(own), worth(other)) ** 2, 1.0
+        variance, limit = variance + 2 / min(worth(own), worth(other)) ** 2, 1.0
     value, half = float(means[0] - means[1]), student(groups - 1) * math.sqrt(variance)
     low, high = with_width(value, value - half, value + half, groups, (-limit, limit))
     return Estimate.of(value, low, high, n, source)

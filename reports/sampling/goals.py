@@ -26,6 +26,7 @@ from annotation.queue.targets import TOUCHED
 from reports.sampling.batches import OWN_BITS
 from reports.sampling.drawing import FEWEST_IN_BATCH, Order, draw_sample, lock, store
 from reports.study.asked import Asked, require
+from reports.study.changes import change_text
 from reports.study.data import StudyData
 from reports.study.decision import decide
 from reports.study.precision import leading
@@ -204,11 +205,11 @@ def _results(study: Study) -> Results:
 def _see(results: Results, goal: Goal) -> _Seen:
     if goal.bot or goal.against:
         found = decide(results, Asked(goal.bot, goal.against, goal.figure, goal.margin))
-        change = (
-            found.change.text(found.measure.percent).replace("%", " points", 1).replace("%", "")
-        )
-        words = f"{found.measure.full_title}, {goal.bot} less {goal.against}: {change}."
-        words = f"{words} The verdict is “{found.verdict}”." if found.checked else ""
+        words = ""
+        if found.checked:
+            change = change_text(found.change, found.measure.percent)
+            words = f"{found.measure.full_title}, {goal.bot} less {goal.against}: {change}."
+            words += f" The verdict is “{found.verdict}”."
         return _Seen(
             found.settled, words, can_grow=found.judged < found.shared, batches=found.batches
         )

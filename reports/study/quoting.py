@@ -39,10 +39,11 @@ def choose(data: StudyData, randomness: Randomness, rows: Ints) -> Choice:
     part = reach(data, rows)
     labels, asked = len(part.judged), rows[data.targets[rows] > 0]
     items = f"{labels:,} of the {counted(len(rows) - len(part.left_out), 'item')}"
+    who = "Simulated people" if data.study.simulated else "People"
     if labels == len(rows):
-        return Choice("people", "People judged every item.", labels)
+        return Choice("people", f"{who} judged every item.", labels)
     if randomness.run is None:
-        return Choice("people", f"People judged {items}, and no model has.", labels)
+        return Choice("people", f"{who} judged {items}, and no model has.", labels)
     corrects = not randomness.obstacle
     if not labels:
         why = "People have judged none of these items yet."
@@ -51,12 +52,12 @@ def choose(data: StudyData, randomness: Randomness, rows: Ints) -> Choice:
     elif data.study.phase == Phase.PILOT and not corrects:
         why = "People’s votes are only a pilot’s."
     elif labels < min(ENOUGH, MOST * len(asked)):
-        why = f"People have judged only {items}."
+        why = f"{who} have judged only {items}."
     elif corrects:
-        why = f"People judged a random {items}, which corrects the model’s verdicts on all of them."
+        why = f"{who} judged a random {items}, which corrects the model’s verdicts on all of them."
         return Choice("corrected", why, labels)
     else:
-        return Choice("people", f"People judged a random {items}. {randomness.obstacle}", labels)
+        return Choice("people", f"{who} judged a random {items}. {randomness.obstacle}", labels)
     return Choice("model", f"{why} {UNCHECKED}", labels)
 
 

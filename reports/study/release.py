@@ -208,7 +208,7 @@ def _next(decision: Decision, more: dict[str, Any] | None) -> str:
             f" The study has {more['questions'] or 'none'} left, so ask both bots about "
             f"{more['new_questions']:,} new ones, or allow a wider margin."
         )
-    if more["questions"] and len(decision.rows) < len(_pool(decision)):
+    if more["questions"] and len(decision.rows) < 0.9 * len(_pool(decision)):
         words += " That counts the other items that are drawn with them, such as a third bot’s."
     if more["waiting"]:
         words += f" The sample still has {more['waiting']:,} waiting for votes."

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import binom
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
@@ -90,3 +91,11 @@ def test_a_ranking_weights_games_back_by_their_chances():
     whole = bradley_terry(["a"] * 1000, ["b"] * 1000, [1] * 600 + [0] * 400)["a"]
     assert weighted.value == pytest.approx(whole.value, abs=0.001)
     assert weighted.high - weighted.low > 1.5 * (whole.high - whole.low)
+
+
+@pytest.mark.parametrize("broken", [0.02, 0.029, 0.04, 0.045, 0.06])
+def test_a_release_that_only_breaks_a_few_answers_is_covered(broken):
+    """Exactly, over every count of broken answers among 100."""
+    found = [paired_difference(np.ones(100), np.arange(100) >= count) for count in range(30)]
+    held = [one.low <= broken <= one.high for one in found]
+    assert binom.pmf(range(30), 100, broken) @ held >= 0.93
