@@ -140,7 +140,7 @@ def _kinds(
     def rank(kind: Kind) -> tuple[bool, float, float]:
         rows = [one.row for one in kind.remarks]
         failing = 0 if side.failed is None else side.weights[rows] @ side.failed[rows]
-        return len(rows) >= FEWEST_MEMBERS, failing, side.weights[rows].sum()
+        return len(rows) >= FEWEST_MEMBERS, float(failing), side.weights[rows].sum()
 
     kinds.sort(key=rank, reverse=True)
     count = sum(len(kind.remarks) >= FEWEST_MEMBERS for kind in kinds[:MOST_KINDS])
@@ -183,7 +183,11 @@ def _table(
     for number, (kind, share, link) in enumerate(zip(kinds, shares, links, strict=True), 1):
         found = _counts(results, side, kind.remarks)
         name = f"{number}. “{Truncator(kind.name).chars(160)}”"
-        row = [cell(kind.name if kind.name == OTHERS else name, link=link), share, found["count"]]
+        row: list[Any] = [
+            cell(kind.name if kind.name == OTHERS else name, link=link),
+            share,
+            found["count"],
+        ]
         row += [found["on_failed_items"]] if side.failed is not None else []
         bots = [f"{bot}: {n:,}" for bot, n in found["bots"].items()]
         most = ", ".join(bots[:BOTS] + ["…"] * (len(bots) > BOTS))

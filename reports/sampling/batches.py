@@ -24,6 +24,11 @@ OWN_BITS = 2**22 - 1
 """The part of an item's rank that orders it within its cluster."""
 HEAD_START = 0.25
 """Votes from before a draw were asked for evenly. Past this share of the sample, so is the rest."""
+BARE = 0.1 * 0.9
+"""The least doubt of a judge that gives no chances, which is taken to err one time in ten.
+
+Taken as sure, its few ties and items with no verdict would get half of all the labels.
+"""
 
 
 def judge_of(study: Study, batch: int | None) -> Run | None:
@@ -62,6 +67,7 @@ def _doubt(data: StudyData, rows: Ints) -> Floats:
         )
         total, counts = total + weight * np.nan_to_num(chance * (1 - chance)), counts + weight
     doubt = np.where(counts > 0, total / counts.clip(1), 0.25)
+    doubt = doubt if said.has_chances(rows) else doubt.clip(BARE)
     # A judge that was tuned on some labels is sure of those, which must not lower their chances.
     shown = said.randomness.shown[rows]
     return doubt if shown.all() else np.where(shown, doubt[~shown].mean(), doubt)

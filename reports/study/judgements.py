@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
 from annotation.tasks.questions import Question
 from models_app.judges.protocol import option_key
 from models_app.models.runs import Run
@@ -38,6 +38,10 @@ class Judgements:
         self._said = data.predictions_by_batch(judges, "answer") if frozen else self.verdicts
         self._chances = data.predictions_by_batch(judges, "chances")
         self._spreads: dict[str, list[tuple[Any, Floats]]] = {}
+
+    def has_chances(self, rows: Ints) -> bool:
+        """Whether the judge says how sure it is of any of these."""
+        return any(self._chances.distinct[code] for code in np.unique(self._chances.codes[rows]))
 
     def rate(self, name: str, title: str, reduce: Reduce, *reads: Question) -> Measure:
         """The share of items on which most say yes. `reduce` looks at the questions in `reads`."""

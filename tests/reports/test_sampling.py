@@ -24,6 +24,7 @@ from reports.commands import sample as sample_command
 from reports.sampling import draw_sample, drawing, work
 from reports.study.asked import Asked
 from tests.factories import RIGHT, WRONG, confidence_item, make_study, make_user, signed_in_client
+from tests.reports.releases import answer, study_of
 from tests.reports.studies import add_run, careful, generous, two_bots, vote_on
 
 pytestmark = pytest.mark.django_db
@@ -226,3 +227,11 @@ def test_a_question_that_recurs_does_not_pull_a_large_batch_into_the_sample():
     more(study, 1000)
     assert draw_sample(study).size - 90 <= 1 + drawing.MOST_UNASKED
     assert draw_sample(study, 1060).size == study.items.count()
+
+
+def test_the_few_items_that_a_judge_without_chances_failed_on_do_not_take_half_the_sample():
+    study = study_of(
+        answer(str(n), "a", n, True, None if n % 20 == 0 else True) for n in range(2000)
+    )
+    draw_sample(study, 200)
+    assert 5 < sum(item.extra["passed"] is None for item in drawn(study)) < 30
