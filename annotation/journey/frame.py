@@ -12,7 +12,8 @@ from annotation.reading import described
 from annotation.tasks.base import Data, Example, Task
 
 _MODULES = (
-    *(f"annotate/{name}" for name in ("frame", "dom", "fields", "marks", "presses", "storage")),
+    *(f"annotate/{name}" for name in ("frame", "fields", "marks", "presses")),
+    *(f"annotate/{name}" for name in ("dom", "storage", "words")),
     *(f"reading/{name}" for name in ("reader", "item", "passage", "draw", "markdown", "matching")),
 )
 """Named in the page, so that they load at once and not one after another."""

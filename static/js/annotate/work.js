@@ -188,7 +188,8 @@ function render() {
   const ended = closed ? "closed" : reason === "finished" && !votesShown() ? "nothing" : reason;
   const next = revisiting ?? todo[0] ?? RESTS[unsent ? "saving" : ended];
   if (next !== showing) show(next);
-  frame.prepare(todo[revisiting ? 0 : 1]);
+  // Not at first, or the first load would include what the second item's code or formulas need.
+  if (done.length) frame.prepare(todo[revisiting ? 0 : 1]);
 }
 
 function show(next) {

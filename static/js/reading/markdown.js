@@ -95,7 +95,8 @@ parser.block.ruler.before("table", "formula_block", formulaBlock, { alt: ["parag
  * A token with content gains `place(n)`, the offset in `raw` of its content's nth character.
  * A child of it has `at`, where in that content it starts or, if it is syntax, somewhere before.
  */
-export function parse(raw) {
+export function parse(raw, tables = true) {
+  parser[tables ? "enable" : "disable"]("table");
   // Each replacement is as long as what it replaces.
   const text = raw.replace(/\r\n/g, " \n").replace(/\r/g, "\n").replace(/\0/g, "\ufffd");
   const starts = [0, ...Array.from(text.matchAll(/\n/g), (found) => found.index + 1), text.length + 1];
@@ -107,8 +108,8 @@ export function parse(raw) {
   let [cursor, rowEnd] = [0, 0];
   for (const token of tokens) {
     if (token.type === "tr_open") [cursor, rowEnd] = [starts[token.map[0]], starts[token.map[0] + 1] - 1];
-    // A table would drop the cells that a row has too many.
-    if (token.type === "tr_close" && /[^\s|]/.test(text.slice(cursor, rowEnd))) return null;
+    // A table would drop the cells that a row has too many, as one with P(A|B) has.
+    if (token.type === "tr_close" && /[^\s|]/.test(text.slice(cursor, rowEnd))) return parse(raw, false);
     if (!token.content) continue;
     const pieces = [];
     let from = 0;

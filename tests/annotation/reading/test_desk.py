@@ -99,9 +99,11 @@ def test_reading_and_marking_by_keyboard_survives_reload_offline_and_undo(
 
 
 def test_the_next_item_is_drawn_ahead_and_follows_the_choice_of_raw_text(page):
-    items = [{"question": "Which?", "answer": f"**Bold** {n}"} for n in range(2)]
+    items = [{"question": "Which?", "answer": f"**Bold** {n}"} for n in range(3)]
     page.clock.install()
     study, _ = begin(page, make_study(items=items))
+    answer(page, study, WRONG)
+    wait_until_saved(page)
     page.clock.fast_forward(1000)
     page.evaluate(
         """() => {
@@ -111,7 +113,7 @@ def test_the_next_item_is_drawn_ahead_and_follows_the_choice_of_raw_text(page):
     )
     press(page, "=")
     answer(page, study, RIGHT)
-    wait_until_saved(page)
+    expect(page.locator("#count")).to_have_text("2 done")
     expect(page.locator(".field.focus")).to_contain_text("**Bold**")
     assert page.evaluate("window.drew") is False
 

@@ -33,6 +33,7 @@ DRAWN = {
     "## Plan\n3. `go`\n4. ~~stop~~": {".h2": "Plan", "[value='3'] code": "go", "s": "stop"},
     "2019. Founded\n2021. Sold": {"li[value='2021']": "Sold"},
     "1. First\n1. Second": {"li[value='2']": "Second"},
+    "**Odds**\n\na|b\n-|-\n1|`x|y`": {"strong": "Odds", "code": "x|y"},
     "**注意：**这是": {"strong": "注意："},
     "[1-3] and 【2†source】": {"[data-source='2']": "3", "[data-source='1']": "【2†source】"},
     "[Source: 2], [Doc 1, Doc 3]": {"[data-source='1']": "[Source: 2]", "[data-source='2']": "3"},
