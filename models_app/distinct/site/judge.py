@@ -54,7 +54,7 @@ class Counter(Kind):
         model = model.removeprefix("hf:") or ENCODERS[method]
         settings = {"method": method, "endpoint": endpoint and endpoint.pk}
         if method == "default":
-            if nli := options.get("nli", "").strip():
+            if nli := (options.get("nli") or "").strip():
                 check_place(nli := typed_name(nli, served=False), None, user)
             settings["nli"] = nli.removeprefix("hf:") or DEFAULT_NLI
         return cls.new_run(study, model, **settings)
