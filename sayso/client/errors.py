@@ -45,6 +45,7 @@ def as_keywords(message: str, options: Collection[str] = ()) -> str:
         r"Pick (the one that holds (\w+)) under Columns", r"Name \1 with --map \2=COLUMN", message
     )
     message = re.sub(r"(?:with --map|under Paths and words:) ([\w:]+)=(\w+)", _mapped, message)
+    message = message.replace("in the import’s options", "by an option: see help(study.add_items)")
     return re.sub(
         r"--([a-z-]+)",
         lambda flag: f"{flag[1].replace('-', '_')}=" if flag[0] in options else flag[0],

@@ -37,7 +37,10 @@ def as_file(rows: Rows, name: str = "rows") -> Iterator[Path]:
                 file.write(encoded(row, place) + b"\n")
             if not file.tell():
                 raise Error(f"No {name} were given.")
-        yield path
+        try:
+            yield path
+        except Error as error:
+            raise Error(str(error).replace(str(path), path.name), error.status) from None
 
 
 def encoded(value: object, place: str = "An option") -> bytes:

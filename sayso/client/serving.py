@@ -39,7 +39,8 @@ def serve(request: httpx.Request, user: User, progress: Progress) -> httpx.Respo
         view = resolve(request.url.path)
     except Resolver404:
         return httpx.Response(404, json={"detail": f"The API has no {request.url.path}."})
-    release_abandoned()  # No worker may be there to notice that a kernel was killed in a job.
+    if request.method == "POST" or request.extensions["job"]:
+        release_abandoned()  # No worker may be there to notice that a kernel was killed in a job.
     assert isinstance(request.stream, Iterable)
     with _spooled(request.stream) as body, actions.started_here() as jobs:
         asked = WSGIRequest(_environ(request, body) | {IN_PROCESS: user})

@@ -14,7 +14,7 @@ from annotation.files.bundles import format_of, save_export
 from annotation.tasks.study_settings import SETTINGS
 from sayso.client.bots import Answering, Bot, Server, bot_in
 from sayso.client.connection import Connection, Json, without_none
-from sayso.client.errors import Error, check_options, explained
+from sayso.client.errors import Error, as_keywords, check_options, explained
 from sayso.client.report import Report
 from sayso.client.rows import Place, Rows, as_file, frame_of, pairs
 
@@ -81,9 +81,8 @@ class Study:
 
     def change(self, *, same_meaning: bool = False, reprice: bool = False, **settings: Any) -> None:
         """Changes any setting that `create_study` takes, such as `guidelines` or `questions`."""
-        current = self.settings()
         if own := {name: settings.pop(name) for name in list(settings) if name not in SETTINGS}:
-            settings["config"] = settings.get("config", current["config"]) | own
+            settings["config"] = (settings.get("config") or self.settings()["config"]) | own
         designed = ("guidelines", "onboarding", "config")
         if design := {name: settings.pop(name) for name in designed if name in settings}:
             self._call("PATCH", "design", **design, same_meaning=same_meaning)
@@ -93,7 +92,20 @@ class Study:
     # Data in
 
     def add_items(self, rows: Rows, **options: Unpack[Reading]) -> Json:
-        """Adds all of them or none. What the study has already is not added again."""
+        """Adds all of them or none. What the study has already is not added again.
+
+        These options also hold for votes and predictions:
+
+            map={"answer": "reply"}   a field's column, or a JMESPath into the row
+            update=True, skip=True    a row with a known id replaces that item, or is left out
+            confirm=True              update items although they have votes
+            repeats="first", "last"   which to keep of rows with one id
+            mask=True                 mask e-mail addresses and phone numbers
+            split="|"                 what separates a list's members in one cell
+            chat="turns", "pairs"     what a chat log becomes
+            annotator="Ada"           who cast votes that name nobody
+            sheet, header, encoding   for a file, where they are not found
+        """
         return self._import(rows, "items", options)
 
     def add_votes(self, rows: Rows, **options: Unpack[Reading]) -> Json:
@@ -167,7 +179,8 @@ class Study:
         """
         self._call("POST", "samples", questions=questions, evenly=evenly)
         waiting = self._connection.each(f"{self._path}/items", view="open")
-        return pd.DataFrame([{"id": item["id"]} | item["data"] for item in waiting])
+        rows = [{"id": item["id"]} | item["data"] for item in waiting]
+        return pd.DataFrame(rows or {"id": []})
 
     def add_annotators(
         self, count: int = 0, *, names: str | Sequence[str] = (), qualified: bool = False
@@ -302,5 +315,6 @@ def listed(given: str | Sequence[str]) -> list[str]:
 
 
 def _said(result: Json) -> Json:
-    """A job's result, less the address that its page leads on to."""
-    return {name: value for name, value in result.items() if name != "url"}
+    """A job's result, less what only its page needs."""
+    own = {name: value for name, value in result.items() if name != "url"}
+    return own | {"message": as_keywords(result["message"])}

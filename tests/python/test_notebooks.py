@@ -141,11 +141,15 @@ facts = pd.DataFrame({"question": ["Capital of Peru?", "Of Chile?"], "gold": ["L
 facts.to_csv("facts.csv", index=False)
 def peru(question):
     return "Lima"
+study = sayso.connect().create_study("sets", "distinct")
+study.add_items(sets)
+study.grade()
 audit = sayso.audit(peru, facts, probes=0, fail_if="accuracy<0.9")
 """
     )
     assert kernel.value("list(topics['predicted_topic'])") == ["refunds", "delivery"]
     assert kernel.value("sayso.distinct(sets)['predicted_distinct'].tolist()") == [1]
+    assert kernel.value("study.table()['predicted_distinct'].tolist()") == [1]
     kept = kernel.value("json.loads(printed('--from', str(audit['id'])))")
     assert kernel.value("audit") | {"checks": []} == kept
     assert kernel.value("[audit['accuracy']['value'], audit.passed]") == [0.5, False]

@@ -89,6 +89,10 @@ def test_from_dataframes_to_a_decision(site, tmp_path):
     assert "Failed worse" in report._repr_html_()
     assert (study.export("bundle", tmp_path / "bundle") / "CITATION.cff").exists()
 
+    assert study.add_checks([{"question": "Q?", "answer": "A", "good": True}]) == {"added": 1}
+    site.call("POST", "studies/s/clone", slug="copy", items=True)
+    assert len(site.study("copy").items()) == 60
+
 
 def test_served_bots_answer_and_judge(site, tmp_path):
     study = site.create_study("s", "rubric", questions=GOOD)
