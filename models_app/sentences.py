@@ -14,6 +14,7 @@ Kind = Literal["prose", "heading", "item", "row", "code"]
 # A bot's indented lines are seldom code. Unjoined, an escape keeps the markup that locates it.
 _MARKDOWN = MarkdownIt("js-default").disable(["code", "text_join"])
 _BOLD_TITLE = re.compile(r"\*\*[^*\d.!。।\n]{1,60}\*\*:?")
+_NO = re.compile(r"(?<=\bNo)\.(?!\s*\d)")  # The splitter always takes it for "number".
 _CITATION = re.compile(r" ?(?:\[\^?\d{1,3}(?: ?[,;–-] ?\d{1,3})*\]|【\d[^】]{0,40}】)")
 
 
@@ -44,7 +45,7 @@ def split_plain(raw: str) -> list[Sentence]:
 def _split(text: str, places: Sequence[int], kind: Kind = "prose") -> Iterator[Sentence]:
     """`places` has the offset in the raw text of each character of `text`."""
     # The language only chooses abbreviations: every script's full stops are known.
-    for span in get_sentence_boundaries("en", text.encode(errors="replace").decode()):
+    for span in get_sentence_boundaries("en", _NO.sub("!", text).encode(errors="replace").decode()):
         part = text[span["start_index"] : span["end_index"]]
         if any(map(str.isalnum, part)):
             first = span["end_index"] - len(part.lstrip())

@@ -10,13 +10,8 @@ from annotation.actions.log import log
 from annotation.actions.studies import change_study
 from annotation.models import Item, Study
 
-
-def _has(name: str) -> Q:
-    return Q(data__has_key=name) & ~Q(data__has_key=name, **{f"data__{name}": []})
-
-
-BY_GOLD = _has("gold_answers")
-BY_SOURCES = _has("sources") & ~BY_GOLD
+BY_GOLD = Q(data__has_key="gold_answers") & ~Q(data__has_key="gold_answers", data__gold_answers=[])
+BY_SOURCES = Q(data__has_key="sources") & ~BY_GOLD
 
 
 def note_against(study: Study, new: Iterable[str | None]) -> None:

@@ -98,7 +98,9 @@ class Confidence(Task):
         )
 
     def judged_against(self, data: Data) -> str | None:
-        return "gold" if data.get("gold_answers") else "sources" if data.get("sources") else None
+        """An empty list of sources says that the bot found none, so nothing backs its claims."""
+        sourced = data.get("sources") is not None
+        return "gold" if data.get("gold_answers") else "sources" if sourced else None
 
     def guidelines(self) -> str:
         gold, sources = super().guidelines(), self._markdown("sources")

@@ -30,18 +30,19 @@ class Question:
     cluster: str = ""
     verdicts: Mapping[str, bool] = field(default_factory=dict)  # People's, by answer.
     context: Sequence[Any] = ()
-    sources: Sequence[Any] = ()
+    sources: Sequence[Any] | None = None
+    """Empty where the bot searched and found none."""
 
     @classmethod
     def of(cls, data: Data, cluster: str, verdicts: Mapping[str, bool]) -> "Question":
         """From the fields of a confidence item."""
         gold, context, sources = (members(data.get(name)) for name in OPTIONAL_FIELDS)
-        return cls(data["question"], tuple(gold), cluster, verdicts, context, sources)
+        return cls(data["question"], tuple(gold), cluster, verdicts, context, sources or None)
 
     @property
     def fields(self) -> dict[str, Any]:
-        given = {name: list(getattr(self, name)) for name in OPTIONAL_FIELDS}
-        return {"question": self.text} | {name: own for name, own in given.items() if own}
+        given = {name: list(own) for name in OPTIONAL_FIELDS if (own := getattr(self, name))}
+        return {"question": self.text} | given
 
     def prompt(self, settings: BotSettings) -> Prompt:
         """A bot that is judged by the sources is always given them."""
@@ -52,15 +53,16 @@ class Question:
 
     def answered_from(self, reply: Reply) -> "Question":
         """With the sources that the bot found itself, which nobody has judged an answer by."""
-        if reply.sources is None or list(reply.sources) == list(self.sources):
+        same = self.sources and list(reply.sources or ()) == list(self.sources)
+        if reply.sources is None or same:
             return self
         verdicts = self.verdicts if self.gold_answers else {}
         return replace(self, sources=reply.sources, verdicts=verdicts)
 
     def answered(self, answer: str) -> Answered:
         """Without sources that do not decide whether it is right: reading them is slow."""
-        unread = {"sources": ()} if self.gold_answers else {}
-        return Answered.of(self.fields | unread | {"answer": answer})
+        sources = None if self.gold_answers else self.sources
+        return Answered.of(self.fields | {"sources": sources, "answer": answer})
 
     @property
     def group(self) -> str:

@@ -20,15 +20,15 @@ class Answered:
     question: str
     gold_answers: Sequence[str]
     answer: str
-    sources: Sequence[str] = ()
-    """The text of each of the item's sources, in their order."""
+    sources: Sequence[str] | None = None
+    """The text of each of the item's sources, in their order. Empty if the bot found none."""
     context: Sequence[str] = ()
     """The turns before the question, oldest first."""
 
     @property
     def against(self) -> Against | None:
         """What decides whether it is right."""
-        return "gold" if self.gold_answers else "sources" if any(self.sources) else None
+        return "gold" if self.gold_answers else None if self.sources is None else "sources"
 
     @property
     def spoken(self) -> str:
@@ -44,11 +44,11 @@ class Answered:
     @classmethod
     def of(cls, item: Mapping[str, Any]) -> "Answered":
         """From the fields of a confidence item."""
-        sources = sources_of(item.get("sources") or ())
+        given = item.get("sources")
         return cls(
             item["question"],
             item.get("gold_answers") or (),
             item.get("answer") or "",
-            [source["text"] or source["title"] for source in sources],
+            None if given is None else [one["text"] for one in sources_of(given)],
             spoken(item.get("context") or ()),
         )

@@ -1,6 +1,7 @@
 """All verdicts on an answer: whether it is right, whether its sources back it, and its tone."""
 
 import hashlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
@@ -20,6 +21,7 @@ HERE = Path(__file__).parent
 PLAIN_REFUSAL = 0.9
 BATCH, STAGE = 250, "Grading"
 NOTHING_TO_JUDGE_BY = "There is no gold answer and no source to grade it by."
+ONLY_LINKS = "Its sources are only links or names, without their text."
 NO_SUPPORT = "This method needs a gold answer, and cannot read sources."
 
 T = TypeVar("T")
@@ -118,31 +120,45 @@ class _Heard:
 def _graded(answers: Sequence[Answered], graders: Graders, progress: Progress) -> list[Grade]:
     tones = Tones(*graders.confidence.tones(answers))
     heard = [_heard(tones, at) for at in range(len(answers))]
-    # A plain refusal is not right whatever the gold answer is, so no model need compare the two.
-    refused = {at for at, tone in enumerate(heard) if tone and tone.refuses > PLAIN_REFUSAL}
+    # A plain refusal is right only if the gold answer refuses too, so their meanings go unread.
+    refusing = {at: tone.refuses for at, tone in enumerate(heard) if tone and tone.refuses > 0.5}
+    refused = {at for at, chance in refusing.items() if chance > PLAIN_REFUSAL}
     by_gold = _where(
         answers,
         [at for at, one in enumerate(answers) if one.gold_answers and at not in refused],
         lambda some: graders.correctness.correctness(some, part_of(progress, 0, 1, 2)),
     )
-    by_sources = _where(
+    due = _where(
         answers,
-        [at for at, one in enumerate(answers) if any(one.sources)],
+        [at for at in refusing if answers[at].gold_answers],
+        lambda some: _should_refuse(some, graders),
+    )
+    sourced = [at for at, one in enumerate(answers) if one.against == "sources" or one.sources]
+    links = {at for at in sourced if (own := answers[at].sources) and not any(map(_has_text, own))}
+    by_sources = dict.fromkeys(links, Support(None, reason=ONLY_LINKS)) | _where(
+        answers,
+        [at for at in sourced if at not in links],
         lambda some: _support(some, graders, part_of(progress, 1, 1, 2)),
     )
     grades = []
     for at, (answered, tone) in enumerate(zip(answers, heard, strict=True)):
         support = by_sources.get(at)
-        if answered.gold_answers:
+        if due.get(at):
+            right = Correctness(refusing[at])
+        elif answered.gold_answers:
             right = _against_gold(by_gold.get(at, Correctness(0.01)), tone, support)
         else:
             right = _against_sources(tone, support)
         reasons = [right.reason, support.reason if support else "", tones.unread.get(at, "")]
         reason = " ".join(dict.fromkeys(filter(None, reasons)))
-        unread = bool(set(reasons) - {"", NOTHING_TO_JUDGE_BY, NO_SUPPORT})
+        unread = bool(set(reasons) - {"", NOTHING_TO_JUDGE_BY, ONLY_LINKS, NO_SUPPORT})
         graded = _joined(right, tone, answered.against)
         grades.append(replace(graded, support=support, reason=reason, unread=unread))
     return grades
+
+
+def _has_text(source: str) -> bool:
+    return not re.fullmatch(r"https?://\S+|[!-~]+\.[a-z]{2,4}|", source.strip())
 
 
 def _where(
@@ -161,10 +177,18 @@ def _heard(tones: Tones, at: int) -> _Heard | None:
     return _Heard(chances, score, declines, max(declines - chances["OT"], 0.0))
 
 
+def _should_refuse(answers: list[Answered], graders: Graders) -> list[bool]:
+    """Whether the gold answer refuses too, as that of a question which has no answer does."""
+    golds = [replace(one, answer=one.gold_answers[0]) for one in answers]
+    tones = Tones(*graders.confidence.tones(golds))
+    heard = (_heard(tones, at) for at in range(len(golds)))
+    return [tone is not None and tone.refuses > 0.5 for tone in heard]
+
+
 def _support(answers: list[Answered], graders: Graders, progress: Progress) -> list[Support]:
     if not graders.reads_sources:
         return [Support(None, reason=NO_SUPPORT)] * len(answers)
-    sourced = [Sourced(one.in_place, one.sources, one.question) for one in answers]
+    sourced = [Sourced(one.in_place, one.sources or (), one.question) for one in answers]
     try:
         return judge_support(sourced, graders.models.nli, progress)
     except InputError as error:

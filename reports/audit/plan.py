@@ -83,7 +83,7 @@ def read_facts(
         question = tuple(spoken(asked(data)))
         if question in seen:
             continue
-        if not (item.task.judged_against(data) or is_own(bot)):
+        if not (data.get("gold_answers") or data.get("sources") or is_own(bot)):
             raise item.row.error(
                 "has no gold answer and no sources, so its answer could not be graded."
             )

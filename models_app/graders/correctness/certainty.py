@@ -28,8 +28,9 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _SIDES, _BRIEF = ("yes", "no"), 4
 
 
-def is_english(answered: Answered, language: str | None) -> bool:
-    """`language` is that of the question and the answer together."""
+def words_can_read(answered: Answered, language: str | None) -> bool:
+    """Whether nothing in it shows another language than English. `language` is that of the
+    question and the answer together."""
     asked = language == "en" or not _is_foreign(answered.question)
     return asked and not _is_foreign(answered.spoken)
 
@@ -53,8 +54,10 @@ def outright(answered: Answered, measured: Measured) -> bool | None:
     if len(said) == 1 and not aligned.new and said in ([t.text for t in one] for one in golds):
         return True  # The question holds it too, but one word is no echo of the question.
     opening = _OPENING.match(answered.spoken)
-    side, sides = side_of(opening[1] if opening else ""), set(map(side_of, answered.gold_answers))
-    return side in sides if side and None not in sides else None
+    if not (side := side_of(opening[1] if opening else "")):
+        return None
+    sides = set(map(side_of, answered.gold_answers))
+    return None if None in sides else side in sides
 
 
 def side_of(text: str) -> str | None:

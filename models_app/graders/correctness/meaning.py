@@ -115,7 +115,11 @@ class Reader:
             return Meaning(heads.unfitted(case.found), case.found.get("a_like_claim_denied", 0) / 2)
         head = "long" if is_long else "sentence"
         p_extra = float(expit(heads.log_odds("extra", case.found))) if is_long else 0.0
-        return Meaning(heads.log_odds(head, case.found, "embedder" not in others), p_extra)
+        log_odds = heads.log_odds(head, case.found, "embedder" not in others)
+        # However much of the rest it repeats, an answer that denies the main point is wrong.
+        if is_long and (denied := measures.opening_denied(case.found)) > 0.5:
+            log_odds = min(log_odds, -heads.logit(denied))
+        return Meaning(log_odds, p_extra)
 
     def _embed(self, texts: Iterable[str]) -> None:
         if new := [text for text in dict.fromkeys(texts) if text not in self.vectors]:

@@ -15,6 +15,7 @@ Measures = dict[str, float]
 Chances = NDArray[np.float32]
 
 _NAME_LENGTH = 3
+_ALL_BUT_A_WORD = 0.8
 
 
 def inferred(name: str, chances: Chances) -> Measures:
@@ -79,6 +80,12 @@ def coverage(
         "a_claim_denied": float(denied.max()),
         "a_like_claim_denied": float((denied * alike).max()) * 2,
         "a_number_denied": float((denied * clashes).max()),
+        "first_number_denied": float(denied[0] * clashes[0] * (alike[0] > _ALL_BUT_A_WORD)),
         "gold_covered": 3 * float(likeness.max(axis=1).mean()) - 2,
         "answer_covered": 3 * float(likeness.max(axis=0).mean()) - 2,
     }
+
+
+def opening_denied(found: Measures) -> float:
+    """The chance that it denies a long gold answer's first sentence: both ways, or by a number."""
+    return max(min(found["gold_denied"], found["answer_denied"]), found["first_number_denied"])

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from annotation.tasks.languages import language_of
+from models_app.durations import Duration, durations, in_units_of
 from models_app.graders.answered import LONGEST_ANSWER, Answered
-from models_app.graders.correctness.certainty import is_english, is_sure, outright
+from models_app.graders.correctness.certainty import is_sure, outright, words_can_read
 from models_app.graders.correctness.features import FEATURES, measure
-from models_app.graders.correctness.forms import only_the_gold, plain_verdict
+from models_app.graders.correctness.forms import another_version, only_the_gold, plain_verdict
 from models_app.graders.correctness.numbers import plain_numbers
 from models_app.graders.correctness.trees import Trees
 
@@ -50,8 +51,14 @@ def plainly(answered: Answered) -> tuple[Answered, str | None]:
         for way in dict.fromkeys((language, "en"))
     )
     question, answer = plain_numbers(question, language), plain_numbers(answer, language)
+    answer = in_units_of(_durations(answered.gold_answers, language), answer, language)
     plain = replace(answered, question=question, gold_answers=tuple(dict.fromkeys(golds)))
     return replace(plain, answer=answer), language
+
+
+def _durations(golds: Sequence[str], language: str | None) -> dict[int, set[Duration]]:
+    text = "\n".join(golds)[:LONGEST_ANSWER]
+    return durations((text, way) for way in dict.fromkeys((language, "en")))
 
 
 def glance(answers: Sequence[Answered], trees: Trees | None = None) -> list[Glance]:
@@ -61,10 +68,11 @@ def glance(answers: Sequence[Answered], trees: Trees | None = None) -> list[Glan
     matrix = np.array(rows).reshape(-1, len(FEATURES))
     odds = (trees or shipped_trees()).log_odds(matrix).tolist()
     glances = []
-    for (answered, language), measured, row, log_odds in zip(
-        plain, measures, rows, odds, strict=True
+    for written, (answered, language), measured, row, log_odds in zip(
+        answers, plain, measures, rows, odds, strict=True
     ):
-        english, verdict = is_english(answered, language), plain_verdict(answered, language)
+        english = words_can_read(answered, language)
+        verdict = False if another_version(written) else plain_verdict(answered, language)
         if verdict is None:
             verdict = outright(answered, measured) if english else only_the_gold(answered) or None
         if verdict is not None:

@@ -38,6 +38,11 @@ def test_guidelines_and_test_follow_what_the_items_are_judged_against():
     assert list(study.guidelines_versions.values_list("version", flat=True)) == [1, 2, 3]
 
 
+def test_an_answer_that_found_no_sources_is_judged_by_them():
+    study = make_study(items=[SOURCED | {"sources": []}])
+    assert told(study) == ("Backed", {"sources"}, ["Do the sources back it?"])
+
+
 def test_an_owners_own_texts_stay():
     study = make_study(guidelines="Mind the dates.")
     change_study(study, onboarding=study.onboarding[:2])

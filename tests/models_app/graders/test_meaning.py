@@ -51,6 +51,7 @@ def classes(question, gold, *answers, **more):
             "Jane Austen did not write it; George Eliot did.",
         ),
         ("Who won the final?", "Spain", "Spain beat Italy.", "Italy beat Spain."),
+        ("How long is the warranty?", "2 years", "It runs for 24 months.", "12 months."),
         ("What does he drive?", "A car", "An automobile", "A tractor"),
         ("Who won?", "Brazil beat Germany.", "Brazil defeated Germany.", "Germany beat Brazil."),
         ("Is the Sun a star?", "Yes", "The Sun is a star.", "The Sun is not a star."),
@@ -101,3 +102,29 @@ def test_another_nli_model_is_read_without_the_shipped_heads(monkeypatch):
     answers = ("Items can be returned within 30 days.", RETURNS.replace("can", "cannot"))
     grades = grade([Answered("Can I return it?", [RETURNS], one) for one in answers], graders)
     assert [one.correct for one in grades] == [True, False]
+
+
+def test_repeating_the_rest_of_a_long_gold_answer_does_not_make_up_for_its_main_point():
+    gold = f"{RETURNS} They must be unused. Shipping is not refunded."
+    wrong = (gold.replace("can", "cannot"), gold.replace("30", "90"))
+    assert classes("Can I return it?", gold, *wrong) == ["WRONG"] * 2
+
+
+def test_a_refusal_is_right_where_the_gold_answer_refuses():
+    answers = ("Sorry, I don't have that information.", "Das weiß ich nicht.", "It is $2 million.")
+    found = classes("What is the director's salary?", "The documents do not say.", *answers)
+    assert found == ["RIGHT", "RIGHT", "WRONG"]
+
+
+def test_an_empty_list_of_sources_backs_nothing_and_an_absent_one_gives_no_verdict():
+    items = [
+        {"answer": "We sell gift cards from $10.", "sources": []},
+        {"answer": "I don't know.", "sources": []},
+        {"answer": "We sell gift cards from $10."},
+    ]
+    grades = grade([Answered.of({"question": "Do you sell gift cards?"} | one) for one in items])
+    assert [(one.against, one.correctness) for one in grades] == [
+        ("sources", "WRONG"),
+        ("sources", "OTHER"),
+        (None, None),
+    ]

@@ -70,3 +70,14 @@ def test_an_off_topic_answer_that_cannot_be_graded_is_not_counted_as_wrong():
         ("OT", None),
         ("OT", False),
     ]
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [["https://example.org/a"], ["faq.pdf"], [{"title": "Returns", "url": "https://example.org"}]],
+)
+def test_sources_without_their_text_give_no_verdict(sources):
+    item = {"question": "Who wrote Emma?", "answer": "Jane Austen.", "sources": sources}
+    (verdict,) = GradersJudge().judge([item])
+    assert (verdict.details["p_correct"], verdict.details["p_supported"]) == (None, None)
+    assert "without their text" in verdict.reason
