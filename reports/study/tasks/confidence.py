@@ -130,6 +130,8 @@ def _examples(results: Results) -> Part:
     for bot in results.drawn_bots[:3]:
         source = "model" if results.figures[bot][measure.name].best == "model" else "people"
         rows = results.behind(measure, source, results.bots[bot])
+        if source == "model":  # Its surest cases are the least likely to be its own mistakes.
+            rows = rows[np.argsort(-measure.chances.values[rows], kind="stable")]
         rows = rows[: max(3 // len(results.bots), 1)]
         picked += [(pk, source) for pk in results.data.ids[rows].tolist()]
     items = Item.objects.prefetch_related("votes").in_bulk([pk for pk, _ in picked])
