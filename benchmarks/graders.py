@@ -38,13 +38,13 @@ def scores(judged: Judged, grades: Sequence[Grade], clusters: Any, by: Source) -
         "agreement": rate(agreed, clusters, source=by).as_json(),
         "correct_called_wrong": int((truth & ~agreed).sum()),
         "wrong_called_correct": int((~truth & ~agreed).sum()),
-        "auroc": ranking([each.p_correct for each in grades], truth, clusters),
+        "auroc": ranking([each.p_correct for each in grades], truth, clusters, by),
     }
 
 
-def ranking(chances: Any, truth: Any, clusters: Any) -> dict[str, Any]:
+def ranking(chances: Any, truth: Any, clusters: Any, by: Source) -> dict[str, Any]:
     chances, truth = np.array(chances, float), np.array(truth, float)
-    estimate = bootstrap(lambda drawn: auroc(chances[drawn], truth[drawn]), len(truth), clusters)
+    estimate = bootstrap(lambda at: auroc(chances[at], truth[at]), len(truth), clusters, source=by)
     return estimate.as_json()
 
 
@@ -82,7 +82,7 @@ def mtrag(data: Path) -> dict[str, Any]:
         judged.append((answered, correct))
         rows.append(row)
     talks, truth = [row["conversation_id"] for row in rows], [correct for _, correct in judged]
-    recorded = ranking([row["recorded_reference_judge"] for row in rows], truth, talks)
+    recorded = ranking([row["recorded_reference_judge"] for row in rows], truth, talks, "people")
     return correctness(judged, "people", talks) | {"recorded_llm_judge": {"auroc": recorded}}
 
 

@@ -115,6 +115,20 @@ def test_unsupported_sentences_are_marked_for_the_team_and_for_no_annotator():
     assert "supported" not in str(Voter(study).next())
 
 
+def test_the_examples_are_the_models_surest_and_topics_are_offered():
+    study = make_study(items=[sourced(n) for n in range(1, 7)])
+
+    def surer_of_later_ones(item):
+        right = 0.4 - 0.05 * int(item.key[1:])
+        chances = {"correctness": {"RIGHT": right, "WRONG": 1 - right}, "confidence": {"HI": 1}}
+        return Verdict(WRONG, chances)
+
+    add_run(study, surer_of_later_ones)
+    report = signed_in_client(make_user(study=study)).get("/studies/s/report/").text
+    assert re.findall(r"\? \((\d)\)", report) == ["6", "5", "4"]
+    assert '<a class="small" href="/studies/s/topics/">Add topics</a>' in report
+
+
 @pytest.mark.parametrize("other", [3, "three", ["a", {"p_supported": "x"}]])
 def test_another_tools_column_of_sentences_marks_nothing(other):
     assert spans_of({"sentences": other}) == []
