@@ -133,6 +133,7 @@ export function drawItem(fields, item, onDraw = () => {}) {
   }
 
   function body(field, all) {
+    if (!all.length && field.look === "sources") return line(gettext("(empty)"), "muted");
     if (!all.length) return line(gettext("None was given. Go by what you know."), "muted");
     if (field.look === "aliases") return aliases(all);
     if (field.look === "sources") return h("ol", { class: "sources" }, all.map(source));
@@ -143,10 +144,10 @@ export function drawItem(fields, item, onDraw = () => {}) {
   for (const field of fields) {
     const { name, title, look } = field;
     const all = textsOf(field);
-    // An empty reply is something to see. So is a missing reference, unless sources take its place.
-    const mustShow = (look === "aliases" && !count) || (["focus", "side"].includes(look) && name in item);
+    // An empty reply or list of sources is something to see. So is a missing reference, unless sources take its place.
+    const mustShow = look === "aliases" ? !("sources" in item) : ["focus", "side", "sources"].includes(look) && name in item;
     if (!all.some(Boolean) && !mustShow) continue;
-    const isEvidence = look === "sources" || (look === "aliases" && isLong(all[0] ?? ""));
+    const isEvidence = (look === "sources" && all.length > 0) || (look === "aliases" && isLong(all[0] ?? ""));
     const element = h("div", { class: `field ${look}`, "data-field": name }, h("p", { class: "eyebrow" }, title, look === "sources" && ` · ${all.length}`), body(field, all));
     (isEvidence ? evidence : said).push(element);
   }

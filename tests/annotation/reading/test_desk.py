@@ -199,3 +199,9 @@ def test_the_list_behind_a_figure_shows_pairs_and_sets(task, given, field, texts
     key = next(iter(stored.fresh(study).selections))
     page = client.get(f"/studies/{study.slug}/report/answers/{key}/").text
     assert page.count("data-passage=") == texts and page.count("30 days</mark>") == 1
+
+
+def test_an_answer_that_found_no_sources_is_not_judged_by_what_people_know(page):
+    begin(page, make_study(items=[{"question": "When?", "answer": "At nine.", "sources": []}]))
+    expect(page.locator(".reader [data-field=sources]")).to_have_text("Sources · 0(empty)")
+    expect(page.locator(".reader [data-field=gold_answers]")).to_have_count(0)
