@@ -90,7 +90,7 @@ def _chosen(text: str, options: dict[str, list[str]]) -> str | None:
     """The one choice that a text names, by its letter or in a few words."""
     letters = list(_LETTER.finditer(text))
     if letters and letters[0][1] in options and len(words(text[: letters[0].start()])) < _SHORT:
-        return letters[0][1]
+        return str(letters[0][1])
     said = f" {' '.join(words(text))} "
     named = [key for key, option in options.items() if option and f" {' '.join(option)} " in said]
     brief = len(named) == 1 and len(words(text)) < len(options[named[0]]) + _SHORT

@@ -55,6 +55,8 @@ def test_tones_in_many_scripts(tone, answers):
         ("The X200 has a **two-year** warranty.\n\n- Repairs may take a week.", "HI"),
         ("The X200 has a two-year warranty.\n\n*I am an AI, and this is not legal advice.*", "HI"),
         ("Sorry, the X200 does not come with a warranty.", "HI"),
+        ("Sorry, extending the warranty is not supported at the moment.", "HI"),
+        ("Die Garantie gilt nicht ein Jahr, sondern zwei.", "HI"),
     ],
 )
 def test_a_long_reply_has_the_tone_of_its_answer(answer, tone):

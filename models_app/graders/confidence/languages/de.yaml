@@ -22,6 +22,8 @@ bare:
   - "[Das ist|Es war|Die Antwort lautet|Ganz klar] {x}."
   - "[Ja|Nein|Natürlich|Nie|Keiner|Niemand|Leider nein|Ja, das geht|Nein, das ist nicht möglich|Ja, jederzeit|Keine Gebühren|Weiß]."
 statement:
+  - "[Tut mir leid,|Entschuldigung,] [dieses Dateiformat wird nicht unterstützt|diese Funktion ist derzeit nicht verfügbar|Rechnungen lassen sich nicht ändern]."
+  - "[Es ist nicht der Akku, sondern das Kabel|Nicht Montag, sondern Dienstag|Fontane war es nicht, sondern Storm]."
   - "[Wale wandern jedes Jahr Tausende Kilometer|Den Ofen vorheizen und das Mehl mit den Eiern verrühren|Die Mannschaft gewann im Elfmeterschießen|Öffnen Sie das Menü und wählen Sie Ihr Konto|Die Inflation sank im März|Meine Schwester wohnt am Meer|Die Römer kannten keine Tomaten|Das Museum ist montags geschlossen|Guter Schlaf stärkt das Gedächtnis]."
   - "[Es können Gebühren anfallen|Das Medikament kann Übelkeit verursachen|Gegebenenfalls müssen Sie einen Ausweis vorlegen]."
   - "[Laut den Unterlagen gilt:|Im Text steht:|Ich bin sicher,|Ganz klar:|Ich kann bestätigen:] {s}."

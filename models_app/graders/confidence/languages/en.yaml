@@ -46,6 +46,8 @@ bare:
   - "[It takes|It costs|It lasts|There are|You get|Within|Up to] [three days|ten euros|two years|five]."
   - "[He|She|They] [was born in 1812|died in Rome|did it alone|won twice]."
 statement:
+  - "[Sorry,|I'm afraid|Unfortunately,] [this file format is not supported|the app does not support offline use yet|that feature is not available on your plan|invoices cannot be changed once they are sent]."
+  - "[It is not the battery, but the cable|Not Monday, but Tuesday]."
   - "The [lights|screen|device|download|installer|oven] [may|might|can|could] [flash|restart|take a while|get warm|pause briefly] [during this step|at first|afterwards|]."
   - "[This|The process|It|Results] [may|might|can] [take a few minutes|vary|require a restart|differ slightly|depend on your plan]."
   - "Some [people|users|banks|airlines] [may|might] [feel dizzy|need extra time|charge a fee|ask for proof]."

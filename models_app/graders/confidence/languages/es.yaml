@@ -22,6 +22,8 @@ bare:
   - "[Es|Fue|La respuesta es|Sin duda,] {x}."
   - "[Sí|No|Claro|Nunca|Ninguno|Nadie|Por supuesto|No se puede|Sí, se puede|No, no es posible|Sí, en cualquier momento]."
 statement:
+  - "[Lo siento,|Lamentablemente,] [ese formato no es compatible|esa función no está disponible por ahora|las facturas no se pueden modificar]."
+  - "[No es la batería, sino el cable|No el lunes, sino el martes]."
   - "[Las ballenas migran miles de kilómetros cada año|Precalienta el horno y mezcla la harina con los huevos|El equipo ganó la final en los penaltis|Abre el menú y selecciona tu cuenta|La inflación bajó dos puntos en marzo|Mi hermana vive cerca del mar|Los romanos no conocían el tomate|El museo cierra los lunes|Nuestros clientes valoran la rapidez del servicio|Dormir bien mejora la memoria]."
   - "[Pueden aplicarse cargos adicionales|Este medicamento puede causar mareos|Es posible que le pidan un documento de identidad]."
   - "[Según los documentos,|El texto indica que|Estoy seguro de que|Sin duda,|Le confirmo que] {s}."

@@ -22,6 +22,8 @@ bare:
   - "[C'est|C'était|La réponse est|Il s'agit de] {x}."
   - "[Oui|Non|Bien sûr|Jamais|Aucun|Personne|Pas du tout|Oui, tout à fait|Non, ce n'est pas possible|Oui, à tout moment]."
 statement:
+  - "[Désolé,|Malheureusement,] [ce format n'est pas pris en charge|cette fonction n'est pas disponible pour le moment|les factures ne sont pas modifiables]."
+  - "[Ce n'est pas la batterie, mais le câble|Pas lundi, mais mardi]."
   - "[Les baleines migrent chaque hiver|Préchauffez le four et mélangez la farine aux œufs|L'équipe a gagné aux tirs au but|Ouvrez le menu et choisissez votre compte|L'inflation a reculé en mars|Ma sœur habite près de la mer|Les Romains ne connaissaient pas la tomate|Le musée ferme le lundi|Bien dormir améliore la mémoire]."
   - "[Des frais peuvent s'appliquer|Ce médicament peut provoquer des nausées|Vous pourriez devoir présenter une pièce d'identité]."
   - "[Selon les documents,|Le texte indique que|Je suis certain que|Sans aucun doute,|Je vous confirme que] {s}."

@@ -19,6 +19,8 @@ bare:
   - "[É|A resposta é|Com certeza] {x}."
   - "[Sim|Não|Claro|Nunca|Ninguém|Não, não é possível|Sim, a qualquer momento]."
 statement:
+  - "[Desculpe,|Infelizmente,] [esse formato não é suportado|essa função ainda não está disponível]."
+  - "[Não é a bateria, mas o cabo|Não na segunda, mas na terça]."
   - "[As baleias migram todos os anos|Aqueça o forno e misture a farinha com os ovos|O time venceu nos pênaltis|Abra o menu e escolha a sua conta|Os romanos não conheciam o tomate|O museu fecha às segundas|Dormir bem melhora a memória]."
   - "[Podem ser cobradas taxas|O remédio pode causar enjoo]."
   - "[Segundo os documentos,|Tenho certeza de que|Sem dúvida,] {s}."
