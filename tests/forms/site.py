@@ -71,6 +71,8 @@ def fill_site(prolific, server, monkeypatch):
     for where, stage in ((study, "new"), (study, "consented"), (untested, "consented")):
         links.append(f"/join/{make.make_annotator(where, stage=stage).token}")
     links.append(add_annotators(study, 1, qualified=True)[0].path)
+    leaving = make.Voter(untested)
+    leaving.vote_on_all()
     # The first pages of these kinds that links lead to would refuse, or not go as far.
     willing = [
         undecided,
@@ -80,7 +82,9 @@ def fill_site(prolific, server, monkeypatch):
         reverse("archive", args=["compare"]),
         "/studies/topic/design/task/topic/?id=vehicle",
     ]
+    finishing = [f"/join/{leaving.annotator.token}", reverse("annotate-finish", args=["untested"])]
     return [
+        (Client(), finishing),
         (make.signed_in_client(admin), [*willing, "/"]),
         (make.signed_in_client(member), ["/", "/annotate/s/"]),
         (Client(), strangers),

@@ -10,6 +10,7 @@ from annotation.access import studies_of
 from benchmarks.mock_openai import MockOpenAI, asked
 from jobs import actions as jobs
 from reports import stored
+from reports.audit.answers import outcome
 from reports.audit.document import audit_json
 from reports.models import Audit
 from sayso.backup.reading import restore
@@ -62,9 +63,11 @@ def test_they_open_whole_and_go_on(
         assert (now[key]["value"], now[key]["n"]) == (then[key]["value"], then[key]["n"])
     assert now["examples"] == THEN["sent"]["examples"]
     assert now["probes"] == THEN["sent"]["probes"]
-    assert [row | {"topic": 0} for row in now["answers"]] == [
-        row | {"topic": 0} for row in then["answers"]
-    ]
+    for new, old in zip(now["answers"], then["answers"], strict=True):
+        # The models have changed, so their chances differ. Their verdicts must not.
+        assert new | {"topic": 0, "grade": 0} == old | {"topic": 0, "grade": 0}
+        assert outcome(new) == outcome(old)
+        assert old["grade"].keys() <= new["grade"].keys()
     assert [(one["name"], one["accuracy"]["value"]) for one in now["by"]["half"]] == [
         (one["name"], one["accuracy"]["value"]) for one in then["by"]["half"]
     ]
