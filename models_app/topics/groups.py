@@ -7,7 +7,7 @@ to a topic of the user's that resembles them, or else stand for `other`.
 The constants were chosen on the development halves of `benchmarks.topics`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,6 +26,11 @@ ADOPTED = 0.18
 """A built-in phrase this much like a topic of the user's becomes one of its phrases."""
 COVERED = 0.15
 """A built-in phrase this much like a topic of the user's no longer stands for `other`."""
+CHATTY = 0.63
+"""Small talk has no subject, so to an encoder it is a little like any short name. Only a topic
+whose likeness to those phrases and to the words "small talk" adds up to this takes it over."""
+
+SMALL_TALK = f"{OTHER}/small talk"
 
 
 @dataclass(frozen=True)
@@ -71,18 +76,29 @@ def make_groups(taxonomy: Taxonomy, encoder: Encoder, progress: Progress = silen
 
     def bonus(node: Node) -> float:
         sentences = sum(len(part.examples) + len(lent[part.id]) for part in node.walk())
+        sentences += denied[node.id]  # A name that is like small talk is like any sentence.
         return 0.0 if node.id in (*builtin, OTHER) else BARE_BONUS / (1 + (sentences / 4) ** 2)
 
     lent, left_out = _share_out(taxonomy)
     users = {t.id: Group(phrases(t)) for t in taxonomy.topics if t.id not in (*builtin, OTHER)}
-    themes = {}
+    themes, denied = {}, Counter[str]()
     for name, texts in left_out.items():
-        owners, free = _claims(vectors(texts), users)
+        subject = vectors(texts)
+        owners, free = _claims(subject, users)
+        if name == SMALL_TALK and users:
+            title = unit(encoder.encode([name.partition("/")[2]]) - origin)
+            chatty = {
+                topic: group
+                for topic, group in users.items()
+                if _fit(subject, group).mean() + group.likeness(title)[0] > CHATTY
+            }
+            denied.update(owner for owner in owners if owner and owner not in chatty)
+            owners, free = _claims(subject, chatty)
         for text, owner in zip(texts, owners, strict=True):
             if owner:
                 lent[owner].append(text)
         if 2 * sum(free) > len(texts):
-            themes[name] = Group(vectors(texts)[free])
+            themes[name] = Group(subject[free])
     nodes = {node.id: Group(phrases(node), bonus(node)) for node in taxonomy.walk()}
     return Groups(origin, nodes, themes)
 
@@ -105,9 +121,14 @@ def _claims(subject: Vectors, users: dict[str, Group]) -> tuple[list[str | None]
     """For each phrase of a subject: the topic that adopts it, and whether none comes near it."""
     if not users:
         return [None] * len(subject), [True] * len(subject)
-    centre = unit(subject.mean(axis=0, keepdims=True))
     each = np.stack([group.likeness(subject) for group in users.values()])
-    fit = (each + np.stack([group.likeness(centre) for group in users.values()])) / 2
+    fit = np.stack([_fit(subject, group) for group in users.values()])
     ids = list(users)
     owners = [ids[column.argmax()] if column.max() > ADOPTED else None for column in fit.T]
     return owners, (np.maximum(each, fit).max(axis=0) < COVERED).tolist()
+
+
+def _fit(subject: Vectors, topic: Group) -> Vectors:
+    """How like a topic each phrase is, both alone and as part of its subject."""
+    centre = unit(subject.mean(axis=0, keepdims=True))
+    return (topic.likeness(subject) + topic.likeness(centre)) / 2

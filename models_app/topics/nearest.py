@@ -15,7 +15,7 @@ from scipy.special import log_softmax, logsumexp
 from analysis.progress import Progress, silent
 from annotation.taxonomy import OTHER, Taxonomy
 from models_app.embeddings import Encoder, Vectors, unit
-from models_app.topics.groups import Groups
+from models_app.topics.groups import SMALL_TALK, Groups
 from models_app.topics.turns import TopicPrediction, Turn
 
 TEMPERATURE = 0.045
@@ -27,8 +27,6 @@ CHANGE_OF_SUBJECT = 0.1
 DOUBT = 0.002
 """No turn rules out the subject of its context by more than this factor."""
 CONTEXT_CHARACTERS = 1_000
-
-SMALL_TALK = f"{OTHER}/small talk"
 
 
 @dataclass(frozen=True)

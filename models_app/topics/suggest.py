@@ -10,8 +10,9 @@ import numpy as np
 from annotation.taxonomy import OTHER, Taxonomy
 from models_app.embeddings import Vectors, unit
 from models_app.topics.clusters import clusters, word_counts
+from models_app.topics.groups import SMALL_TALK
 from models_app.topics.method import DEFAULT_METHOD, Method
-from models_app.topics.nearest import SMALL_TALK, Nearest
+from models_app.topics.nearest import Nearest
 from models_app.topics.reader import Reader
 
 MOST_TEXTS = 1_000

@@ -44,6 +44,12 @@ def test_a_taxonomy_and_its_turns_need_not_share_a_language():
     assert found == ["versand und lieferung", "rechnungen und zahlung", "sports", "other"]
 
 
+def test_only_a_topic_that_is_small_talk_takes_it_over():
+    texts, billing = ["こんにちは", "我想要退款"], "請求: [返金, 領収書]\n"
+    assert deepest(texts, from_text(f"{billing}配送:")) == ["other", "請求/返金"]
+    assert deepest(texts, from_text(f"{billing}挨拶:")) == ["挨拶", "請求/返金"]
+
+
 def test_a_head_fitted_on_two_languages_corrects_both():
     taxonomy, texts = default_taxonomy(), ("My cat is {} years old", "Mi gato tiene {} años")
     turns = [Turn(text.format(n)) for n in range(2, 18) for text in texts]
