@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models_app.numerals import in_digits, spelt_numbers
+from models_app.numerals import in_digits, long_numbers, spelt_numbers
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,20 @@ from models_app.numerals import in_digits, spelt_numbers
 )
 def test_spelt_numbers_become_digits(language, text, expected):
     assert in_digits(text, language) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("en", "Two thousand and six, 2.5 million, or 12", [2006, 2_500_000]),
+        ("en", "one million two hundred thousand, and six", [1_200_000, 6]),
+        ("ru", "Тысяча, 2 000 или две тысячи пятьсот", [1000, 2000, 2500]),
+        ("ja", "千円か1万5000円", [1000, 15_000]),
+        (None, "1 000 or a thousand", [1000]),
+    ],
+)
+def test_long_numbers_are_read_whole(language, text, expected):
+    assert [value for *_, value in long_numbers(text, language)] == expected
 
 
 @given(st.lists(st.sampled_from(["one", "twenty", "hundred", " ", "-", "and", "é", "九"])))
