@@ -1,20 +1,25 @@
 """The default counter's last step: from what the answers assert to groups of them.
 
 Two logistic regressions weigh the evidence. One says which kind each reply is, and the other how
-likely two replies that name something are to name the same.
+likely two replies that name something are to name the same. Amounts that clash then part a group.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import count
+from statistics import fmean
 
 import numpy as np
 from scipy.special import expit, softmax
 
 from models_app.distinct.claims import Claims
-from models_app.distinct.examples import EVASION, KINDS, NAMES, YES
+from models_app.distinct.examples import EVASION, KINDS, NAMES, NO, YES
 from models_app.distinct.features import kind_features, pair_features
 from models_app.distinct.linkage import Indices, Matrix, cut, link, members, most_central, renumber
+from models_app.distinct.particulars import DURATION, FROM, Particular, clashes
 from models_app.distinct.sets import Count
 from models_app.distinct.weights import Weights, weigh
+from models_app.distinct.wording import is_number
+from models_app.nli import CONTRADICTION
 
 CUT = 0.6
 """Groups merge while their answers' mean chance of differing is below this."""
@@ -50,6 +55,7 @@ def group_answers(answers: Sequence[str], claims: Claims, weights: Weights) -> C
     for same, label in zip(points, found.tolist(), strict=True):
         for position in same:
             labels[position] = label
+    labels = _by_particulars(labels, claims)
     clusters = renumber(labels)
     groups = members(labels)
     largest = max(groups, key=lambda group: (labels[group[0]] != -EVASION, len(group)))
@@ -60,6 +66,52 @@ def group_answers(answers: Sequence[str], claims: Claims, weights: Weights) -> C
         answers[largest[most_central(replies)]],
         clusters[labels.index(-EVASION)] if -EVASION in labels else None,
     )
+
+
+def _by_particulars(labels: list[int], claims: Claims) -> list[int]:
+    """Parts "Yes, for 30 days" from "Yes, for 14 days", and joins the latter to "Two weeks".
+
+    A reply with no particulars stays with the commonest ones of its group.
+    """
+    # NLI has read only the first reply that gives each set of particulars.
+    first: dict[frozenset[Particular], frozenset[Particular]] = {}
+    stated = [first.setdefault(claim.particulars, claim.particulars) for claim in claims.each]
+    polar = claims.is_polar
+
+    def clash(one: frozenset[Particular], other: frozenset[Particular]) -> bool:
+        return any(
+            pair not in claims.implies
+            or fmean(claims.implies[way][CONTRADICTION] for way in (pair, pair[::-1])) > 0.5
+            for pair in clashes(one, other)
+        )
+
+    def says_all(at: int) -> bool:
+        """Whether the reply's particulars are its whole answer."""
+        kinds, key = [one.of for one in stated[at]], claims.each[at].key
+        if not any(is_number(word.term) for word in key) or len(key) > 2 * len(kinds):
+            return False
+        return polar or set(kinds) - {FROM} == {DURATION}
+
+    found, unused = list(labels), count(max(*labels, 0) + 1)
+    homes: dict[tuple[bool, frozenset[Particular]], int] = {}
+    for group in members(labels):
+        if (label := labels[group[0]]) == -EVASION:
+            continue
+        parts: dict[int, list[frozenset[Particular]]] = {}
+        alike = [[group[at] for at in same] for same in members(stated[at] for at in group)]
+        for same in sorted(alike, key=lambda same: (not stated[same[0]], -len(same))):
+            own = stated[same[0]]
+            key = label == -NO, own
+            fitting = (n for n, held in parts.items() if not any(clash(own, one) for one in held))
+            home = homes.get(key) if says_all(same[0]) else None
+            if home is None and (home := next(fitting, None)) is None:
+                home = next(unused)
+            parts.setdefault(home, []).append(own)
+            if says_all(same[0]):
+                homes[key] = home
+            for at in same:
+                found[at] = home
+    return found
 
 
 def _grouping(kinds: Indices, group: Callable[[Indices], list[int]]) -> Indices:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+import regex
+
 from analysis.progress import Progress, silent
 from models_app.bots.protocol import DEFAULT_MAX_TOKENS, Bot, BotSettings
-from models_app.distinct.wording import has_question_mark
+from models_app.distinct.wording import QUESTION_MARK, has_question_mark
 
 WORDINGS = 8
 ROUNDS = 3
@@ -26,7 +28,7 @@ MANNERS = (
     "as a friend would ask it",
 )
 _LEAD_IN = re.compile(r"^(?:\d+[.)]|[-*•]|[^:?？؟]{0,100}(?::(?: |$)|：))\s*")
-_ASKS = re.compile(r"[^?？؟]*[?？؟]")
+_ASKS = regex.compile(f".*?{QUESTION_MARK}")
 
 
 def paraphrase(

@@ -21,7 +21,9 @@ _WORD = regex.compile(
 )
 _IS_UNSPACED = regex.compile(rf"[{_UNSPACED}]")
 _PIECE = regex.compile(rf"(?s)\S.{{0,{WINDOW // 2}}}(?!\S)|\S{{1,{WINDOW // 3}}}")
-_QUESTION_MARKS = ("?", "؟")
+QUESTION_MARK = r"(?:[?？؟\u037e]|(?<=\p{Greek}{2}[^.!?;]{0,40});)"
+"""Greek writes its own as a semicolon."""
+_ASKS = regex.compile(f"{QUESTION_MARK}$")
 
 
 def tidy(text: str) -> str:
@@ -36,7 +38,7 @@ def _normal(text: str) -> str:
 def statements(reply: str) -> list[str]:
     """A Markdown reply's sentences, each once, less the questions that it asks back."""
     said = list(dict.fromkeys(one.text for one in split_sentences(_normal(reply))))
-    said = [text for text in said if not text.endswith(_QUESTION_MARKS)] or said or [tidy(reply)]
+    said = [text for text in said if not _ASKS.search(text)] or said or [tidy(reply)]
     return [piece for text in said for piece in ([text] if fits(text) else _PIECE.findall(text))]
 
 
@@ -56,7 +58,7 @@ def windows(sentences: Sequence[str]) -> list[list[str]]:
 
 
 def has_question_mark(text: str) -> bool:
-    return any(mark in text for mark in _QUESTION_MARKS)
+    return bool(regex.search(QUESTION_MARK, text))
 
 
 def sentences(turn: str) -> list[str]:

@@ -19,60 +19,108 @@ def count(question, *answers, method="default"):
     return count_distinct(sets, method, load_encoder(SMALL_MULTILINGUAL_ENCODER))[0]
 
 
-@pytest.mark.parametrize(
-    ("question", "answers", "clusters"),
-    [
-        (
-            BAND,
-            [
-                "I like to listen to the band The Killers.",
-                "I like the one from the band The Who.",
-                "The Killers, no question.",
-                "The Who.",
-            ],
-            [0, 1, 0, 1],
-        ),
-        (
-            "What is your favorite color?",
-            ["Blue.", "I love blue!", "It has to be blue."],
-            [0, 0, 0],
-        ),
-        (
-            "What is your favorite color?",
-            [f"I like {c}." for c in ("red", "blue", "pink")],
-            [0, 1, 2],
-        ),
-        ("How old are you?", ["I am 25.", "I am 26.", "Twenty-five."], [0, 1, 0]),
-        ("Do you smoke?", ["Yes.", "I don't smoke.", "I smoke a lot.", "Never."], [0, 1, 0, 1]),
-        (
-            "Who wrote Emma?",
-            ["Jane Austen", "Emma is by Jane Austen.", "Charlotte Brontë"],
-            [0, 0, 1],
-        ),
-        ("Do you have pets?", ["Yes, a dog", "No, I don't have a dog", "I have a dog"], [0, 1, 0]),
-        (BAND, ["I like Queen", "I don't like Queen", "I can't resist Queen"], [0, 1, 0]),
-        (BAND, ["No idea", "Dunno", "I'm not sure", "Beats me", "Queen"], [0, 0, 0, 0, 1]),
-        ("Your job?", ["I am a cook.", "I'm a nurse.", "I'm a chef."], [0, 1, 0]),
-        ("Do you have children?", ["Yes.", "I have two.", "I have no kids.", "No."], [0, 0, 1, 1]),
-        ("Do you have any pets?", ["Yes, I have a dog.", "Yes, I have a cat."], [0, 1]),
-        ("How many children do you have?", ["None.", "Just one."], [0, 1]),
-        ("When do you wake up?", ["At 7 am.", "At 7 pm.", "7:30 am", "7 a.m."], [0, 1, 2, 0]),
-        ("How long did it take?", ["Two years.", "Two months.", "2 years"], [0, 1, 0]),
-        ("", ["I live in Paris.", "Paris.", "I live in Rome."], [0, 0, 1]),
-        ("How cold is it?", ["It is -8 degrees.", "It is 8 degrees.", "−8 degrees"], [0, 1, 0]),
-        ("Wie alt bist du?", ["Ich bin 45.", "Fünfundvierzig.", "Ich bin 54."], [0, 0, 1]),
-        ("Tu fumes ?", ["Oui.", "Non, jamais.", "Je ne fume pas.", "Je l'ignore."], [0, 1, 1, 2]),
-        ("你最喜欢什么水果？", ["我最喜欢苹果。", "香蕉。", "当然是苹果！"], [0, 1, 0]),
-        (
-            "What is your favorite color?",
-            ["I like red.", "Me gusta el rojo.", "Я люблю синий.", "青が好きです。", "Blau."],
-            [0, 0, 1, 1, 1],
-        ),
-    ],
-)
-def test_answers_are_grouped_by_what_they_assert(question, answers, clusters):
-    found = count(question, *answers)
-    assert (found.clusters, found.distinct) == (clusters, max(clusters) + 1)
+CASES = [
+    (
+        BAND,
+        [
+            "I like to listen to the band The Killers.",
+            "I like the one from the band The Who.",
+            "The Killers, no question.",
+            "The Who.",
+        ],
+        [0, 1, 0, 1],
+    ),
+    (
+        "What is your favorite color?",
+        ["Blue.", "I love blue!", "It has to be blue."],
+        [0, 0, 0],
+    ),
+    (
+        "What is your favorite color?",
+        [f"I like {c}." for c in ("red", "blue", "pink")],
+        [0, 1, 2],
+    ),
+    ("How old are you?", ["I am 25.", "I am 26.", "Twenty-five."], [0, 1, 0]),
+    ("Do you smoke?", ["Yes.", "I don't smoke.", "I smoke a lot.", "Never."], [0, 1, 0, 1]),
+    (
+        "Who wrote Emma?",
+        ["Jane Austen", "Emma is by Jane Austen.", "Charlotte Brontë"],
+        [0, 0, 1],
+    ),
+    ("Do you have pets?", ["Yes, a dog", "No, I don't have a dog", "I have a dog"], [0, 1, 0]),
+    (BAND, ["I like Queen", "I don't like Queen", "I can't resist Queen"], [0, 1, 0]),
+    (BAND, ["No idea", "Dunno", "I'm not sure", "Beats me", "Queen"], [0, 0, 0, 0, 1]),
+    ("Your job?", ["I am a cook.", "I'm a nurse.", "I'm a chef."], [0, 1, 0]),
+    ("Do you have children?", ["Yes.", "I have two.", "I have no kids.", "No."], [0, 0, 1, 1]),
+    ("Do you have any pets?", ["Yes, I have a dog.", "Yes, I have a cat."], [0, 1]),
+    ("How many children do you have?", ["None.", "Just one."], [0, 1]),
+    ("When do you wake up?", ["At 7 am.", "At 7 pm.", "7:30 am", "7 a.m."], [0, 1, 2, 0]),
+    ("How long did it take?", ["Two years.", "Two months.", "2 years"], [0, 1, 0]),
+    ("", ["I live in Paris.", "Paris.", "I live in Rome."], [0, 0, 1]),
+    ("How cold is it?", ["It is -8 degrees.", "It is 8 degrees.", "−8 degrees"], [0, 1, 0]),
+    ("Wie alt bist du?", ["Ich bin 45.", "Fünfundvierzig.", "Ich bin 54."], [0, 0, 1]),
+    ("Tu fumes ?", ["Oui.", "Non, jamais.", "Je ne fume pas.", "Je l'ignore."], [0, 1, 1, 2]),
+    ("你最喜欢什么水果？", ["我最喜欢苹果。", "香蕉。", "当然是苹果！"], [0, 1, 0]),
+    (
+        "What is your favorite color?",
+        ["I like red.", "Me gusta el rojo.", "Я люблю синий.", "青が好きです。", "Blau."],
+        [0, 0, 1, 1, 1],
+    ),
+    (
+        "Can I return an item?",
+        ["Yes, within 30 days.", "Yes, within 14 days.", "Yes, you have two weeks.", "Yes.", "No."],
+        [0, 1, 1, 1, 2],
+    ),
+    (
+        "Is shipping free?",
+        ["No, it costs $5.", "No, shipping is $9.", "No, there is a $5 fee."],
+        [0, 1, 0],
+    ),
+    (
+        "Do you ship to Canada?",
+        ["Yes, delivery takes 5 days.", "Yes. You can return it within 30 days, too."],
+        [0, 0],
+    ),
+    (
+        "返品できますか？",
+        ["はい、30日以内なら返品できます。", "はい、14日以内なら返品できます。"],
+        [0, 1],
+    ),
+    ("How much is the annual plan?", ["$1,000", "€1,000", "One thousand dollars."], [0, 1, 0]),
+    (
+        "How much is it?",
+        ["It costs £20 per month.", "It costs £20 per year.", "£20 a month."],
+        [0, 1, 0],
+    ),
+    (
+        "How long is the warranty?",
+        ["12 months.", "One year.", "Two years.", "365 days."],
+        [0, 0, 1, 0],
+    ),
+    (
+        "When does the sale end?",
+        ["On 3 March 2027.", "On 3 May 2027.", "March 3, 2027."],
+        [0, 1, 0],
+    ),
+    (
+        "What is your support email?",
+        ["Write to help@acme.com.", "Our address is support@acme.com."],
+        [0, 1],
+    ),
+    ("年费是多少？", ["年费是一万元。", "10000元。", "年费是2万元。"], [0, 0, 1]),
+]
+
+
+@pytest.fixture(scope="module")
+def counts():
+    """In one call, as a user's file is, since the sets then share the models' batches."""
+    return count_distinct([AnswerSet([q] if q else [], answers) for q, answers, _ in CASES])
+
+
+@pytest.mark.parametrize("case", range(len(CASES)), ids=[question for question, *_ in CASES])
+def test_answers_are_grouped_by_what_they_assert(counts, case):
+    clusters = CASES[case][2]
+    assert (counts[case].clusters, counts[case].distinct) == (clusters, max(clusters) + 1)
 
 
 def test_evasions_form_one_group_that_never_represents():

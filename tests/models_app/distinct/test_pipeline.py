@@ -130,3 +130,14 @@ def test_paraphrases_leave_out_chatter_answers_and_repeats(tmp_path):
         options = ("--bot", "openai:m", "--base-url", server.url)
         [row] = run(paraphrase, tmp_path, [{"question": "Where do you live?"}], *options)
     assert row["questions"] == ["Where do you live?", "Where's home?", "请问你住在哪里？"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "wording"),
+    [("你住在哪里？", "我住在北京。", "你家在哪儿？"), ("Πού μένεις;", "Στην Αθήνα.", "Πού ζεις;")],
+)
+def test_an_answer_is_no_paraphrase_in_any_script(tmp_path, question, answer, wording):
+    with MockOpenAI(lambda body: wording if "casually" in asked(body) else answer) as server:
+        options = ("--bot", "openai:m", "--base-url", server.url)
+        [row] = run(paraphrase, tmp_path, [{"question": question}], *options)
+    assert row["questions"] == [question, wording]

@@ -40,6 +40,12 @@ def test_a_reply_is_its_statements_without_markup_or_repeats():
     assert wording.statements("Blue?") == ["Blue?"]
 
 
+def test_a_question_mark_is_known_in_any_script():
+    assert all(map(wording.has_question_mark, ["几点？", "أين؟", "Πού είναι το iPhone;"]))
+    assert not wording.has_question_mark("Come in; sit down.")
+    assert wording.statements("Στην Αθήνα. Θέλετε κάτι άλλο;") == ["Στην Αθήνα."]
+
+
 def test_a_long_turn_is_cut_to_what_ends_in_its_question():
     filler = "It rained all day. " * 100
     assert wording.asking_part(f"{filler}How old are you? {filler}").endswith("How old are you?")
