@@ -35,9 +35,10 @@ def spelt_numbers(text: str, language: str | None) -> Iterator[tuple[int, int, i
 def long_numbers(text: str, language: str | None) -> list[tuple[int, int, Decimal]]:
     """As `spelt_numbers`, and also "two thousand and six", "2.5 million", "2万" and "2 000"."""
     scales = _scales(language)
-    parts = [(start, end, Decimal(value)) for start, end, value in spelt_numbers(text, language)]
+    parts = [(start, end, Decimal(whole)) for start, end, whole in spelt_numbers(text, language)]
     for found in _DIGITS.finditer(text):
-        parts.append((*found.span(), Decimal(found[0].replace(" ", "").replace(",", "."))))
+        digits = found[0].replace(" ", "").replace(",", ".")
+        parts.append((found.start(), found.end(), Decimal(digits)))
     large = {
         found.span(): scales[found[0].casefold()]
         for found in _PART.finditer(regex.sub(r"\d", " ", text))
@@ -46,7 +47,8 @@ def long_numbers(text: str, language: str | None) -> list[tuple[int, int, Decima
     numbers: list[tuple[int, int, Decimal]] = []
     terms: list[Decimal] = []  # They add up to the last number: 2,000 and 500.
     room = 0  # What follows a word such as "thousand" is added if it is less.
-    for start, end, value in sorted([*parts, *((*at, Decimal(n)) for at, n in large.items())]):
+    parts += [(start, end, Decimal(scale)) for (start, end), scale in large.items()]
+    for start, end, value in sorted(parts):
         is_scale = (start, end) in large
         near = numbers and _gap(language).fullmatch(text, numbers[-1][1], start)
         if near and is_scale and (not room or value != room):

@@ -93,7 +93,7 @@ class NliCheck:
         pairs: dict[Pair, float] = {}
         for some in np.array_split(part, len(part) // 50 + 1):
             odds = self.odds(np.append(centre, some))[0, 1:]
-            pairs |= {(centre, other): own for other, own in zip(some, odds, strict=True)}
+            pairs |= {(centre, other): float(own) for other, own in zip(some, odds, strict=True)}
         return pairs
 
     def _apart(self, before: dict[Pair, float]) -> dict[Pair, float]:

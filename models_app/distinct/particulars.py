@@ -49,7 +49,7 @@ def particulars_of(
     within: tuple[int, int],
 ) -> frozenset[Particular]:
     """Those that touch a stretch of the text. Each of `numbers` is a start, an end and a term."""
-    found = [(*at.span(), "address", at[0].lower()) for at in _ADDRESS.finditer(text)]
+    found = [(at.start(), at.end(), "address", at[0].lower()) for at in _ADDRESS.finditer(text)]
     for start, end, number in numbers:
         found += [(start, end, *one) for one in _measured(text, start, end, number, languages)]
     found = [one for one in found if one[0] < within[1] and one[1] > within[0]]

@@ -1,9 +1,7 @@
 """The same calls on this machine's data and over HTTP."""
 
 import json
-import os
 import pickle
-import signal
 import socket
 import threading
 from decimal import Decimal
@@ -203,7 +201,7 @@ def test_ctrl_c_cancels_a_remote_job(live_server, token, monkeypatch, capsys):
     def interrupted(seconds):
         monkeypatch.undo()
         assert threading.current_thread() is threading.main_thread()
-        os.kill(os.getpid(), signal.SIGINT)
+        raise KeyboardInterrupt  # A real signal is ignored where the tests run in the background.
 
     monkeypatch.setattr("sayso.client.connection.time.sleep", interrupted)
     with pytest.raises(KeyboardInterrupt):
