@@ -9,6 +9,7 @@ import httpx
 import pytest
 import yaml
 
+from annotation.tasks.translation import LANGUAGES
 from benchmarks import processes
 from tests.annotating import pass_onboarding, vote_on_batch
 from tests.conftest import lacking
@@ -69,7 +70,8 @@ def test_sign_in_and_voting_work_behind_https_and_no_log_holds_a_secret(stack, n
     trust = ssl.create_default_context(cafile=tmp_path / "caddy/pki/authorities/local/root.crt")
     assert httpx.get(f"{caddy.url}/join/{token}", verify=trust, trust_env=False).status_code == 502
     logs = site.log.read_text() + caddy.log.read_text()
-    for secret in (token, "a long test password", *(cookie["value"] for cookie in cookies)):
+    keys = [cookie["value"] for cookie in cookies if cookie["value"] not in LANGUAGES]
+    for secret in (token, "a long test password", *keys):
         assert secret not in logs
     events = [json.loads(line) for line in site.log.read_text().splitlines() if line[0] == "{"]
     assert "/join/<str:token>" in {event.get("route") for event in events}
