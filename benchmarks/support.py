@@ -1,14 +1,13 @@
-"""The judge of support against people, on the parts of each set that nothing was fitted on.
+"""The judge of support against people. No answer is scored by a head that was fitted on it.
 
-    python -m benchmarks.support SHARED_FOLDER [mtrag memerag begin written speed nli]
-
-With --cache FOLDER a run that was stopped goes on where it was. Empty it when the judge changes.
+python -m benchmarks.support SHARED_FOLDER [people written speed nli]
 """
 
-import json
+import random
 import resource
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,26 +20,23 @@ from analysis.rates import rate
 from analysis.resampling import bootstrap
 from annotation.files.console import print_json
 from models_app.graders.support import Sourced, judge_support
+from models_app.graders.support.build import Read, fit_head, read
 from models_app.graders.support.claims import statements
 from models_app.graders.support.examples import Example, read_examples, written_cases
+from models_app.graders.support.heads import Head, shipped_head
+from models_app.graders.support.judge import verdict
 from models_app.graders.support.passages import Passages
 from models_app.graders.support.words import terms
 from models_app.nli import DEFAULT_NLI, MAX_TOKENS, load_nli
 from models_app.pretrained import pinned
+from models_app.sentences import split_sentences
 
 WRITTEN = Path(__file__).with_name("data") / "support_cases.yaml"
-STEP = 64
 Json = dict[str, Any]
 
 
-def judged(examples: Sequence[Example], cache: Path | None) -> list[Json]:
-    done: list[Json] = json.loads(cache.read_text()) if cache and cache.exists() else []
-    for start in range(len(done), len(examples), STEP):
-        batch = [example.sourced for example in examples[start : start + STEP]]
-        done += [support.as_dict() for support in judge_support(batch)]
-        if cache:
-            cache.write_text(json.dumps(done))
-    return done
+def judged(examples: Sequence[Read], head: Head) -> list[tuple[Example, Json]]:
+    return [(one.example, verdict(one.readings, head).as_dict()) for one in examples]
 
 
 def balanced(chances: Any, truth: Any) -> float:
@@ -60,40 +56,40 @@ def share_of_words(sourced: Sourced) -> float:
     return len(said & terms(" ".join(sourced.sources))) / max(1, len(said))
 
 
-def by_sentence(example: Example, verdict: Json) -> list[tuple[float, bool, str]]:
+def by_sentence(example: Example, found: Json) -> list[tuple[float, bool, str]]:
     """Each sentence that people labelled takes the lowest chance of ours that overlap it."""
     rows, end = [], 0
     for sentence in example.row["sentences"]:
         start = max(end, example.sourced.answer.find(sentence["text"].strip(), end))
         end = start + len(sentence["text"].strip())
-        ours = [s for s in verdict["sentences"] if s["start"] < end - 1 and s["end"] > start + 1]
+        ours = [s for s in found["sentences"] if s["start"] < end - 1 and s["end"] > start + 1]
         chance = min((s["p_supported"] for s in ours if s["p_supported"] is not None), default=1)
         if sentence["supported"] is not None:
             rows.append((chance, sentence["supported"], example.cluster))
     return rows
 
 
-def accuracy(data: Path, name: str, cache: Path | None) -> Json:
-    examples = read_examples(data, name, held_out=True)
-    verdicts = judged(examples, cache / f"{name}.json" if cache else None)
+def accuracy(name: str, pairs: Sequence[tuple[Example, Json]]) -> Json:
+    examples, verdicts = zip(*pairs, strict=True)
 
     def of(scores: Sequence[float], measure: Callable[[Any, Any], float] = auroc) -> Json:
         rows = [(p, e.supported, e.cluster) for p, e in zip(scores, examples, strict=True)]
         return estimate(measure, rows)
 
-    chances = [verdict["p_supported"] for verdict in verdicts]
+    chances = [found["p_supported"] for found in verdicts]
     result = {
         "answers": len(examples),
         "unsupported": sum(not example.supported for example in examples),
         "auroc": of(chances),
         "balanced_accuracy": of(chances, balanced),
+        "passed": sum(chance >= 0.5 for chance in chances),
         "auroc_of_the_share_of_words": of([share_of_words(e.sourced) for e in examples]),
     }
     if name == "mtrag":
         recorded = [example.row["recorded_faithfulness_judge"] for example in examples]
         result["auroc_of_the_recorded_judge"] = of(recorded)
     if name == "memerag":
-        rows = [row for pair in zip(examples, verdicts, strict=True) for row in by_sentence(*pair)]
+        rows = [row for pair in pairs for row in by_sentence(*pair)]
         result |= {
             "sentences": len(rows),
             "balanced_accuracy_by_sentence": estimate(balanced, rows),
@@ -101,13 +97,48 @@ def accuracy(data: Path, name: str, cache: Path | None) -> Json:
     return result
 
 
+def people(data: Path) -> Json:
+    """The shipped head scores the held-out halves. For a whole set, the other half is scored by a
+    head fitted on the held-out ones, or for MEMERAG, which nothing is fitted on, by the shipped."""
+    names = ("mtrag", "memerag", "begin")
+    held, rest = (
+        {name: read(read_examples(data, name, held_out=side)) for name in names}
+        for side in (True, False)
+    )
+    crossed = fit_head(held["mtrag"], held["begin"][::2], read(written_cases()))
+    result = {"planted": planted(judged(held["mtrag"], shipped_head()))}
+    for name in names:
+        half = judged(held[name], shipped_head())
+        other = judged(rest[name], shipped_head() if name == "memerag" else crossed)
+        result[name] = {"held_out": accuracy(name, half), "whole": accuracy(name, half + other)}
+    return result
+
+
+def planted(pairs: Sequence[tuple[Example, Json]]) -> Json:
+    """How often a passed answer fails once it gains a sentence on the conversation's subject,
+    from a wholly faithful answer to a turn with other sources. No person checked these."""
+    chance, spoilt = random.Random(0), []
+    faithful = [example for example, _ in pairs if example.row["faithfulness"] == 4]
+    for example, found in pairs:
+        own = example.sourced
+        strays = [
+            sentence.text
+            for other in faithful
+            if other.cluster == example.cluster and not {*other.sourced.sources} & {*own.sources}
+            for sentence in split_sentences(other.sourced.answer)
+            if 40 < len(sentence.text) < 200 and sentence.text.endswith(".")
+        ]
+        if strays and found["p_supported"] >= 0.5:
+            spoilt.append(replace(own, answer=f"{own.answer}\n\n{chance.choice(strays)}"))
+    failed = [(found.p_supported or 0) < 0.5 for found in judge_support(spoilt)]
+    return rate(failed, source="model").as_json()
+
+
 def written() -> Json:
     """Model-written sentences, mostly in languages that nothing was fitted on."""
     examples = written_cases(WRITTEN)
-    verdicts = judged(examples, None)
-    right = [
-        (v["p_supported"] >= 0.5) == e.supported for v, e in zip(verdicts, examples, strict=True)
-    ]
+    pairs = judged(read(examples), shipped_head())
+    right = [(found["p_supported"] >= 0.5) == example.supported for example, found in pairs]
     missed = [e.sourced.answer for e, ok in zip(examples, right, strict=True) if not ok]
     return {"agreement": rate(right, source="model").as_json(), "missed": missed}
 
@@ -177,19 +208,21 @@ def against_the_library(data: Path) -> Json:
     }
 
 
+PARTS: dict[str, Callable[[Path], Json]] = {
+    "speed": speed,
+    "people": people,
+    "written": lambda _: written(),
+    "nli": against_the_library,
+}
+
+
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, path_type=Path))
-@click.argument("parts", nargs=-1)
-@click.option("--cache", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(shared: Path, parts: tuple[str, ...], cache: Path | None) -> None:
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(shared: Path, parts: tuple[str, ...]) -> None:
     data = shared / "data"
-    others: dict[str, Callable[[], Json]] = {
-        "written": written,
-        "speed": lambda: speed(data),
-        "nli": lambda: against_the_library(data),
-    }
-    for part in parts or ("speed", "mtrag", "memerag", "begin", "written", "nli"):
-        print_json({part: others[part]() if part in others else accuracy(data, part, cache)})
+    for part in parts or PARTS:
+        print_json({part: PARTS[part](data)})
 
 
 if __name__ == "__main__":

@@ -6,14 +6,12 @@ The folder holds mtrag/answers.jsonl and begin/answers.jsonl. Half of each is le
 import json
 import random
 import sys
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.svm import SVC
@@ -27,13 +25,16 @@ from models_app.graders.support.examples import (
     written_cases,
     written_sentences,
 )
-from models_app.graders.support.judge import by_models, by_words
+from models_app.graders.support.judge import Reading, by_itself, by_models, by_words
 from models_app.nli import DEFAULT_NLI
 from models_app.sentences import split_plain
 
 WRITTEN_WEIGHT = 0.5
 """Of the model-written cases, against 1 for each kind of label by people. They are too easy to
 show what the words add, but alone have other languages."""
+PENALTY = 0.005
+SPREADS = np.array([4, 0.25])
+"""About how much the features vary, so that the penalty is alike for both."""
 
 
 def fit_claims(mtrag: Sequence[Example], begin: Sequence[Example]) -> None:
@@ -64,59 +65,50 @@ def fit_claims(mtrag: Sequence[Example], begin: Sequence[Example]) -> None:
     )
 
 
-class _Read:
-    """Examples as the cascade reads them, ready to be scored with any head."""
+@dataclass(frozen=True)
+class Read:
+    """An example as the cascade reads it, ready to be scored with any head."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
-        answers = [by_words(example.sourced) for example in examples]
-        by_models(answers, DEFAULT_NLI, silent)
-        self.rows, self.settled, self.examples = [], [], []
-        for example, readings in zip(examples, answers, strict=True):
-            claims = [one for one in readings if one.p_claims >= 0.5]
-            if rows := [heads.features(part) for one in claims for part in one.for_the_model]:
-                self.rows.append(np.array(rows))
-                self.settled.append([one.settled for one in claims if not one.for_the_model])
-                self.examples.append(example)
-        self.supported = np.array([example.supported for example in self.examples])
-
-    def odds(self, head: heads.Head) -> Matrix:
-        each = zip(self.rows, self.settled, strict=True)
-        return np.asarray(logit([heads.of_answer([*head.of_claims(r), *s]) for r, s in each]))
+    example: Example
+    readings: list[Reading]
 
 
-def _loss(odds: Matrix, truth: NDArray[np.bool_]) -> float:
-    return float(np.logaddexp(0, np.where(truth, -odds, odds)).mean())
+def read(examples: Sequence[Example]) -> list[Read]:
+    answers = [by_words(example.sourced) for example in examples]
+    by_models(answers, DEFAULT_NLI, silent)
+    return [Read(*pair) for pair in zip(examples, answers, strict=True)]
 
 
-def fit_head(mtrag: _Read, begin: _Read, written: _Read) -> heads.Head:
-    """People labelled whole answers, so the head for claims is fitted through `of_answer`."""
-    rows = np.array([each[0] for each in written.rows])
-    across = rows[:, 0] == 1
-    line = LogisticRegression().fit(rows[across, 3:4], written.supported[across])
-    translated = [round(float(line.intercept_[0]), 3), round(float(line.coef_[0, 0]), 3)]
-    wholly = np.array([example.row["faithfulness"] == 4 for example in mtrag.examples])
+def _loss(examples: Sequence[Read], head: heads.Head) -> float:
+    """People labelled whole answers, so the head for claims is fitted through `together`."""
+    losses = []
+    for one in examples:
+        if claims := [reading for reading in one.readings if reading.p_claims >= 0.5]:
+            chance = heads.together(*by_itself(claims, head)).min()
+            losses.append(-np.log(chance if one.example.supported else 1 - chance))
+    return float(np.mean(losses))
 
-    def loss(values: Matrix) -> float:
-        # "3 or more" forgives small faults, so that label has a leniency of its own.
-        *weights, leniency = values
-        head = heads.Head(weights, translated)
-        odds = mtrag.odds(head)
-        return float(
-            _loss(begin.odds(head), begin.supported)
-            + _loss(odds, wholly)
-            + _loss(odds + leniency, mtrag.supported)
-            + WRITTEN_WEIGHT * _loss(written.odds(head), written.supported)
-            + 0.002 * np.square(weights).sum()
-        )
 
-    best = minimize(loss, np.zeros(5), method="L-BFGS-B", tol=1e-6)
-    return heads.Head(best.x[:-1].round(3).tolist(), translated)
+def fit_head(mtrag: Sequence[Read], begin: Sequence[Read], written: Sequence[Read]) -> heads.Head:
+    def fit(count: int, head_of: Callable[[list[float]], heads.Head]) -> list[float]:
+        def loss(values: Matrix) -> float:
+            head = head_of(values.tolist())
+            people = _loss(mtrag, head) + _loss(begin, head)
+            penalty = np.square(values[1:] * SPREADS[: count - 1]).sum()
+            return float(people + WRITTEN_WEIGHT * _loss(written, head) + PENALTY * penalty)
+
+        best = minimize(loss, np.zeros(count), method="BFGS", options={"gtol": 1e-3})
+        return list(best.x.round(3).tolist())
+
+    # No labels by people are across languages, so theirs are read again with the words hidden.
+    translated = fit(2, lambda values: heads.Head([*values, 0], values))
+    return heads.Head(fit(3, lambda values: heads.Head(values, translated)), translated)
 
 
 def main(data: Path) -> None:
     mtrag, begin = (read_examples(data, name, held_out=False) for name in ("mtrag", "begin"))
     fit_claims(mtrag, begin)
-    head = fit_head(_Read(mtrag), _Read(begin[::2]), _Read(written_cases()))
+    head = fit_head(read(mtrag), read(begin[::2]), read(written_cases()))
     heads.WEIGHTS.write_text(json.dumps(asdict(head)) + "\n", encoding="utf-8")
 
 

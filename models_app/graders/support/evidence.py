@@ -9,9 +9,10 @@ from scipy.special import logsumexp
 
 from analysis.progress import Progress, part_of
 from annotation.tasks.languages import language_of
+from models_app.durations import in_units_of
 from models_app.embeddings import load_encoder
 from models_app.graders.support.passages import Passages, Scores
-from models_app.graders.support.words import numbers, terms, terms_of, words
+from models_app.graders.support.words import numbers, terms, terms_of, units, words
 from models_app.nli import CONTRADICTION, ENTAILMENT, NEUTRAL, load_nli
 from models_app.numerals import in_digits
 from models_app.pretrained import SMALL_MULTILINGUAL_ENCODER
@@ -24,7 +25,7 @@ MORE = 0.06
 """Many are read if they have this share of the claim's words that a few lack."""
 SETTLED = 2.0
 """Log odds of entailment past which a wider look changes nothing."""
-FEW_WORDS = 0.4
+FEW_WORDS = 0.45
 """With less of a claim than this in the sources, its passage is sought by meaning."""
 NEAREST = 8
 MOST_EMBEDDED = 300
@@ -49,6 +50,7 @@ class Evidence:
     def __post_init__(self) -> None:
         if len(self.claim) >= TELLS_LANGUAGE:
             self.language = language_of(self.claim) or self.language
+        self.claim = in_units_of(self.passages.durations, self.claim, self.language)
 
     def is_foreign(self, source: int) -> bool:
         theirs = self.passages.languages[source]
@@ -59,13 +61,13 @@ class Evidence:
         """Shared words then tell nothing."""
         return self.is_foreign(self.passages.pieces[self.chosen[0]].source)
 
-    def new_words(self) -> tuple[float, float]:
-        """The length of its words that are in neither sources nor question, and their share."""
+    def new_share(self) -> float:
+        """How much of it is in neither sources nor question: the mean of its share of new words,
+        and of new runs of letters, which gives long words more weight."""
         asked, held = terms(self.question), self.passages.holding
-        each = [terms_of(word) for word in words(self.claim)]
-        new = [[term not in held and term not in asked for term in parts] for parts in each]
-        length = sum(len(parts) for parts in new if 2 * sum(parts) > len(parts))
-        return length, sum(map(sum, new)) / max(1, sum(map(len, new)))
+        new = {term: term not in held and term not in asked for term in terms(self.claim)}
+        each = [2 * sum(new[term] for term in unit) > len(unit) for unit in units(self.claim)]
+        return (sum(each) / len(each) + sum(new.values()) / len(new)) / 2 if new else 0.0
 
     def has_new_number(self) -> bool:
         own = numbers(self.claim) - numbers(self.question)
@@ -81,7 +83,7 @@ class Evidence:
         there = words(self.passages.premise(self.chosen))
         own = {terms_of(word) for word in said}
         for at, word in enumerate(said):
-            if not (kind := _kind(word)):
+            if not (kind := _kind(word)) or self._only_opens(word):
                 continue
             held = [term in self.passages.holding or term in asked for term in terms_of(word)]
             # It takes more of the same words around to suspect one that the sources do have.
@@ -90,7 +92,7 @@ class Evidence:
             sides = [n - at for n in range(first, first + width + 1) if n != at]
             around = _beside(said, at, sides)
             rivals = {
-                terms_of(other)
+                terms_of(word if _is_inflected(word, other) else other)
                 for place, other in enumerate(there)
                 if _kind(other) == kind and _beside(there, place, sides) == around
             }
@@ -98,6 +100,19 @@ class Evidence:
             if (at or kind == "number") and len(around) == width and rivals and not rivals & own:
                 return True
         return False
+
+    def _only_opens(self, word: str) -> bool:
+        """It has a capital for coming after a colon: the sources write it without."""
+        if not word.istitle() or f": {word}" not in self.claim:
+            return False
+        return any(f" {word.lower()} " in source for source in self.passages.sources)
+
+
+def _is_inflected(first: str, second: str) -> bool:
+    """One name is the other with an ending, as in a plural or a case."""
+    short, long = sorted((first, second), key=len)
+    ending = long.removeprefix(short)
+    return len(short) > 2 >= len(ending) and ending.islower()
 
 
 def _kind(word: str) -> str:
@@ -134,7 +149,7 @@ def _looks(one: Evidence, nearness: Scores | None) -> tuple[list[int], list[int]
 
 def _needs_meaning(one: Evidence) -> bool:
     foreign = any(map(one.is_foreign, range(len(one.passages.sources))))
-    return len(one.passages.pieces) > 1 and (foreign or 1 - one.new_words()[1] < FEW_WORDS)
+    return len(one.passages.pieces) > 1 and (foreign or 1 - one.new_share() < FEW_WORDS)
 
 
 def _nearness(claims: Sequence[Evidence]) -> dict[int, Scores]:

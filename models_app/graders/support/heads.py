@@ -7,25 +7,32 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from models_app.embeddings import load_encoder
 from models_app.graders.softmax import Matrix
 from models_app.graders.support.evidence import Evidence
-from models_app.graders.support.words import terms
 from models_app.pretrained import SMALL_MULTILINGUAL_ENCODER
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 CLAIMS = Path(__file__).with_name("claims.npz")
 WIDTH = 1.2
 """Of the kernel that compares a sentence with the examples."""
-TELLING = (-4.5, 5)
+TELLING = (-8, 4)
 """Outside these log odds of entailment, more says nothing more."""
-SHORTEST = 40
-"""Terms. A longer claim may have more new words, but a shorter one is no more suspect."""
-PLAINLY_BAD = 0.2
+PLAINLY_BAD = 0.15
+"""A claim with less of a chance by itself fails, however well the rest is backed."""
 CHANGED = -2.2
 """The log odds, at most, of a claim with a new number, or a swapped name or number."""
+DENIES, DENIES_A_COPY = 3.0, 1.0
+"""The log odds of contradiction from which a claim is plainly bad. The model often sees a weak
+one in a loose paraphrase, so it takes less where nearly all the words are the sources' own."""
+UNVOUCHED = -4.0
+"""Across languages no words vouch for a claim, and under these log odds it is plainly bad."""
+DOUBT = 0.7
+"""How far a doubtful claim is drawn towards the mean of its answer, in log odds."""
+A_SIDE = 0.55
+"""The cosine with a bare yes or no that "Unfortunately not" has, and a name or a number has not."""
 
 
 def sentence_vectors(texts: Sequence[str]) -> Matrix:
@@ -51,14 +58,24 @@ def p_claims(texts: Sequence[str]) -> Matrix:
     return np.asarray(expit(np.exp(-WIDTH * apart) @ head["weights"] + head["bias"]))
 
 
+def takes_a_side(texts: Sequence[str]) -> list[bool]:
+    """Whether each is a way of saying yes or no, in any language."""
+    if not texts:
+        return []
+    yes, no, *said = load_encoder(SMALL_MULTILINGUAL_ENCODER).encode(["Yes.", "No.", *texts])
+    return [max(one @ yes, one @ no) >= A_SIDE for one in said]
+
+
 def features(one: Evidence) -> list[float]:
     """Whether it is translated, the most that its log odds may be, and then what is weighed."""
-    changed = one.has_new_number() or one.has_swap()
+    new, unvouched = one.new_share(), one.translated and one.backed < UNVOUCHED
+    changed = unvouched or one.has_new_number() or one.has_swap()
     # Shared words must not outvote a denial, and the model misses some swaps.
-    ceiling = min(CHANGED if changed else np.inf, -one.denied / 2 if one.denied > 0 else np.inf)
-    backed = float(np.clip(one.backed, *TELLING))
-    new, whole = np.log1p([one.new_words()[0], max(SHORTEST, len(terms(one.claim)))])
-    return [one.translated, ceiling, 1.0, backed, new, whole]
+    denies = np.interp(new, [0.1, 0.3], [DENIES_A_COPY, DENIES])
+    denial = logit(PLAINLY_BAD) * one.denied / denies if one.denied > 0 else np.inf
+    ceiling = min(CHANGED if changed else np.inf, max(denial, logit(0.01)))
+    # The first few new words tell the most.
+    return [one.translated, ceiling, 1.0, np.clip(one.backed, *TELLING), new**0.5]
 
 
 @dataclass(frozen=True)
@@ -73,11 +90,23 @@ class Head:
         return np.asarray(expit(np.minimum(odds, rows[:, 1])))
 
 
-def of_answer(chances: Sequence[float] | Matrix) -> float:
-    """The mean, which one plainly bad claim halves, so that no number of good ones makes up for
-    it. A product or a minimum would rank long answers by the judge's own worst slip."""
-    weakest, mean = float(np.min(chances)), float(np.mean(chances))
-    return max(weakest, mean * float(np.interp(weakest, [PLAINLY_BAD, 0.5], [0.5, 1])))
+def together(chances: Matrix, sizes: Matrix) -> Matrix:
+    """Each claim's chance in the light of the others. The model finds no entailment for a fifth
+    of the claims in answers that people call wholly faithful, so among well backed claims a
+    doubtful one is more likely a paraphrase. No claim loses by its neighbours."""
+    odds = logit(np.clip(chances, 1e-6, 1 - 1e-6))
+    return np.asarray(expit(odds + DOUBT * np.maximum(np.average(odds, weights=sizes) - odds, 0)))
+
+
+def of_answer(
+    chances: Matrix, sizes: Matrix, bare: Sequence[bool] | bool = False
+) -> tuple[float, Matrix]:
+    """The answer's chance and its claims'. It is under a half just when one of theirs is.
+    A `bare` yes or no paraphrases nothing, so it must pass by itself."""
+    lifted, bad = together(chances, sizes), chances < np.where(bare, 0.5, PLAINLY_BAD)
+    # Halved, and not just the bad claim's, so that failed answers too rank by how much is backed.
+    answer = max(chances.min(), lifted.min() / 2) if bad.any() else lifted.min()
+    return float(answer), np.where(bad, chances, lifted)
 
 
 @cache

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,11 +13,12 @@ from scipy.special import expit
 from analysis.errors import advice
 from analysis.progress import Progress, part_of, silent
 from annotation.tasks.languages import language_of
+from models_app.graders.softmax import Matrix
 from models_app.graders.support import heads
-from models_app.graders.support.claims import statements
+from models_app.graders.support.claims import BARE, statements
 from models_app.graders.support.evidence import Evidence, weigh
 from models_app.graders.support.passages import Passages
-from models_app.graders.support.words import wording
+from models_app.graders.support.words import size, terms, wording
 from models_app.nli import DEFAULT_NLI
 from models_app.pretrained import pinned
 from models_app.sentences import Sentence
@@ -31,6 +34,7 @@ NO_CLAIM = 0.7
 """For an answer that claims nothing. It is no higher because a claim may have been missed, and
 "the documents do not say" may be untrue."""
 OPENING = re.compile(r"([^,，、،]{1,160})(?:[,،] |[，、])(?=.{6})")
+LABEL = re.compile(r"([^:：]{1,160}(?::(?= )|：)) ?")
 JUST_TALK = 0.15
 """A sentence's first clause is dropped only when it is this unlikely to claim anything."""
 
@@ -79,22 +83,32 @@ class Reading:
     parts: list[Evidence]
     p_claims: float = 1.0
     copied: bool = False
+    explained: bool = False
+    bare: bool = False
 
     @property
     def for_the_model(self) -> list[Evidence]:
         wanted = self.p_claims >= 0.5 and not self.copied
         return [part for part in self.parts if wanted and part.passages.pieces]
 
-    @property
-    def settled(self) -> float:
-        """The chance of a claim that is not for the model: it is copied, or has no sources."""
-        return SURE if self.copied else 1 - SURE
+    def chances(self, head: heads.Head | None) -> Matrix:
+        """Of each part by itself. Without a head, they are the model's own."""
+        if not self.for_the_model:  # It is copied, or has no sources.
+            return np.full(len(self.parts), SURE if self.copied else 1 - SURE)
+        if head is None:
+            return np.asarray(expit([part.backed for part in self.parts]))
+        return head.of_claims(self.features)
+
+    @cached_property
+    def features(self) -> Matrix:
+        return np.array([heads.features(part) for part in self.parts])
 
 
 def judge_support(
     answers: Sequence[Sourced], model: str = DEFAULT_NLI, progress: Progress = silent
 ) -> list[Support]:
     """`model` is any NLI or two-class support model. Another's own chances are used as they are."""
+    head = heads.shipped_head() if pinned(model) == pinned(DEFAULT_NLI) else None
     results: list[Support] = []
     for batch in _batches(answers):
         readings = [[] if _too_long(sourced) else by_words(sourced) for sourced in batch]
@@ -107,7 +121,7 @@ def judge_support(
         for sourced, sentences in zip(batch, readings, strict=True):
             reason = _too_long(sourced)
             results.append(
-                Support(None, reason=reason) if reason else _verdict(sentences, model, unread)
+                Support(None, reason=reason) if reason else verdict(sentences, head, unread)
             )
         progress(len(results), len(answers), "Reading the sources")
     return results
@@ -139,7 +153,10 @@ def by_words(sourced: Sourced) -> list[Reading]:
         copy = passages.copies.get(wording(" ".join(statement.claims)))
         if copy is not None and parts:
             parts[0].chosen = [copy]
-        readings.append(Reading(statement.sentence, parts, float(bool(parts)), copy is not None))
+        claims, copied = float(bool(parts)), copy is not None
+        readings.append(
+            Reading(statement.sentence, parts, claims, copied, statement.explained, statement.bare)
+        )
     return readings
 
 
@@ -150,48 +167,81 @@ def by_models(answers: Sequence[Sequence[Reading]], model: str, progress: Progre
     for one, chance in zip(talk, heads.p_claims([one.sentence.text for one in talk]), strict=True):
         one.p_claims = float(chance)
     claims = [part for one in left for part in one.for_the_model]
-    _drop_openings(claims)
+    prose = [one.parts[0] for one in left if one.for_the_model and one.sentence.kind != "row"]
+    _drop([(one, found) for one in prose if (found := _idle_label(one))])
+    _drop([(one, found) for one in claims if (found := OPENING.match(one.claim))])
     weigh(claims, model, progress)
+    _leave_to_what_follows(answers)
 
 
-def _drop_openings(claims: Sequence[Evidence]) -> None:
-    """No source entails "According to the documents," or "I found nothing on that,"."""
-    opened = [(one, found) for one in claims if (found := OPENING.match(one.claim))]
+def _idle_label(one: Evidence) -> re.Match[str] | None:
+    """A phrase before a colon, unless it may name what is spoken of, as "Basic plan:" does."""
+    found = LABEL.match(one.claim)
+    if not found or size(found[1]) < BARE / 2 or size(one.claim[found.end() :]) <= BARE:
+        return None
+    own = terms(found[1])
+    known = sum(term in one.passages.holding for term in own)
+    return found if 3 * known < len(own) else None
+
+
+def _leave_to_what_follows(answers: Sequence[Sequence[Reading]]) -> None:
+    """The model sees when a bare yes is false, but seldom when it is true. Where the answer goes on
+    to say the same in full, that sentence is judged in its place."""
+    unsure = [
+        first
+        for first, *rest in filter(None, answers)
+        if first.explained and any(one.p_claims >= 0.5 for one in rest)
+        if any(max(part.backed, part.denied) < 0 for part in first.for_the_model)
+    ]
+    sides = heads.takes_a_side([one.sentence.text for one in unsure])
+    for one in compress(unsure, sides):
+        one.p_claims = 0.0
+
+
+def _drop(opened: Sequence[tuple[Evidence, re.Match[str]]]) -> None:
+    """No source entails "According to the documents," or "Here is what you should know:"."""
     chances = heads.p_claims([found[1] for _, found in opened])
     for (one, found), chance in zip(opened, chances, strict=True):
         if chance < JUST_TALK:
             one.claim = one.claim[found.end() :]
 
 
-def _weakest(reading: Reading, model: str) -> tuple[float, Evidence]:
-    parts = reading.for_the_model
-    if not parts:
-        return reading.settled, reading.parts[0]
-    if pinned(model) == pinned(DEFAULT_NLI):
-        chances = heads.shipped_head().of_claims(np.array([heads.features(p) for p in parts]))
-    else:
-        chances = expit([part.backed for part in parts])
-    return float(chances.min()), parts[chances.argmin()]
+def by_itself(claims: Sequence[Reading], head: heads.Head | None) -> tuple[Matrix, Matrix]:
+    """Each sentence's chance before the others are weighed, and its size."""
+    chances = [one.chances(head).min() for one in claims]
+    return np.array(chances), np.array([size(one.sentence.text) + 1 for one in claims])
 
 
-def _verdict(readings: Sequence[Reading], model: str, unread: str) -> Support:
+def verdict(readings: Sequence[Reading], head: heads.Head | None, unread: str = "") -> Support:
     unread = unread if any(one.parts and not one.copied for one in readings) else ""
-    backings, chances, denied = [], [], -np.inf
-    for reading in readings:
-        said, chance, source, passage = reading.sentence, None, None, None
-        if reading.copied or (reading.p_claims >= 0.5 and not unread):
-            chance, part = _weakest(reading, model)
-            chances.append(chance)
-            if chance >= 0.5:
-                source, passage = part.passages.quote(part.chosen, part.claim)
-            chance, denied = round(chance, 4), max(denied, part.denied)
-        backings.append(Backing(said.text, chance, source, passage, said.start, said.end))
+    claims = [one for one in readings if one.copied or (one.p_claims >= 0.5 and not unread)]
+    bare = [one.bare for one in claims]
+    answer, chances = (
+        heads.of_answer(*by_itself(claims, head), bare) if claims else (NO_CLAIM, np.zeros(0))
+    )
+    marks = {id(one): float(chance) for one, chance in zip(claims, chances, strict=True)}
+    backings = [_backing(one, marks.get(id(one)), head) for one in readings]
     if unread:
         return Support(None, backings, unread)
+    denied = max((part.denied for one in claims for part in one.parts), default=-np.inf)
     return Support(
-        round(heads.of_answer(chances), 4) if chances else NO_CLAIM,
+        _rounded(answer),
         backings,
-        share=float(np.mean(chances)) if chances else 0.0,
-        p_contradicted=float(expit(denied)),
+        share=float(np.mean(chances)) if claims else 0.0,
+        p_contradicted=float(expit(denied - heads.DENIES)),
         p_claims=max((one.p_claims for one in readings), default=0.0),
     )
+
+
+def _backing(reading: Reading, chance: float | None, head: heads.Head | None) -> Backing:
+    said, source, passage = reading.sentence, None, None
+    if chance is not None and chance >= 0.5:
+        part = reading.parts[reading.chances(head).argmin()]
+        source, passage = part.passages.quote(part.chosen, part.claim)
+    mark = None if chance is None else _rounded(chance)
+    return Backing(said.text, mark, source, passage, said.start, said.end)
+
+
+def _rounded(chance: float) -> float:
+    """Never up to a half, which would pass what failed."""
+    return round(chance if chance >= 0.5 else min(chance, 0.4999), 4)

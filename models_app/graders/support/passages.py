@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 
 from annotation.tasks.languages import language_of
+from models_app.durations import Duration, durations
 from models_app.graders.support.words import cuts, size, terms, wording
 from models_app.sentences import split_sentences
 
@@ -51,6 +53,10 @@ class Passages:
             self.copies.setdefault(wording(piece.text), index)
             for term in terms(piece.text):
                 self.holding[term].append(index)
+
+    @cached_property
+    def durations(self) -> dict[int, set[Duration]]:
+        return durations(zip(self.sources, self.languages, strict=True))
 
     def overlap(self, wanted: Iterable[str]) -> Scores:
         """How much of these terms each piece holds. A rare term counts for more."""

@@ -21,6 +21,15 @@ def terms(text: str) -> set[str]:
     return {term for word in words(text) for term in terms_of(word)}
 
 
+def units(text: str) -> list[tuple[str, ...]]:
+    """The terms of each word. In a script that does not part its words, each term stands alone."""
+    result: list[tuple[str, ...]] = []
+    for found in _WORD.finditer(unicodedata.normalize("NFKC", text)):
+        parts = terms_of(found[0])
+        result += [(part,) for part in parts] if found[2] else [parts]
+    return result
+
+
 @lru_cache(maxsize=50_000)
 def terms_of(word: str) -> tuple[str, ...]:
     found = _WORD.match(word)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -181,3 +182,80 @@ def test_another_model_is_taken_at_its_word():
     assert one(pair[1], [pair[0]], model=name).p_supported == pytest.approx(own, abs=1e-3)
     with pytest.raises(InputError, match="Could not load"):
         one(pair[1], [pair[0]], model="/no/such/folder")
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(
+    ("question", "answer", "backed"),
+    [
+        ("Where?", "Great question!\n\n- It is in Ghent.\n- Els Maes founded it.", [None, 1, 1]),
+        ("Wo?", "Hier die wichtigsten Punkte:\n- Der Laden liegt in Gent.", [None, 1]),
+        ("Is your shop in Ghent?", "No. Parcels arrive within four days.", [0, 1]),
+        ("Do you deliver to islands?", "Yes. We do not deliver to islands.", [0, 1]),
+        ("Do you deliver to Spain?", "Yes. Parcels arrive within four days.", [0, 1]),
+    ],
+)
+def test_the_manners_of_a_support_bot_do_not_change_what_is_backed(question, answer, backed):
+    chances = [sentence.p_supported for sentence in one(answer, question=question).sentences]
+    assert [chance and round(chance) for chance in chances] == backed
+
+
+@pytest.mark.model
+def test_a_yes_that_is_then_said_in_full_is_not_marked():
+    source = "We ship to the United States and Canada."
+    found = one(f"Yes. {source}", [source], "Do you ship to Canada?")
+    assert [sentence.p_supported for sentence in found.sentences] == [None, judge.SURE]
+
+
+@pytest.mark.model
+def test_a_length_of_time_may_be_given_in_another_unit():
+    said = ("Die Garantie gilt 2 Jahre.", "Die Garantie gilt 3 Jahre.")
+    found = judge_support([Sourced(text, ["The warranty lasts 24 months."]) for text in said])
+    assert [each.p_supported > 0.5 for each in found] == [True, False]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.floats(0, 1), st.integers(1, 500)), min_size=1, max_size=30))
+def test_an_answer_fails_just_when_a_sentence_does(claims):
+    own, sizes = np.array(claims).T
+    answer, marks = heads.of_answer(own, sizes)
+    assert (answer < 0.5) == (marks < 0.5).any()
+    assert (marks >= own - 1e-5).all()
+    assert (marks[own < heads.PLAINLY_BAD] < 0.5).all()
+
+
+def test_a_doubtful_claim_passes_only_among_backed_ones():
+    sizes = np.full(4, 80)
+    assert heads.of_answer(np.array([0.95, 0.95, 0.95, 0.3]), sizes)[0] > 0.5
+    assert heads.of_answer(np.array([0.5, 0.5, 0.5, 0.3]), sizes)[0] < 0.5
+
+
+@pytest.mark.parametrize(
+    ("claim", "swapped"),
+    [
+        ("With traditional IRAs or bonds, tax is due later.", False),
+        ("With traditional ETFs or bonds, tax is due later.", True),
+        ("Gold plan: For elders and their carers.", False),
+        ("Gold plan: Excludes elders and their carers.", True),
+    ],
+)
+def test_an_ending_or_a_capital_after_a_colon_is_no_swap(claim, swapped):
+    source = "A traditional IRA or bonds are for later. Gold plan: Covers elders and their carers."
+    assert evidence.Evidence(claim, "", "en", Passages([source]), [0, 1]).has_swap() == swapped
+
+
+@pytest.mark.model
+def test_backed_sentences_do_not_carry_a_plainly_bad_one():
+    good = "The shop is in Ghent. Els Maes founded it in 1998. Parcels arrive within 4 days. "
+    endings = {
+        "It has been around since the late nineties.": True,
+        "We deliver to islands.": False,
+        "Express delivery costs 21 euros.": False,
+        "Every order comes with a free mug.": False,
+        "Wir liefern auch auf Inseln.": False,
+        "Der Laden hat eine Filiale in Berlin.": False,
+    }
+    found = judge_support([Sourced(good + ending, SHOP) for ending in endings])
+    for each, backed in zip(found, endings.values(), strict=True):
+        assert [s.p_supported >= 0.5 for s in each.sentences] == [True, True, True, backed]
+        assert (each.p_supported >= 0.5) == backed
