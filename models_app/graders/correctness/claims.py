@@ -66,6 +66,8 @@ class Compared:
 def comparisons(answered: Answered) -> list[Compared]:
     """With each gold answer or, of a long list of aliases, with the nearest and the commonest."""
     golds = list({gold.casefold(): gold for gold in reversed(answered.gold_answers)}.values())[::-1]
+    # A bare symbol says nothing, so to a model it follows from anything.
+    golds = [gold for gold in golds if words(gold)] or golds
     if len(golds) > MOST_GOLDS:
         asked, said = grams(answered.question), grams(answered.spoken)
         own = {gold: grams(gold) - asked for gold in golds}

@@ -27,6 +27,8 @@ def plain_verdict(answered: Answered, language: str | None) -> bool | None:
         return False
     if _bare(answer) in map(_bare, golds):
         return True
+    if not any(map(str.isalnum, "".join(golds))):
+        return any(gold.strip() in answer and gold.strip() not in question for gold in golds)
     said, wanted = amount(answer), [amount(gold) for gold in golds]
     if said is not None and any(math.isclose(said, one) for one in wanted if one is not None):
         return True

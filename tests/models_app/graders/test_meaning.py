@@ -128,3 +128,12 @@ def test_an_empty_list_of_sources_backs_nothing_and_an_absent_one_gives_no_verdi
         ("sources", "OTHER"),
         (None, None),
     ]
+
+
+def test_a_bare_symbol_as_gold_follows_from_no_other_answer():
+    cases = [
+        ("What is the first letter of the Greek alphabet?", ["alpha", "?"], "Timbuktu"),
+        ("Which sign stands for per cent?", ["%"], "Timbuktu"),
+        ("Which sign stands for per cent?", ["%"], "It is the % sign."),
+    ]
+    assert [one.correct for one in grade([Answered(*c) for c in cases])] == [False, False, True]
