@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from statistics import fmean
 from urllib.parse import urlsplit
 
 import pytest
@@ -143,6 +144,7 @@ def pilot(page, new_page, study):
         pass_onboarding(colleague, study, on_this_site(link))
         vote_on_batch(colleague, study, choose, 2)
         press(colleague, "Finish")
+        press(colleague, "Yes, finish")
         expect(colleague.locator("#code")).to_have_text(study.completion_code)
         colleague.close()
     menu(page, "Report")
@@ -197,13 +199,16 @@ def settle_the_tie(page):
 
 def check_results(page, sample):
     verdicts = {item.key: is_right(item.data) for item in sample}
-    served = [verdicts[item.key] for item in sample if item.bot == SERVED]
+    served = [item for item in sample if item.bot == SERVED]
+    # Each label counts by the inverse of its item's chance of being drawn.
+    weights = [1 / (item.priority or 1) for item in served]
+    accuracy = fmean([verdicts[item.key] for item in served], weights)
     menu(page, "Report")
     expect(page.locator(".js-plotly-plot").first).to_be_visible()
     figures = page.request.get("/api/v1/studies/quiz/report").json()["bots"][SERVED]
     assert figures["accuracy"]["source"] == "corrected"
     people = figures["people"]["accuracy"]
-    assert (people["value"], people["n"]) == (pytest.approx(sum(served) / len(served)), len(served))
+    assert (people["value"], people["n"]) == (pytest.approx(accuracy), len(served))
     assert "\\begin{tabular}" in download(page, page.get_by_role("link", name="LaTeX tables"))
     assert SERVED in download(page, page.get_by_role("link", name="One HTML file"))
     row = page.get_by_role("row", name=f"Confidently wrong {SERVED}").first
@@ -211,7 +216,8 @@ def check_results(page, sample):
     says(page, "Timbuktu")
 
     menu(page, "Items", "Export")
-    labels = download(page, page.get_by_role("button", name="JSON Lines"))
+    card = page.locator("form", has=page.get_by_role("heading", name="Labels", exact=True))
+    labels = download(page, card.get_by_role("button", name="JSON Lines"))
     given = {row["item"]: row["correctness"] for row in map(json.loads, labels.splitlines())}
     assert {key: given[key] == "RIGHT" for key in verdicts} == verdicts
 
