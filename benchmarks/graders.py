@@ -17,11 +17,13 @@ from analysis.rates import rate
 from analysis.resampling import bootstrap
 from annotation.files.console import print_json
 from annotation.files.reading import read_rows
+from models_app.embeddings import load_encoder
 from models_app.graders.answered import Answered
 from models_app.graders.correctness.examples import read_mtrag, read_written
 from models_app.graders.correctness.words import glance
 from models_app.graders.evouna import read_evouna
 from models_app.graders.grade import Grade, grade
+from models_app.graders.models import DEFAULT_MODELS
 from models_app.graders.rules import RULES
 
 DATA = Path(__file__).with_name("data")
@@ -119,6 +121,7 @@ def speed(data: Path) -> dict[str, Any]:
     """Answers a second for the whole judge, once its models are loaded."""
     answers = [answered for answered, _ in evouna(data)]
     grade([Answered("Where is Rome?", ["Italy"], said) for said in ("In Italien.", "Two hills.")])
+    load_encoder(DEFAULT_MODELS.embedder)
     result = {}
     for name, some in (
         ("evouna_short", [one for one in answers if len(one.answer) <= SHORT]),
