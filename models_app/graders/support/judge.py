@@ -64,8 +64,6 @@ class Support:
     """The chance that the sources back all that it claims. None, with a `reason`, if unread."""
     sentences: list[Backing] = field(default_factory=list)
     reason: str = ""
-    share: float = 0.0
-    """The share of its claims that is backed."""
     p_contradicted: float = 0.0
     """The chance that the sources deny one of its claims."""
     p_claims: float = 0.0
@@ -227,7 +225,6 @@ def verdict(readings: Sequence[Reading], head: heads.Head | None, unread: str = 
     return Support(
         _rounded(answer),
         backings,
-        share=float(np.mean(chances)) if claims else 0.0,
         p_contradicted=float(expit(denied - heads.DENIES)),
         p_claims=max((one.p_claims for one in readings), default=0.0),
     )
